@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from wlgol import _simd
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=_simd.available())
+def simd(request):
+    """Runs the test once on each vector variant that this processor has."""
+    before = _simd.selected()
+    _simd.select(request.param)
+    yield request.param
+    _simd.select(before)
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keeps tests away from the user's settings, recovery files, patterns and desktop."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(home))
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
+    return home

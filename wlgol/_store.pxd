@@ -1,0 +1,46 @@
+from libc.stdint cimport uint16_t, uint32_t
+
+# Names a square of cells. Equal squares have equal ids, and an id never names both a leaf and an
+# inner node. The level is not stored: a walker counts it down from the root.
+ctypedef uint32_t Id
+
+cdef enum:
+    EMPTY = 0  # the empty square of every level
+    LEAF_LEVEL = 4  # a square of level n is 2^n cells wide
+    LEAF_SIDE = 16
+    MIN_ROOT_LEVEL = 6
+
+cdef enum:
+    NW, NE, SW, SE
+
+
+# Reading takes no lock. It is safe for whatever a live Root reaches, on a thread that holds the
+# GIL or is inside a `writes` function. Both work for EMPTY too.
+cdef const Id* children(Id node) noexcept nogil  # indexed by NW, NE, SW, SE
+cdef const uint16_t* leaf_rows(Id leaf) noexcept nogil  # top row first; bit 0 is the left column
+
+# The share of live cells, memoised. It is above zero for any square but EMPTY.
+cdef float density(Id square, int level) noexcept nogil
+
+# Writing is for functions decorated with `writes`, with or without the GIL. The ids stay valid
+# until that function returns. These raise when memory runs out, or when the work is cancelled.
+cdef Id make_leaf(const uint16_t* rows) except 0xFFFFFFFF nogil
+cdef Id make_node(Id nw, Id ne, Id sw, Id se) except 0xFFFFFFFF nogil
+cdef int make_leaves(const uint16_t* rows, Id* leaves, size_t count) except -1 nogil  # prefetched
+
+# For a writer that works long without making nodes: gives other threads their turn and calls
+# `watch.checkpoint`, if either is due. Cheap enough to call every few microseconds.
+cdef int breathe() except -1 nogil
+
+# Memory outside the store that counts against the budget, such as tiles and arrays.
+cdef int charge(size_t size) except -1 nogil
+cdef void refund(size_t size) noexcept nogil
+
+
+cdef class Root:
+    # Keeps a square, and all below it, from collection for as long as it lives.
+    cdef readonly Id id
+    cdef readonly int level
+    cdef Py_ssize_t slot  # the store's own record of this pin
+
+    cdef int pin(self, Id square, int level) except -1

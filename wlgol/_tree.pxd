@@ -1,0 +1,15 @@
+from wlgol._store cimport Id, Root
+
+
+cdef class Tree(Root):
+    # An immutable set of cells. The root is centred on the origin: level n covers the coordinates
+    # from -2^(n-1) up to 2^(n-1). It has the lowest level, from MIN_ROOT_LEVEL up, that holds
+    # every cell, so equal sets have equal ids.
+    cdef object known_bbox  # memoised
+
+
+# The Tree of a square centred on the origin, of any level from LEAF_LEVEL up. For writers.
+cdef Tree tree_of(Id square, int level)
+
+# The square of a level, no lower than the tree's, that holds the tree at its centre. For writers.
+cdef Id grown(Tree tree, int level) except 0xFFFFFFFF

@@ -1,0 +1,1 @@
+"""The `wlgol` command, with one module for each subcommand."""

@@ -1,0 +1,21 @@
+"""The errors that wlgol raises. Each message is one line, fit to show to a person."""
+
+
+class WlgolError(Exception):
+    """The base of every error that bad input or a limit can cause."""
+
+
+class PatternError(WlgolError):
+    """A pattern cannot be found, read or written."""
+
+
+class RuleError(WlgolError):
+    """A rule is malformed or unsupported, or does not suit what was asked of it."""
+
+
+class LimitError(WlgolError):
+    """The work would pass a limit, which the message names."""
+
+
+class DisplayError(WlgolError):
+    """The compositor is missing, lacks a protocol that we need, or has gone."""

@@ -1,0 +1,123 @@
+"""Plain input events: what wayland/ reports and app/ consumes.
+
+Positions and distances are in buffer pixels, from the top-left corner of the window.
+"""
+
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+# Names from the CSS cursor list, which cursor-shape-v1 and cursor themes share.
+Cursor = Literal[
+    "default", "pointer", "crosshair", "text", "move", "grabbing",
+    "n-resize", "s-resize", "e-resize", "w-resize",
+    "ne-resize", "nw-resize", "se-resize", "sw-resize",
+]  # fmt: skip
+Edge = Literal["n", "s", "e", "w", "ne", "nw", "se", "sw"]
+
+
+class Button(Enum):
+    LEFT = auto()
+    MIDDLE = auto()
+    RIGHT = auto()
+
+
+class Configured(NamedTuple):
+    """The window's first size, or a change of size, scale or state."""
+
+    width: int
+    height: int
+    scale: float = 1.0  # buffer pixels per logical pixel
+    decorated: bool = True  # whether the compositor draws the title bar
+    maximised: bool = False
+    fullscreen: bool = False
+
+
+class CloseRequested(NamedTuple):
+    """The close button, SIGTERM or SIGHUP."""
+
+
+class FocusLost(NamedTuple):
+    """The keyboard went elsewhere."""
+
+
+class PointerMoved(NamedTuple):
+    """Also sent on entering. During a drag the position may lie outside the window."""
+
+    x: float
+    y: float
+
+
+class PointerLeft(NamedTuple):
+    """The pointer left the window or was unplugged. No release follows for held buttons."""
+
+
+class ButtonPressed(NamedTuple):
+    button: Button
+    shift: bool = False
+
+
+class ButtonReleased(NamedTuple):
+    button: Button
+
+
+class WheelTurned(NamedTuple):
+    notches: float  # positive towards the user; fractions come from high-resolution wheels
+
+
+class Scrolled(NamedTuple):
+    """Touchpad scrolling. Positive values move the view right and down."""
+
+    dx: float
+    dy: float
+
+
+class Pinched(NamedTuple):
+    factor: float  # growth since the last event of the gesture
+
+
+class KeyPressed(NamedTuple):
+    """A press, or a repeat of a held key.
+
+    `chord` is the same on every layout and with Caps Lock on: "ctrl+", "alt+" and "shift+" in that
+    order, then a lower-case Latin letter, a digit, a punctuation mark or a name: enter, space,
+    backspace, tab, escape, delete, left, right, up, down, home, end, pageup, pagedown, f1 to f12.
+    "shift+" is absent where Shift only served to type a digit or a mark, as in "?".
+    """
+
+    chord: str
+    text: str = ""  # what the key types in the user's own layout
+    repeat: bool = False
+
+
+class Pasted(NamedTuple):
+    """The text of the clipboard, which was asked for, or text dropped on the window."""
+
+    data: bytes
+
+
+class FileDropped(NamedTuple):
+    path: str
+
+
+class TransferFailed(NamedTuple):
+    """A paste or a drop gave nothing usable."""
+
+    reason: str
+
+
+Event = (
+    Configured
+    | CloseRequested
+    | FocusLost
+    | PointerMoved
+    | PointerLeft
+    | ButtonPressed
+    | ButtonReleased
+    | WheelTurned
+    | Scrolled
+    | Pinched
+    | KeyPressed
+    | Pasted
+    | FileDropped
+    | TransferFailed
+)

@@ -1,0 +1,1 @@
+"""Pattern files: one module for each format, detection, and the library."""

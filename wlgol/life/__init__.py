@@ -1,0 +1,1 @@
+"""Rules, patterns and the choice of engine."""

@@ -1,0 +1,1 @@
+"""Turns a description of what is shown into pixels and damage."""

@@ -1,0 +1,1 @@
+"""The only importer of pywayland. It knows nothing of Life."""
