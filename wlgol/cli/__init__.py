@@ -1,1 +1,56 @@
-"""The `wlgol` command, with one module for each subcommand."""
+"""The `wlgol` command: runs a subcommand, and turns whatever stops it into a status and a line."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from wlgol.cli.commands import parse_arguments
+from wlgol.cli.console import UsageError, report
+from wlgol.errors import WlgolError
+
+BAD_INPUT = 1
+BAD_USAGE = 2
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        status = _execute(sys.argv[1:] if argv is None else argv)
+        print(end="", flush=True)  # so that a full disk or a closed pipe is noticed here
+    except BrokenPipeError:  # whoever was reading has all that they want
+        _abandon_output()
+        return 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except UsageError as error:
+        report(str(error))
+        return BAD_USAGE
+    except WlgolError as error:
+        report(str(error))
+        return BAD_INPUT
+    except MemoryError:
+        report("out of memory")
+        return BAD_INPUT
+    except OSError as error:
+        cause = error.strerror or str(error)
+        report(f"{error.filename}: {cause}" if error.filename else cause)
+        _abandon_output()
+        return BAD_INPUT
+    return status
+
+
+def _execute(argv: Sequence[str]) -> int:
+    try:
+        args = parse_arguments(argv)
+    except SystemExit:  # argparse has printed the help or the version
+        return 0
+    status: int = args.execute(args)
+    return status
+
+
+def _abandon_output() -> None:
+    """Drop output that cannot be written, or Python would complain of it at exit."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

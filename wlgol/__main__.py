@@ -1,0 +1,5 @@
+import sys
+
+from wlgol.cli import main
+
+sys.exit(main())

@@ -1,0 +1,141 @@
+"""The table of commands, and the parsers made from it.
+
+A command is the module of its name in this package, with `configure(parser)` and
+`execute(args) -> int`. Only the one that is asked for is imported.
+"""
+
+import argparse
+import importlib
+import os
+from collections.abc import Sequence
+from typing import NamedTuple, NoReturn
+
+from wlgol.cli.console import UsageError
+
+
+class Command(NamedTuple):
+    summary: str
+    examples: tuple[str, ...]
+
+
+WINDOW = Command(
+    "Play Conway's Game of Life in a Wayland window",
+    (
+        "wlgol",
+        "wlgol gosper-gun --run",
+        "wlgol random:256x256 --rule 'Day & Night' --run --tps 60",
+        "wlgol run r-pentomino -g 1103",
+    ),
+)
+
+COMMANDS = {
+    "run": Command(
+        "Advance a pattern, then describe or save it",
+        (
+            "wlgol run r-pentomino -g 1103",
+            "wlgol run gosper-gun -g 2^40 --json",
+            "wlgol run random:64x64:0.3:7 --rule B36/S23:T64 -g 1,000 -o ash.rle",
+        ),
+    ),
+    "convert": Command(
+        "Save a pattern in another format",
+        (
+            "wlgol convert gosper-gun gun.cells",
+            "wlgol convert gun.cells gun.mc.gz",
+            "wlgol convert xq4_153 -",
+        ),
+    ),
+    "identify": Command(
+        "Find a pattern's kind, period, speed and apgcode",
+        ("wlgol identify lwss", "wlgol identify gosper-gun --json"),
+    ),
+    "render": Command(
+        "Draw a pattern as a picture or an animation",
+        (
+            "wlgol render pulsar -o pulsar.png --cell-size 16",
+            "wlgol render gosper-gun -o gun.gif --frames 30",
+        ),
+    ),
+    "wallpaper": Command(
+        "Run Life as the desktop's background",
+        ("wlgol wallpaper", "wlgol wallpaper gosper-gun --tps 10 --cell-size 6"),
+    ),
+    "library": Command(
+        "List the patterns that come with wlgol",
+        ("wlgol library", "wlgol library --json"),
+    ),
+    "desktop": Command(
+        "Add wlgol to the desktop's menus, or take it out",
+        ("wlgol desktop install", "wlgol desktop uninstall"),
+    ),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see '{self.prog} --help')")
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("wlgol", version("wlgol"))
+        parser.exit()
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    """The arguments, with the command's function as `execute`."""
+    if argv and argv[0] in COMMANDS:
+        parser = _Parser(prog=f"wlgol {argv[0]}")
+        _configure(parser, argv[0], COMMANDS[argv[0]])
+        return parser.parse_args(argv[1:])
+    if argv:
+        _refuse_mistyped_command(argv[0])
+    parser = _Parser(prog="wlgol")
+    _configure_window(parser)
+    return parser.parse_args(argv)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """One parser that describes the window and every command, for making shell completions."""
+    parser = _Parser(prog="wlgol")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for name, command in COMMANDS.items():
+        _configure(subparsers.add_parser(name, help=command.summary), name, command)
+    _configure_window(parser)
+    return parser
+
+
+def _configure(parser: argparse.ArgumentParser, name: str, command: Command) -> None:
+    parser.allow_abbrev = False  # or each new option could break somebody's script
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.description = f"{command.summary}."
+    parser.epilog = "\n  ".join(("examples:", *command.examples))
+    module = importlib.import_module(f"wlgol.cli.{name}")
+    module.configure(parser)
+    parser.set_defaults(execute=module.execute)
+
+
+def _configure_window(parser: argparse.ArgumentParser) -> None:
+    _configure(parser, "window", WINDOW)
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.usage = "wlgol [PATTERN] [options]\n       wlgol COMMAND ..."
+    listing = "".join(f"\n  {name:<11}{command.summary}" for name, command in COMMANDS.items())
+    parser.epilog = f"commands (each has its own --help):{listing}\n\n{parser.epilog}"
+
+
+def _refuse_mistyped_command(word: str) -> None:
+    if not word.isalpha() or os.path.exists(word):
+        return
+    from wlgol.formats import library
+
+    if word.lower() in library.names():
+        return
+    import difflib
+
+    close = difflib.get_close_matches(word.lower(), [*COMMANDS, "help", *library.names()], n=1)
+    if close == ["help"]:
+        raise UsageError(f"no command '{word}'; did you mean '--help'?")
+    if close and close[0] in COMMANDS:
+        raise UsageError(f"no command '{word}'; did you mean '{close[0]}'?")

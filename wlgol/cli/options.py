@@ -1,0 +1,120 @@
+"""Arguments that several commands share."""
+
+import argparse
+import math
+import re
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from wlgol.cli.console import UsageError, progress, warn
+from wlgol.life.generations import parse_generations
+
+if TYPE_CHECKING:
+    from wlgol.formats.reading import Loaded
+
+__all__ = [
+    "UsageError",
+    "add_pattern_arguments",
+    "add_view_arguments",
+    "apply_memory_limit",
+    "generations",
+    "load_pattern",
+    "parse_tps",
+    "positive_integer",
+    "progress",
+    "warn",
+]
+
+MIN_TPS = 0.1
+
+
+def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    """Add PATTERN, and the options that go wherever it does."""
+    parser.add_argument(
+        "pattern",
+        metavar="PATTERN",
+        nargs="?" if optional else None,
+        help="a file, - for standard input, a library name, an apgcode, "
+        "or random:WxH[:DENSITY[:SEED]]",
+    )
+    parser.add_argument(
+        "--rule",
+        metavar="R",
+        help="use this rule in place of the pattern's: B36/S23, HighLife, 345/2/4, Life:T64",
+    )
+    parser.add_argument(
+        "--engine",
+        choices=("auto", "tiles", "hashlife"),
+        default="auto",
+        help="how to compute generations; all give the same cells (default: auto)",
+    )
+    parser.add_argument(
+        "--threads", metavar="N", type=positive_integer, help="use at most this many threads"
+    )
+    parser.add_argument(
+        "--max-memory",
+        metavar="MB",
+        type=positive_integer,
+        help="memory for cells (default: a quarter of RAM, 4 GiB at most)",
+    )
+
+
+def add_view_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add --cell-size and --theme. Each is None unless it is given."""
+    from wlgol.view.theme import THEMES
+
+    parser.add_argument(
+        "--cell-size",
+        metavar="PX",
+        type=_cell_size,
+        help="the side of a cell in pixels; 1/8 is eight cells to a pixel",
+    )
+    parser.add_argument("--theme", choices=tuple(THEMES), help="the colours to draw with")
+
+
+def apply_memory_limit(args: argparse.Namespace) -> None:
+    if args.max_memory is not None:
+        from wlgol.life.memory import set_max_memory
+
+        set_max_memory(args.max_memory)
+
+
+def load_pattern(args: argparse.Namespace) -> "Loaded":
+    """Read PATTERN under --rule and --max-memory, and print any warnings."""
+    from wlgol.formats.reading import read
+
+    apply_memory_limit(args)
+    with progress("Reading"):
+        loaded = read(args.pattern, args.rule)
+    warn(loaded.warnings)
+    return loaded
+
+
+def generations(text: str) -> int:
+    try:
+        return parse_generations(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def positive_integer(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text) or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999999999")
+    return int(text)
+
+
+def parse_tps(text: str) -> float:
+    """Generations a second: a decimal, or any form that -g takes."""
+    try:
+        rate = float(text) if re.fullmatch("[-+.0-9eE]+", text) else float(parse_generations(text))
+    except (ValueError, OverflowError):
+        rate = math.nan
+    if not MIN_TPS <= rate < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a rate from {MIN_TPS} up, such as 1e9")
+    return rate
+
+
+def _cell_size(text: str) -> Fraction:
+    if re.fullmatch(r"[0-9]+/0*[1-9][0-9]*|[0-9]*\.?[0-9]+", text) and (size := Fraction(text)):
+        return size
+    raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 8 or 1/8")

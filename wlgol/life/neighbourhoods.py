@@ -1,0 +1,101 @@
+"""Neighbourhoods as bit masks, and Hensel's letters for arrangements of neighbours.
+
+A neighbourhood is nine bits, laid out as `Dynamics` describes. A set of them is an integer with
+one bit for each of the 512, so that sets combine with `|`, `&` and `~`.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
+RING = (N, NE, E, SE, S, SW, W, NW)
+ALL_NEIGHBOURS = sum(RING)
+NEIGHBOURHOODS = range(512)
+
+
+class Shape(NamedTuple):
+    """The cells that count as neighbours."""
+
+    suffix: str
+    mask: int
+
+    @property
+    def size(self) -> int:
+        return self.mask.bit_count()
+
+
+MOORE = Shape("", ALL_NEIGHBOURS)
+HEXAGONAL = Shape("H", ALL_NEIGHBOURS & ~(NE | SW))
+VON_NEUMANN = Shape("V", N | W | E | S)
+SHAPES = {shape.suffix: shape for shape in (MOORE, HEXAGONAL, VON_NEUMANN)}
+
+# One arrangement for each letter; its turns and reflections share the letter. Five to seven
+# neighbours take the letter of the three to one cells that they leave dead.
+_EXAMPLES = {
+    1: {"c": NE, "e": N},
+    2: {"a": N | NE, "c": NE | SE, "e": N | E, "i": N | S, "k": N | SE, "n": NE | SW},
+    3: {
+        "a": N | NE | E,
+        "c": NE | SE | SW,
+        "e": N | E | S,
+        "i": NW | N | NE,
+        "j": N | NE | W,
+        "k": N | E | SW,
+        "n": N | NE | SE,
+        "q": N | NE | SW,
+        "r": N | NE | S,
+        "y": N | SE | SW,
+    },
+    4: {
+        "a": N | NE | E | SE,
+        "c": NE | SE | SW | NW,
+        "e": N | E | S | W,
+        "i": N | NE | SE | S,
+        "j": N | NE | S | W,
+        "k": N | NE | SE | W,
+        "n": NW | N | NE | SE,
+        "q": N | NE | E | SW,
+        "r": N | NE | E | S,
+        "t": NW | N | NE | S,
+        "w": N | NE | SW | W,
+        "y": N | NE | SE | SW,
+        "z": N | NE | S | SW,
+    },
+}
+
+
+def letters_for(count: int) -> str:
+    """Hensel's letters for this many live neighbours, in alphabetical order."""
+    return "".join(_EXAMPLES.get(min(count, 8 - count), ""))
+
+
+@cache
+def with_count(shape: Shape, count: int) -> int:
+    """The set of neighbourhoods with a dead centre and this many live neighbours."""
+    return sum(
+        1 << cells
+        for cells in NEIGHBOURHOODS
+        if not cells & CENTRE and (cells & shape.mask).bit_count() == count
+    )
+
+
+@cache
+def with_letter(count: int, letter: str) -> int:
+    """The set of neighbourhoods with a dead centre that a count and a letter name."""
+    if count <= 4:
+        example = _EXAMPLES[count][letter]
+    else:
+        example = ALL_NEIGHBOURS ^ _EXAMPLES[8 - count][letter]
+    places = [place for place, cell in enumerate(RING) if example & cell]
+    images = {
+        sum(RING[(turn + sense * place) % 8] for place in places)
+        for turn in (0, 2, 4, 6)
+        for sense in (1, -1)
+    }
+    return sum(1 << cells for cells in images)
+
+
+def table_of(births: int, survivals: int) -> bytes:
+    """The transition table for two sets of neighbourhoods, both given with a dead centre."""
+    live = births | survivals << CENTRE
+    return bytes(live >> cells & 1 for cells in NEIGHBOURHOODS)
