@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wlgol._render import Glyphs, Sprite
+from wlgol._sprites import Glyphs, Sprite
 from wlgol._tree import Tree
 from wlgol.life.dynamics import Box, Grid
 from wlgol.view.camera import Camera
