@@ -1,0 +1,16 @@
+from libc.stdint cimport uint8_t
+
+
+cdef extern from "kernels/rules.h":
+    ctypedef enum RuleKind:
+        RULE_LIFE, RULE_TOTALISTIC, RULE_EXCEPTIONS
+
+    ctypedef struct RuleKernel:
+        RuleKind kind
+        uint8_t terms[9]
+        int exception_count
+        uint8_t exceptions[256][3]
+
+
+# Fills in the cheapest kernel for one table of a Dynamics, on the selected vector variant.
+cdef int compile_rule(RuleKernel* kernel, bytes table) except -1
