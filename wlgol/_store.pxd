@@ -1,5 +1,7 @@
 from libc.stdint cimport uint16_t, uint32_t
 
+from wlgol._arena cimport arena
+
 # Names a square of cells. Equal squares have equal ids, and an id never names both a leaf and an
 # inner node. The level is not stored: a walker counts it down from the root.
 ctypedef uint32_t Id
@@ -16,8 +18,13 @@ cdef enum:
 
 # Reading takes no lock. It is safe for whatever a live Root reaches, on a thread that holds the
 # GIL or is inside a `writes` function. Both work for EMPTY too.
-cdef const Id* children(Id node) noexcept nogil  # indexed by NW, NE, SW, SE
-cdef const uint16_t* leaf_rows(Id leaf) noexcept nogil  # top row first; bit 0 is the left column
+cdef inline const Id* children(Id node) noexcept nogil:  # indexed by NW, NE, SW, SE
+    return arena.squares[node].node.children
+
+
+cdef inline const uint16_t* leaf_rows(Id leaf) noexcept nogil:  # from the top; bit 0 is leftmost
+    return arena.squares[leaf].rows
+
 
 # The share of live cells, memoised. It is above zero for any square but EMPTY.
 cdef float density(Id square, int level) noexcept nogil
@@ -35,6 +42,20 @@ cdef int breathe() except -1 nogil
 # Memory outside the store that counts against the budget, such as tiles and arrays.
 cdef int charge(size_t size) except -1 nogil
 cdef void refund(size_t size) noexcept nogil
+
+# For HashLife, which interns squares by itself and cannot wait for its end to collect. Every id
+# that the caller still needs must be in a Root or a Scratch, and it must hold no pointer into the
+# arena. This breathes, collects if memory is short, and returns how many squares may be added
+# before the next call: `needed` at least.
+cdef Py_ssize_t rest(size_t needed) except -1 nogil
+cdef void postpone_collection() noexcept  # the garbage is a cache that is worth its memory
+cdef int forget_results() except -1
+
+
+cdef class Scratch:
+    # An array of ids, all EMPTY at first, that are kept from collection inside a `with` block.
+    cdef Id* ids
+    cdef size_t count
 
 
 cdef class Root:
