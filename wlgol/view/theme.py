@@ -19,6 +19,7 @@ class Theme(NamedTuple):
     raised: int  # tooltips, and buttons that are hovered or switched on
     text: int
     muted: int
+    faint: int  # what cannot be used now
     accent: int
     on_accent: int
     held: int  # the stamp in hand
@@ -41,6 +42,7 @@ DARK = Theme(
     raised=0x2B3445,
     text=0xDFE5EE,
     muted=0x98A3B5,
+    faint=0x5C6678,
     accent=0x7EE2B8,
     on_accent=0x11151C,
     held=0xF2B866,
@@ -63,6 +65,7 @@ LIGHT = Theme(
     raised=0xDCE2EB,
     text=0x1B222D,
     muted=0x525D6E,
+    faint=0x99A3B1,
     accent=0x0B6E4F,
     on_accent=0xFFFFFF,
     held=0x8F5500,
