@@ -1,5 +1,8 @@
 from wlgol._store cimport Id, Root
 
+cdef enum:
+    MAX_LEVEL = 1025  # coordinates run from -2^1024 up to 2^1024
+
 
 cdef class Tree(Root):
     # An immutable set of cells. The root is centred on the origin: level n covers the coordinates
@@ -9,6 +12,7 @@ cdef class Tree(Root):
 
 
 # The Tree of a square centred on the origin, of any level from LEAF_LEVEL up. For writers.
+# Raises LimitError if a cell lies beyond MAX_LEVEL.
 cdef Tree tree_of(Id square, int level)
 
 # The square of a level, no lower than the tree's, that holds the tree at its centre. For writers.

@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wlgol._tree import Tree
+
+@final
+class Bands:
+    def __init__(self, tree: Tree) -> None: ...
+
+def cells(tree: Tree) -> Iterator[tuple[int, int]]: ...
+def mark_states(
+    tree: Tree, states: NDArray[np.uint8], left: int, top: int, plane: int
+) -> None: ...

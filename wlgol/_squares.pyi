@@ -1,0 +1,1 @@
+"""Has a C interface only."""

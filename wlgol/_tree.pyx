@@ -1,0 +1,288 @@
+"""Tree: an immutable set of cells on the unbounded plane.
+
+A Tree pins one square of the node store, centred on the origin and no larger than it must be. That
+form is unique, so equality is a comparison of ids. This module translates between coordinates,
+which are Python integers of any size, and the offsets within squares that `_squares` works on.
+
+Whatever makes nodes is a module-level function under `writes`. The queries only read, so they
+never wait for an engine that is at work on another thread.
+"""
+
+cimport cython
+from cpython.number cimport PyNumber_Index
+from libc.stdint cimport uint16_t
+
+from wlgol._scratch cimport MISSING, Buffer, Memo
+from wlgol._squares cimport (
+    DIAGONAL, DIFFERENCE, INTERSECTION, LEFT_RIGHT, SYMMETRIC_DIFFERENCE, TOP_BOTTOM, UNION,
+    Mirror, Operation, combined, cropped, filled, mirrored, window,
+)
+from wlgol._store cimport (
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, MIN_ROOT_LEVEL, NE, NW, SE, SW, children, leaf_rows, make_leaf,
+    make_node,
+)
+
+from wlgol._store import writes
+from wlgol.errors import LimitError
+
+
+@cython.final
+cdef class Tree(Root):
+    def __cinit__(self):
+        self.level = MIN_ROOT_LEVEL
+
+    @staticmethod
+    def box(x, y, width, height):
+        """A filled rectangle."""
+        if width <= 0 or height <= 0:
+            return Tree()
+        cdef int level = level_holding(x, y, x + width - 1, y + height - 1)
+        check_level(level)
+        return _crop(_fill(level), x, y, width, height)
+
+    @staticmethod
+    def from_cells(cells):
+        from wlgol._builder import from_cells  # that module is built on this one
+
+        return from_cells(cells)
+
+    def __eq__(self, other):
+        return self.id == (<Tree>other).id if isinstance(other, Tree) else NotImplemented
+
+    def __hash__(self):
+        return self.id
+
+    def __bool__(self):
+        return self.id != EMPTY
+
+    def __repr__(self):
+        return f"<Tree of {self.population} cells in {self.bbox}>"
+
+    def __or__(self, Tree other not None):
+        return _combine(self, other, UNION)
+
+    def __and__(self, Tree other not None):
+        return _combine(self, other, INTERSECTION)
+
+    def __xor__(self, Tree other not None):
+        return _combine(self, other, SYMMETRIC_DIFFERENCE)
+
+    def __sub__(self, Tree other not None):
+        return _combine(self, other, DIFFERENCE)
+
+    @property
+    def bbox(self):
+        """(left, top, width, height), or None. It costs a walk along the four edges, once."""
+        if self.known_bbox is None and self.id != EMPTY:
+            half = half_side(self.level)
+            left, right = margin(self, NW, SW), margin(self, NE, SE)
+            top, bottom = margin(self, NW, NE), margin(self, SW, SE)
+            self.known_bbox = (
+                left - half, top - half, 2 * half - left - right, 2 * half - top - bottom
+            )
+        return self.known_bbox
+
+    def contains(self, x, y):
+        half = half_side(self.level)
+        if not (-half <= x < half and -half <= y < half):
+            return False
+        x, y = x + half, y + half
+        cdef Id square = self.id
+        cdef int level
+        for level in range(self.level - 1, LEAF_LEVEL - 1, -1):
+            square = children(square)[2 * (y >> level & 1) + (x >> level & 1)]
+        return bool(leaf_rows(square)[y % LEAF_SIDE] >> x % LEAF_SIDE & 1)
+
+    def translate(self, dx, dy):
+        return _translate(self, dx, dy) if self and (dx or dy) else self
+
+    def crop(self, x, y, width, height):
+        return _crop(self, x, y, width, height)
+
+    def flip_x(self):
+        """Maps x to -1 - x."""
+        return _reflect(self, LEFT_RIGHT)
+
+    def flip_y(self):
+        """Maps y to -1 - y."""
+        return _reflect(self, TOP_BOTTOM)
+
+    def transpose(self):
+        """Swaps x and y."""
+        return _reflect(self, DIAGONAL)
+
+    def cells(self):
+        """Yields each (x, y), row by row."""
+        from wlgol._bands import cells  # that module is built on this one
+
+        return cells(self)
+
+
+# Roots
+
+cdef object half_side(int level):
+    return <object>1 << (level - 1)
+
+
+def level_holding(*coordinates):
+    """The lowest level of a root that reaches all these coordinates."""
+    reach = max([~value if value < 0 else value for value in map(PyNumber_Index, coordinates)])
+    return max(MIN_ROOT_LEVEL, reach.bit_length() + 1)
+
+
+cdef int check_level(level) except -1:
+    if level > MAX_LEVEL:
+        raise LimitError(f"a coordinate would pass the limit of 2^{MAX_LEVEL - 1}")
+    return 0
+
+
+cdef Tree tree_of(Id square, int level):
+    cdef const Id* quarters
+    while level < MIN_ROOT_LEVEL:
+        square = surrounded(square, level)
+        level += 1
+    while level > MIN_ROOT_LEVEL and has_empty_rim(square):
+        quarters = children(square)
+        square = make_node(
+            children(quarters[NW])[SE], children(quarters[NE])[SW],
+            children(quarters[SW])[NE], children(quarters[SE])[NW],
+        )
+        level -= 1
+    check_level(level)
+    cdef Tree tree = Tree.__new__(Tree)
+    tree.pin(square, level)
+    return tree
+
+
+cdef Id grown(Tree tree, int level) except 0xFFFFFFFF:
+    cdef Id square = tree.id
+    cdef int reached
+    for reached in range(tree.level, level):
+        square = surrounded(square, reached)
+    return square
+
+
+cdef bint has_empty_rim(Id node) noexcept:
+    cdef int quarter, part
+    for quarter in range(4):
+        for part in range(4):
+            if part != SE - quarter and children(children(node)[quarter])[part] != EMPTY:
+                return False
+    return True
+
+
+cdef Id surrounded(Id square, int level) except 0xFFFFFFFF:
+    """The square of the next level up that has this one at its centre."""
+    if level == LEAF_LEVEL:
+        return surrounded_leaf(leaf_rows(square))
+    cdef const Id* quarters = children(square)
+    return make_node(
+        make_node(EMPTY, EMPTY, EMPTY, quarters[NW]), make_node(EMPTY, EMPTY, quarters[NE], EMPTY),
+        make_node(EMPTY, quarters[SW], EMPTY, EMPTY), make_node(quarters[SE], EMPTY, EMPTY, EMPTY),
+    )
+
+
+cdef Id surrounded_leaf(const uint16_t* rows) except 0xFFFFFFFF:
+    cdef uint16_t west[2 * LEAF_SIDE]
+    cdef uint16_t east[2 * LEAF_SIDE]
+    cdef uint16_t row
+    cdef int y, half = LEAF_SIDE // 2
+    for y in range(2 * LEAF_SIDE):
+        row = rows[y - half] if half <= y < half + LEAF_SIDE else 0
+        west[y], east[y] = row << half, row >> half
+    return make_node(
+        make_leaf(west), make_leaf(east), make_leaf(&west[LEAF_SIDE]), make_leaf(&east[LEAF_SIDE])
+    )
+
+
+# Writers
+
+@writes
+def _combine(Tree first, Tree second, Operation operation):
+    cdef int level = max(first.level, second.level)
+    return tree_of(combined(grown(first, level), grown(second, level), level, operation), level)
+
+
+@writes
+def _reflect(Tree tree, Mirror mirror):
+    return tree_of(mirrored(tree.id, tree.level, mirror), tree.level)
+
+
+@writes
+def _fill(int level):
+    return tree_of(filled(level), level)
+
+
+@writes
+def _translate(Tree tree, dx, dy):
+    """Cuts the result from a root twice as wide, as a window moved the opposite way."""
+    reach = level_holding(dx, dy, -dx, -dy)
+    check_level(reach - 1)  # a longer move would carry any cell past the limit
+    cdef int level = max(tree.level, reach) + 1
+    half = half_side(level)
+    return tree_of(window(grown(tree, level + 1), level + 1, half - dx, half - dy), level)
+
+
+@writes
+def _crop(Tree tree, x, y, width, height):
+    half = half_side(tree.level)
+    left, right = max(x, -half) + half, min(x + width, half) + half - 1
+    top, bottom = max(y, -half) + half, min(y + height, half) + half - 1
+    if left > right or top > bottom:
+        return Tree()
+    return tree_of(cropped(tree.id, tree.level, left, top, right, bottom), tree.level)
+
+
+# The bounding box
+
+cdef object margin(Tree tree, int corner, int next_corner):
+    """The number of empty lines along the side of a root that runs between two corners.
+
+    The front is the set of distinct squares nearest to that side. At each level it moves to their
+    near children or, if those are all empty, to their far children.
+    """
+    cdef Buffer front = Buffer(), following = Buffer()
+    cdef Memo seen = Memo()
+    front.reserve(sizeof(Id))
+    (<Id*>front.data)[0] = tree.id
+    cdef size_t count = 1, found
+    lines = 0
+    for _ in range(LEAF_LEVEL, tree.level):
+        lines *= 2
+        found = gather(<Id*>front.data, count, corner, next_corner, seen, following)
+        if not found:
+            lines += 1
+            found = gather(<Id*>front.data, count, SE - corner, SE - next_corner, seen, following)
+        front, following, count = following, front, found
+    return lines * LEAF_SIDE + leaf_margin(<Id*>front.data, count, corner, next_corner)
+
+
+cdef Py_ssize_t gather(
+    const Id* nodes, size_t count, int corner, int next_corner, Memo seen, Buffer found
+) except -1:
+    """Lists the distinct children in two corners of the nodes, and returns their number."""
+    found.reserve(2 * count * sizeof(Id))
+    cdef size_t index, total = 0
+    cdef Id child
+    for index in range(2 * count):
+        child = children(nodes[index >> 1])[next_corner if index & 1 else corner]
+        if child != EMPTY and seen.get(child, 0) == MISSING:
+            seen.put(child, 0, True)
+            (<Id*>found.data)[total] = child
+            total += 1
+    return total
+
+
+cdef int leaf_margin(const Id* leaves, size_t count, int corner, int next_corner) noexcept:
+    cdef bint side_is_horizontal = next_corner - corner == 1
+    cdef unsigned used_lines = 0
+    cdef const uint16_t* rows
+    cdef size_t index
+    cdef int y, lines = 0
+    for index in range(count):
+        rows = leaf_rows(leaves[index])
+        for y in range(LEAF_SIDE):
+            used_lines |= (rows[y] != 0) << y if side_is_horizontal else rows[y]
+    while not used_lines >> (lines if corner == NW else LEAF_SIDE - 1 - lines) & 1:
+        lines += 1
+    return lines
