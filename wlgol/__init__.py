@@ -1,1 +1,60 @@
-"""Conway's Game of Life and its relatives: immutable patterns, exact at any size."""
+"""Conway's Game of Life and its relatives: immutable patterns, exact at any size.
+
+>>> import wlgol
+>>> wlgol.load("r-pentomino").advance(1103).population
+116
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
+
+__all__ = [
+    "Identification",
+    "LimitError",
+    "Pattern",
+    "PatternError",
+    "Rule",
+    "RuleError",
+    "WlgolError",
+    "dumps",
+    "identify",
+    "load",
+    "loads",
+    "save",
+    "set_max_memory",
+    "to_image",
+]
+
+if TYPE_CHECKING:
+    from wlgol.analysis import Identification, identify
+    from wlgol.formats.reading import load, loads
+    from wlgol.formats.writing import dumps, save
+    from wlgol.life.memory import set_max_memory
+    from wlgol.life.pattern import Pattern
+    from wlgol.life.rule import Rule
+    from wlgol.view.picture import to_image
+else:
+    # Every command starts by importing this package, so each name is loaded on its first use.
+    _HOMES = {
+        "Identification": "analysis",
+        "identify": "analysis",
+        "load": "formats.reading",
+        "loads": "formats.reading",
+        "dumps": "formats.writing",
+        "save": "formats.writing",
+        "set_max_memory": "life.memory",
+        "Pattern": "life.pattern",
+        "Rule": "life.rule",
+        "to_image": "view.picture",
+    }
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__():
+        return __all__

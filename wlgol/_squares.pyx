@@ -9,6 +9,7 @@ which half of the square the offset falls in, and the lowest four bits place it 
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
 from wlgol._scratch cimport MISSING, Memo
 from wlgol._store cimport (
@@ -218,7 +219,7 @@ cdef struct Span:
 
 cdef Id filled(int level) except 0xFFFFFFFF:
     cdef uint16_t rows[LEAF_SIDE]
-    rows[:] = [0xFFFF] * LEAF_SIDE
+    memset(rows, 0xFF, sizeof(rows))
     cdef Id square = make_leaf(rows)
     for _ in range(LEAF_LEVEL, level):
         square = make_node(square, square, square, square)

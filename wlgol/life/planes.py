@@ -1,0 +1,107 @@
+"""Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+
+from wlgol._tree import Tree
+from wlgol.life.dynamics import Box, Dynamics, Grid
+
+Planes = tuple[Tree, ...]
+
+
+def occupied(planes: Planes) -> Tree:
+    """The cells that are not in state 0."""
+    return reduce(or_, planes)
+
+
+def each(planes: Planes, change: Callable[[Tree], Tree]) -> Planes:
+    return tuple(map(change, planes))
+
+
+def moved(planes: Planes, dx: int, dy: int) -> Planes:
+    return tuple(plane.translate(dx, dy) for plane in planes)
+
+
+def union(first: Planes, second: Planes) -> Planes:
+    """The cells of either, in the state of the first where both have one."""
+    if len(first) > 1:
+        second = difference(second, first)
+    return tuple(map(or_, first, second))
+
+
+def intersection(first: Planes, second: Planes) -> Planes:
+    mask = occupied(second)
+    return tuple(plane & mask for plane in first)
+
+
+def difference(first: Planes, second: Planes) -> Planes:
+    mask = occupied(second)
+    return tuple(plane - mask for plane in first)
+
+
+def symmetric_difference(first: Planes, second: Planes) -> Planes:
+    if len(first) == 1:
+        return (first[0] ^ second[0],)
+    return tuple(map(or_, difference(first, second), difference(second, first)))
+
+
+def painted(planes: Planes, cells: Tree, state: int) -> Planes:
+    return tuple(
+        plane | cells if state >> bit & 1 else plane - cells for bit, plane in enumerate(planes)
+    )
+
+
+def with_states(planes: Planes, dynamics: Dynamics) -> Planes:
+    """The planes for another rule, without the cells whose state it lacks."""
+    planes += (Tree(),) * (dynamics.plane_count - len(planes))
+    highest = dynamics.states - 1
+    above = Tree()  # the cells whose state exceeds `highest`, judged by the bits seen so far
+    for bit, plane in enumerate(planes):
+        above = plane & above if highest >> bit & 1 else plane | above
+    return difference(planes[: dynamics.plane_count], (above,))
+
+
+def clipped(planes: Planes, grid: Grid | None) -> Planes:
+    """The cells that lie on a grid."""
+    if grid is None:
+        return planes
+    return tuple(_clip(plane, grid) for plane in planes)
+
+
+def _clip(tree: Tree, grid: Grid) -> Tree:
+    half = 1 << (tree.level - 1)
+    left, width = (grid.left, grid.width) if grid.width else (-half, 2 * half)
+    top, height = (grid.top, grid.height) if grid.height else (-half, 2 * half)
+    return tree.crop(left, top, width, height)
+
+
+def bounds(planes: Planes) -> Box | None:
+    """The box round every plane. Unlike `occupied`, it makes no nodes, so it never waits."""
+    if len(planes) == 1:
+        return planes[0].bbox
+    boxes = [plane.bbox for plane in planes if plane.bbox]
+    if not boxes:
+        return None
+    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    right = max(x + width for x, _, width, _ in boxes)
+    bottom = max(y + height for _, y, _, height in boxes)
+    return left, top, right - left, bottom - top
+
+
+def reoriented(planes: Planes, turn: Callable[[Tree], Tree]) -> Planes:
+    """Rotate or reflect the planes, and keep the top-left corner of their box in place."""
+    turned = each(planes, turn)
+    before, after = bounds(planes), bounds(turned)
+    if before is None or after is None:
+        return planes
+    return moved(turned, before[0] - after[0], before[1] - after[1])
+
+
+# Clockwise, by 0 to 3 quarter turns.
+ROTATIONS: tuple[Callable[[Tree], Tree], ...] = (
+    lambda tree: tree,
+    lambda tree: tree.transpose().flip_x(),
+    lambda tree: tree.flip_x().flip_y(),
+    lambda tree: tree.transpose().flip_y(),
+)
