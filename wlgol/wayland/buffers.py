@@ -1,0 +1,92 @@
+"""Shared-memory buffers, and who may touch them.
+
+A buffer is ours until it is committed. Then it is `held`: the compositor may read it at any time,
+and we write nothing until it is released. Some compositors release at once, and one buffer serves
+for ever. Others hold a buffer until the next one replaces it, so the pool grows on demand.
+"""
+
+import mmap
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pywayland.protocol.wayland import WlShm
+
+from wlgol.errors import DisplayError
+from wlgol.wayland.connection import Connection
+
+MOST_BUFFERS = 3
+
+
+class Buffer:
+    """32-bit pixels with no padding between rows."""
+
+    def __init__(self, connection: Connection, width: int, height: int, alpha: bool = False):
+        self.width, self.height = width, height
+        self.held = False
+        self.contents: Any = None  # the painter's record of what the pixels show
+        size = 4 * width * height
+        fd = os.memfd_create("wlgol", os.MFD_CLOEXEC)
+        try:
+            os.ftruncate(fd, size)
+            self.pixels = memoryview(mmap.mmap(fd, size))
+            pool = connection.require(WlShm).create_pool(fd, size)
+        except (OSError, OverflowError) as error:
+            raise DisplayError(f"cannot make a {width}×{height} buffer: {error}") from None
+        finally:
+            os.close(fd)
+        pixel_format = WlShm.format.argb8888 if alpha else WlShm.format.xrgb8888
+        self.proxy = pool.create_buffer(0, width, height, 4 * width, pixel_format)
+        pool.destroy()
+
+    def destroy(self) -> None:
+        self.proxy.destroy()
+        # Proxies sit in reference cycles, and the memory should not wait for the collector.
+        del self.pixels, self.contents
+
+
+class BufferPool:
+    def __init__(self, connection: Connection, on_release: Callable[[], None]) -> None:
+        self._connection = connection
+        self._on_release = on_release
+        self._size = (0, 0)
+        self._buffers: list[Buffer] = []  # the most recently used comes first
+        self._outgrown: list[Buffer] = []  # of an earlier size, and still held
+
+    @property
+    def exhausted(self) -> bool:
+        return len(self._buffers) == MOST_BUFFERS and all(each.held for each in self._buffers)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        if size != self._size:
+            self._size = size
+            for buffer in self._buffers:
+                if buffer.held:
+                    self._outgrown.append(buffer)
+                else:
+                    buffer.destroy()
+            self._buffers = []
+
+    def acquire(self) -> Buffer:
+        """The free buffer with the least to catch up on. The pool must not be exhausted."""
+        for buffer in self._buffers:
+            if not buffer.held:
+                self._buffers.remove(buffer)
+                break
+        else:
+            buffer = Buffer(self._connection, *self._size)
+            self._connection.listen(buffer.proxy, release=partial(self._release, buffer))
+        self._buffers.insert(0, buffer)
+        return buffer
+
+    def destroy(self) -> None:
+        for buffer in self._buffers + self._outgrown:
+            buffer.destroy()
+
+    def _release(self, buffer: Buffer) -> None:
+        buffer.held = False
+        if buffer in self._outgrown:
+            self._outgrown.remove(buffer)
+            buffer.destroy()
+        self._on_release()

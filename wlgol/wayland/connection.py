@@ -1,0 +1,221 @@
+"""The connection to the compositor, and every guard that pywayland needs.
+
+pywayland                                       Here
+----------------------------------------------  ------------------------------------------------
+segfaults at exit unless disconnected           `Connection` is a context manager
+swallows what handlers raise, Ctrl-C too        `listen` keeps the error and `dispatch` raises it
+frees a proxy that nothing refers to            owners hold their proxies; we hold the registry
+refuses an event about an object we destroyed   such an argument arrives as None
+does not know the version that was bound        `bind` records it for `version_of`
+returns -1 or raises RuntimeError on failure    DisplayError
+"""
+
+import errno
+import os
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+from pywayland import ffi
+from pywayland.client import Display
+from pywayland.protocol.wayland import WlKeyboard, WlOutput, WlPointer, WlSurface
+from pywayland.protocol_core import Argument, ArgumentType, Interface, Proxy
+
+from wlgol.errors import DisplayError
+from wlgol.events import Event
+from wlgol.wayland.output import Output
+
+NO_COMPOSITOR = "the window needs a Wayland desktop and none was found; `wlgol run` needs none"
+
+
+def _allow_destroyed_objects(*interfaces: type[Interface]) -> None:
+    for interface in interfaces:
+        for event in interface.events:
+            event.arguments = tuple(
+                Argument(ArgumentType.Object, nullable=True, interface=argument.interface)
+                if argument.argument_type == ArgumentType.Object
+                else argument
+                for argument in event.arguments
+            )
+
+
+_allow_destroyed_objects(WlSurface, WlPointer, WlKeyboard)
+
+
+def version_of(proxy: Proxy[Any]) -> int:
+    """The version of a bound global. A request newer than that would end the connection."""
+    return int(proxy.user_data)
+
+
+class Connection:
+    """One per process: pywayland gives new objects to the first registry that it finds."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []  # reported, and not yet taken by the loop
+        self.input_time: float | None = None  # when the oldest input not yet shown arrived
+        self.frame_wanted = False  # a surface was asked for a frame and was not ready
+        self.frame_possible = False  # and since then one has become ready
+        self.outputs: dict[int, Output] = {}  # by the name of their global
+        self.output_watchers: list[Callable[[], None]] = []
+        self._globals: dict[int, tuple[str, int]] = {}
+        self._shared: dict[type[Interface], Any] = {}
+        self._followers: dict[str, tuple[Callable[[int], None], Callable[[int], None]]] = {}
+        self._error: BaseException | None = None
+        self._display = _connect()
+        try:
+            self._registry = self._display.get_registry()
+            self.listen(self._registry, global_=self._announce, global_remove=self._withdraw)
+            self.follow(WlOutput, self._add_output, self._remove_output)
+            self.roundtrip()
+        except BaseException:
+            self._display.disconnect()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._display.disconnect()
+
+    # Globals
+
+    def offers(self, interface_name: str) -> bool:
+        """Asked before importing an optional protocol, since each import slows the start."""
+        return any(name == interface_name for name, _ in self._globals.values())
+
+    def bind(self, name: int, interface: type[Interface], newest: int) -> Any:
+        version = min(self._globals[name][1], newest)
+        proxy: Any = self._registry.bind(name, interface, version)
+        proxy.user_data = version
+        return proxy
+
+    def bind_first(self, interface: type[Interface], newest: int = 1, oldest: int = 1) -> Any:
+        for name, (offered, version) in self._globals.items():
+            if offered == interface.name and version >= oldest:
+                return self.bind(name, interface, newest)
+        raise DisplayError(f"the compositor lacks {interface.name} version {oldest}")
+
+    def require(self, interface: type[Interface], newest: int = 1, oldest: int = 1) -> Any:
+        """A proxy that all who ask share, bound on first use."""
+        if interface not in self._shared:
+            self._shared[interface] = self.bind_first(interface, newest, oldest)
+        return self._shared[interface]
+
+    def follow(
+        self,
+        interface: type[Interface],
+        added: Callable[[int], None],
+        removed: Callable[[int], None],
+    ) -> None:
+        """Report the globals of a kind that comes and goes, starting with those present."""
+        self._followers[interface.name] = added, removed
+        for name, (offered, _) in self._globals.items():
+            if offered == interface.name:
+                added(name)
+
+    def _announce(self, name: int, interface_name: str, version: int) -> None:
+        self._globals[name] = interface_name, version
+        if interface_name in self._followers:
+            self._followers[interface_name][0](name)
+
+    def _withdraw(self, name: int) -> None:
+        interface_name, _ = self._globals.pop(name)
+        if interface_name in self._followers:
+            self._followers[interface_name][1](name)
+
+    def _add_output(self, name: int) -> None:
+        output = self.outputs[name] = Output(self.bind(name, WlOutput, 3))
+        self.listen(
+            output.proxy,
+            geometry=output.on_geometry,
+            mode=output.on_mode,
+            scale=output.on_scale,
+            done=self._outputs_changed,
+        )
+
+    def _remove_output(self, name: int) -> None:
+        proxy = self.outputs.pop(name).proxy
+        self._outputs_changed()
+        release(proxy, version_of(proxy) >= 3)
+
+    def _outputs_changed(self) -> None:
+        for watcher in list(self.output_watchers):
+            watcher()
+
+    # Events
+
+    def listen(self, proxy: Proxy[Any], **handlers: Callable[..., object]) -> None:
+        """Call each handler with the arguments of the event that it is named after."""
+        for event, handler in handlers.items():
+            proxy.dispatcher[event.rstrip("_")] = self.guarded(handler)
+
+    def guarded(self, handler: Callable[..., object]) -> Callable[..., None]:
+        def call(_proxy: object, *arguments: object) -> None:
+            try:
+                handler(*arguments)
+            except BaseException as error:
+                self._error = self._error or error
+
+        return call
+
+    def report_input(self, event: Event) -> None:
+        self.events.append(event)
+        if self.input_time is None:
+            self.input_time = time.monotonic()
+
+    # Traffic
+
+    def fileno(self) -> int:
+        return self._display.get_fd()
+
+    def flush(self) -> bool:
+        """Send requests; False if the socket is full. Other failures show when it is next read."""
+        if self._display.flush() >= 0:
+            return True
+        return bool(ffi.errno != errno.EAGAIN)  # type: ignore[attr-defined]
+
+    def dispatch(self) -> None:
+        """Read the socket, which must be readable, and run the handlers."""
+        try:
+            self._display.read()
+            self._display.dispatch()
+        except RuntimeError:
+            raise _lost() from None
+        if self._error is not None:
+            self._raise_kept_error()
+
+    def roundtrip(self) -> None:
+        """Block until the compositor has answered all requests so far. For start-up only."""
+        if self._display.roundtrip() < 0:
+            raise _lost()
+        self._raise_kept_error()
+
+    def _raise_kept_error(self) -> None:
+        error, self._error = self._error, None
+        if error is not None:
+            raise error
+
+
+def release(proxy: Any, has_request: bool) -> None:
+    """Let go of an object whose `release` request came with a later version."""
+    if has_request:
+        proxy.release()
+    else:
+        proxy.destroy()
+
+
+def _connect() -> Display:
+    # Without a folder to look in, libwayland would print a complaint of its own.
+    places = (os.environ.get(name, "") for name in ("XDG_RUNTIME_DIR", "WAYLAND_DISPLAY"))
+    if "WAYLAND_SOCKET" not in os.environ and not any(map(os.path.isabs, places)):
+        raise DisplayError(NO_COMPOSITOR)
+    display = Display()
+    try:
+        display.connect()
+    except ValueError:
+        raise DisplayError(NO_COMPOSITOR) from None
+    return display
+
+
+def _lost() -> DisplayError:
+    return DisplayError("the connection to the compositor was lost")

@@ -1,0 +1,41 @@
+"""presentation-time: when a commit reached the screen."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from pywayland.protocol.presentation_time import WpPresentation
+from pywayland.protocol.wayland import WlSurfaceProxy
+
+from wlgol.wayland.connection import Connection
+
+# Receives the time.monotonic() time of the refresh and the seconds to the next one, or 0.
+Presented = Callable[[float, float], None]
+
+
+class Presentation:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._clock = time.CLOCK_MONOTONIC
+        self._pending: set[Any] = set()
+        self._proxy = connection.bind_first(WpPresentation)  # its own, to hear the clock named
+        connection.listen(self._proxy, clock_id=self._set_clock)
+
+    def ask(self, surface: WlSurfaceProxy, presented: Presented) -> None:
+        """Call back if the surface's next commit is shown."""
+        feedback = self._proxy.feedback(surface)
+        self._pending.add(feedback)
+
+        def forget() -> None:
+            self._pending.remove(feedback)
+            feedback.destroy()
+
+        def report(high: int, low: int, nanoseconds: int, refresh: int, *_: int) -> None:
+            forget()
+            age = time.clock_gettime(self._clock) - ((high << 32 | low) + nanoseconds / 1e9)
+            presented(time.monotonic() - age, refresh / 1e9)
+
+        self._connection.listen(feedback, presented=report, discarded=forget)
+
+    def _set_clock(self, clock: int) -> None:
+        self._clock = clock

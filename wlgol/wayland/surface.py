@@ -1,0 +1,113 @@
+"""A surface that shows opaque buffers, one for each frame callback. Subclasses give it a role."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pywayland.protocol.wayland import WlCompositor
+
+from wlgol.wayland.buffers import Buffer, BufferPool
+from wlgol.wayland.connection import Connection
+from wlgol.wayland.presentation import Presentation, Presented
+from wlgol.wayland.scaling import Scaling
+
+_EVERYWHERE = (0, 0, 2**31 - 1, 2**31 - 1)
+
+
+class Surface:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.size = (0, 0)  # of its buffers; zeros until it is configured
+        self.scale = 1.0
+        self.reshaped = False  # the size or scale is not yet that of the last commit
+        self._logical_size = (0, 0)
+        self._committed_shape = (self._logical_size, self.scale)
+        self._compositor = connection.require(WlCompositor, newest=6, oldest=4)
+        self._proxy = self._compositor.create_surface()
+        self._scaling = Scaling(connection, self._proxy, self._rescale)
+        self._pool = BufferPool(connection, self._offer_frame)
+        self._frame_callback: Any = None
+        self._on_frame_done = connection.guarded(self._frame_done)
+        self._presentation: Presentation | None = None
+        self._set_region(self._proxy.set_opaque_region, _EVERYWHERE)
+
+    @property
+    def ready(self) -> bool:
+        """Whether a frame drawn now would be shown. After a no, the loop wakes for the yes."""
+        if self._frame_callback is None and self.size[0] and not self._pool.exhausted:
+            return True
+        self.connection.frame_wanted = True
+        return False
+
+    @property
+    def refresh_interval(self) -> float:
+        """Seconds between refreshes by the mode of its output, or 0."""
+        return next((output.refresh_interval for output in self._scaling.outputs), 0.0)
+
+    def acquire(self) -> Buffer:
+        return self._pool.acquire()
+
+    def ask_when_presented(self, presented: Presented) -> None:
+        """Call back when the next commit is shown, if the compositor tells such things."""
+        if self._presentation is None and self.connection.offers("wp_presentation"):
+            self._presentation = Presentation(self.connection)
+        if self._presentation is not None:
+            self._presentation.ask(self._proxy, presented)
+
+    def commit(self, buffer: Buffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
+        proxy = self._proxy
+        if self.reshaped:
+            self.reshaped = False
+            self._committed_shape = (self._logical_size, self.scale)
+            self._scaling.apply(*self._logical_size)
+            damage = [(0, 0, *self.size)]
+        buffer.held = True
+        proxy.attach(buffer.proxy, 0, 0)
+        for box in damage:
+            proxy.damage_buffer(*box)
+        self._frame_callback = proxy.frame()
+        self._frame_callback.dispatcher[0] = self._on_frame_done
+        proxy.commit()
+        self.connection.flush()
+
+    def destroy(self) -> None:
+        if self._frame_callback is not None:
+            self._frame_callback.destroy()
+        self._scaling.destroy()
+        self._proxy.destroy()
+        self._pool.destroy()
+
+    def _configure(self, width: int, height: int) -> None:
+        """Take the logical size of a configure event, which the role has just acknowledged."""
+        self._logical_size = (width, height)
+        self._rescale()
+        if not self.reshaped:
+            self._proxy.commit()  # the compositor waits for one, and no new frame may come
+
+    def _rescale(self) -> None:
+        width, height = self._logical_size
+        if width:
+            self.scale = self._scaling.factor
+            self.size = (self._scaling.to_buffer(width), self._scaling.to_buffer(height))
+            self.reshaped = (self._logical_size, self.scale) != self._committed_shape
+            self._pool.resize(self.size)
+            self._announce_shape()
+
+    def _announce_shape(self) -> None:
+        """Tell the owner that the size or scale may have changed."""
+        raise NotImplementedError
+
+    def _set_region(self, request: Any, *boxes: tuple[int, int, int, int]) -> None:
+        region = self._compositor.create_region()
+        for box in boxes:
+            region.add(*box)
+        request(region)
+        region.destroy()
+
+    def _frame_done(self, _time: int) -> None:
+        self._frame_callback.destroy()
+        self._frame_callback = None
+        self._offer_frame()
+
+    def _offer_frame(self) -> None:
+        if self.connection.frame_wanted and self._frame_callback is None:
+            self.connection.frame_possible = True
