@@ -1,0 +1,108 @@
+"""Mutter, as in GNOME: windows float and draw their own title bars. Input goes over D-Bus."""
+
+import time
+from functools import cached_property
+
+from jeepney import DBusAddress, MatchRule
+from jeepney.bus_messages import message_bus
+from PIL import Image
+
+from tests.compositors.compositor import SOCKET, Compositor
+from tests.compositors.input import BUTTONS, KEYS, Input
+
+_REMOTE_DESKTOP = "org.gnome.Mutter.RemoteDesktop"
+_SCREEN_CAST = "org.gnome.Mutter.ScreenCast"
+
+
+def _session(mutter, service, *arguments):
+    root = DBusAddress("/" + service.replace(".", "/"), service, service)
+    (path,) = mutter.call(root, "CreateSession", *arguments)
+    return DBusAddress(path, service, f"{service}.Session")
+
+
+class RemoteInput(Input):
+    def __init__(self, mutter):
+        self._mutter = mutter
+        self._session = _session(mutter, _REMOTE_DESKTOP)
+        self._send("Start")
+        # Each device appears with its first event. The corner is the one place we can find.
+        self._send("NotifyPointerMotionRelative", "dd", -1e4, -1e4)
+        self._position = (0, 0)
+        self.press("shift")
+
+    def move(self, x, y):
+        old_x, old_y = self._position
+        self._send("NotifyPointerMotionRelative", "dd", x - old_x, y - old_y)
+        self._position = (x, y)
+
+    def button(self, name, down):
+        self._send("NotifyPointerButton", "ib", BUTTONS[name], down)
+
+    def wheel(self, notches):
+        self._send("NotifyPointerAxisDiscrete", "ui", 0, notches)
+
+    def key(self, name, down):
+        self._send("NotifyKeyboardKeycode", "ub", KEYS[name], down)
+
+    def _send(self, method, *arguments):
+        self._mutter.call(self._session, method, *arguments)
+        time.sleep(0.02)  # it answers before its input thread acts, and merges motions in a frame
+
+
+class Mutter(Compositor):
+    def _start_server(self):
+        width, height = self.size
+        return self.start_service(
+            *("mutter", "--headless", "--wayland", "--no-x11", "--sm-disable"),
+            *("--virtual-monitor", f"{width}x{height}", "--wayland-display", SOCKET),
+            env=self.bus_env | {"GSETTINGS_BACKEND": "memory"},
+        )
+
+    def _prepare(self):
+        self.wait_for_bus_name(self.server, _REMOTE_DESKTOP)
+        self.input = RemoteInput(self)
+
+    def wait_until_shown(self, client):
+        super().wait_until_shown(client)
+        time.sleep(0.4)  # a new window grows into place, and until then pointer positions are off
+
+    def locate(self, client, inside=None):
+        """The screen position of a window's top-left corner, found by pointing into it.
+
+        `inside` is a point of the screen that it covers: by default, the middle.
+        """
+        x, y = inside or (self.size[0] // 2, self.size[1] // 2)
+
+        def reports():
+            return client.messages("wl_pointer.enter", "wl_pointer.motion")
+
+        for nudge in (1, 0):
+            before = len(reports())
+            self.input.move(x + nudge, y)
+            client.wait_for(lambda before=before: len(reports()) > before, "the pointer")
+        time.sleep(0.1)
+        inner_x, inner_y = map(float, reports()[-1].arguments[-2:])
+        return round(x - inner_x), round(y - inner_y)
+
+    def screenshot(self):
+        """Mutter shows its screen only as a PipeWire stream, so take one frame of that."""
+        self._pipewire  # noqa: B018
+        session = _session(self, _SCREEN_CAST, "a{sv}", {})
+        self.call(session, "RecordMonitor", "sa{sv}", "", {})
+        added = MatchRule(type="signal", member="PipeWireStreamAdded")
+        self.call(message_bus, "AddMatch", "s", added.serialise())
+        with self.bus.filter(added) as queue:
+            self.call(session, "Start")
+            (node,) = self.bus.recv_until_filtered(queue, timeout=20).body
+        pixels = self.run(
+            *("gst-launch-1.0", "--quiet", "pipewiresrc", f"path={node}", "num-buffers=1"),
+            *("!", "video/x-raw,format=BGRx", "!", "fdsink"),
+        )
+        self.call(session, "Stop")
+        return Image.frombytes("RGB", self.size, pixels, "raw", "BGRX")
+
+    @cached_property
+    def _pipewire(self):
+        daemon = self.start_service("pipewire", env=self.bus_env)
+        daemon.wait_for((self.folder / "pipewire-0").exists, "PipeWire")
+        return self.start_service("wireplumber", env=self.bus_env)
