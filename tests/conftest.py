@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.compositors import Mutter, Sway, Weston
 from wlgol import _simd
 
 settings.register_profile(
@@ -32,3 +33,21 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
     return home
+
+
+@pytest.fixture
+def sway():
+    with Sway() as compositor:
+        yield compositor
+
+
+@pytest.fixture
+def weston():
+    with Weston() as compositor:
+        yield compositor
+
+
+@pytest.fixture
+def mutter():
+    with Mutter() as compositor:
+        yield compositor
