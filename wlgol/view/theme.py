@@ -11,6 +11,7 @@ class Theme(NamedTuple):
     dying_first: int  # Generations: state 2, fading to the last state
     dying_last: int
     preview: int
+    overlap: int  # the preview, where it covers a cell
     selection: int  # tints the cells under it
     trail: int
     outside: int  # beyond the edge of a bounded grid
@@ -34,6 +35,7 @@ DARK = Theme(
     dying_first=0x4C9BE8,
     dying_last=0x4A3A78,
     preview=0xB08A50,
+    overlap=0xFFE7B8,
     selection=0x6CA8FF,
     trail=0x1F3440,
     outside=0x272C36,
@@ -57,6 +59,7 @@ LIGHT = Theme(
     dying_first=0x3F84D6,
     dying_last=0xCFC4EE,
     preview=0xD18A1E,
+    overlap=0x8A2F0A,
     selection=0x2B6FDB,
     trail=0xD9EAE6,
     outside=0xCDD3DC,

@@ -1,0 +1,44 @@
+from libc.stdint cimport uint16_t, uint64_t
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t word) noexcept nogil  # of a word that is not zero
+    int leading_zeros "__builtin_clzll"(uint64_t word) noexcept nogil
+
+cdef enum:
+    BLOCK_LEVEL = 6
+    BLOCK_SIDE = 64
+    MAX_PLANES = 16
+
+
+cdef class Planes:
+    cdef int columns, rows  # of blocks
+    cdef int block_count, depth
+    cdef uint64_t* words  # by plane, then block, then row; bit 0 is the left dot
+    cdef uint16_t* used  # by block, a bit for each plane; a plane without its bit is all zero there
+    cdef uint64_t* stamps  # by block: the clock when it last changed
+    cdef uint64_t clock
+
+    cdef void touch(self, int block, unsigned planes, bint used) noexcept
+    cdef void scroll(self, int blocks) noexcept
+    cdef void copy_block(self, Planes source, int block) noexcept
+
+
+cdef void* allocate(size_t count, size_t size) except NULL  # zeroed; for PyMem_Free
+cdef void slide(void* items, size_t size, int count, int distance) noexcept
+
+
+cdef inline uint64_t* block_words(Planes planes, int plane, int block) noexcept:
+    return planes.words + (<size_t>plane * planes.block_count + block) * BLOCK_SIDE
+
+
+cdef inline int bit_length(uint64_t word) noexcept nogil:
+    return 64 - leading_zeros(word)
+
+
+cdef inline uint64_t bits_below(int end) noexcept nogil:
+    return 0 if end <= 0 else ~<uint64_t>0 >> (64 - min(end, 64))
+
+
+cdef inline uint64_t bits_between(int start, int end) noexcept nogil:
+    """The bits from `start` up to `end`; either may lie outside the word."""
+    return bits_below(end) & ~bits_below(start)

@@ -1,0 +1,81 @@
+"""Bit planes of dots: what the camera sees, and what a buffer holds.
+
+A dot is a cell, or one pixel's worth of cells when zoomed out. It has a bit in each plane, and
+those bits together index the palette. Dots are stored in blocks of 64 by 64, one word to a row:
+
+    block 0   block 1   block 2        Blocks are aligned with the nodes of the tree, not with the
+    +---------+---------+---------+    canvas, so a node is sampled without shifting, and a pan
+    |    .....|.........|...      |    keeps every block that stays in sight.
+    |    :    | canvas  |  :      |
+    +----:----+---------+--:------+    A block records which planes it uses and when it last
+    |    :....|.........|..:      |    changed. So a plane that is empty costs nothing, and
+    +---------+---------+---------+    neither does a block that stands still.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport uint16_t, uint64_t
+from libc.string cimport memcpy, memmove
+
+
+cdef void* allocate(size_t count, size_t size) except NULL:
+    cdef void* memory = PyMem_Calloc(count, size)
+    if not memory:
+        raise MemoryError
+    return memory
+
+
+cdef void slide(void* items, size_t size, int count, int distance) noexcept:
+    """Move item i + distance to place i. Places that nothing moves to keep their item."""
+    cdef size_t kept = max(0, count - abs(distance))
+    if kept:
+        memmove(
+            <char*>items + max(0, -distance) * size,
+            <char*>items + max(0, distance) * size,
+            kept * size,
+        )
+
+
+@cython.final
+cdef class Planes:
+    def __cinit__(self, int columns, int rows, int depth):
+        if not (columns > 0 and rows > 0 and 0 < depth <= MAX_PLANES):
+            raise ValueError(f"cannot hold {depth} planes of {columns}x{rows} blocks")
+        self.columns, self.rows, self.depth = columns, rows, depth
+        self.block_count = columns * rows
+        self.words = <uint64_t*>allocate(self.block_count, depth * BLOCK_SIDE * sizeof(uint64_t))
+        self.used = <uint16_t*>allocate(self.block_count, sizeof(uint16_t))
+        self.stamps = <uint64_t*>allocate(self.block_count, sizeof(uint64_t))
+
+    def __dealloc__(self):
+        PyMem_Free(self.words)
+        PyMem_Free(self.used)
+        PyMem_Free(self.stamps)
+
+    cdef void touch(self, int block, unsigned planes, bint used) noexcept:
+        """Record that some planes of a block were rewritten, and whether they hold anything."""
+        self.used[block] = self.used[block] | planes if used else self.used[block] & ~planes
+        self.clock += 1
+        self.stamps[block] = self.clock
+
+    cdef void scroll(self, int blocks) noexcept:
+        """`slide` the blocks. The stamps stay, since no snapshot outlives a move of the camera."""
+        cdef unsigned in_use = 0
+        cdef int block, plane
+        for block in range(self.block_count):
+            in_use |= self.used[block]
+        for plane in range(self.depth):
+            if in_use >> plane & 1:
+                slide(block_words(self, plane, 0), BLOCK_SIDE * 8, self.block_count, blocks)
+        slide(self.used, sizeof(uint16_t), self.block_count, blocks)
+
+    cdef void copy_block(self, Planes source, int block) noexcept:
+        cdef unsigned planes = self.used[block] | source.used[block]
+        cdef int plane
+        while planes:
+            plane = lowest_bit(planes)
+            planes &= planes - 1
+            memcpy(
+                block_words(self, plane, block), block_words(source, plane, block), BLOCK_SIDE * 8
+            )
+        self.used[block] = source.used[block]

@@ -1,0 +1,28 @@
+from libc.stdint cimport uint64_t
+
+from wlgol._brush cimport Brush
+from wlgol._damage cimport Damage
+from wlgol._pixels cimport Rect, Surface
+from wlgol._planes cimport BLOCK_SIDE, Planes
+from wlgol._view cimport View
+
+# The visible dots of one block that differ from a snapshot.
+cdef struct Change:
+    int block
+    int x, y  # of the block's first dot
+    uint64_t rows  # a bit for each row with any
+    uint64_t dots[BLOCK_SIDE]
+
+# Called for each rectangle of pixels once it is painted, to put back what lies over it.
+ctypedef void (*Cover)(void* context, Rect painted) noexcept
+
+
+cdef class Changes:
+    cdef View view
+    cdef Change* blocks  # in reading order
+    cdef int count
+
+    cdef void find(self, Planes snapshot) noexcept
+    cdef void outline(self, Damage* damage) noexcept
+    cdef Py_ssize_t repaint(self, Brush brush, Surface surface, Cover cover, void* context) noexcept
+    cdef void record(self, Planes snapshot) noexcept

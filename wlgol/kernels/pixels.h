@@ -1,0 +1,71 @@
+/* Stores of pixels, four at a time. Memory is the limit here, so wider vectors gain nothing. */
+#ifndef WLGOL_PIXELS_H
+#define WLGOL_PIXELS_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+typedef uint32_t Quad __attribute__((vector_size(16)));
+
+static inline void store_quad(uint32_t *at, Quad quad) { memcpy(at, &quad, sizeof quad); }
+
+static inline Quad quad_of(uint32_t colour) { return (Quad){colour, colour, colour, colour}; }
+
+/* A cell's first four pixels: `weight` of its left line, and then its body. */
+static inline Quad leading_quad(uint32_t line, uint32_t body, uint32_t weight) {
+    Quad in_line = (Quad)((Quad){0, 1, 2, 3} < quad_of(weight));
+    return (quad_of(line) & in_line) | (quad_of(body) & ~in_line);
+}
+
+/* Rows of one cell that is at least four pixels wide, and not a pixel beside them. The last quad
+ * overlaps the one before it:
+ *
+ *     L b b b b b b b b b      a row of ten pixels
+ *     '-----' '-----'          the leading quad, and whole quads
+ *                 '-----'      the last quad
+ */
+static inline void fill_cell_rows(uint32_t *row, ptrdiff_t stride, int count, int size, int weight,
+                                  uint32_t line, uint32_t body) {
+    Quad leading = leading_quad(line, body, weight), rest = quad_of(body);
+    for (; count > 0; count--, row += stride) {
+        for (int x = 4; x < size - 4; x += 4)
+            store_quad(row + x, rest);
+        store_quad(row + size - 4, rest);
+        store_quad(row, leading);
+    }
+}
+
+/* One row of pixels through `count` cells. May write three pixels past the last cell. */
+static inline void widen_cells(uint32_t *row, int count, int size, int weight,
+                               const uint32_t *lines, const uint32_t *bodies) {
+    for (int cell = 0; cell < count; cell++, row += size) {
+        store_quad(row, leading_quad(lines[cell], bodies[cell], weight));
+        for (int x = 4; x < size; x += 4)
+            store_quad(row + x, quad_of(bodies[cell]));
+    }
+}
+
+/* A copy that bypasses the cache, and so does not first read the memory it overwrites. */
+static inline void stream_pixels(uint32_t *to, const uint32_t *from, int count) {
+#ifdef __SSE2__
+    for (; count > 0 && (uintptr_t)to % 64; count--)
+        *to++ = *from++;
+    for (; count >= 16; count -= 16)
+        for (int quad = 0; quad < 4; quad++, to += 4, from += 4)
+            _mm_stream_si128((__m128i *)to, _mm_loadu_si128((const __m128i *)from));
+#endif
+    memcpy(to, from, count * sizeof *to);
+}
+
+/* Streamed pixels are not sure to reach another processor until this is called. */
+static inline void finish_streaming(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+#endif
