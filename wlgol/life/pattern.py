@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import index
-from typing import TYPE_CHECKING, Literal, final
+from typing import TYPE_CHECKING, Any, Literal, final
 
+from wlgol._packing import pack, unpack
 from wlgol._tree import Tree
 from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as layers
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from wlgol.life.runner import Runner
+
+_PICKLE_VERSION = 1
 
 
 @final
@@ -176,6 +179,16 @@ class Pattern:
             f" population={self.population} bbox={self.bbox}>"
         )
 
+    def _repr_png_(self) -> bytes:
+        from wlgol.life.preview import png_of
+
+        return png_of(occupied(self))
+
+    def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
+        packed = tuple(map(pack, self._planes))
+        parts = packed, str(self._rule), self._generation, self._comments
+        return _unpickle, (_PICKLE_VERSION, parts)
+
     def _identity(self) -> tuple[Planes, Rule, int]:
         phase = self._generation % len(dynamics_of(self._rule).tables)
         return self._planes, self._rule, phase
@@ -253,6 +266,14 @@ def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...])
     pattern._planes, pattern._rule, pattern._generation = planes, rule, generation
     pattern._comments, pattern._occupied = comments, None
     return pattern
+
+
+def _unpickle(version: int, parts: tuple[Any, ...]) -> Pattern:
+    """Stored pickles refer to this function by its name and module."""
+    if version != _PICKLE_VERSION:
+        raise PatternError(f"the pattern was pickled by a newer wlgol, in format {version}")
+    packed, rule, generation, comments = parts
+    return assemble(map(unpack, packed), Rule(rule), generation, comments)
 
 
 def _placed_on_grid(planes: Planes, rule: Rule) -> Pattern:

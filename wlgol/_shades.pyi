@@ -1,0 +1,3 @@
+from wlgol._tree import Tree
+
+def shades(tree: Tree, scale: int, width: int, height: int) -> bytearray: ...
