@@ -1,0 +1,45 @@
+"""The classic patterns that come with wlgol. They are listed in library.json."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from wlgol.errors import PatternError
+
+if TYPE_CHECKING:
+    from wlgol.life.pattern import Pattern
+
+
+class Entry(NamedTuple):
+    name: str
+    title: str
+    kind: str
+    description: str
+    rule: str
+    rle: str  # the body alone, with no header
+
+
+@cache
+def entries() -> Sequence[Entry]:
+    listing = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+    return tuple(Entry(**fields) for fields in listing)
+
+
+def names() -> Sequence[str]:
+    return [entry.name for entry in entries()]
+
+
+def text_of(name: str) -> str:
+    """A pattern as an RLE file, with its title and description as comments."""
+    for entry in entries():
+        if entry.name == name:
+            return f"#N {entry.title}\n#C {entry.description}\n#r {entry.rule}\n{entry.rle}\n"
+    raise PatternError(f"the library has no pattern {name!r}")
+
+
+def load(name: str) -> "Pattern":
+    from wlgol.formats.reading import loads  # which finds names through this module
+
+    return loads(text_of(name))
