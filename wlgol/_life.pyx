@@ -1,0 +1,340 @@
+"""The tile engine: steps a pattern one generation at a time, wherever something is happening.
+
+The plane is cut into tiles of 32 x 32 cells (_tiles.pyx), each with a slot for the even generations
+and one for the odd. A pass reads one slot and overwrites the other, which held the generation
+before. If nothing that a tile can see differs from two generations ago, it would write what is
+there already, so it sleeps: still lifes and blinkers cost nothing, and nor does the blinking
+background of a B0 rule. A pass steps the tiles that are awake (kernels/tile.h), and each change
+wakes the tiles that can see it for the next.
+
+When few tiles are awake, waking appends to a list, so that the cost does not depend on how many
+sleep. When many are, it only sets bytes, without a branch and on any number of threads (_crew.pyx),
+and the list is read off afterwards in the order of memory.
+
+_rim.pyx has the edges of bounded grids, and _ledger.pyx moves cells to and from trees.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+from wlgol._crew cimport Crew
+from wlgol._ledger cimport Ledger
+from wlgol._rim cimport Rim, is_on_rim
+from wlgol._rules cimport RuleKernel, compile_rule
+from wlgol._simd cimport use_avx2
+from wlgol._store cimport breathe
+from wlgol._tiles cimport (
+    AROUND, BLANK, HERE, MAX_LAYERS, Layer, Links, Step, Tile, TileKernel, TileMap, cells_of,
+    enlist, step_tile_builds,
+)
+from wlgol._tree cimport Tree
+
+from wlgol._ledger import tiles_needed  # no-cython-lint
+from wlgol._store import writes
+from wlgol.errors import LimitError
+
+cdef enum:
+    NEAR_LEVEL = 60  # trees up to this level have coordinates that a tile can hold
+    ALIGNMENT = NEAR_LEVEL - 2  # others are moved by a multiple of this power of two
+
+    # All counted in tiles, or in steps of a tile.
+    CROWD = 64  # awake tiles that make a pass dense, if they are also
+    CROWD_SHARE = 16  # one in this many of all tiles
+    GLANCE = 4096  # between looks at the clock, and before the GIL is freed
+    BREATH = 1 << 18  # between chances to cancel, within one pass
+    TILES_PER_THREAD = 512  # fewer would not pay for the meeting after each pass
+    STEPS_PER_THREAD = 16384  # fewer would not pay for starting it
+    PATIENCE = 256  # steps of each tile between tidyings
+
+    LACKING = 1 << AROUND  # beside a reach: it includes a tile that does not exist yet
+
+cdef struct Pass:
+    Step step
+    TileKernel kernel
+    Links* links
+    const Tile* awake
+    uint16_t* reaches  # of each awake tile's changes
+    uint8_t* woken
+    uint8_t* changed
+
+
+@cython.final
+cdef class TileEngine:
+    """Keeps a pattern in tiles between calls. For one thread at a time.
+
+    If `load` or `run` raises, the engine is left empty, and its memory is returned.
+    """
+
+    cdef TileMap tiles
+    cdef Rim rim
+    cdef Ledger ledger
+    cdef Crew crew
+    cdef RuleKernel rules[2]  # by slot
+    cdef TileKernel kernels[2]
+    cdef bint alternates  # then the slot must be the parity of the generation
+    cdef unsigned last_state
+    cdef int slot  # holds the current generation
+    cdef tuple origin  # where the tiles' cell (0, 0) lies, or None if at (0, 0)
+    cdef tuple current  # the planes of the current generation, if they are known
+
+    def __init__(self, dynamics, threads):
+        planes = dynamics.plane_count
+        self.tiles = TileMap(1 if planes == 1 else 1 + planes)
+        self.rim = Rim(self.tiles, dynamics.grid)
+        self.ledger = Ledger(self.tiles, self.rim, planes)
+        self.crew = Crew(threads)
+        self.alternates = len(dynamics.tables) > 1
+        self.last_state = dynamics.states - 1
+        for slot in range(2):
+            compile_rule(&self.rules[slot], dynamics.tables[slot if self.alternates else 0])
+            self.kernels[slot] = step_tile_builds[use_avx2()][<int>self.rules[slot].kind]
+
+    @property
+    def tile_count(self):
+        return self.tiles.end - 1
+
+    @property
+    def awake_count(self):
+        """How many tiles the next generation will step."""
+        return self.tiles.count(&self.tiles.awake[self.slot])
+
+    @property
+    def threads_started(self):
+        return self.crew.hired
+
+    def load(self, tuple planes, generation):
+        """Take up a pattern, at a cost that follows how much it differs from the one held."""
+        if len(planes) != self.ledger.plane_count:
+            raise ValueError(f"the rule needs {self.ledger.plane_count} planes")
+        if self.alternates and generation & 1 != self.slot:
+            self.clear()
+            self.slot = generation & 1
+        if planes != self.current:
+            check_out(self, planes)
+
+    def run(self, count, double seconds):
+        """Advance `count` generations, or as many as fit the time: one at least."""
+        cdef uint64_t done, wanted = min(count, 1 << 62)
+        cdef double deadline = now() + seconds
+        self.current = None
+        try:
+            done = self.advance(wanted, GLANCE, deadline)
+            if done < wanted and not self.is_asleep() and (done == 0 or now() < deadline):
+                with nogil:
+                    done += self.advance(wanted - done, <size_t>-1, deadline)
+            if not self.is_asleep():
+                return done
+            self.tiles.tidy(1)  # no later pass will
+        except BaseException:
+            self.clear()
+            raise
+        self.slot ^= (count - done) & 1
+        return count
+
+    def planes(self):
+        """The current generation."""
+        if self.current is None:
+            self.current = check_in(self)
+        return self.current
+
+    cdef int clear(self) except -1:
+        self.current = None
+        return self.ledger.clear()
+
+    cdef bint is_asleep(self) noexcept nogil:
+        return not (self.tiles.count(&self.tiles.awake[0]) | self.tiles.count(&self.tiles.awake[1]))
+
+    cdef uint64_t advance(self, uint64_t count, size_t limit, double deadline) except? 0 nogil:
+        """Make passes that step `limit` tiles at most. Returns how many were made."""
+        cdef uint64_t done = 0
+        cdef size_t awake, steps = 0, glance_at = GLANCE
+        try:
+            while done < count and not self.is_asleep():
+                awake = self.tiles.awake[self.slot].count
+                steps += awake
+                if steps > limit:
+                    break
+                if awake >= 2 * TILES_PER_THREAD and limit > GLANCE:
+                    self.crew.grow(threads_worth(awake, count - done))
+                self.make_pass(awake)
+                done += 1
+                if steps >= glance_at:
+                    glance_at = steps + GLANCE
+                    if now() >= deadline:
+                        break
+            self.tiles.tidy(PATIENCE)
+        finally:
+            self.crew.dismiss()
+        return done
+
+    cdef int make_pass(self, size_t awake) except -1 nogil:
+        cdef size_t inner = self.set_rim_aside(awake) if self.rim.bounded else awake
+        if inner >= CROWD and inner * CROWD_SHARE >= self.tiles.end:
+            self.step_crowd(inner)
+        else:
+            self.step_few(inner)
+        if inner < awake:
+            self.step_rim(awake - inner)
+        self.tiles.empty(&self.tiles.awake[self.slot])
+        self.tiles.work += awake
+        self.slot ^= 1
+        if self.tiles.end >= self.tiles.tidy_at:
+            self.tiles.tidy(PATIENCE)
+        return 0
+
+    cdef Pass plan_pass(self) noexcept nogil:
+        """It holds until a tile is added."""
+        cdef int source = self.slot, target = 1 - self.slot
+        return Pass(
+            Step(
+                &self.rules[source], self.tiles.cells[source], self.tiles.cells[target],
+                self.tiles.layers, self.last_state,
+            ),
+            self.kernels[source], self.tiles.links, self.tiles.awake[source].members,
+            self.tiles.reaches, self.tiles.awake[target].has, self.tiles.changed[target].has,
+        )
+
+    cdef int step_few(self, size_t count) except -1 nogil:
+        cdef Pass plan = self.plan_pass()
+        cdef int target = 1 - self.slot
+        cdef size_t i
+        cdef Tile tile
+        step_tiles(&plan, 0, count)
+        for i in range(count):
+            if self.tiles.reaches[i]:
+                tile = self.tiles.awake[self.slot].members[i]
+                enlist(&self.tiles.changed[target], tile)
+                enlist(&self.tiles.awake[target], tile)
+                if self.tiles.reaches[i] != 1 << HERE:
+                    self.tiles.wake(tile, self.tiles.reaches[i] & ~(1 << HERE), target)
+        return 0
+
+    cdef int step_crowd(self, size_t count) except -1 nogil:
+        cdef Pass plan = self.plan_pass()
+        cdef int target = 1 - self.slot
+        cdef size_t i, start = 0
+        while count - start > BREATH:
+            self.crew.share(step_and_mark, &plan, start, start + BREATH)
+            start += BREATH
+            breathe()
+        self.crew.share(step_and_mark, &plan, start, count)
+        self.tiles.awake[target].unlisted = self.tiles.changed[target].unlisted = True
+        for i in range(count):
+            if self.tiles.reaches[i] & LACKING:
+                self.tiles.wake(
+                    self.tiles.awake[self.slot].members[i], self.tiles.reaches[i] - LACKING, target
+                )
+        return 0
+
+    cdef size_t set_rim_aside(self, size_t count) noexcept nogil:
+        """Move the awake tiles of the rim to the scratch array. Returns how many others remain."""
+        cdef Tile* awake = self.tiles.awake[self.slot].members
+        cdef size_t i, inner = 0
+        cdef Tile tile
+        for i in range(count):
+            tile = awake[i]
+            awake[inner] = self.tiles.scratch[i - inner] = tile
+            inner += not is_on_rim(self.rim, tile)
+        memcpy(awake + inner, self.tiles.scratch, (count - inner) * sizeof(Tile))
+        return inner
+
+    cdef int step_rim(self, size_t count) except -1 nogil:
+        cdef int target = 1 - self.slot
+        cdef Layer before[MAX_LAYERS]
+        cdef Layer inside
+        cdef Pass plan
+        cdef size_t i
+        cdef Tile tile
+        for i in range(count):
+            tile = self.tiles.scratch[i]
+            if self.rim.cover(tile, &inside):
+                plan = self.plan_pass()
+                memcpy(before, cells_of(self.tiles, tile, target), plan.step.layers * sizeof(Layer))
+                plan.kernel(&plan.step, plan.links[tile].around)
+                if self.rim.overwritten(tile, target, before):
+                    enlist(&self.tiles.changed[target], tile)
+        return self.rim.join_corners(target)
+
+
+cdef double now() noexcept nogil:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + time.tv_nsec * 1e-9
+
+
+cdef inline size_t threads_worth(size_t awake, uint64_t passes) noexcept nogil:
+    cdef size_t steps = awake * min(passes, <uint64_t>STEPS_PER_THREAD)
+    return min(awake // TILES_PER_THREAD, steps // STEPS_PER_THREAD)
+
+
+cdef inline void step_tiles(const Pass* plan, size_t start, size_t stop) noexcept nogil:
+    cdef size_t i
+    for i in range(start, stop):
+        plan.reaches[i] = plan.kernel(&plan.step, plan.links[plan.awake[i]].around)
+
+
+cdef void step_and_mark(void* context, size_t start, size_t stop) noexcept nogil:
+    """Threads may set the same byte, but only ever to 1, and none reads it."""
+    cdef Pass plan = (<Pass*>context)[0]
+    cdef const Tile* around
+    cdef unsigned reach
+    cdef int direction
+    cdef Tile tile, seen
+    cdef bint lacking
+    cdef size_t i
+    step_tiles(&plan, start, stop)
+    for i in range(start, stop):
+        reach = plan.reaches[i]
+        if reach:
+            tile, lacking = plan.awake[i], False
+            around = plan.links[tile].around
+            plan.changed[tile] = 1
+            for direction in range(AROUND):
+                seen = around[direction if reach >> direction & 1 else HERE]
+                plan.woken[seen] = 1
+                lacking |= seen == BLANK
+            plan.reaches[i] |= lacking * LACKING
+
+
+@writes
+def check_out(TileEngine engine, tuple planes):
+    try:
+        origin = origin_for(planes)
+        if origin != engine.origin:
+            engine.clear()
+            engine.origin = origin
+        engine.ledger.check_out(moved(planes, origin, -1), engine.slot)
+        engine.tiles.tidy(PATIENCE)
+    except BaseException:
+        engine.clear()
+        raise
+    engine.current = planes
+
+
+@writes
+def check_in(TileEngine engine):
+    return moved(engine.ledger.check_in(engine.slot), engine.origin, 1)
+
+
+cdef tuple origin_for(tuple planes):
+    """A place near the pattern. It is so round that moving there copies only the top of a tree."""
+    cdef Tree tree
+    if max([tree.level for tree in planes]) <= NEAR_LEVEL:
+        return None
+    boxes = [tree.bbox for tree in planes if tree]
+    step = <object>1 << ALIGNMENT
+    origin = []
+    for axis in range(2):
+        first = min([box[axis] for box in boxes])
+        if max([box[axis] + box[axis + 2] for box in boxes]) - first > step:
+            raise LimitError(f"tiles cannot hold a pattern that spans over 2^{ALIGNMENT} cells")
+        origin.append((first + step // 2) // step * step)
+    return tuple(origin)
+
+
+cdef tuple moved(tuple planes, tuple origin, int sign):
+    if origin is None:
+        return planes
+    return tuple([tree.translate(sign * origin[0], sign * origin[1]) for tree in planes])
