@@ -48,8 +48,6 @@ cdef void refund(size_t size) noexcept nogil
 # arena. This breathes, collects if memory is short, and returns how many squares may be added
 # before the next call: `needed` at least.
 cdef Py_ssize_t rest(size_t needed) except -1 nogil
-cdef void postpone_collection() noexcept  # the garbage is a cache that is worth its memory
-cdef int forget_results() except -1
 
 
 cdef class Scratch:

@@ -15,7 +15,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from wlgol._arena cimport (
-    Square, first_slot, has_bit, id_bound, intern_leaf, intern_node, is_blank, keep_only,
+    Square, first_slot, intern_leaf, intern_node, is_blank, keep_only,
     leaf_hash, node_hash, prefetch, reserve, resize_index,
 )
 from wlgol._census cimport census_density, census_population, forget_dead
@@ -283,17 +283,10 @@ cdef int sweep(bint keep_results) except -1:
     return forget_dead()
 
 
-cdef void postpone_collection() noexcept:
+def postpone_collection():
+    """Keep the garbage for now, since it is a cache that is worth its memory."""
     global collect_at
     collect_at = max(collect_at, arena.count + MIN_GARBAGE)
-
-
-cdef int forget_results() except -1:
-    cdef Id square
-    for square in range(id_bound()):
-        if has_bit(arena.taken, square) and not has_bit(arena.is_leaf, square):
-            arena.squares[square].node.tags[0] = arena.squares[square].node.tags[1] = 0
-    return 0
 
 
 def collect():

@@ -1,40 +1,73 @@
-"""Advances patterns on the tile engine."""
+"""Advances planes of cells by any number of generations, on the engine that was asked for."""
 
 import os
-import time
+from contextvars import copy_context
+from math import inf
+from operator import index
+from time import monotonic
 
-from wlgol._life import TileEngine
-from wlgol._tree import Tree
+from wlgol.life.contest import Contest
 from wlgol.life.dynamics import Dynamics
-from wlgol.watch import checkpoint
+from wlgol.life.engines import Engine, Jumps, Planes, Tiles
+from wlgol.watch import checkpoint, watching
 
 ENGINES = ("auto", "tiles", "hashlife")
-SLICE_SECONDS = 0.02
 
 
 class Runner:
-    """Keeps an engine between calls. For one thread at a time."""
+    """Keeps an engine, with its tiles and measurements, between calls. For one thread at a time."""
 
     def __init__(self, engine: str = "auto", threads: int | None = None) -> None:
+        if engine not in ENGINES:
+            raise ValueError(f"the engine must be auto, tiles or hashlife, not {engine!r}")
+        if threads is not None and index(threads) < 1:
+            raise ValueError(f"the number of threads must be 1 or more, not {threads}")
+        self._name = engine
         self._threads = threads or len(os.sched_getaffinity(0))
         self._dynamics: Dynamics | None = None
+        self._engine: Engine
 
     def advance(
         self,
         dynamics: Dynamics,
-        planes: tuple[Tree, ...],
+        planes: Planes,
         generation: int,
         count: int,
         within: float | None = None,
-    ) -> tuple[tuple[Tree, ...], int]:
+    ) -> tuple[Planes, int]:
+        """The later planes, and the generations done: all, unless `within` seconds ran out."""
         if dynamics != self._dynamics:
-            self._dynamics, self._tiles = dynamics, TileEngine(dynamics, self._threads)
-        deadline = time.monotonic() + (float("inf") if within is None else within)
-        self._tiles.load(planes, generation)
-        done = 0
+            self._engine, self._dynamics = self._engine_for(dynamics), dynamics
+        if count == 0 or not any(planes):
+            return planes, count
+        engine = self._engine
+        deadline = inf if within is None else monotonic() + within
+        engine.load(planes, generation)
+        done = _run_to_end(engine, count) if within is None else _run_until(engine, count, deadline)
+        return engine.planes(), done
+
+    def _engine_for(self, dynamics: Dynamics) -> Engine:
+        if self._name == "hashlife":
+            return Jumps(dynamics)
+        if self._name == "tiles" or Jumps.obstacle(dynamics):
+            return Tiles(dynamics, self._threads)
+        return Contest(dynamics, self._threads)
+
+
+def _run_to_end(engine: Engine, count: int) -> int:
+    done = 0
+    caller = copy_context()
+    # An engine gives bare signs of life. The caller's watcher gets them with the progress added.
+    with watching(lambda _: caller.run(checkpoint, (done + engine.underway()) / count)):
         while done < count:
-            done += self._tiles.run(count - done, min(SLICE_SECONDS, deadline - time.monotonic()))
-            checkpoint(done / count)
-            if time.monotonic() >= deadline:
-                break
-        return self._tiles.planes(), done
+            done += engine.run(count - done, inf, False)
+            caller.run(checkpoint, done / count)
+    return done
+
+
+def _run_until(engine: Engine, count: int, deadline: float) -> int:
+    done = engine.run(count, deadline - monotonic(), True)
+    while done < count and (seconds := deadline - monotonic()) > 0:
+        checkpoint(done / count)
+        done += engine.run(count - done, seconds, True)
+    return done

@@ -1,0 +1,144 @@
+"""The two engines behind one interface, each measuring its own progress."""
+
+from math import inf
+from time import monotonic
+from typing import Protocol
+
+from wlgol._hashlife import HashLife
+from wlgol._life import TileEngine
+from wlgol._store import Exhausted, postpone_collection
+from wlgol._tree import Tree
+from wlgol.errors import RuleError
+from wlgol.life.dynamics import Dynamics
+
+Planes = tuple[Tree, ...]
+
+
+class Engine(Protocol):
+    def load(self, planes: Planes, generation: int) -> None:
+        """Start from here. It costs nothing if this is where the engine is."""
+
+    def run(self, count: int, seconds: float, hurried: bool) -> int:
+        """Do as many of `count` generations as suits, in about `seconds` at most; maybe none.
+
+        `hurried` says that someone is watching, and would rather see steady progress than have
+        the last generation soonest.
+        """
+
+    def underway(self) -> int:
+        """A guess at how many generations the current call of `run` has done."""
+
+    def planes(self) -> Planes: ...
+
+
+def as_float(count: int) -> float:
+    """A count of generations or tiles, cut down to what a float holds with room to spare."""
+    return float(min(count, 1 << 900))
+
+
+class Tiles:
+    """Steps generation by generation. Runs every rule."""
+
+    SLICE_SECONDS = 0.05  # between reports of progress
+
+    def __init__(self, dynamics: Dynamics, threads: int) -> None:
+        self.pace = inf  # seconds a generation, lately
+        self._engine = TileEngine(dynamics, threads)
+
+    @property
+    def count(self) -> int:
+        return self._engine.tile_count
+
+    def load(self, planes: Planes, generation: int) -> None:
+        self._engine.load(planes, generation)
+
+    def run(self, count: int, seconds: float, hurried: bool) -> int:
+        start = monotonic()
+        done = self._engine.run(count, min(seconds, self.SLICE_SECONDS))
+        self.pace = (monotonic() - start) / as_float(done)
+        return done
+
+    def underway(self) -> int:
+        return 0
+
+    def planes(self) -> Planes:
+        return self._engine.planes()
+
+
+class Jumps:
+    """Drives HashLife in strides that grow, so that there is always a recent generation to show.
+
+    A stride is a power of two, and steps end on its multiples. A long step then meets the same
+    squares that the short ones before it did, and finds their results.
+    """
+
+    QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride grows eightfold
+    COSTLY_SECONDS = 0.002  # after a step as slow as this, the cache is worth its memory
+    PATIENCE_SECONDS = 0.2  # the longest step that a watching user is made to wait for
+    HOPELESS_STEPS = 1 << 16
+
+    def __init__(self, dynamics: Dynamics) -> None:
+        if obstacle := self.obstacle(dynamics):
+            raise RuleError(f"HashLife cannot run {obstacle}; use the engine auto or tiles")
+        self.pace = 0.0  # seconds a generation, lately
+        self._hashlife = HashLife(dynamics.tables)
+        self._tree = Tree()
+        self._generation = 0
+        self._stride = 1
+        self._step = 0  # the one in hand, or the last
+        self._began = 0.0
+        self._spent = 0.0  # on a step that ran out of time, and can be taken up again
+        self._last_duration = inf
+
+    @staticmethod
+    def obstacle(dynamics: Dynamics) -> str | None:
+        if dynamics.states > 2:
+            return "a rule with more than two states"
+        return "a bounded grid" if dynamics.grid else None
+
+    def load(self, planes: Planes, generation: int) -> None:
+        if self._spent and planes[0] != self._tree:
+            self._shorten(4)
+        self._tree, self._generation = planes[0], generation
+
+    def run(self, count: int, seconds: float, hurried: bool) -> int:
+        stride = self._stride
+        step = self._step = count if count <= stride else stride - self._generation % stride
+        start = monotonic()
+        self._began = start - self._spent
+        try:
+            tree = self._hashlife.advance(self._tree, self._generation, step, start + seconds)
+        except Exhausted:
+            # A step holds several generations of the pattern at once, so a shorter one may fit.
+            if step == 1 or (count > step * self.HOPELESS_STEPS and not hurried):
+                raise
+            self._shorten(16)
+            return 0
+        spent = monotonic() - self._began
+        if tree is None or spent > self.COSTLY_SECONDS:
+            postpone_collection()
+        if tree is None:
+            self._spent = spent
+            self.pace = max(self.pace, spent / as_float(step))
+            if hurried and spent > self.PATIENCE_SECONDS:
+                self._shorten(4)
+            return 0
+        self._tree = tree
+        self._generation += step
+        self._spent, self._last_duration = 0.0, spent
+        self.pace = spent / as_float(step)
+        if step < count and not (hurried and spent > self.PATIENCE_SECONDS / 2):
+            self._stride *= 8 if spent < self.QUICK_SECONDS else 2
+        return step
+
+    def underway(self) -> int:
+        """Half of the step when it has lasted as long as the one before, and never all of it."""
+        elapsed = monotonic() - self._began
+        return self._step * int(1000 * elapsed / (elapsed + self._last_duration)) // 1000
+
+    def planes(self) -> Planes:
+        return (self._tree,)
+
+    def _shorten(self, factor: int) -> None:
+        self._stride = 1 << (max(1, self._step // factor).bit_length() - 1)
+        self._spent = 0.0
