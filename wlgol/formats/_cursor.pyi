@@ -1,0 +1,9 @@
+from typing import Self, final
+
+from wlgol.formats.source import Source
+
+@final
+class Cursor:
+    def __new__(cls, source: Source) -> Self: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *exception: object) -> None: ...

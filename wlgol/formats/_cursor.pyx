@@ -1,0 +1,97 @@
+"""A place in a Source, for the compiled loops that read cells without the GIL.
+
+    with Cursor(source) as cursor, nogil:
+        ... cursor.at += 1 ...
+
+However the block ends, the source learns where the cursor stopped. So an error needs only its
+cause, and a loop can stop at a line that it does not know and leave that line to Python.
+"""
+
+cimport cython
+
+from wlgol.errors import PatternError
+from wlgol.formats.limits import integer
+from wlgol.watch import checkpoint
+
+cdef enum:
+    BYTES_PER_PAUSE = 1 << 16
+
+
+@cython.final
+cdef class Cursor:
+    def __cinit__(self, source):
+        self.source = source
+        self.text = source.data
+        self.start = self.text
+        self.end = self.start + len(self.text)
+        self.at = self.start + <Py_ssize_t>min(source.position, len(self.text))
+        self.next_pause = self.at + min(self.end - self.at, BYTES_PER_PAUSE)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.source.position = self.source.mark = self.at - self.start
+
+    cdef int pause(self) except -1 nogil:
+        if self.at > self.next_pause:
+            self.next_pause = self.at + min(self.end - self.at, BYTES_PER_PAUSE)
+            with gil:
+                checkpoint(<double>(self.at - self.start) / (self.end - self.start))
+        return 0
+
+    cdef bint skip_spaces(self) noexcept nogil:
+        cdef const uint8_t* first = self.at
+        cdef int length = space_length(self.at)
+        while length:
+            self.at += length
+            length = space_length(self.at)
+        return self.at != first
+
+    cdef int skip_blanks(self) except -1 nogil:
+        self.skip_spaces()
+        while self.at[0] == c"\n":
+            self.at += 1
+            self.pause()
+            self.skip_spaces()
+        return 0
+
+    cdef int finish_line(self, const char* expected) except -1 nogil:
+        self.skip_spaces()
+        if self.at[0] == c"\n":
+            self.at += 1
+        elif self.at != self.end:
+            self.unexpected(expected)
+        return self.pause()
+
+    cdef int64_t read_digits(self) except -1 nogil:
+        cdef int64_t value = 0
+        if not is_digit(self.at[0]):
+            self.unexpected("a number")
+        while is_digit(self.at[0]):
+            value = min(10 * value + (self.at[0] - c"0"), HUGE_NUMBER)
+            self.at += 1
+        return value
+
+    cdef object integer_since(self, const uint8_t* first):
+        return integer(self.text[first - self.start:self.at - self.start].decode())
+
+    cdef int unexpected(self, const char* expected) except -1 nogil:
+        with gil:
+            offset = self.at - self.start
+            character = self.text[offset:offset + 4].decode("utf-8", "replace")[:1]
+            found = "the end of the line" if character in "\n" else repr(character)
+            raise PatternError(f"expected {expected.decode()}, not {found}")
+
+
+cdef inline int space_length(const uint8_t* at) noexcept nogil:
+    """The bytes in the space that is here, or 0. These are the spaces of `source.SPACE`."""
+    if at[0] in b" \t\f\v" or at[0] == 0xA0:
+        return 1
+    if at[0] == 0xC2 and at[1] == 0xA0:
+        return 2
+    if at[0] == 0xE2 and at[1] == 0x80 and (0x80 <= at[2] <= 0x8B or at[2] == 0xAF):
+        return 3
+    if at[0] == 0xEF and at[1] == 0xBB and at[2] == 0xBF:
+        return 3
+    return 0

@@ -1,0 +1,307 @@
+"""Turns the nodes of a macrocell file into nodes of the store, and back, without expanding any.
+
+Both are quadtrees with shared subtrees, so the work follows the number of nodes and not of cells.
+They differ at the bottom: the store stops at 16×16, a file at 8×8 or, with more states, at 2×2.
+A square below the store's leaves is held as a bitmap in the corner of one word:
+
+    bit 8 * y + x      0  1  2 ..  7
+                       8  9 10 .. 15
+                       ...
+
+A square's `value` is that word, or its Id from LEAF_LEVEL up. Either is 0 when it is empty.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from wlgol._scratch cimport MISSING, Buffer, Memo
+from wlgol._store cimport (
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    Id,
+    breathe,
+    children,
+    leaf_rows,
+    make_leaf,
+    make_node,
+)
+from wlgol._tree cimport MAX_LEVEL, Tree, grown, tree_of
+from wlgol.formats._cursor cimport Cursor, is_digit
+from wlgol.formats._output cimport Output, make_room, put, put_number
+from wlgol.formats._pen cimport MAX_PLANES
+
+from wlgol._store import writes
+from wlgol.errors import LimitError, PatternError
+from wlgol.life.generations import MAX_BITS
+
+cdef enum:
+    BITMAP_LEVEL = 3
+    BITMAP_SIDE = 8
+    MAX_STATE = 255
+
+cdef int DEEPEST = MAX_BITS
+
+
+cdef struct Square:
+    uint64_t value
+    int level
+
+
+@cython.final
+cdef class Reader:
+    """One pass over the file, for one bit of the states."""
+
+    cdef Cursor cursor
+    cdef int plane
+    cdef object check_state
+    cdef uint8_t checked[MAX_STATE + 1]
+    cdef unsigned states  # all that were seen, ORed
+    cdef Buffer squares  # by number; the first is the empty square
+    cdef size_t count
+    cdef int highest, at_highest  # a level, and how many squares have it
+    cdef list comments  # offsets
+
+    cdef int read_all(self) except -1 nogil:
+        self.add(Square(0, 0))
+        self.cursor.skip_blanks()
+        while self.cursor.at != self.cursor.end:
+            if self.cursor.at[0] == c"#":
+                self.pass_comment()
+            elif self.cursor.at[0] in b".*$":
+                self.add(Square(self.read_bitmap(), BITMAP_LEVEL))
+            else:
+                self.read_node()
+            self.cursor.finish_line("the end of the node")
+            self.cursor.skip_blanks()
+        return 0
+
+    cdef int add(self, Square square) except -1 nogil:
+        self.squares.reserve((self.count + 1) * sizeof(Square))
+        (<Square*>self.squares.data)[self.count] = square
+        self.count += 1
+        if square.level > self.highest:
+            self.highest, self.at_highest = square.level, 0
+        self.at_highest += square.level == self.highest
+        return 0
+
+    cdef int pass_comment(self) except -1 nogil:
+        with gil:
+            self.comments.append(self.cursor.at - self.cursor.start)
+        while self.cursor.at != self.cursor.end and self.cursor.at[0] != c"\n":
+            self.cursor.at += 1
+        return 0
+
+    cdef uint64_t read_bitmap(self) except? 1 nogil:
+        cdef const uint8_t* at = self.cursor.at
+        cdef uint64_t bitmap = 0
+        cdef int x = 0, y = 0
+        while True:
+            if at[0] == c"$":
+                x, y = 0, min(y + 1, BITMAP_SIDE)
+            elif not (at[0] == c".") | (at[0] == c"*"):
+                break
+            elif x < BITMAP_SIDE and y < BITMAP_SIDE:
+                bitmap |= <uint64_t>(at[0] == c"*") << (BITMAP_SIDE * y + x)
+                x += 1
+            elif at[0] == c"*":
+                with gil:
+                    raise PatternError("a leaf is larger than 8×8")
+            at += 1
+        self.cursor.at = at
+        return bitmap if self.plane == 0 else 0
+
+    cdef int read_node(self) except -1 nogil:
+        cdef uint64_t quarters[4]
+        cdef int index
+        if not is_digit(self.cursor.at[0]):
+            self.cursor.unexpected("a node")
+        cdef int64_t level = self.cursor.read_digits()
+        if not 1 <= level <= DEEPEST:
+            with gil:
+                raise too_deep() if level else PatternError("a node has level 0")
+        for index in range(4):
+            self.cursor.skip_spaces()
+            quarters[index] = self.read_cell() if level == 1 else self.read_child(level)
+        return self.add(Square(joined(quarters, level), level))
+
+    cdef uint64_t read_cell(self) except? 2 nogil:
+        cdef int64_t state = self.cursor.read_digits()
+        if state > MAX_STATE or not self.checked[state]:
+            with gil:
+                if state > MAX_STATE:
+                    raise PatternError(f"a cell's state is past the last, {MAX_STATE}")
+                self.check_state(state)
+            self.checked[state] = True
+            self.states |= state
+        return state >> self.plane & 1
+
+    cdef uint64_t read_child(self, int level) except? 1 nogil:
+        cdef size_t number = self.cursor.read_digits()
+        if number >= self.count:
+            with gil:
+                raise PatternError(f"node {self.count} refers to a node that is not before it")
+        cdef Square child = (<Square*>self.squares.data)[number]
+        if number and child.level != level - 1:
+            with gil:
+                raise PatternError(f"a node of level {level} has a child of level {child.level}")
+        return child.value
+
+    cdef Tree root(self):
+        cdef Square root = (<Square*>self.squares.data)[self.count - 1]
+        if root.level < self.highest or self.at_highest > 1:
+            raise PatternError("the last node is not the root; the file seems to be cut short")
+        if root.level >= LEAF_LEVEL:
+            return tree_of(root.value, root.level)
+        cdef uint64_t[4] quarters = [root.value, 0, 0, 0]
+        corner = LEAF_SIDE // 2 - (1 << root.level) // 2
+        return tree_of(joined(quarters, LEAF_LEVEL), LEAF_LEVEL).translate(corner, corner)
+
+
+cdef object too_deep():
+    return LimitError(f"a macrocell's side passes the limit of 2^{DEEPEST}")
+
+
+cdef uint64_t joined(const uint64_t* quarters, int level) except? 1 nogil:
+    if level > LEAF_LEVEL:
+        return make_node(quarters[0], quarters[1], quarters[2], quarters[3])
+    cdef int half = 1 << (level - 1), y
+    if level < LEAF_LEVEL:
+        return (
+            quarters[0] | quarters[1] << half
+            | (quarters[2] | quarters[3] << half) << (half * BITMAP_SIDE)
+        )
+    cdef uint16_t rows[LEAF_SIDE]
+    for y in range(half):
+        rows[y] = row_of(quarters[0], y) | row_of(quarters[1], y) << half
+        rows[half + y] = row_of(quarters[2], y) | row_of(quarters[3], y) << half
+    return make_leaf(rows)
+
+
+cdef uint64_t quarter(uint64_t value, int level, int index) noexcept nogil:
+    if level > LEAF_LEVEL:
+        return children(<Id>value)[index]
+    cdef int half = 1 << (level - 1), y
+    cdef int left = (index & 1) * half, top = (index >> 1) * half
+    cdef uint64_t row, bitmap = 0
+    for y in range(half):
+        row = leaf_rows(<Id>value)[top + y] if level == LEAF_LEVEL else row_of(value, top + y)
+        bitmap |= (row >> left & (1 << half) - 1) << (BITMAP_SIDE * y)
+    return bitmap
+
+
+cdef inline unsigned row_of(uint64_t bitmap, int y) noexcept nogil:
+    return bitmap >> (BITMAP_SIDE * y) & 0xFF
+
+
+@writes
+def read_nodes(source, Py_ssize_t start, int plane, check_state):
+    """One plane with its root centred, the OR of all states, and where any comments start."""
+    cdef Reader reader = Reader()
+    source.position = start
+    reader.cursor = Cursor(source)
+    reader.plane, reader.check_state = plane, check_state
+    reader.squares, reader.comments = Buffer(), []
+    with reader.cursor, nogil:
+        reader.read_all()
+    source.mark = None
+    return reader.root(), reader.states, reader.comments
+
+
+@cython.final
+cdef class Writer:
+    cdef Output output
+    cdef int depth
+    cdef bint by_state  # go down to 2×2 squares of states
+    cdef Memo numbers  # (key, the last plane's value) → the number of a square's line
+    cdef Memo keys  # (key, a plane's value) → the key for the next plane; the first is the level
+    cdef uint32_t count
+
+    cdef uint32_t number_of(self, const uint64_t* values, int level) except 0xFFFFFFFF nogil:
+        """Write a square, given by its value in each plane, unless it has been written."""
+        cdef uint64_t parts[MAX_PLANES]
+        cdef uint32_t numbers[4]
+        cdef uint64_t anything = 0
+        cdef int plane, index
+        for plane in range(self.depth):
+            anything |= values[plane]
+        if not anything:
+            return 0
+        if level == 0:
+            return self.state_of(values)
+
+        cdef uint64_t key = self.key_of(values, level)
+        cdef uint32_t number = self.numbers.get(key, values[self.depth - 1])
+        if number != MISSING:
+            return number
+        if level == BITMAP_LEVEL and not self.by_state:
+            self.put_bitmap(values[0])
+        else:
+            for index in range(4):
+                for plane in range(self.depth):
+                    parts[plane] = quarter(values[plane], level, index)
+                numbers[index] = self.number_of(parts, level - 1)
+            self.put_node(level, numbers)
+        self.count += 1
+        self.numbers.put(key, values[self.depth - 1], self.count)
+        return self.count
+
+    cdef uint32_t state_of(self, const uint64_t* cells) noexcept nogil:
+        cdef uint32_t state = 0
+        cdef int plane
+        for plane in range(self.depth):
+            state |= cells[plane] << plane
+        return state
+
+    cdef uint64_t key_of(self, const uint64_t* values, int level) except 0 nogil:
+        cdef uint32_t key = level, known
+        cdef int plane
+        for plane in range(self.depth - 1):
+            known = self.keys.get(key, values[plane])
+            if known == MISSING:
+                known = MAX_LEVEL + 1 + self.keys.count
+                self.keys.put(key, values[plane], known)
+            key = known
+        return key
+
+    cdef int put_bitmap(self, uint64_t bitmap) except -1 nogil:
+        cdef unsigned row
+        while bitmap:
+            row = row_of(bitmap, 0)
+            while row:
+                put(self.output, c"." + (row & 1) * (c"*" - c"."))
+                row >>= 1
+            put(self.output, c"$")
+            bitmap >>= BITMAP_SIDE
+        return self.end_line()
+
+    cdef int put_node(self, int level, const uint32_t* numbers) except -1 nogil:
+        cdef int index
+        put_number(self.output, level)
+        for index in range(4):
+            put(self.output, c" ")
+            put_number(self.output, numbers[index])
+        breathe()
+        return self.end_line()
+
+    cdef int end_line(self) except -1 nogil:
+        put(self.output, c"\n")
+        return make_room(self.output)
+
+
+@writes
+def write_nodes(tuple planes, bint by_state):
+    """The lines of the nodes, in chunks. The root is centred."""
+    cdef uint64_t roots[MAX_PLANES]
+    cdef int index, level = max([(<Tree?>plane).level for plane in planes])
+    if level > DEEPEST:
+        raise too_deep()
+    chunks = []  # not written as they come, since this function may be run again
+    cdef Writer writer = Writer()
+    writer.output, writer.numbers, writer.keys = Output(chunks.append), Memo(), Memo()
+    writer.depth, writer.by_state = len(planes), by_state
+    for index in range(writer.depth):
+        roots[index] = grown(planes[index], level)
+    with nogil:
+        writer.number_of(roots, level)
+        writer.output.flush()
+    return chunks

@@ -1,0 +1,8 @@
+from wlgol._tree import Tree
+from wlgol.formats.source import Emit
+from wlgol.life.planes import Planes
+
+def write_runs(
+    anywhere: Tree, changes: Planes, left: int, top: int, lettered: bool, emit: Emit
+) -> None: ...
+def write_coordinates(tree: Tree, emit: Emit) -> None: ...

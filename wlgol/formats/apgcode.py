@@ -1,0 +1,35 @@
+"""Catagolue's names for objects, such as `xq4_153`, which spell out their cells."""
+
+import re
+
+from wlgol.errors import PatternError
+from wlgol.formats._cells import read_strips
+from wlgol.formats._pen import Pen
+from wlgol.formats.source import Source, StateCheck
+from wlgol.life.planes import Planes
+
+START = re.compile(r"x[spq][0-9]+_|yl[0-9]+_[0-9]|ov_[spq][0-9]")
+
+
+def read_header(source: Source) -> None:
+    """An apgcode says nothing of its rule."""
+
+
+def read_cells(source: Source, check_state: StateCheck) -> Planes:
+    prefix, _, strips = next(source.lines()).partition("_")
+    if prefix[0] != "x":
+        raise PatternError("only apgcodes that start xs, xp or xq hold their cells")
+    if "_" in strips:
+        raise PatternError("apgcodes with more than two states are not supported")
+    if not strips:
+        raise PatternError("the apgcode has no cells after its underscore")
+
+    pen = Pen()
+    source.position = source.data.index(b"_", source.mark) + 1
+    read_strips(source, pen)
+    if next(source.lines(), None) is not None:
+        raise PatternError("expected one apgcode and nothing after it")
+    (cells,) = pen.planes()
+    if prefix[1] == "s" and prefix[2:] not in ("0", str(cells.population)):
+        source.warn(f"has {cells.population} cells, not the {prefix[2:22]} that it names")
+    return (cells,)

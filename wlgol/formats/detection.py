@@ -1,0 +1,123 @@
+"""Tells a pattern's format from its content, and finds it in the post that it was pasted with."""
+
+import re
+
+from wlgol.errors import PatternError
+from wlgol.formats import apgcode, rle
+from wlgol.formats.source import SPACE, Source
+
+_SIGNATURES = {
+    "[m2]": "macrocell",
+    "#life 1.06": "life106",
+    "#life 1.0": "life105",
+    "#mcell": "mcell",
+}
+_SAMPLE = 4096
+
+# Cells with no header must look more like RLE than a word such as "soup" or "BOX" does.
+_BARE_RLE = re.compile(
+    r"(?=[^!]*o)[0-9bo$\s]+(?:!|$)"
+    r"|(?=[^!]*\$)(?=[^!]*[oA-X])[0-9bo.$A-Xp-y]+(?:!|$)"
+    r"|[0-9.A-X]*[0-9.][0-9.A-X]*+(?<=[A-X])!"
+)
+_COMMENT_LINES = rb"(?:[ \n]++|%b|#[^\n]*+)*+" % SPACE
+_QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
+_BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
+_BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
+_RLE_HEADER = rb"(?im)^%b*+x%b*+=%b*+[0-9]++%b*+," % (SPACE, SPACE, SPACE, SPACE)
+
+
+def detect(source: Source) -> str:
+    """The name of the format. The source is left at the start of the pattern."""
+    if found := _format_here(source):
+        return found
+    _refuse_other_files(source)
+    source.data = re.sub(_QUOTE_MARKS, b"", source.data)
+    if found := _format_here(source) or _in_code_block(source) or _after_prose(source):
+        return found
+    source.position, source.mark = 0, None
+    if next(source.lines(), None) is None:
+        raise PatternError("is empty")
+    if _first_line_of_cells(source) is None:
+        source.mark = None
+        raise PatternError("holds comments but no pattern")
+    raise PatternError("is not a pattern: expected RLE, plaintext, macrocell or another format")
+
+
+def _format_here(source: Source) -> str | None:
+    start = source.position
+    first = next(source.lines(), "")
+    source.position = start
+    for signature, name in _SIGNATURES.items():
+        if first[:10].lower().startswith(signature):
+            return name
+    if apgcode.START.match(first):
+        return "apgcode"
+    if first.startswith("!"):
+        return "plaintext"
+
+    line = _first_line_of_cells(source) or ""
+    following = source.data[source.position : source.position + _SAMPLE]
+    source.position = start
+    if rle.HEADER_START.match(line):
+        return "rle"
+    if re.fullmatch(r"[.O*]+", line):
+        return "plaintext"
+    if re.fullmatch(r"[.o]+", line) and not re.search(rb"[$!b0-9]", following):
+        return "plaintext"
+    return "rle" if _BARE_RLE.match(line) else None
+
+
+def _first_line_of_cells(source: Source) -> str | None:
+    """The start of the next line that is not a comment."""
+    comments = re.compile(_COMMENT_LINES).match(source.data, source.position)
+    source.position = comments.end() if comments else source.position
+    line = next(source.lines(), None)
+    return line and line[:_SAMPLE]
+
+
+def _refuse_other_files(source: Source) -> None:
+    source.mark = None
+    head = source.data[:_SAMPLE]
+    if head.startswith(b"PK\x03\x04"):
+        raise PatternError("is a zip archive; unpack it and open one of its patterns")
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise PatternError("is UTF-16 text; save it as UTF-8")
+    if b"\0" in head:
+        raise PatternError("is a binary file, not a pattern")
+    if re.search(rb"(?i)<(?:!doctype html|html|head|body)\b", head):
+        raise PatternError("is an HTML page, not a pattern; save the pattern's own file")
+
+
+def _in_code_block(source: Source) -> str | None:
+    """Narrow the source to the first block of code, if that holds a pattern."""
+    whole = source.data
+    opening = re.search(_BLOCK_START, whole)
+    if opening is None:
+        return None
+    closing = re.compile(_BLOCK_END).search(whole, opening.end())
+    end, after = closing.span() if closing else (len(whole), len(whole))
+    lines_before = b"\n" * whole.count(b"\n", 0, opening.end())  # so that line numbers hold
+    source.data = lines_before + whole[opening.end() : end]
+    found = _format_here(source)
+    if found is None:
+        source.data = whole
+    elif whole[: opening.start()].strip() or whole[after:].strip():
+        source.warn("ignored the text around the first block of code", lossy=True)
+    return found
+
+
+def _after_prose(source: Source) -> str | None:
+    """Move to the first RLE header, or to the comments just above it."""
+    header = re.search(_RLE_HEADER, source.data)
+    if header is None:
+        return None
+    start = header.start()
+    while start:
+        above = source.data.rfind(b"\n", 0, start - 1) + 1
+        if not source.data[above:start].lstrip().startswith(b"#"):
+            break
+        start = above
+    source.position = start
+    source.warn("ignored the text before the pattern", lossy=True)
+    return "rle"

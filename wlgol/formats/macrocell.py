@@ -1,0 +1,60 @@
+"""Golly's macrocell format (.mc): a quadtree, node by node."""
+
+import re
+
+from wlgol.errors import PatternError
+from wlgol.formats import limits
+from wlgol.formats._macrocell import read_nodes, write_nodes
+from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.planes import Planes, moved
+
+_DROP = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin
+
+
+def read_header(source: Source) -> None:
+    source.corner = 0, 0
+    next(source.lines())
+    for line in source.lines():
+        tag, text = split_tag(line)
+        if line[0] != "#":
+            source.unread()
+            return
+        if tag == "R":
+            source.set_rule(text)
+        elif tag == "G":
+            if not re.fullmatch(r"\s*[0-9][0-9,]*", text):
+                raise PatternError("expected a generation such as #G 100")
+            source.generation = limits.integer(text.strip().replace(",", ""))
+        elif tag == "FRAMES":
+            raise PatternError("timelines are not supported; save one frame from Golly")
+        else:
+            source.add_comment(comment_in(line))
+
+
+def read_cells(source: Source, check_state: StateCheck) -> Planes:
+    start = source.position
+    lowest, states, comments = read_nodes(source, start, 0, check_state)
+    higher = [
+        read_nodes(source, start, bit, check_state)[0] for bit in range(1, states.bit_length())
+    ]
+    for offset in comments:
+        source.position = offset
+        line = next(source.lines())
+        if split_tag(line)[0] in ("R", "G"):
+            raise PatternError("the rule and the generation must come before the nodes")
+        source.add_comment(comment_in(line))
+    return moved((lowest, *higher), 0, _DROP)
+
+
+def write(pattern: Pattern, emit: Emit) -> None:
+    planes = moved(planes_of(pattern), 0, -_DROP)
+    # Golly's reader for Generations wants states in the leaves, even if there are only two.
+    generations = pattern.rule.states > 2 or str(pattern.rule)[0] not in "BMW"
+    chunks = write_nodes(planes, by_state=generations)
+    generation = f"#G {pattern.generation}\n" if pattern.generation else ""
+    comments = comment_lines(pattern.comments, "#C ")
+    emit(f"[M2] (wlgol)\n#R {pattern.rule}\n{generation}{comments}".encode())
+    for chunk in chunks:
+        emit(chunk)

@@ -1,0 +1,123 @@
+"""Run-length encoding, with Golly's extensions for position, generation and states."""
+
+import re
+
+from wlgol.errors import PatternError
+from wlgol.formats import limits
+from wlgol.formats._pen import Pen
+from wlgol.formats._rows import write_runs
+from wlgol.formats._runs import Runs
+from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.life import planes as layers
+from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.planes import Planes
+from wlgol.life.rule import dynamics_of
+
+# A body line can start with x too, as a cell.
+HEADER_START = re.compile(r"[xX]\s*=|x\s+[0-9]+\s*,")
+_HEADER = re.compile(
+    r"x\s*=?\s*(-?[0-9]+)\s*,?\s*y\s*=?\s*(-?[0-9]+)[\s,;]*(?:rule\s*=?(.*))?", re.IGNORECASE
+)
+_PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
+
+
+def read_header(source: Source) -> None:
+    for line in source.lines():
+        if line[0] == "#":
+            _read_remark(source, line)
+        elif HEADER_START.match(line) and source.size is None:
+            _read_size_and_rule(source, line)
+        else:
+            source.unread()
+            return
+
+
+def _read_remark(source: Source, line: str) -> None:
+    tag, text = split_tag(line)
+    text = text.strip()
+    if tag == "CXRLE":
+        _read_extension(source, text)
+    elif tag in ("P", "R") and (corner := re.fullmatch(_PAIR, text)):
+        source.corner = limits.integer(corner[1]), limits.integer(corner[2])
+    elif (tag == "r" and text) or (tag == "R" and re.fullmatch(r"\S*/\S*", text)):
+        source.set_rule(text)
+    else:
+        source.add_comment(comment_in(line))
+
+
+def _read_extension(source: Source, text: str) -> None:
+    if "Pos" in text:
+        corner = re.search(rf"Pos\s*=\s*{_PAIR}(?!\S)", text)
+        if corner is None:
+            raise PatternError("expected a position such as Pos=-3,20")
+        source.corner = limits.integer(corner[1]), limits.integer(corner[2])
+    if "Gen" in text:
+        generation = re.search(r"Gen\s*=\s*([0-9][0-9,]*)(?!\S)", text)
+        if generation is None:
+            raise PatternError("expected a generation such as Gen=100")
+        source.generation = limits.integer(generation[1].replace(",", ""))
+
+
+def _read_size_and_rule(source: Source, line: str) -> None:
+    # A chat window can fold a pattern onto one line: the cells then start at a word with $ or !.
+    if cells := re.search(r"(?<!\S)[^\s$!]*+[$!]", line):
+        line = line[: cells.start()]
+        source.position = source.data.find(cells[0].encode(), source.mark)
+    header = _HEADER.fullmatch(line)
+    if header is None or source.position < 0:
+        raise PatternError("expected a header such as x = 3, y = 3, rule = B3/S23")
+    source.size = limits.integer(header[1]), limits.integer(header[2])
+    if rule := (header[3] or "").strip().rstrip(",;"):
+        source.set_rule(rule)
+
+
+def read_cells(source: Source, check_state: StateCheck) -> Planes:
+    left, top = source.corner or (0, 0)
+    pen = Pen()
+    pen.start_at(left, top)
+    runs = Runs(pen, check_state)
+    runs.read(source)
+    while source.data.startswith(b"#", source.position):
+        _read_late_comment(source)
+        runs.read(source)
+
+    if source.data.startswith(b"!", source.position):
+        source.position += 1
+        _read_closing_text(source)
+    elif source.size and pen.row - top + 1 < source.size[1]:
+        rows = f"{pen.row - top + 1} of its {source.size[1]} rows"
+        source.warn(f"ends without ! after {rows}, so it may be cut short")
+    return pen.planes()
+
+
+def _read_late_comment(source: Source) -> None:
+    before = source.data[source.data.rfind(b"\n", 0, source.position) + 1 : source.position]
+    if before.decode("utf-8", "replace").strip():
+        raise PatternError("expected a count, a cell, $ or !, not '#'")
+    source.add_comment(comment_in(next(source.lines())))
+
+
+def _read_closing_text(source: Source) -> None:
+    more_patterns = False
+    for line in source.lines():
+        more_patterns |= _HEADER.match(line) is not None
+        source.add_comment(comment_in(line) if line[0] == "#" else line)
+    if more_patterns:
+        source.warn("holds more than one pattern; the others became comments", lossy=True)
+
+
+def write(pattern: Pattern, emit: Emit) -> None:
+    changes = tuple(plane ^ plane.translate(1, 0) for plane in planes_of(pattern))
+    anywhere = layers.occupied(changes)
+    if anywhere.population > limits.MAX_TEXT:  # each change takes a character at least
+        raise limits.text_too_long()
+
+    left, top, width, height = pattern.bbox or (0, 0, 0, 0)
+    extension = ""
+    if left or top or pattern.generation or dynamics_of(pattern.rule).grid:
+        generation = f" Gen={pattern.generation}" if pattern.generation else ""
+        extension = f"#CXRLE Pos={left},{top}{generation}\n"
+    comments = comment_lines(pattern.comments, "#C ", labelled=True)
+    emit(f"{extension}{comments}x = {width}, y = {height}, rule = {pattern.rule}\n".encode())
+    write_runs(anywhere, changes, left, top, pattern.rule.states > 2, emit)
