@@ -154,7 +154,8 @@ cdef class Renderer:
 
     def paint(self, Target target not None):
         """Bring a target up to the prepared scene. Returns the damage since the last paint."""
-        if self.brush is None or not same_rect(self.buffer, Rect(0, 0, target.width, target.height)):
+        cdef Rect buffer = Rect(0, 0, target.width, target.height)
+        if self.brush is None or not same_rect(self.buffer, buffer):
             raise ValueError(f"no scene of {target.width}x{target.height} is prepared")
         cdef Snapshot held = target.snapshot
         self.surface = Surface(<Pixel*>target.memory.buf, target.width)

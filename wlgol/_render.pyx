@@ -47,7 +47,8 @@ cdef inline uint64_t lowest_run(uint64_t word) noexcept nogil:
 cdef inline bint compare_block(View view, Planes snapshot, Change* change) noexcept:
     """Fill in the dots of a change, and say if there are any."""
     cdef unsigned planes = view.planes.used[change.block] | snapshot.used[change.block]
-    cdef uint64_t columns = bits_between(view.visible.left - change.x, view.visible.right - change.x)
+    cdef Rect visible = view.visible
+    cdef uint64_t columns = bits_between(visible.left - change.x, visible.right - change.x)
     cdef uint64_t rows = 0
     cdef const uint64_t* new
     cdef const uint64_t* old
@@ -61,7 +62,7 @@ cdef inline bint compare_block(View view, Planes snapshot, Change* change) noexc
             change.dots[row] |= (new[row] ^ old[row]) & columns
     for row in reversed(range(BLOCK_SIDE)):
         rows = 2 * rows + (change.dots[row] != 0)
-    change.rows = rows & bits_between(view.visible.top - change.y, view.visible.bottom - change.y)
+    change.rows = rows & bits_between(visible.top - change.y, visible.bottom - change.y)
     return change.rows != 0
 
 
@@ -176,7 +177,9 @@ cdef class Changes:
                     damage, box_of(self.view, change, columns_in(change, change.rows), change.rows)
                 )
 
-    cdef Py_ssize_t repaint(self, Brush brush, Surface surface, Cover cover, void* context) noexcept:
+    cdef Py_ssize_t repaint(
+        self, Brush brush, Surface surface, Cover cover, void* context
+    ) noexcept:
         """Returns the number of cells painted. `cover` is NULL if nothing lies over the canvas."""
         cdef Py_ssize_t painted = 0
         cdef uint64_t rows

@@ -98,7 +98,7 @@ cdef inline int bit_of(const Coordinate* coordinate, int bit) noexcept:
 
 
 cdef Square square_at(Tree tree, const Coordinate* x, const Coordinate* y, int level) noexcept:
-    """Find one square of a level. The walk starts in the quarter of the tree that the signs pick."""
+    """Find one square of a level, starting in the quarter of the tree that the signs pick."""
     cdef int steps = tree.level - 1 - level
     cdef int quarter = (not x.negative) + 2 * (not y.negative)
     cdef Id node = children(tree.id)[quarter]

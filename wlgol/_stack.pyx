@@ -15,21 +15,20 @@ from wlgol._planes cimport allocate
 from wlgol._sprites cimport Glyphs, Sprite
 
 
-cdef Item item_of(tuple entry) except *:
+cdef int read_item(tuple entry, Item* item) except -1:
     cdef Sprite sprite
     cdef Glyphs glyphs
     cdef str text
     if len(entry) == 3:
         sprite = <Sprite?>entry[2]
-        return Item(
-            rect_at(entry[0], entry[1], sprite.width, sprite.height),
-            <PyObject*>sprite, NULL, sprite.opaque,
-        )
-    text, glyphs = <str?>entry[2], <Glyphs?>entry[3]
-    return Item(
-        rect_at(entry[0], entry[1], glyphs.width * len(text), glyphs.height),
-        <PyObject*>glyphs, <PyObject*>text, glyphs.sheet.opaque,
-    )
+        item.box = rect_at(entry[0], entry[1], sprite.width, sprite.height)
+        item.source, item.opaque = <PyObject*>sprite, sprite.opaque
+    else:
+        text, glyphs = <str?>entry[2], <Glyphs?>entry[3]
+        item.box = rect_at(entry[0], entry[1], glyphs.width * len(text), glyphs.height)
+        item.source, item.opaque = <PyObject*>glyphs, glyphs.sheet.opaque
+        item.text = <PyObject*>text
+    return 0
 
 
 cdef Stack stack_of(tuple entries):
@@ -39,7 +38,7 @@ cdef Stack stack_of(tuple entries):
     for entry in entries:
         if not isinstance(entry, tuple) or len(entry) not in (3, 4):
             raise TypeError(f"{entry!r} is neither a layer nor a readout")
-        stack.items[stack.count] = item_of(<tuple>entry)
+        read_item(<tuple>entry, &stack.items[stack.count])
         stack.count += 1
     return stack
 
@@ -87,13 +86,15 @@ cdef class Stack:
 
     cdef void draw(self, Surface surface, Rect clip, int first) noexcept:
         cdef Item* item
+        cdef int x, y
         for item in self.items[first:self.count]:
             if is_empty(overlap(item.box, clip)):
                 continue
+            x, y = item.box.left, item.box.top
             if item.text:
-                (<Glyphs>item.source).draw(surface, <str>item.text, item.box.left, item.box.top, clip)
+                (<Glyphs>item.source).draw(surface, <str>item.text, x, y, clip)
             else:
-                (<Sprite>item.source).draw(surface, item.box.left, item.box.top, clip)
+                (<Sprite>item.source).draw(surface, x, y, clip)
 
     cdef void compare(self, Stack old, Report report, void* context) noexcept:
         if old is self:

@@ -45,5 +45,5 @@ cdef inline Rect dots_of(View view, Rect pixels) noexcept:
     cdef int size = view.cell_px
     return Rect(
         (pixels.left - view.left) // size, (pixels.top - view.top) // size,
-        (pixels.right - view.left + size - 1) // size, (pixels.bottom - view.top + size - 1) // size,
+        (pixels.right - 1 - view.left) // size + 1, (pixels.bottom - 1 - view.top) // size + 1,
     )

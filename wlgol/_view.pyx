@@ -66,7 +66,8 @@ cdef class View:
 
     def aim(self, int left, int top, x, y, bounds):
         """Put the canvas at (left, top) in the buffer, and show the camera's pixel (x, y) there."""
-        self.box = rect_at(left, top, self.box.right - self.box.left, self.box.bottom - self.box.top)
+        cdef Rect old = self.box
+        self.box = rect_at(left, top, old.right - old.left, old.bottom - old.top)
         block_x, hidden_x = divmod(x, BLOCK_SIDE * self.cell_px)
         block_y, hidden_y = divmod(y, BLOCK_SIDE * self.cell_px)
         if (block_x, block_y) != (self.block_x, self.block_y):
@@ -76,7 +77,8 @@ cdef class View:
 
         dot_x, dot_y = block_x * BLOCK_SIDE, block_y * BLOCK_SIDE
         self.tenth_x, self.tenth_y = dot_x % 10, dot_y % 10
-        cdef Rect inside = Rect(0, 0, self.planes.columns * BLOCK_SIDE, self.planes.rows * BLOCK_SIDE)
+        cdef Planes planes = self.planes
+        cdef Rect inside = Rect(0, 0, planes.columns * BLOCK_SIDE, planes.rows * BLOCK_SIDE)
         if bounds is not None:
             inside.left, inside.right = dots_inside(
                 bounds.left, bounds.width, self.shift, dot_x, inside.right

@@ -1,0 +1,120 @@
+"""wlgol render: a PNG of one generation, or a looping GIF of several."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wlgol import watch
+from wlgol.cli import options
+from wlgol.errors import PatternError
+
+if TYPE_CHECKING:
+    from wlgol.life.pattern import Pattern
+
+DEFAULT_FRAMES = 120
+DEFAULT_FPS = 20
+BYTES_PER_FRAME = 500  # roughly what keeping a pattern costs, apart from its cells
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_pattern_arguments(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png or .gif file")
+    parser.add_argument(
+        "-g",
+        "--generations",
+        metavar="N",
+        type=options.generations,
+        default=0,
+        help="advance this many generations first: 1000, 1e9, 2^40 (default: 0)",
+    )
+    parser.add_argument(
+        "--frames",
+        metavar="N",
+        type=options.positive_integer,
+        help=f"frames in a GIF (default: until the first comes round, {DEFAULT_FRAMES} at most)",
+    )
+    parser.add_argument(
+        "--step", metavar="N", type=_step, help="generations from frame to frame (default: 1)"
+    )
+    parser.add_argument(
+        "--fps",
+        metavar="N",
+        type=options.parse_tps,
+        help=f"frames a second (default: {DEFAULT_FPS})",
+    )
+    parser.add_argument(
+        "--size",
+        metavar="WxH",
+        type=_size,
+        help="the picture's size in pixels (default: enough for the pattern in every frame)",
+    )
+    options.add_view_arguments(parser)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from wlgol.formats.atomic import write_atomically
+    from wlgol.view import animation, picture
+
+    path = Path(args.output)
+    animated = _is_animation(path, args)
+    if args.size:
+        picture.check_size(args.size)
+    fps = args.fps or DEFAULT_FPS
+    if fps > animation.MAX_FPS:
+        fps = animation.MAX_FPS
+        options.warn([f"a GIF plays at most {fps} frames a second; --step makes it faster"])
+
+    frames = _frames(options.load_pattern(args).pattern, args, args.frames if animated else 1)
+    canvas = picture.canvas_for(frames, args.cell_size, args.size, args.theme or "dark")
+    with options.progress("Drawing"):
+        if animated:
+            data = animation.encode_gif(frames, canvas, fps)
+        else:
+            data = picture.encode_png(frames[0], canvas)
+    write_atomically(path, data)
+    return 0
+
+
+def _is_animation(path: Path, args: argparse.Namespace) -> bool:
+    extension = path.suffix.lower()
+    if extension not in (".png", ".gif"):
+        raise PatternError(f"{path}: a picture's name must end in .png or .gif")
+    if extension == ".png" and (args.frames not in (None, 1) or args.step or args.fps):
+        raise options.UsageError("--frames, --step and --fps are for a .gif; a .png is one frame")
+    return extension == ".gif"
+
+
+def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> list["Pattern"]:
+    """All are computed before any is drawn, since together they decide the picture's extent."""
+    from wlgol._store import require
+    from wlgol.life.pattern import advance_with
+    from wlgol.life.runner import Runner
+
+    most = count or DEFAULT_FRAMES
+    require(most * BYTES_PER_FRAME, f"an animation of {most:,} frames")
+    runner = Runner(args.engine, args.threads)
+    with options.progress("Advancing"):
+        frames = [advance_with(runner, pattern, args.generations)]
+    with options.progress("Animating"):
+        while len(frames) < most:
+            watch.checkpoint(len(frames) / most)
+            with watch.subtask():
+                frame = advance_with(runner, frames[-1], args.step or 1)
+            if count is None and frame == frames[0]:
+                break
+            frames.append(frame)
+    return frames
+
+
+def _step(text: str) -> int:
+    if step := options.generations(text):
+        return step
+    raise argparse.ArgumentTypeError("a step is at least one generation")
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch("([1-9][0-9]{0,17})[xX×]([1-9][0-9]{0,17})", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 800x600")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,186 @@
+"""Pictures of patterns, drawn by the window's own painter with no display."""
+
+import io
+from collections.abc import Sequence
+from fractions import Fraction
+from operator import index
+from typing import Literal
+
+from PIL import Image, ImageOps
+
+from wlgol._store import require
+from wlgol.errors import LimitError
+from wlgol.life import planes
+from wlgol.life.dynamics import Box
+from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.rule import dynamics_of
+from wlgol.view.camera import Camera
+from wlgol.view.painter import Painter, Target
+from wlgol.view.scene import Canvas, Scene
+from wlgol.view.theme import DARK, THEMES
+
+Size = tuple[int, int]
+
+MAX_SIDE = 16_384
+DEFAULT_ROOM = (1280, 960)  # a picture of no given size is cut down from this
+DEFAULT_CELL_PX = 16
+LARGEST_FITTED_PX = 64
+MARGIN_CELLS = 2
+MARGIN_PX = 8  # where the margin in cells would be less
+WHOLE_GRID_SIDE = 400  # a bounded grid up to this is shown whole, however little is on it
+NOTHING: Box = (-8, -8, 16, 16)
+
+# White on black, to serve as a thumbnail's alpha channel.
+STENCIL = DARK._replace(background=0, cell=0xFFFFFF, dying_first=0xA0A0A0, dying_last=0x484848)
+
+
+class Easel:
+    """A buffer to draw patterns in, one after another, on one canvas."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self.size = width, height = canvas.box[2:]
+        check_size(self.size)
+        require(2 * 4 * width * height, f"a picture of {width}x{height}")  # ours, and Pillow's
+        self._pixels = memoryview(bytearray(4 * width * height))
+        self._painter, self._target = Painter(), Target(self._pixels, width, height)
+
+    def draw(self, pattern: Pattern) -> list[Box]:
+        """Returns boxes that cover what changed."""
+        self._painter.prepare(Scene(self.size, self._canvas, planes_of(pattern)))
+        return self._painter.paint(self._target)
+
+    def image(self, box: Box | None = None) -> Image.Image:
+        left, top, width, height = box or self._canvas.box
+        stride = 4 * self.size[0]
+        pixels = self._pixels[top * stride + 4 * left :]
+        return Image.frombytes("RGB", (width, height), pixels, "raw", "BGRX", stride)
+
+
+def to_image(
+    pattern: Pattern,
+    *,
+    cell_size: float | Fraction | None = None,
+    size: tuple[int, int] | None = None,
+    theme: Literal["dark", "light"] = "dark",
+) -> Image.Image:
+    """An RGB picture of a pattern, as the window would show it.
+
+    `cell_size` is in pixels. It is rounded to a whole number, or to 1/2, 1/4, 1/8 and so on.
+    `size` is the picture's (width, height), with the pattern in its middle. Whichever of the two
+    is not given is chosen so that the whole pattern shows.
+    """
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"to_image takes a Pattern, not {type(pattern).__name__}; see wlgol.load")
+    return _drawn(pattern, canvas_for([pattern], cell_size, size, theme))
+
+
+def encode_png(pattern: Pattern, canvas: Canvas) -> bytes:
+    file = io.BytesIO()
+    _drawn(pattern, canvas).save(file, "PNG")
+    return file.getvalue()
+
+
+def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.Image:
+    """The pattern fitted and centred, in one 0xRRGGBB colour on a transparent background."""
+    box = pattern.bbox or NOTHING
+    fits = box[2] <= width and box[3] <= height
+    if fits:
+        camera = Camera.fitted(box, width, height, max(1, min(width, height) // 6))
+    else:  # the camera's powers of two would waste up to half of the room, so draw more and shrink
+        camera = Camera.fitted(box, 2 * width, 2 * height, 1)
+    left, top, right, bottom = camera.pixels_of(box)
+    canvas = Canvas(
+        (0, 0, right - left, bottom - top),
+        camera.panned(left, top),
+        STENCIL,
+        grid_lines=False,
+        states=pattern.rule.states,
+    )
+    stencil = _drawn(pattern, canvas).getchannel("G")
+    if not fits:
+        stencil.thumbnail((width, height), Image.Resampling.HAMMING)
+        stencil = ImageOps.autocontrast(stencil)
+
+    alpha = Image.new("L", (width, height))
+    alpha.paste(stencil, ((width - stencil.width) // 2, (height - stencil.height) // 2))
+    picture = Image.new("RGBA", alpha.size, f"#{colour:06x}")
+    picture.putalpha(alpha)
+    return picture
+
+
+def canvas_for(
+    patterns: Sequence[Pattern], cell_size: float | Fraction | None, size: Size | None, theme: str
+) -> Canvas:
+    """One canvas for all the frames of a picture, with the meanings that `to_image` gives."""
+    if theme not in THEMES:
+        raise ValueError(f"no theme {theme!r}; there are {' and '.join(THEMES)}")
+    if size is not None:
+        width, height = size
+        size = index(width), index(height)
+        check_size(size)
+    box = _subject(patterns)
+    if cell_size is not None:
+        camera = _zoomed_to(cell_size)
+    elif size is not None:
+        camera = _fitted(box, size, LARGEST_FITTED_PX)
+    else:
+        camera = _fitted(box, DEFAULT_ROOM, DEFAULT_CELL_PX)
+    size = size or _room_for(box, camera)
+    dynamics = dynamics_of(patterns[0].rule)
+    return Canvas(
+        (0, 0, *size),
+        camera.centred(box, *size),
+        THEMES[theme],
+        states=dynamics.states,
+        bounds=dynamics.grid,
+    )
+
+
+def check_size(size: Size) -> None:
+    if min(size) < 1:
+        raise ValueError("a picture must be at least one pixel wide and high")
+    if max(size) > MAX_SIDE:
+        raise LimitError(
+            f"the picture would pass the limit of {MAX_SIDE:,} pixels a side; "
+            "give a smaller size or cell size"
+        )
+
+
+def _drawn(pattern: Pattern, canvas: Canvas) -> Image.Image:
+    easel = Easel(canvas)
+    easel.draw(pattern)
+    return easel.image()
+
+
+def _subject(patterns: Sequence[Pattern]) -> Box:
+    grid = dynamics_of(patterns[0].rule).grid
+    if grid and all(0 < side <= WHOLE_GRID_SIDE for side in (grid.width, grid.height)):
+        return grid.left, grid.top, grid.width, grid.height
+    trees = tuple(tree for pattern in patterns for tree in planes_of(pattern))
+    return planes.bounds(trees) or NOTHING
+
+
+def _zoomed_to(cell_size: float | Fraction) -> Camera:
+    if not cell_size > 0:
+        raise ValueError("a cell size must be above zero")
+    if cell_size > MAX_SIDE:
+        raise LimitError(f"a cell would pass the limit of {MAX_SIDE:,} pixels a side")
+    return Camera().with_cell_size(Fraction(cell_size))
+
+
+def _fitted(box: Box, size: Size, largest_px: int) -> Camera:
+    """With a margin, but never at the price of showing several cells in a pixel."""
+    x, y, columns, rows = box
+    border = 2 * MARGIN_CELLS
+    if columns + border <= size[0] and rows + border <= size[1]:
+        box = (x, y, columns + border, rows + border)
+    return Camera.fitted(box, *size, largest_px)
+
+
+def _room_for(box: Box, camera: Camera) -> Size:
+    """The size that shows a box, with as much of a margin as the limit leaves."""
+    left, top, right, bottom = camera.pixels_of(box)
+    border = 2 * max(MARGIN_CELLS * camera.cell_px, MARGIN_PX)
+    width, height = (max(n, min(n + border, MAX_SIDE)) for n in (right - left, bottom - top))
+    return width, height
