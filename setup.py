@@ -7,6 +7,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("WLGOL_CHECKED") == "1"
+SOURCES = Path(os.environ.get("WLGOL_SOURCES", "wlgol"))  # the benchmarks build their baseline too
 SANITISERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 # Python builds extensions with -fwrapv, which blocks loop optimisations and hides overflows.
@@ -37,7 +38,7 @@ def extension(source: Path) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("wlgol").rglob("*.pyx"))],
+        [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives=DIRECTIVES,
     ),

@@ -29,6 +29,9 @@ cdef struct Anchors:
     int left, top  # of the first, in blocks; never above zero
 
 
+cpdef int shade_of(float share) noexcept
+
+
 cdef class Sampler:
     cdef Planes planes
     cdef int first_plane, depth  # the planes that this sampler writes
