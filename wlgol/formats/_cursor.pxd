@@ -19,7 +19,7 @@ cdef class Cursor:
     cdef int finish_line(self, const char* expected) except -1 nogil  # fails if more is on it
     cdef int64_t read_digits(self) except -1 nogil  # HUGE_NUMBER at most; fails if there are none
     cdef object integer_since(self, const uint8_t* first)  # the exact value, with its sign
-    cdef int unexpected(self, const char* expected) except -1 nogil
+    cdef int unexpected(self, const char* expected) except -1 with gil
 
 
 cdef inline bint is_digit(uint8_t byte) noexcept nogil:

@@ -76,12 +76,11 @@ cdef class Cursor:
     cdef object integer_since(self, const uint8_t* first):
         return integer(self.text[first - self.start:self.at - self.start].decode())
 
-    cdef int unexpected(self, const char* expected) except -1 nogil:
-        with gil:
-            offset = self.at - self.start
-            character = self.text[offset:offset + 4].decode("utf-8", "replace")[:1]
-            found = "the end of the line" if character in "\n" else repr(character)
-            raise PatternError(f"expected {expected.decode()}, not {found}")
+    cdef int unexpected(self, const char* expected) except -1 with gil:
+        offset = self.at - self.start
+        character = self.text[offset:offset + 4].decode("utf-8", "replace")[:1]
+        found = "the end of the line" if character in "\n" else repr(character)
+        raise PatternError(f"expected {expected.decode()}, not {found}")
 
 
 cdef inline int space_length(const uint8_t* at) noexcept nogil:

@@ -99,13 +99,16 @@ cdef int flush(Pen pen) except -1 nogil:
 
 cdef inline void* builder_for(Pen pen, int plane) except NULL nogil:
     if pen.builders[plane] == NULL:
-        with gil:
-            key = pen.left, pen.top, plane
-            if key not in pen.regions:
-                pen.regions[key] = Builder()
-            builder = pen.regions[key]
-            pen.builders[plane] = <void*>builder
+        pen.builders[plane] = find_builder(pen, plane)
     return pen.builders[plane]
+
+
+cdef void* find_builder(Pen pen, int plane) except NULL with gil:
+    key = pen.left, pen.top, plane
+    if key not in pen.regions:
+        pen.regions[key] = Builder()
+    builder = pen.regions[key]
+    return <void*>builder
 
 
 cdef int move(Pen pen, x, y) except -1:

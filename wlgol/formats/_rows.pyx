@@ -146,26 +146,29 @@ cdef class RunWriter:
 
     cdef int start_row(self, int row) except -1 nogil:
         if self.band.far:
-            with gil:
-                exact_y = self.band.walk.top + row
-                self.put_exact(exact_y - self.exact_y, NEW_ROW)
-                self.exact_x, self.exact_y = self.exact_margin, exact_y
-            return 0
+            return self.start_far_row(row)
         self.put_run(self.band.top + row - self.y, NEW_ROW)
         self.x, self.y = self.margin, self.band.top + row
         return 0
 
     cdef inline int end_run(self, size_t leaf, int bit, int state) except -1 nogil:
-        cdef int64_t x
         if self.band.far:
-            with gil:
-                exact_x = self.band.walk.left_of(leaf) + bit
-                self.put_exact(exact_x - self.exact_x, state)
-                self.exact_x = exact_x
-            return 0
-        x = self.band.left(leaf) + bit
+            return self.end_far_run(leaf, bit, state)
+        cdef int64_t x = self.band.left(leaf) + bit
         self.put_run(x - self.x, state)
         self.x = x
+        return 0
+
+    cdef int start_far_row(self, int row) except -1 with gil:
+        y = self.band.walk.top + row
+        self.put_exact(y - self.exact_y, NEW_ROW)
+        self.exact_x, self.exact_y = self.exact_margin, y
+        return 0
+
+    cdef int end_far_run(self, size_t leaf, int bit, int state) except -1 with gil:
+        x = self.band.walk.left_of(leaf) + bit
+        self.put_exact(x - self.exact_x, state)
+        self.exact_x = x
         return 0
 
     cdef inline int put_run(self, uint64_t length, int state) except -1 nogil:
@@ -244,7 +247,7 @@ def write_coordinates(Tree tree, emit):
     output.flush()
 
 
-cdef inline int put_cell(Output output, Band band, size_t leaf, int column, int row) except -1 nogil:
+cdef int put_cell(Output output, Band band, size_t leaf, int column, int row) except -1 nogil:
     make_room(output)
     if band.far:
         with gil:

@@ -107,11 +107,15 @@ cdef inline void short_runs(Runs runs, Cursor cursor) noexcept nogil:
 cdef inline int add_digit(Runs runs, int digit) except -1 nogil:
     cdef int64_t count = 10 * runs.count + digit
     if count >= HUGE_NUMBER:
-        with gil:
-            before = runs.huge_count if runs.count == HUGE_NUMBER else <object>runs.count
-            runs.huge_count = 10 * before + digit
-            limits.limited(runs.huge_count >> 1)  # a gap can reach from one limit to the other
+        add_huge_digit(runs, digit)
     runs.count = min(count, HUGE_NUMBER)
+    return 0
+
+
+cdef int add_huge_digit(Runs runs, int digit) except -1 with gil:
+    before = runs.huge_count if runs.count == HUGE_NUMBER else <object>runs.count
+    runs.huge_count = 10 * before + digit
+    limits.limited(runs.huge_count >> 1)  # a gap can reach from one limit to the other
     return 0
 
 
