@@ -12,16 +12,16 @@ from time import monotonic
 from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.engines import Jumps, Planes, Tiles, as_float
+from wlgol.life.engines import SHORTEST_JUMP, Jumps, Planes, Tiles, as_float
 
 LOAD_SECONDS = 3e-7  # for each tile, into the engine or out of it
-BEST_TILE_PACE = 2e-11  # for each tile, when nearly all are asleep
+BEST_TILE_PACE = 2e-11  # seconds a generation for each tile, when nearly all are asleep
+WORST_TILE_PACE = 4e-8  # and when all are awake
 QUICK_LOAD_SECONDS = 0.01  # tiles lead from the start if they load as quickly as this
 SHORTEST_SLICE = 0.0003
-SHORTEST_JUMP = 16  # generations; in fewer, HashLife cannot get going
 TRIAL_SPACING = 1.4  # a trial is due when the time spent has grown by this factor
-SHARE_OF_SPENT = 1 / 3  # trials may lose this share of the time so far,
-SHARE_OF_EXPECTED = 1 / 32  # but no more than this share of all that the work should take
+LONG_RUN = 4096  # generations; only in as many can HashLife gain from repetition in time
+GRACE_SECONDS = 0.002  # enough for HashLife to learn a small pattern
 WINNING_MARGIN = 0.8
 
 
@@ -121,17 +121,23 @@ class Contest:
 
     def _allowance(self, pace: float, count: int) -> float:
         """The time that trials may have lost by now, if the leader keeps this pace."""
-        expected = self._spent + pace * as_float(count)
-        return min(self._spent * SHARE_OF_SPENT, expected * SHARE_OF_EXPECTED)
+        remaining = pace * as_float(count)
+        whole = self._spent + remaining
+        if count < LONG_RUN:
+            return min(self._spent / 3, whole / 64)
+        return min(self._spent / 3, whole / 8) + min(remaining / 2, GRACE_SECONDS)
 
     def _lead_with_tiles(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> int:
         if count < SHORTEST_JUMP:
             return self._run(count, seconds, hurried)[0]
         if self._trial_is_due():
             self._allowed = self._allowance(tiles.pace, count)
-            if self._allowed - self._lost > 4 * tiles.count * LOAD_SECONDS:
+            if self._allowed - self._lost > 8 * tiles.count * LOAD_SECONDS:
+                # Leave off where a stride of HashLife would have, so that its first is a whole one.
+                odd = -(self._generation + self._ahead) % SHORTEST_JUMP
+                done = self._run(odd or SHORTEST_JUMP, seconds, hurried)[0]
                 self._hand_over(self._jumps)
-                return self.run(count, seconds, hurried)
+                return done
         done, duration = self._run(count, self._slice(seconds), hurried)
         self._spent += duration
         return done
@@ -148,6 +154,7 @@ class Contest:
             self._tiles, self._tile_pace = None, tiles.pace
             self._lost = max(self._lost, 0.0)
         elif self._lost >= self._allowed:
+            self._lost = self._allowed  # an overrun is a one-off cost, such as fresh memory
             self._hand_over(tiles)
         return done
 
@@ -165,9 +172,11 @@ class Contest:
             return 0
         needed = as_float(tiles_needed(self.planes()))
         load_seconds = needed * LOAD_SECONDS
-        is_stuck = pace > load_seconds / 4  # a single generation is not much quicker than loading
-        can_pay = self._allowance(pace, count) - self._lost > load_seconds
-        if not (is_stuck or (can_pay and pace > needed * BEST_TILE_PACE)):
+        if pace > needed * WORST_TILE_PACE:  # they are all but sure to win
+            stake = self._spent + pace * as_float(count)
+        else:
+            stake = self._allowance(pace, count)
+        if stake - self._lost < load_seconds or pace < needed * BEST_TILE_PACE:
             return 0
         start = monotonic()
         tiles = Tiles(self._dynamics, self._threads)
@@ -177,7 +186,7 @@ class Contest:
             if done < count:
                 done += tiles.run(count - done, max(load_seconds / 4, SHORTEST_SLICE), False)
             self._tile_pace = tiles.pace
-            if is_stuck or tiles.pace < pace * WINNING_MARGIN:
+            if tiles.pace < pace * WINNING_MARGIN:
                 self._running = self._tiles = tiles
                 self._ahead += done
                 return done

@@ -13,6 +13,8 @@ from wlgol.life.dynamics import Dynamics
 
 Planes = tuple[Tree, ...]
 
+SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
+
 
 class Engine(Protocol):
     def load(self, planes: Planes, generation: int) -> None:
@@ -84,7 +86,7 @@ class Jumps:
         self._hashlife = HashLife(dynamics.tables)
         self._tree = Tree()
         self._generation = 0
-        self._stride = 1
+        self._stride = SHORTEST_JUMP
         self._step = 0  # the one in hand, or the last
         self._began = 0.0
         self._spent = 0.0  # on a step that ran out of time, and can be taken up again
@@ -98,7 +100,7 @@ class Jumps:
 
     def load(self, planes: Planes, generation: int) -> None:
         if self._spent and planes[0] != self._tree:
-            self._shorten(4)
+            self._shorten(max(self._step // 4, SHORTEST_JUMP))
         self._tree, self._generation = planes[0], generation
 
     def run(self, count: int, seconds: float, hurried: bool) -> int:
@@ -112,7 +114,7 @@ class Jumps:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
             if step == 1 or (count > step * self.HOPELESS_STEPS and not hurried):
                 raise
-            self._shorten(16)
+            self._shorten(step // 16 or 1)
             return 0
         spent = monotonic() - self._began
         if tree is None or spent > self.COSTLY_SECONDS:
@@ -120,8 +122,8 @@ class Jumps:
         if tree is None:
             self._spent = spent
             self.pace = max(self.pace, spent / as_float(step))
-            if hurried and spent > self.PATIENCE_SECONDS:
-                self._shorten(4)
+            if hurried and spent > self.PATIENCE_SECONDS and step > SHORTEST_JUMP:
+                self._shorten(max(step // 4, SHORTEST_JUMP))
             return 0
         self._tree = tree
         self._generation += step
@@ -139,6 +141,6 @@ class Jumps:
     def planes(self) -> Planes:
         return (self._tree,)
 
-    def _shorten(self, factor: int) -> None:
-        self._stride = 1 << (max(1, self._step // factor).bit_length() - 1)
+    def _shorten(self, longest: int) -> None:
+        self._stride = 1 << (longest.bit_length() - 1)
         self._spent = 0.0

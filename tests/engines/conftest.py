@@ -1,0 +1,11 @@
+import pytest
+
+from wlgol import _store
+
+
+@pytest.fixture(autouse=True)
+def clean_store():
+    """Each test starts with no garbage, and may change the budget."""
+    _store.collect()
+    yield
+    _store.set_budget(_store.default_budget())
