@@ -88,7 +88,7 @@ class Camera(NamedTuple):
     @staticmethod
     def fitted(box: Box, width: int, height: int, largest_px: int) -> "Camera":
         """The closest view, up to `largest_px` a cell, that shows all of a box, centred."""
-        size = min(Fraction(width, box[2]), Fraction(height, box[3]), largest_px)
+        size = min(Fraction(width, box[2]), Fraction(height, box[3]), Fraction(largest_px))
         if size >= 1:
             return Camera(cell_px=floor(size)).centred(box, width, height)
         camera = Camera(cell_px=1, shift=(ceil(1 / size) - 1).bit_length())

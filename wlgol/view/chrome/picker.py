@@ -1,0 +1,175 @@
+"""A panel with a line to type in and a list to choose from: the library, the menu, the prompts."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from wlgol._sprites import Sprite
+from wlgol.life.dynamics import Box
+from wlgol.view.chrome import sprites
+from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome.pen import Pen
+from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
+from wlgol.view.scene import Layer
+
+WIDTH = 440
+MARGIN = 8
+PADDING = 12
+HEADER_HEIGHT = 72
+FIELD_HEIGHT = 30
+LINE = 17
+ROW_HEIGHT = 28
+PICTURE_ROW_HEIGHT = 50
+PICTURE_SIDE = 40
+SILHOUETTE_SIDE = 36
+STAMP_BUTTON_WIDTH = 58
+
+# The spot of the highlighted row's second button.
+ALTERNATIVE = "alternative"
+
+
+class Row(NamedTuple):
+    title: str
+    aside: str = ""
+    detail: str = ""  # a second line, in a list with pictures
+    picture: sprites.Silhouette | None = None
+    enabled: bool = True
+
+
+class Heading(NamedTuple):
+    title: str
+    text: str
+    caret: int
+    text_selected: bool
+    placeholder: str
+    remark: str  # under the field: a hint, or what is wrong
+    is_error: bool
+
+
+class Listing(NamedTuple):
+    rows: tuple[Row, ...]  # only those in view
+    first: int
+    total: int
+    highlighted: int | None
+    with_pictures: bool
+
+
+def capacity(canvas: Box, with_pictures: bool, style: Style) -> int:
+    """How many rows fit under a heading with a remark of two lines."""
+    room = canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + 2 * LINE + PADDING)
+    return max(1, room // style.px(PICTURE_ROW_HEIGHT if with_pictures else ROW_HEIGHT))
+
+
+def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Part:
+    _, canvas_top, canvas_width, _ = canvas
+    margin, inset = style.px(MARGIN), style.px(6)
+    width = min(style.px(WIDTH), canvas_width - 2 * margin)
+    left, top = canvas_width - margin - width, canvas_top + margin
+    header = _header(heading, width - 2 * style.px(PADDING), 2 if listing.rows else 5, style)
+    rows_top = top + inset + header.height
+    row_width = width - 2 * inset - style.px(4) * (listing.total > len(listing.rows))
+    row_height = style.px(PICTURE_ROW_HEIGHT if listing.with_pictures else ROW_HEIGHT)
+    rows_height = len(listing.rows) * row_height
+
+    ground = Layer(left, top, _ground(width, header.height + rows_height + 2 * inset, style))
+    layers = [ground, Layer(left + style.px(PADDING), top + inset, header)]
+    spots = [Spot(box_of(ground))]
+    for index, row in enumerate(listing.rows, listing.first):
+        lit = index == listing.highlighted
+        y = rows_top + (index - listing.first) * row_height
+        draw = _picture_row if listing.with_pictures else _plain_row
+        layers.append(Layer(left + inset, y, draw(row, lit, row_width, style)))
+        spots.append(Spot(box_of(layers[-1]), index))
+        if lit and listing.with_pictures and row.enabled:
+            button = style.px(STAMP_BUTTON_WIDTH + 6)
+            box = left + inset + row_width - button, y, button, row_height
+            spots.append(Spot(box, ALTERNATIVE))
+    if listing.total > len(listing.rows):
+        y, length = sprites.scroll_thumb(
+            listing.first, len(listing.rows), listing.total, rows_height
+        )
+        thumb = sprites.solid(style.px(3), length, style.theme.faint)
+        layers.append(Layer(left + width - style.px(7), rows_top + y, thumb))
+    return Part(tuple(layers), tuple(spots))
+
+
+@lru_cache(maxsize=4)
+def _ground(width: int, height: int, style: Style) -> Sprite:
+    return sprites.card_sprite(sprites.card(width, height, style), style)
+
+
+@lru_cache(maxsize=8)
+def _header(heading: Heading, width: int, most_lines: int, style: Style) -> Sprite:
+    theme, size, small = style.theme, style.px(NORMAL), style.px(SMALL)
+    remark = wrapped(heading.remark, small, width)[:most_lines] if heading.remark else ()
+    pen = Pen(width, style.px(HEADER_HEIGHT - 4) + len(remark) * style.px(LINE), theme.bar)
+    pen.text(0, style.px(14), heading.title, size, theme.text)
+    pen.text(width - measure("Esc closes", small), style.px(14), "Esc closes", small, theme.muted)
+    _field(pen, heading, style)
+    colour = theme.error if heading.is_error else theme.muted
+    for index, line in enumerate(remark):
+        pen.text(0, style.px(HEADER_HEIGHT + 1) + index * style.px(LINE), line, small, colour)
+    return pen.sprite()
+
+
+def _field(pen: Pen, heading: Heading, style: Style) -> None:
+    theme, size, x = style.theme, style.px(NORMAL), style.px(9)
+    box = 0, style.px(30), pen.width, style.px(FIELD_HEIGHT)
+    line = theme.error if heading.is_error else theme.accent
+    pen.frame(box, theme.background, line, style.px(1), style.px(6))
+    middle, room = box[1] + box[3] // 2, pen.width - 2 * x
+    before = shortened(heading.text[: heading.caret], size, room - 2 * size, keep_end=True)
+    caret_x = x + measure(before, size)
+    after = shortened(heading.text[heading.caret :], size, x + room - caret_x)
+    marked = x, middle - style.px(9), measure(before + after, size), style.px(18)
+    if heading.text_selected:
+        pen.fill(marked, theme.raised)
+    if heading.text:
+        pen.text(x, middle, before + after, size, theme.text)
+    else:
+        pen.text(x + style.px(2), middle, heading.placeholder, size, theme.muted)
+    pen.fill((caret_x, marked[1], style.px(1), marked[3]), theme.text)
+
+
+def _row_pen(width: int, height: int, lit: bool, style: Style) -> Pen:
+    pen = Pen(width, style.px(height), style.theme.bar)
+    if lit:
+        pen.fill((0, 0, pen.width, pen.height), style.theme.raised, style.px(6))
+    return pen
+
+
+def _title_line(pen: Pen, row: Row, left: int, right: int, middle: int, style: Style) -> None:
+    theme, size, small = style.theme, style.px(NORMAL), style.px(SMALL)
+    aside = shortened(row.aside, small, (right - left) // 2)
+    aside_x = right - measure(aside, small)
+    pen.text(aside_x, middle, aside, small, theme.muted if row.enabled else theme.faint)
+    title = shortened(row.title, size, aside_x - left - style.px(8))
+    pen.text(left, middle, title, size, theme.text if row.enabled else theme.faint)
+
+
+@lru_cache(maxsize=96)
+def _plain_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
+    pen = _row_pen(width, ROW_HEIGHT, lit, style)
+    _title_line(pen, row, style.px(8), width - style.px(8), pen.height // 2, style)
+    return pen.sprite()
+
+
+@lru_cache(maxsize=96)
+def _picture_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
+    theme, small, side = style.theme, style.px(SMALL), style.px(PICTURE_SIDE)
+    pen = _row_pen(width, PICTURE_ROW_HEIGHT, lit, style)
+    inset = (pen.height - side) // 2
+    pen.fill((inset, inset, side, side), theme.background, style.px(5))
+    if row.picture is not None:
+        pen.stencil(row.picture.mask, theme.cell, (inset + side // 2,) * 2)
+    left, right = side + inset + style.px(10), width - style.px(8)
+    if lit and row.enabled:
+        button = style.px(STAMP_BUTTON_WIDTH)
+        box = right - button, style.px(12), button, pen.height - 2 * style.px(12)
+        pen.frame(box, theme.bar, theme.held, style.px(1), style.px(6))
+        x = right - (button + measure("Stamp", small)) // 2
+        pen.text(x, pen.height // 2, "Stamp", small, theme.held)
+        right -= button + style.px(8)
+    _title_line(pen, row, left, right, style.px(16), style)
+    detail = shortened(row.detail, small, right - left)
+    pen.text(left, style.px(34), detail, small, theme.muted if row.enabled else theme.faint)
+    return pen.sprite()

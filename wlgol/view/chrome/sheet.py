@@ -1,0 +1,121 @@
+"""A panel to read, in columns where there is room and scrolling where there is not."""
+
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from wlgol.life.dynamics import Box
+from wlgol.view.chrome import sprites
+from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome.pen import Pen
+from wlgol.view.chrome.text import NORMAL, SMALL, measure, wrapped
+from wlgol.view.scene import Layer
+
+MARGIN = 8
+PADDING = 18
+HEADER_HEIGHT = 44
+LINE = 20
+
+
+class Entry(NamedTuple):
+    """A term and its meaning. A term alone is a heading, and a meaning alone a paragraph."""
+
+    term: str = ""
+    meaning: str = ""
+
+
+class Sheet(NamedTuple):
+    title: str
+    entries: tuple[Entry, ...]
+    column_width: int  # logical, as is the next
+    term_width: int
+    centred: bool  # else in one column, in the top right corner
+
+
+class _Line(NamedTuple):
+    term: str
+    meaning: str
+    indented: bool
+    is_heading: bool
+
+
+class _Layout(NamedTuple):
+    columns: list[list[_Line]]
+    column_width: int
+    shown: int  # lines of each column
+
+    @property
+    def hidden(self) -> int:
+        return max(map(len, self.columns)) - self.shown
+
+
+def hidden_lines(content: Sheet, canvas: Box, style: Style) -> int:
+    """How far the sheet can scroll."""
+    return _layout(content, canvas, style).hidden
+
+
+@lru_cache(maxsize=4)
+def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
+    theme, padding, small = style.theme, style.px(PADDING), style.px(SMALL)
+    layout = _layout(content, canvas, style)
+    first = min(first, layout.hidden)
+    header, body = style.px(HEADER_HEIGHT), layout.shown * style.px(LINE)
+    width = len(layout.columns) * (layout.column_width + padding) + padding
+    pen = sprites.card(width, header + body + style.px(12), style)
+    pen.text(padding, style.px(24), content.title, style.px(NORMAL + 2), theme.text)
+    close_x = width - padding - measure("Esc closes", small)
+    pen.text(close_x, style.px(24), "Esc closes", small, theme.muted)
+    for index, column in enumerate(layout.columns):
+        x = padding + index * (layout.column_width + padding)
+        _column(pen, column[first : first + layout.shown], x, content.term_width, style)
+    if layout.hidden:
+        y, length = sprites.scroll_thumb(first, layout.shown, layout.shown + layout.hidden, body)
+        pen.fill((width - style.px(8), header + y, style.px(3), length), theme.faint)
+
+    _, top, canvas_width, canvas_height = canvas
+    if content.centred:
+        x, y = (canvas_width - width) // 2, top + (canvas_height - pen.height) // 2
+    else:
+        x, y = canvas_width - style.px(MARGIN) - width, top + style.px(MARGIN)
+    layer = Layer(x, y, sprites.card_sprite(pen, style))
+    close = x + close_x, y, width - close_x, header
+    return Part((layer,), (Spot(box_of(layer)), Spot(close, "cancel")))
+
+
+def _column(pen: Pen, lines: list[_Line], x: int, term_width: int, style: Style) -> None:
+    theme, size = style.theme, style.px(SMALL)
+    for index, line in enumerate(lines):
+        middle = style.px(HEADER_HEIGHT + LINE / 2) + index * style.px(LINE)
+        pen.text(x, middle, line.term, size, theme.accent if line.is_heading else theme.muted)
+        pen.text(x + style.px(term_width) * line.indented, middle, line.meaning, size, theme.text)
+
+
+@lru_cache(maxsize=4)
+def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
+    padding = style.px(PADDING)
+    room = canvas[2] - 2 * style.px(MARGIN) - padding
+    width = min(style.px(content.column_width), room - padding)
+    sections: list[list[_Line]] = [[]]
+    for term, meaning in content.entries:
+        if term and not meaning and sections[-1]:
+            sections.append([])
+        texts = wrapped(meaning, style.px(SMALL), width - style.px(content.term_width) * bool(term))
+        sections[-1] += [
+            _Line("" if index else term, text, bool(term), not meaning)
+            for index, text in enumerate(texts)
+        ]
+    columns = _in_columns(sections, min(room // (width + padding), 2) if content.centred else 1)
+    fitting = (canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + 12)) // style.px(LINE)
+    return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))
+
+
+def _in_columns(sections: list[list[_Line]], count: int) -> list[list[_Line]]:
+    """Whole sections, parted by blank lines, in columns of about the same length."""
+    share = ceil(sum(len(section) + 1 for section in sections) / count)
+    columns = [list(sections[0])]
+    for section in sections[1:]:
+        if len(columns) < count and len(columns[-1]) + len(section) // 2 > share:
+            columns.append(list(section))
+        else:
+            columns[-1] += [_Line("", "", False, False), *section]
+    return columns
