@@ -1,0 +1,274 @@
+"""The app as the desktop sees it: events and the time go in, effects and jobs come out."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from wlgol import events
+from wlgol.app import actions
+from wlgol.app.editor import Editor
+from wlgol.app.effects import Effect, Request
+from wlgol.app.files import Files, Opened, open_source
+from wlgol.app.panels.library import Library, Shelves
+from wlgol.app.panels.menu import Menu
+from wlgol.app.panels.panel import Panel
+from wlgol.app.panels.picker import Choice, Picker
+from wlgol.app.panels.prompts import GenerationPrompt, PathPrompt, RulePrompt
+from wlgol.app.panels.reader import Help, Information
+from wlgol.app.player import Player
+from wlgol.app.pointer import Pointer
+from wlgol.app.population_log import PopulationLog
+from wlgol.app.settings import Settings
+from wlgol.app.state import State
+from wlgol.app.viewport import Viewport
+from wlgol.app.workspace import Workspace
+from wlgol.life.runner import Runner
+from wlgol.view.chrome.part import Style
+from wlgol.view.chrome.picker import Row
+from wlgol.view.chrome.sheet import Entry
+
+ARROW_PAN = 40  # logical pixels
+
+
+class App:
+    viewport: Viewport
+    player: Player
+    editor: Editor
+    files: Files
+    pointer: Pointer
+
+    def __init__(
+        self,
+        opened: Opened,
+        window: events.Configured,
+        settings: Settings,
+        runner: Runner,
+        shelves: Shelves = tuple,
+        cell_size: Fraction | None = None,
+    ) -> None:
+        self.settings = settings
+        self.stamps = settings.nine_stamps()
+        self.theme = settings.theme_for(desktop_is_dark=True)
+        self.workspace = workspace = Workspace(opened.state)
+        self.viewport = Viewport(window)
+        self.player = Player(workspace, runner, settings.speed)
+        self.editor = Editor(workspace)
+        self.files = Files(workspace, self.player, self.editor, self.viewport, self._ask_to_replace)
+        self.pointer = Pointer(self)
+        self.panel: Panel | None = None
+        self.log: PopulationLog | None = None  # while the graph is shown
+        self._shelves = shelves
+        self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
+        if opened.outlook is not None and cell_size is None:
+            self.viewport.restore(opened.outlook)
+        else:
+            self.viewport.frame(opened.state.pattern, cell_size)
+        workspace.warn(opened.warnings)
+
+    @property
+    def state(self) -> State:
+        return self.workspace.history.state
+
+    @property
+    def style(self) -> Style:
+        return Style(self.theme, self.viewport.window.scale)
+
+    @property
+    def title(self) -> str:
+        return f"{'• ' * self.state.is_edited}{self.state.document.name} – wlgol"
+
+    # What the desktop tells it
+
+    def keep_time(self, now: float) -> None:
+        self.workspace.now = now
+        self.workspace.expire_message()
+        self.player.keep_time()
+
+    def handle(self, event: events.Event) -> None:
+        match event:
+            case events.PointerMoved(x, y):
+                self.pointer.move(x, y)
+            case events.PointerLeft():
+                self.pointer.leave()
+            case events.ButtonPressed():
+                self._attend()
+                self.pointer.press(event)
+            case events.ButtonReleased(button):
+                self.pointer.release(button)
+            case events.WheelTurned(notches):
+                self.viewport.settle()
+                self.pointer.wheel(notches)
+            case events.Scrolled(dx, dy):
+                self.viewport.settle()
+                self.pointer.scroll(dx, dy)
+            case events.Pinched(factor):
+                self.viewport.settle()
+                self.pointer.pinch(factor)
+            case events.KeyPressed():
+                self._press_key(event)
+            case events.Configured():
+                self.viewport.configure(event)
+            case events.Pasted(data) if isinstance(self.panel, Picker):
+                self.panel.insert(data.decode(errors="replace").strip())
+            case events.Pasted(data):
+                self.files.paste(data)
+            case events.FileDropped(path):
+                self.file_chosen(False, Path(path))
+            case events.TransferFailed(reason):
+                self.workspace.say(reason, is_error=True)
+            case events.CloseRequested():
+                self.request(Request.QUIT)
+        if self.panel is not None and self.panel.closed:
+            self.show_panel(None)
+
+    def observe(self) -> None:
+        """Let the camera and the graph catch up with the pattern."""
+        state = self.workspace.history.state
+        if self.viewport.following:
+            self.viewport.follow(state.pattern)
+        if (log := self.log) is not None:
+            generation = state.pattern.generation
+            if log.document is not state.document or generation < log.first:
+                self.log = log = PopulationLog(state.document, generation)
+            log.record(generation, state.pattern.population)
+
+    def follow_desktop_theme(self, dark: bool | None) -> None:
+        self.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
+
+    def file_chosen(self, save: bool, path: Path, replace: bool = True) -> None:
+        if save:
+            self.files.save_as(path, replace)
+        else:
+            self.files.open(partial(open_source, path))
+
+    def ask_for_path(self, save: bool, suggested: Path | None, exists: bool = False) -> None:
+        self.show_panel(PathPrompt(save, suggested, partial(self.file_chosen, save), exists))
+
+    # What the table of actions calls, where no one part of the app does it all
+
+    def perform(self, name: str) -> None:
+        actions.ACTIONS[name].run(self)
+
+    def request(self, effect: Effect) -> None:
+        self.workspace.effects.append(effect)
+
+    def undo(self) -> None:
+        self._travel(self.workspace.history.undo, "Nothing to undo")
+
+    def redo(self) -> None:
+        self._travel(self.workspace.history.redo, "Nothing to redo")
+
+    def cancel(self) -> None:
+        workspace = self.workspace
+        job = workspace.jobs.current
+        if job is not None and (job.slow or not job.is_tick):
+            self.player.pause()
+            workspace.jobs.cancel()
+            workspace.say("Cancelled")
+        elif workspace.saves.current is not None and workspace.saves.current.slow:
+            workspace.saves.cancel()
+            workspace.say("Not saved")
+        elif self.panel is not None:
+            self.show_panel(None)
+        elif self.editor.stamp is not None:
+            self.editor.stamp = None
+        elif self.state.selection is not None:
+            self.editor.select(None)
+        else:
+            self.player.pause()
+
+    def take_stamp(self, key: int) -> None:
+        self.editor.take(*self.stamps[key - 1], key)
+
+    def arrow(self, dx: int, dy: int) -> None:
+        if self.state.selection is not None and self.editor.stamp is None:
+            shift = self.viewport.camera.shift
+            self.editor.nudge(dx << shift, dy << shift)
+        else:
+            self.viewport.pan(dx * self.style.px(ARROW_PAN), dy * self.style.px(ARROW_PAN))
+
+    def toggle_following(self) -> None:
+        self.viewport.following = on = not self.viewport.following
+        self.workspace.say("Following the pattern" if on else "No longer following")
+
+    def toggle_trails(self) -> None:
+        self.player.trails = on = not self.player.trails
+        self.workspace.say("Trails mark every cell that lives from now on" if on else "Trails off")
+
+    def toggle_graph(self) -> None:
+        state = self.state
+        self.log = None if self.log else PopulationLog(state.document, state.pattern.generation)
+
+    def show_panel(self, panel: Panel | None) -> None:
+        if self.panel is not None:
+            self.workspace.lookups.cancel()
+        self.panel = panel
+
+    def open_library(self) -> None:
+        self._toggle(Library, lambda: Library(self.files, self.workspace.lookups, self._shelves))
+
+    def toggle_information(self) -> None:
+        self._toggle(Information, lambda: Information(self.state, self.workspace.lookups))
+
+    def toggle_help(self) -> None:
+        entries: list[Entry] = []
+        for group, rows in actions.manual(self.settings.keys).items():
+            entries += [Entry(group), *(Entry(*row) for row in rows)]
+        self._toggle(Help, lambda: Help(tuple(entries)))
+
+    def toggle_menu(self) -> None:
+        def choice(action: actions.Action, title: str) -> Choice:
+            row = Row(title, actions.key_of(action.name, self.settings.keys))
+            return Choice(row, partial(action.run, self))
+
+        listed = (action for group in actions.GROUPS.values() for action in group)
+        choices = [
+            choice(each, each.title) for each in listed if each.name not in ("menu", "cancel")
+        ]
+        for action, (title, _) in zip(actions.STAMPS, self.stamps, strict=True):
+            choices.append(choice(action, f"Stamp: {title}"))
+        self._toggle(Menu, lambda: Menu(choices))
+
+    def ask_for_generation(self) -> None:
+        self.player.pause()
+        generation = self.state.pattern.generation
+        self._toggle(GenerationPrompt, lambda: GenerationPrompt(self.player, generation))
+
+    def ask_for_rule(self) -> None:
+        self._toggle(RulePrompt, lambda: RulePrompt(self.editor, self.state.pattern.rule))
+
+    def _toggle(self, kind: type[Panel], make: Callable[[], Panel]) -> None:
+        was_open = isinstance(self.panel, kind)
+        self.show_panel(None)
+        if not was_open:
+            self.show_panel(make())
+
+    def _ask_to_replace(self, path: Path) -> None:
+        self.ask_for_path(True, path, exists=True)
+
+    def _attend(self) -> None:
+        """The user has done something, so has seen the last message and the opening view."""
+        self.workspace.message = None
+        self.viewport.settle()
+
+    def _press_key(self, event: events.KeyPressed) -> None:
+        if not event.repeat:
+            self._attend()
+            self.workspace.gesture = object()
+        if self.panel is not None and self.panel.key(event):
+            return
+        name = self._bindings.get(event.chord)
+        if name is not None and (actions.ACTIONS[name].repeats or not event.repeat):
+            self.perform(name)
+
+    def _travel(self, move: Callable[[], bool], complaint: str) -> None:
+        def plan() -> None:
+            document = self.state.document
+            if not move():
+                self.workspace.say(complaint)
+            elif self.state.document is not document:
+                self.viewport.frame(self.state.pattern)
+
+        self.player.pause()
+        self.workspace.interrupt(plan)

@@ -1,0 +1,87 @@
+"""Work that may take long. The app only describes it; the desktop runs it and reports back."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Generic, Literal, TypeVar
+
+Result = TypeVar("Result")
+
+# The desktop runs one job of a lane at a time. That gives "engine" jobs the Runner to themselves.
+Lane = Literal["engine", "edit", "read", "write", "lookup"]
+
+
+class Job(Generic[Result]):
+    """`work` may run on any thread, so it touches only immutable values. `done` runs on the loop.
+
+    In the "engine" and "edit" lanes, `work` may be interrupted and begun again.
+    """
+
+    queue: "JobQueue"
+    cancelled = False
+    is_tick = False  # part of a run, rather than something that was asked for
+    slow = False  # it has lasted long enough to tell the user about
+    progress: float | None = None
+
+    def __init__(
+        self,
+        lane: Lane,
+        label: str,
+        work: Callable[[], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[], None] | None = None,
+    ) -> None:
+        self.lane, self.label, self.work, self.done, self.failed = lane, label, work, done, failed
+
+
+# Makes a job when its turn comes, from the state as it is by then. None means nothing to do.
+Plan = Callable[[], Job[Any] | None]
+
+
+class JobQueue:
+    """Jobs whose results must apply in the order in which they were asked for."""
+
+    def __init__(self, launch: Callable[[Job[Any]], None]) -> None:
+        self.current: Job[Any] | None = None
+        self._launch = launch
+        self._plan: Plan = _nothing
+        self._waiting: deque[tuple[Plan, object]] = deque()
+
+    def submit(self, plan: Plan, series: object = None) -> None:
+        """Queue a plan. It takes the place of one of the same series that is still waiting."""
+        if series is not None and self._waiting and self._waiting[-1][1] is series:
+            self._waiting.pop()
+        self._waiting.append((plan, series))
+        self._start_next()
+
+    def cancel(self) -> None:
+        """Drop the current job and all that wait on it."""
+        if self.current is not None:
+            self.current.cancelled = True
+        self.current = None
+        self._waiting.clear()
+
+    def finish(self, result: object) -> None:
+        assert self.current is not None
+        self.current.done(result)
+        self.skip()
+
+    def skip(self) -> None:
+        self.current = None
+        self._plan = _nothing  # let go of the patterns that it held
+        self._start_next()
+
+    def retry(self) -> None:
+        self._waiting.appendleft((self._plan, None))
+        self.skip()
+
+    def _start_next(self) -> None:
+        while self.current is None and self._waiting:
+            self._plan, _ = self._waiting.popleft()
+            self.current = job = self._plan()
+            if job is not None:
+                job.queue = self
+                self._launch(job)
+
+
+def _nothing() -> None:
+    return None

@@ -1,0 +1,114 @@
+"""The base of panels with a line to type in and a list that follows from it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from wlgol.app.panels.field import Field
+from wlgol.app.panels.panel import Panel
+from wlgol.events import KeyPressed
+from wlgol.life.dynamics import Box
+from wlgol.view.chrome import picker
+from wlgol.view.chrome.part import Part, Style
+
+
+class Choice(NamedTuple):
+    row: picker.Row
+    choose: Callable[[], None]
+    alternative: Callable[[], None] | None = None  # for Shift+Enter
+
+
+class Picker(Panel):
+    """A subclass fills in `choices`, `highlighted` and the remark in `refresh`."""
+
+    with_pictures = False
+
+    def __init__(self, title: str, placeholder: str, field: Field | None = None) -> None:
+        self.field = field or Field()
+        self.choices: Sequence[Choice] = ()
+        self.highlighted: int | None = None
+        self.remark = ""
+        self.is_error = False
+        self.first = 0
+        self.capacity = 1
+        self._title, self._placeholder = title, placeholder
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Called when the text has changed."""
+
+    def accept_text(self) -> None:
+        """Called for Enter when no row is highlighted."""
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        self.capacity = picker.capacity(canvas, self.with_pictures, style)
+        self.scroll(0)
+        field = self.field
+        heading = picker.Heading(
+            self._title,
+            field.text,
+            field.caret,
+            field.selected,
+            self._placeholder,
+            self.remark,
+            self.is_error,
+        )
+        listing = picker.Listing(
+            self.rows_in_view(style),
+            self.first,
+            len(self.choices),
+            self.highlighted,
+            self.with_pictures,
+        )
+        return picker.picker(heading, listing, canvas, style)
+
+    def rows_in_view(self, style: Style) -> tuple[picker.Row, ...]:
+        return tuple(choice.row for choice in self.choices[self.first :][: self.capacity])
+
+    def scroll(self, lines: int) -> None:
+        self.first = max(0, min(self.first + lines, len(self.choices) - self.capacity))
+
+    def key(self, event: KeyPressed) -> bool:
+        moves = {"up": -1, "down": 1, "pageup": -self.capacity, "pagedown": self.capacity}
+        before = self.field.text
+        if event.chord in moves:
+            self._move(moves[event.chord])
+        elif event.chord in ("enter", "shift+enter"):
+            if not event.repeat:
+                self.choose(self.highlighted, alternative=event.chord != "enter")
+        elif not self.field.key(event):
+            # Other plain keys would act on a canvas that the user is not attending to.
+            return event.chord not in ("escape", "f1", "f11") and "ctrl+" not in event.chord
+        if self.field.text != before:
+            self._text_changed()
+        return True
+
+    def insert(self, text: str) -> None:
+        self.field.insert(text)
+        self._text_changed()
+
+    def choose(self, index: int | None, alternative: bool = False) -> None:
+        if index is None:
+            self.accept_text()
+            return
+        choice = self.choices[index]
+        if choice.row.enabled:
+            self.closed = True
+            (choice.alternative if alternative and choice.alternative else choice.choose)()
+        else:
+            self.remark, self.is_error = choice.row.detail, True
+
+    def _text_changed(self) -> None:
+        self.first = 0
+        self.refresh()
+
+    def _move(self, rows: int) -> None:
+        if self.choices:
+            index = 0 if self.highlighted is None else self.highlighted + rows
+            self.highlighted = index = max(0, min(index, len(self.choices) - 1))
+            self.first = max(index - self.capacity + 1, min(self.first, index))
+
+
+def matches(search: str, *texts: str) -> bool:
+    """Whether each word of a search is somewhere in the texts."""
+    haystack = " ".join(texts).casefold()
+    return all(word in haystack for word in search.casefold().split())

@@ -1,0 +1,105 @@
+"""The panels that ask for one thing: a generation, a rule, or a path."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from wlgol.app.editor import Editor
+from wlgol.app.panels.field import Field
+from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.player import Player
+from wlgol.errors import LimitError, RuleError
+from wlgol.life.generations import parse_generations
+from wlgol.life.rule import NAMED, Rule
+from wlgol.view.chrome import numbers
+from wlgol.view.chrome.picker import Row
+
+
+class GenerationPrompt(Picker):
+    def __init__(self, player: Player, generation: int) -> None:
+        self._player, self._generation = player, generation
+        self._target: Callable[[int], int] | None = None
+        super().__init__("Go to a generation", "1000, 1e9, 2^40, +30 or -30")
+
+    def refresh(self) -> None:
+        text = self.field.text.strip()
+        sign = {"+": 1, "-": -1}.get(text[:1], 0)
+        digits = text[1:] if sign else text
+        self._target, self.is_error = None, False
+        self.remark = "Afterwards, Tab goes as far again"
+        if not digits:
+            return
+        try:
+            number = parse_generations(digits)
+        except (ValueError, LimitError) as error:
+            self.remark, self.is_error = str(error), True
+            return
+        self._target = (lambda here: here + sign * number) if sign else (lambda _: number)
+        self.remark = f"Generation {numbers.count(max(self._target(self._generation), 0))}"
+
+    def accept_text(self) -> None:
+        if self._target is not None:
+            self.closed = True
+            self._player.stride = self._target(self._generation) - self._generation
+            self._player.go(self._target)
+
+
+class RulePrompt(Picker):
+    def __init__(self, editor: Editor, rule: Rule) -> None:
+        self._editor, self._current = editor, rule
+        self._typed: Rule | None = None
+        super().__init__("Rule", "A name, B36/S23 or 345/2/4", Field(str(rule), selected=True))
+
+    def refresh(self) -> None:
+        text = self.field.text.strip()
+        self._typed, self.is_error = None, False
+        self.remark = "Add :T64,48 for a torus, or :P64,48 for a bounded plane"
+        try:
+            self._typed = Rule(text) if text else None
+        except RuleError as error:
+            self.remark, self.is_error = str(error), True
+        is_new = self._typed not in (None, self._current)
+        search = text if is_new or self.is_error else ""
+        self.choices = [
+            Choice(Row(name, rule), partial(self._editor.set_rule, Rule(rule)))
+            for name, rule in NAMED.items()
+            if matches(search, name, rule)
+        ]
+        self.highlighted = None
+        if is_new:
+            self.remark = f"Enter sets {self._typed}"
+        elif self.is_error and any(matches(text, name) for name in NAMED):
+            self.highlighted, self.is_error = 0, False
+            self.remark = "Enter takes the highlighted rule"
+
+    def accept_text(self) -> None:
+        if self._typed is not None:
+            self.closed = True
+            self._editor.set_rule(self._typed)
+
+
+class PathPrompt(Picker):
+    """Stands in for the desktop's file dialog, and asks before a file is replaced."""
+
+    def __init__(
+        self, save: bool, path: Path | None, chosen: Callable[[Path, bool], None], exists: bool
+    ) -> None:
+        self._save, self._chosen = save, chosen
+        self._existing = str(path) if exists else None
+        field = Field(str(path or ""), selected=not exists)
+        super().__init__("Save as" if save else "Open", "The path of a file", field)
+
+    def refresh(self) -> None:
+        self.is_error = self.field.text == self._existing
+        if self.is_error:
+            self.remark = "This file exists. Enter replaces it; or change the name."
+        elif self._save:
+            self.remark = "The ending picks the format: .rle, .cells, .lif or .mc, and then .gz"
+        else:
+            self.remark = "RLE, plaintext, Life 1.0x, macrocell or MCell, gzipped or not"
+
+    def accept_text(self) -> None:
+        if text := self.field.text.strip():
+            self.closed = True
+            self._chosen(Path(os.path.expanduser(text)), self.field.text == self._existing)

@@ -1,0 +1,98 @@
+"""All that undo restores, as one immutable value. It is cheap: its patterns share trees."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from wlgol._tree import Tree
+from wlgol.app.piece import Piece
+from wlgol.life.dynamics import Box
+from wlgol.life.pattern import Pattern
+
+THIN_EVERY = 8
+MOST_MOMENTS = 512
+
+
+@dataclass(eq=False)
+class Document:
+    """Where the work came from or was last saved. States share one, since a save is not undone."""
+
+    name: str
+    saved: Pattern | None  # the edit that the source holds, or a later generation of it
+    path: Path | None = None
+    saved_generation: int = 0
+    lossy: bool = False  # the file holds something that saving over it would drop
+
+
+class Moment(NamedTuple):
+    pattern: Pattern
+    edit: Pattern  # as it was last opened or edited; the rule alone leads from there to `pattern`
+    trail: Tree | None = None
+
+
+class Selection(NamedTuple):
+    box: Box
+    # Once moved or turned it floats, so that what it passes over comes to no harm.
+    lifted: Piece | None = None
+    beneath: Pattern | None = None
+
+
+class State(NamedTuple):
+    document: Document
+    start: Moment
+    now: Moment
+    past: tuple[Moment, ...] = ()  # earlier generations to rewind from, oldest first
+    selection: Selection | None = None
+
+    @staticmethod
+    def opened(
+        pattern: Pattern, name: str, path: Path | None = None, lossy: bool = False
+    ) -> "State":
+        moment = Moment(pattern, pattern)
+        return State(Document(name, pattern, path, pattern.generation, lossy), moment, moment)
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.now.pattern
+
+    @property
+    def is_edited(self) -> bool:
+        return self.now.edit != self.document.saved
+
+    def edited(self, pattern: Pattern, selection: Selection | None) -> "State":
+        if pattern == self.pattern:
+            return self._replace(selection=selection)
+        now = Moment(pattern, pattern, self.now.trail)
+        # Nobody wants to reset to the empty universe that was running when they began to draw.
+        if pattern.generation == self.start.pattern.generation or not self.start.pattern.population:
+            return State(self.document, now, now, (), selection)
+        return State(self.document, self.start, now, self.past, selection)
+
+    def advanced(self, now: Moment) -> "State":
+        past = (*self.past, self.now)
+        if len(past) % THIN_EVERY == 0:
+            past = _thinned(past, now.pattern.generation)
+        return State(self.document, self.start, now, past, self.settled_selection)
+
+    def rewound(self, moments: tuple[Moment, ...]) -> "State":
+        """The state at the last of the moments, with the others as its past."""
+        return State(self.document, self.start, moments[-1], moments[:-1], self.settled_selection)
+
+    @property
+    def settled_selection(self) -> Selection | None:
+        return self.selection and Selection(self.selection.box)
+
+
+def _thinned(past: tuple[Moment, ...], generation: int) -> tuple[Moment, ...]:
+    """Drop moments where the gap that is left is short for its age, so that few are kept.
+
+    An edit cannot be recomputed from what came before, so it goes only with all that is older.
+    """
+    kept = [past[0]]
+    for moment, following in pairwise(past[1:]):
+        gap_end = following.pattern.generation
+        gap = gap_end - kept[-1].pattern.generation
+        if gap > generation - gap_end or moment.pattern is moment.edit:
+            kept.append(moment)
+    return (*kept[-MOST_MOMENTS:], past[-1])

@@ -1,0 +1,182 @@
+"""The canvas and its camera: size, scale, panning, zooming, fitting and following."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from wlgol.events import Configured
+from wlgol.life.dynamics import Box
+from wlgol.life.pattern import Pattern
+from wlgol.life.rule import dynamics_of
+from wlgol.view.camera import Camera
+from wlgol.view.chrome import statusbar, toolbar
+
+# Logical pixels.
+DEFAULT_CELL = 8
+LARGEST_CELL = 64
+LARGEST_FITTED_CELL = 32
+DEFAULT_SIZE = (1120, 96 * DEFAULT_CELL + toolbar.HEIGHT + statusbar.HEIGHT)
+MINIMUM_SIZE = (400, 300)
+
+# Fitting leaves a margin of this share of the canvas on each side.
+MARGIN = Fraction(1, 32)
+
+
+class Outlook(NamedTuple):
+    """A camera in terms that outlive the window's size and scale."""
+
+    x: Fraction  # the centre, in cells
+    y: Fraction
+    cell_size: Fraction  # logical pixels
+
+
+class Viewport:
+    def __init__(self, window: Configured) -> None:
+        self.window = window
+        self.camera = Camera()
+        self.following = False
+        self.grid_lines = True
+        # Compositors often settle on a size only after the first frame, so the opening view is
+        # made again for each size until the user does something.
+        self._reframe: Callable[[], None] | None = None
+        self._leftover = (0.0, 0.0)  # of a pan, below one pixel
+        self.canvas = self._canvas()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.canvas[2:]
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        """In the window."""
+        return self.canvas[2] // 2, self.canvas[1] + self.canvas[3] // 2
+
+    @property
+    def cell_size(self) -> Fraction:
+        return self.camera.cell_size / self._scale
+
+    @property
+    def outlook(self) -> Outlook:
+        x, y, size = self.camera.x, self.camera.y, self.camera.cell_size
+        return Outlook(
+            (x + self.size[0] // 2) / size, (y + self.size[1] // 2) / size, self.cell_size
+        )
+
+    @property
+    def has_own_title_bar(self) -> bool:
+        return not (self.window.decorated or self.window.fullscreen)
+
+    @property
+    def has_own_border(self) -> bool:
+        return self.has_own_title_bar and not self.window.maximised
+
+    @property
+    def cells_in_view(self) -> Box:
+        return self.camera.cells_within(*self.size)
+
+    def toggle_grid_lines(self) -> None:
+        self.grid_lines = not self.grid_lines
+
+    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+        return self.camera.cell_at(x, y - self.canvas[1])
+
+    def configure(self, window: Configured) -> None:
+        outlook = self.outlook
+        self.window = window
+        self.canvas = self._canvas()
+        if self._reframe is not None:
+            self._reframe()
+        else:
+            self._look(outlook)
+
+    def settle(self) -> None:
+        self._reframe = None
+
+    def restore(self, outlook: Outlook) -> None:
+        self._reframe = lambda: self._look(outlook)
+        self._reframe()
+
+    def frame(self, pattern: Pattern, cell_size: Fraction | None = None) -> None:
+        """The opening view: centred, and zoomed out until it fits unless a size is given."""
+        box = _extent(pattern) or (-1, -1, 2, 2)
+
+        def reframe() -> None:
+            if cell_size is None:
+                self.camera = self._fitted(box, self._px(DEFAULT_CELL))
+            else:
+                self.camera = self._sized(cell_size).centred(box, *self.size)
+
+        self._reframe = reframe
+        reframe()
+
+    def fit(self, pattern: Pattern) -> None:
+        if (box := _extent(pattern)) is None:
+            self.frame(pattern)
+        else:
+            self.camera = self._fitted(box, self._px(LARGEST_FITTED_CELL))
+
+    def pan(self, dx: float, dy: float) -> None:
+        dx, dy = dx + self._leftover[0], dy + self._leftover[1]
+        self._leftover = dx % 1, dy % 1
+        self.camera = self.camera.panned(floor(dx), floor(dy))
+        self.following = False
+
+    def zoom(self, steps: int, x: float, y: float) -> None:
+        self.camera = self.camera.zoomed(steps, x, y - self.canvas[1], self._px(LARGEST_CELL))
+
+    def follow(self, pattern: Pattern) -> None:
+        """Move no more than it takes to keep the pattern well in view."""
+        if (box := pattern.bbox) is None:
+            return
+        fitted = self._fitted(box, self._px(LARGEST_CELL))
+        if fitted.cell_size < self.camera.cell_size:
+            self.camera = fitted
+            return
+        left, top, right, bottom = self.camera.pixels_of(box)
+        width, height = self.size
+        self.camera = self.camera.panned(_slip(left, right, width), _slip(top, bottom, height))
+
+    @property
+    def _scale(self) -> Fraction:
+        return Fraction(self.window.scale)
+
+    def _px(self, logical: int) -> int:
+        return int(logical * self.window.scale + 0.5)
+
+    def _canvas(self) -> Box:
+        top = self._px(toolbar.HEIGHT)
+        height = self.window.height - top - self._px(statusbar.HEIGHT)
+        return 0, top, self.window.width, max(height, 1)
+
+    def _sized(self, cell_size: Fraction) -> Camera:
+        return Camera().with_cell_size(min(cell_size, Fraction(LARGEST_CELL)) * self._scale)
+
+    def _look(self, outlook: Outlook) -> None:
+        camera = self._sized(outlook.cell_size)
+        self.camera = camera._replace(
+            x=round(outlook.x * camera.cell_size) - self.size[0] // 2,
+            y=round(outlook.y * camera.cell_size) - self.size[1] // 2,
+        )
+
+    def _fitted(self, box: Box, largest_px: int) -> Camera:
+        width, height = (side - 2 * floor(side * MARGIN) for side in self.size)
+        return Camera.fitted(box, width, height, largest_px).centred(box, *self.size)
+
+
+def _extent(pattern: Pattern) -> Box | None:
+    """What is worth seeing whole: a grid that is bounded both ways, or else the cells."""
+    grid = dynamics_of(pattern.rule).grid
+    if grid is not None and grid.width and grid.height:
+        box = grid.left, grid.top, grid.width, grid.height
+        # A vast grid would hide a small pattern.
+        if max(grid.width, grid.height) <= 8 * max(32, *(pattern.bbox or box)[2:]):
+            return box
+    return pattern.bbox
+
+
+def _slip(low: int, high: int, side: int) -> int:
+    """How far to pan along one axis to bring a stretch of pixels near enough to the middle."""
+    slack = (side - (high - low)) // 6
+    off_centre = (low + high - side) // 2
+    return off_centre - max(-slack, min(slack, off_centre))

@@ -1,0 +1,95 @@
+"""What all parts of the app share: the history, the queues of jobs, and the way out."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from wlgol import _store
+from wlgol.app.effects import Effect
+from wlgol.app.history import History
+from wlgol.app.jobs import Job, JobQueue, Plan
+from wlgol.app.state import State
+from wlgol.errors import LimitError
+from wlgol.formats.text import printable
+
+MESSAGE_SECONDS = 4.0
+
+# History is worth giving up only if it holds at least this share of the memory budget.
+CROWDED = 0.25
+
+
+class Message(NamedTuple):
+    text: str
+    is_error: bool
+    time: float
+
+
+class Workspace:
+    def __init__(self, state: State) -> None:
+        self.history = History(state)
+        self.effects: deque[Effect | Job[Any]] = deque()
+        self.jobs = JobQueue(self.effects.append)  # those that change the state
+        self.saves = JobQueue(self.effects.append)
+        self.lookups = JobQueue(self.effects.append)  # for the open panel
+        self.message: Message | None = None
+        self.now = 0.0
+        # Stands for the latest press of a key or button, until the next: one step of undo.
+        self.gesture = object()
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.message = Message(printable(text), is_error, self.now)
+
+    def warn(self, warnings: tuple[str, ...]) -> None:
+        if warnings:
+            self.say("; ".join(warnings), is_error=True)
+
+    def expire_message(self) -> None:
+        """No timer is set for this, so that an idle window never wakes."""
+        message = self.message
+        if message and not message.is_error and self.now - message.time > MESSAGE_SECONDS:
+            self.message = None
+
+    def interrupt(self, plan: Plan, series: object = None) -> None:
+        """Queue a plan behind earlier edits, and in place of any run or read."""
+        if self.jobs.current is not None and self.jobs.current.lane != "edit":
+            self.jobs.cancel()
+        self.jobs.submit(plan, series)
+
+    def edit(self, change: Callable[[State], State], supersedes: bool = False) -> None:
+        """Apply a pure change. If it `supersedes`, it skips waiting changes of the same gesture."""
+        gesture = self.gesture
+
+        def plan() -> Job[State]:
+            state = self.state
+            return Job(
+                "edit",
+                "Editing",
+                lambda: change(state),
+                lambda new: self.history.commit(new, gesture),
+            )
+
+        self.interrupt(plan, gesture if supersedes else None)
+
+    def fail(self, job: Job[Any], error: Exception) -> None:
+        if isinstance(error, LimitError) and self._make_room():
+            job.queue.retry()
+            return
+        self.say(describe(error), is_error=True)
+        if job.failed is not None:
+            job.failed()
+        job.queue.skip()
+
+    def _make_room(self) -> bool:
+        _store.collect()
+        usage = _store.usage()
+        return usage.survived > CROWDED * usage.budget and self.history.shed()
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "Out of memory" if isinstance(error, MemoryError) else str(error)
