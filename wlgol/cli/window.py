@@ -1,0 +1,68 @@
+"""`wlgol [PATTERN]`: the window."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wlgol.cli import options
+
+if TYPE_CHECKING:
+    from wlgol.app.files import Opened
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_pattern_arguments(parser, optional=True)
+    parser.add_argument("--run", action="store_true", help="start running rather than paused")
+    parser.add_argument(
+        "--tps",
+        metavar="N",
+        type=options.parse_tps,
+        help="generations a second, from 0.1 to 1e9 and beyond (default: 20)",
+    )
+    options.add_view_arguments(parser)
+    parser.add_argument(
+        "--stats", action="store_true", help="write frame statistics as JSON to standard error"
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from wlgol.app.app import App
+    from wlgol.desktop.session import run_window
+    from wlgol.desktop.settings_file import read_settings
+    from wlgol.desktop.shelves import list_shelves
+    from wlgol.life.runner import Runner
+
+    opened, reopened = _first_pattern(args)
+    settings, mistakes = read_settings()
+    options.warn(mistakes)
+    make_app = partial(
+        App,
+        opened._replace(warnings=opened.warnings + mistakes),
+        settings=settings._replace(
+            theme=args.theme or settings.theme, speed=args.tps or settings.speed
+        ),
+        runner=Runner(args.engine, args.threads),
+        shelves=list_shelves,
+        cell_size=args.cell_size,
+    )
+    run_window(make_app, reopened, args.run, args.stats)
+    return 0
+
+
+def _first_pattern(args: argparse.Namespace) -> tuple["Opened", Path | None]:
+    """What to open, and the recovery file that it came from, if it did."""
+    from wlgol.app.files import Opened
+    from wlgol.desktop.recovery import reopen_latest
+    from wlgol.life.rule import LIFE
+
+    if args.pattern is not None:
+        name = "Standard input" if args.pattern == "-" else args.pattern
+        return Opened.of(options.load_pattern(args), name), None
+    options.apply_memory_limit(args)
+    if args.rule is not None:  # a new universe; the last one is still under Recent
+        return Opened.blank(args.rule), None
+    with options.progress("Reopening"):
+        opened, path, messages = reopen_latest()
+    options.warn(messages)
+    return (opened or Opened.blank(LIFE))._replace(warnings=messages), path

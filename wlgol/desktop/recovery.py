@@ -1,0 +1,136 @@
+"""Keeps the work safe: when recovery files are written, and which one is reopened.
+
+Each document in each window gets a file of its own, so nothing is ever written over other work.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wlgol.app.app import App
+from wlgol.app.files import Opened
+from wlgol.app.state import Document, State
+from wlgol.app.viewport import Outlook
+from wlgol.app.workspace import describe
+from wlgol.desktop.folders import recovery_folder
+from wlgol.desktop.workers import EXPECTED, Lane
+
+if TYPE_CHECKING:
+    from wlgol.desktop.recovery_file import Snapshot
+
+SUFFIX = ".wlgol"
+# The first edit is written at once. While more follow, writes are this far apart.
+PAUSE_SECONDS = 0.4
+
+
+def recovery_files() -> list[Path]:
+    """Newest first."""
+    files = [path for path in recovery_folder().glob(f"*{SUFFIX}") if path.is_file()]
+    return sorted(files, key=lambda path: path.stat().st_mtime_ns, reverse=True)
+
+
+def set_aside(path: Path, reason: Exception) -> str:
+    """Rename a file that cannot be read, and return the message that says so."""
+    aside = path.rename(path.with_name(f"{path.name}.unreadable"))
+    return f"A recovery file {reason}; it is kept as {aside}"
+
+
+def reopen_latest() -> tuple[Opened | None, Path | None, tuple[str, ...]]:
+    """The newest work that can be read, its file, and messages about any that cannot."""
+    messages: list[str] = []
+    try:
+        for path in recovery_files():
+            from wlgol.desktop.recovery_file import UnreadableError, decode
+
+            try:
+                return decode(path), path, tuple(messages)
+            except UnreadableError as reason:
+                messages.append(set_aside(path, reason))
+    except EXPECTED as error:
+        messages.append(f"The last pattern could not be reopened: {describe(error)}")
+    return None, None, tuple(messages)
+
+
+class Recovery:
+    def __init__(
+        self, app: App, reopened: Path | None, call_on_loop: Callable[[Callable[[], None]], None]
+    ) -> None:
+        self.deadline: float | None = None  # set only while an edit waits to be written
+        self.paths: dict[Document, Path] = {}
+        self._app, self._call_on_loop = app, call_on_loop
+        self._lane = Lane("recovery")
+        self._state, self._outlook = app.state, app.viewport.outlook
+        self._reopened = reopened
+        self._kept = _identity(app.state)
+        self._first = self._kept, app.state.pattern.generation
+        self._writing = 0
+        self._not_before = 0.0
+        self._failure: str | None = None
+
+    def notice(self, now: float) -> None:
+        """Call after anything but a tick, and at the deadline."""
+        state = self._app.state
+        if state.document is not self._state.document:
+            self._keep()  # the one that is being left, as it was last seen
+        self._state, self._outlook = state, self._app.viewport.outlook
+        self.deadline = None
+        if _identity(state) != self._kept and not self._writing:
+            if now < self._not_before:
+                self.deadline = self._not_before
+            else:
+                self._not_before = now + PAUSE_SECONDS
+                self._keep()
+
+    def close(self) -> str | None:
+        """Write the final state and wait for it. Returns what went wrong, if that failed."""
+        self.notice(time.monotonic())
+        self._keep()
+        self._lane.close()
+        return self._failure
+
+    def _keep(self) -> None:
+        state = self._state
+        self._kept = _identity(state)
+        untouched = (self._kept, state.pattern.generation) == self._first
+        if untouched and state.document not in self.paths:
+            if self._reopened is not None:
+                self._submit(state, self._outlook, self._reopened)  # only the camera can differ
+                return
+            if not state.pattern:
+                return
+        if state.document not in self.paths:
+            name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}{SUFFIX}"
+            self.paths[state.document] = recovery_folder() / name
+        self._submit(state, self._outlook, self.paths[state.document])
+
+    def _submit(self, state: State, outlook: Outlook, path: Path) -> None:
+        from wlgol.desktop.recovery_file import Snapshot
+
+        self._writing += 1
+        self._lane.submit(partial(self._write, Snapshot.of(state, outlook), path))
+
+    def _write(self, snapshot: "Snapshot", path: Path) -> None:
+        from wlgol.desktop.recovery_file import encode
+        from wlgol.formats.atomic import write_atomically
+
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(path, encode(snapshot))
+            self._failure = None
+        except EXPECTED as error:
+            self._failure = f"Your work is not being kept for recovery: {describe(error)}"
+        self._call_on_loop(self._written)
+
+    def _written(self) -> None:
+        self._writing -= 1
+        if self._failure is not None:
+            self._app.workspace.say(self._failure, is_error=True)
+
+
+def _identity(state: State) -> object:
+    """What an edit or a save changes, and running does not."""
+    document, edit = state.document, state.now.edit
+    return document, edit, edit.generation, state.start.pattern, document.path, state.is_edited
