@@ -1,0 +1,1 @@
+"""wlgol against bgolly and lifelib, side by side: `python -m benchmarks.peers --help`."""
