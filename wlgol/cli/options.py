@@ -3,13 +3,14 @@
 import argparse
 import math
 import re
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from wlgol.cli.console import UsageError, progress, warn
 from wlgol.life.generations import parse_generations
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from wlgol.formats.reading import Loaded
 
 __all__ = [
@@ -114,7 +115,9 @@ def parse_tps(text: str) -> float:
     return rate
 
 
-def _cell_size(text: str) -> Fraction:
+def _cell_size(text: str) -> "Fraction":
+    from fractions import Fraction
+
     if re.fullmatch(r"[0-9]+/0*[1-9][0-9]*|[0-9]*\.?[0-9]+", text) and (size := Fraction(text)):
         return size
     raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 8 or 1/8")

@@ -1,25 +1,18 @@
 """Reads run-length encoded cells, in RLE's dialect and in MCell's.
 
 In a soup the next byte is a digit, `b` or `o` at random, so a loop that branches on it spends its
-time on mispredictions. `short_runs` treats all three alike, with masks, and leaves off only when
+time on mispredictions. `short_runs` treats them all alike, by a table, and leaves off only when
 the pen's word is full or something rarer comes. The general loop then takes one step.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 
 from wlgol.formats._cursor cimport HUGE_NUMBER, Cursor, is_digit
 from wlgol.formats._pen cimport WORD_CELLS, Pen
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-
-# What a byte is to `short_runs`. A digit is its own value.
-cdef enum:
-    TAG = 16
-    LIVE = 32
-    OTHER = 64
 
 cdef enum:
     LETTERS = 24  # A to X
@@ -30,6 +23,13 @@ cdef enum:
 cdef int64_t MAX_RUN = limits.MAX_RUN
 
 
+# What a byte does in `short_runs`. The masks are all ones or all zeros.
+cdef struct Effect:
+    int8_t times, plus  # count = count * times + plus
+    int8_t is_tag, is_live
+    int8_t is_other
+
+
 @cython.final
 cdef class Runs:
     """A decoder that can be stopped at a comment and go on after it."""
@@ -37,23 +37,26 @@ cdef class Runs:
     cdef Pen pen
     cdef object check_state
     cdef bint mcell
-    cdef uint8_t kinds[256]
+    cdef Effect effects[256]
     cdef uint8_t checked[MAX_STATE + 1]
     cdef int64_t count  # 0 if none has been read; HUGE_NUMBER if it is in `huge_count`
     cdef object huge_count
 
     def __cinit__(self, Pen pen not None, check_state, bint mcell=False):
         cdef uint8_t byte
+        cdef int other
         self.pen = pen
         self.check_state = check_state
         self.mcell = mcell
-        memset(self.kinds, OTHER, sizeof(self.kinds))
+        for other in range(256):
+            self.effects[other] = Effect(times=0, plus=0, is_tag=0, is_live=0, is_other=-1)
+        self.effects[<int>c"\n"] = Effect(times=1, plus=0, is_tag=0, is_live=0, is_other=0)
         for byte in b"0123456789":
-            self.kinds[byte] = byte - c"0"
+            self.effects[byte] = Effect(times=10, plus=byte - c"0", is_tag=0, is_live=0, is_other=0)
         for byte in b"." if mcell else b".b":
-            self.kinds[byte] = TAG
+            self.effects[byte] = Effect(times=0, plus=0, is_tag=-1, is_live=0, is_other=0)
         for byte in b"A" if mcell else b"Ao":
-            self.kinds[byte] = TAG | LIVE
+            self.effects[byte] = Effect(times=0, plus=0, is_tag=-1, is_live=-1, is_other=0)
 
     def read(self, source):
         """Read up to a `!`, a `#` or the end, and leave the source there."""
@@ -88,17 +91,16 @@ cdef int read_runs(Runs runs, Cursor cursor) except -1 nogil:
 cdef inline void short_runs(Runs runs, Cursor cursor) noexcept nogil:
     cdef const uint8_t* at = cursor.at
     cdef uint64_t word = runs.pen.words[0], filled = runs.pen.filled, count = runs.count
-    cdef uint64_t kind, if_tag, if_live, length
+    cdef const Effect* effect
+    cdef uint64_t length
     while True:
-        kind = runs.kinds[at[0]]
-        if_tag = -(kind // TAG & 1)  # all ones or all zeros
-        if_live = -(kind // LIVE & 1)
-        length = (count + (count == 0)) & if_tag
-        if (filled + length | count | kind) > WORD_CELLS:
+        effect = &runs.effects[at[0]]
+        length = (count + (count == 0)) & <uint64_t>effect.is_tag
+        if (filled + length | count | <uint64_t>effect.is_other) > WORD_CELLS:
             break
-        word |= ((1ULL << length) - 1 & if_live) << filled
+        word |= ((1ULL << length) - 1 & <uint64_t>effect.is_live) << filled
         filled += length
-        count = (10 * count + kind) & ~if_tag
+        count = count * effect.times + effect.plus
         at += 1
     cursor.at = at
     runs.pen.words[0], runs.pen.filled, runs.count = word, filled, count
@@ -124,8 +126,8 @@ cdef inline int read_tag(Runs runs, Cursor cursor) noexcept nogil:
     cdef uint8_t byte = cursor.at[0]
     cdef int prefix = byte - (c"a" if runs.mcell else c"p") + 1
     cdef int state
-    if runs.kinds[byte] & TAG:
-        state = runs.kinds[byte] // LIVE
+    if runs.effects[byte].is_tag:
+        state = runs.effects[byte].is_live != 0
     elif byte == c"$":
         state = NEW_ROW
     elif c"A" <= byte <= c"X":

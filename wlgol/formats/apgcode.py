@@ -1,14 +1,10 @@
 """Catagolue's names for objects, such as `xq4_153`, which spell out their cells."""
 
-import re
-
 from wlgol.errors import PatternError
 from wlgol.formats._cells import read_strips
 from wlgol.formats._pen import Pen
 from wlgol.formats.source import Source, StateCheck
 from wlgol.life.planes import Planes
-
-START = re.compile(r"x[spq][0-9]+_|yl[0-9]+_[0-9]|ov_[spq][0-9]")
 
 
 def read_header(source: Source) -> None:

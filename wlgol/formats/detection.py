@@ -3,7 +3,7 @@
 import re
 
 from wlgol.errors import PatternError
-from wlgol.formats import apgcode, rle
+from wlgol.formats import rle
 from wlgol.formats.source import SPACE, Source
 
 _SIGNATURES = {
@@ -15,7 +15,7 @@ _SIGNATURES = {
 _SAMPLE = 4096
 
 # Cells with no header must look more like RLE than a word such as "soup" or "BOX" does.
-_BARE_RLE = re.compile(
+_BARE_RLE = (
     r"(?=[^!]*o)[0-9bo$\s]+(?:!|$)"
     r"|(?=[^!]*\$)(?=[^!]*[oA-X])[0-9bo.$A-Xp-y]+(?:!|$)"
     r"|[0-9.A-X]*[0-9.][0-9.A-X]*+(?<=[A-X])!"
@@ -44,6 +44,10 @@ def detect(source: Source) -> str:
     raise PatternError("is not a pattern: expected RLE, plaintext, macrocell or another format")
 
 
+def is_apgcode(text: str) -> bool:
+    return re.match(r"x[spq][0-9]+_|yl[0-9]+_[0-9]|ov_[spq][0-9]", text) is not None
+
+
 def _format_here(source: Source) -> str | None:
     start = source.position
     first = next(source.lines(), "")
@@ -51,7 +55,7 @@ def _format_here(source: Source) -> str | None:
     for signature, name in _SIGNATURES.items():
         if first[:10].lower().startswith(signature):
             return name
-    if apgcode.START.match(first):
+    if is_apgcode(first):
         return "apgcode"
     if first.startswith("!"):
         return "plaintext"
@@ -65,7 +69,7 @@ def _format_here(source: Source) -> str | None:
         return "plaintext"
     if re.fullmatch(r"[.o]+", line) and not re.search(rb"[$!b0-9]", following):
         return "plaintext"
-    return "rle" if _BARE_RLE.match(line) else None
+    return "rle" if re.match(_BARE_RLE, line) else None
 
 
 def _first_line_of_cells(source: Source) -> str | None:

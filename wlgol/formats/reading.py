@@ -5,21 +5,23 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 from wlgol import watch
 from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
-from wlgol.formats import apgcode, lif, macrocell, mcell, plaintext, rle, soup, streams
+from wlgol.formats import streams
 from wlgol.formats.atomic import StrPath
-from wlgol.formats.detection import detect
+from wlgol.formats.detection import detect, is_apgcode
 from wlgol.formats.ruling import Ruling, base_rule
 from wlgol.formats.source import Source, StateCheck
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.life.planes import Planes
-from wlgol.life.rule import Rule
+from wlgol.life.rule import LIFE, Rule
 
+_RANDOM = "random:"
 _PEEK_BYTES = 1 << 18
 
 
@@ -28,20 +30,15 @@ class _Reader(Protocol):
     def read_cells(self, source: Source, check_state: StateCheck) -> Planes: ...
 
 
-_READERS: dict[str, _Reader] = {
-    "rle": rle,
-    "plaintext": plaintext,
-    "life105": lif,
-    "life106": lif,
-    "macrocell": macrocell,
-    "mcell": mcell,
-    "apgcode": apgcode,
-}
+def _reader_for(kind: str) -> _Reader:
+    """The format's module, which is imported only now because start-up time counts."""
+    module = "lif" if kind in ("life105", "life106") else kind
+    return cast(_Reader, import_module(f"wlgol.formats.{module}"))
 
 
 class Loaded(NamedTuple):
     pattern: Pattern
-    format: str  # a key of _READERS, or "random"
+    format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode or random
     warnings: tuple[str, ...]
     lossy: bool  # saving it back would drop something that the file held
     path: Path | None
@@ -79,9 +76,9 @@ def read(source: StrPath, rule: Rule | str | None = None) -> Loaded:
                 raise PatternError("is closed")
             data = streams.read_all(sys.stdin.buffer)
         return parse(data, "<stdin>", rule)
-    if name.startswith(soup.PREFIX):
+    if name.startswith(_RANDOM):
         return _random(name, rule)
-    if apgcode.START.match(name) and "." not in name:
+    if is_apgcode(name) and "." not in name:
         return parse(name, name, rule)
 
     from wlgol.formats import library
@@ -93,8 +90,13 @@ def read(source: StrPath, rule: Rule | str | None = None) -> Loaded:
     raise PatternError(f"{printable(name) or repr(name)}: {_why_not_found(name)}")
 
 
-def parse(data: str | bytes, name: str, rule: Rule | str | None = None) -> Loaded:
-    """Read the text or bytes of a file. `name` is what the messages call it."""
+def parse(
+    data: str | bytes, name: str, rule: Rule | str | None = None, default: Rule = LIFE
+) -> Loaded:
+    """Read the text or bytes of a file, which the messages call `name`.
+
+    `rule` replaces the text's own, and `default` serves if there is neither.
+    """
     _check_override(rule)
     if isinstance(data, str):
         data = data.encode("utf-8", "replace")
@@ -104,10 +106,10 @@ def parse(data: str | bytes, name: str, rule: Rule | str | None = None) -> Loade
         source = Source(streams.unzipped(data), name)
     with _naming(source):
         kind = detect(source)
-        _READERS[kind].read_header(source)
-        ruling = Ruling(source, rule)
+        _reader_for(kind).read_header(source)
+        ruling = Ruling(source, rule, default)
         source.mark = None
-        planes = _READERS[kind].read_cells(source, ruling.check_state)
+        planes = _reader_for(kind).read_cells(source, ruling.check_state)
         source.mark = None
         with watch.subtask():
             return _loaded(ruling.pattern_of(planes), kind, source)
@@ -119,7 +121,7 @@ def peek_rule(path: StrPath) -> Rule:
     with _naming(Source(b"", name)), open(name, "rb") as file:
         source = Source(streams.unzipped(file.read(_PEEK_BYTES), _PEEK_BYTES // 2), name)
     with _naming(source):
-        _READERS[detect(source)].read_header(source)
+        _reader_for(detect(source)).read_header(source)
         return Ruling(source, None).rule
 
 
@@ -133,11 +135,14 @@ def _read_file(name: str, rule: Rule | str | None) -> Loaded:
 
 
 def _random(name: str, rule: Rule | str | None) -> Loaded:
+    from wlgol.formats.soup import soup_of
+
     _check_override(rule)
     source = Source(b"", name)
     source.corner = 0, 0
     with _naming(source):
-        return _loaded(Ruling(source, rule).pattern_of((soup.soup_named(name),)), "random", source)
+        cells = soup_of(name.removeprefix(_RANDOM))
+        return _loaded(Ruling(source, rule).pattern_of((cells,)), "random", source)
 
 
 def _loaded(pattern: Pattern, kind: str, source: Source) -> Loaded:

@@ -19,6 +19,7 @@ HEADER_START = re.compile(r"[xX]\s*=|x\s+[0-9]+\s*,")
 _HEADER = re.compile(
     r"x\s*=?\s*(-?[0-9]+)\s*,?\s*y\s*=?\s*(-?[0-9]+)[\s,;]*(?:rule\s*=?(.*))?", re.IGNORECASE
 )
+_HINT_DIGITS = 400  # more than any true size has
 _PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
 
 
@@ -67,7 +68,7 @@ def _read_size_and_rule(source: Source, line: str) -> None:
     header = _HEADER.fullmatch(line)
     if header is None or source.position < 0:
         raise PatternError("expected a header such as x = 3, y = 3, rule = B3/S23")
-    source.size = limits.integer(header[1]), limits.integer(header[2])
+    source.size = int(header[1][:_HINT_DIGITS]), int(header[2][:_HINT_DIGITS])
     if rule := (header[3] or "").strip().rstrip(",;"):
         source.set_rule(rule)
 

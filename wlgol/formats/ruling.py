@@ -21,12 +21,12 @@ def base_rule(rule: Rule | str) -> Rule:
 class Ruling:
     """The file's own rule, or else the user's, which lets through whatever the file holds."""
 
-    def __init__(self, source: Source, override: Rule | str | None) -> None:
+    def __init__(self, source: Source, override: Rule | str | None, default: Rule = LIFE) -> None:
         self._source = source
         self._strict = override is None
         self._marked = any(without_marks(str(rule)) for rule in (source.rule, override))
         source.mark = source.rule_mark
-        self.rule = base_rule(source.rule or LIFE if override is None else override)
+        self.rule = base_rule((source.rule or default) if override is None else override)
 
     def check_state(self, state: int) -> None:
         if not self._strict:

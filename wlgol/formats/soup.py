@@ -9,8 +9,6 @@ from wlgol.errors import PatternError
 from wlgol.formats._soup import random_leaves
 from wlgol.formats.limits import integer
 
-PREFIX = "random:"
-
 _CERTAIN = 1 << 32
 _SEEDS = 1 << 64
 _BYTES_PER_LEAF = 56  # its 256 cells, and its share of the nodes and tables above it
@@ -31,8 +29,9 @@ def soup(width: int, height: int, density: float = 0.5, seed: int | None = None)
     return random_leaves(*box, share, seed % _SEEDS).crop(*box)
 
 
-def soup_named(name: str) -> Tree:
-    match = re.fullmatch(_RECIPE, name.removeprefix(PREFIX))
+def soup_of(recipe: str) -> Tree:
+    """The soup for what follows `random:`."""
+    match = re.fullmatch(_RECIPE, recipe)
     if match is None:
         raise PatternError("expected random:WxH[:DENSITY[:SEED]], such as random:64x64:0.3:7")
     density = float(match[3] or 0.5)

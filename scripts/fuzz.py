@@ -1,0 +1,49 @@
+"""Feeds mutated pattern files to the readers, and writes back whatever they accept.
+
+    scripts/test-sanitised -m scripts.fuzz --seconds 600
+
+A mutant that ends in a new way is kept and mutated further. Each input is saved before it is tried,
+so after a crash the file named at the start holds the culprit: add it to tests/formats/test_fuzz.py.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+
+import wlgol
+from tests.formats import fuzzing
+
+MAX_MEMORY = 256
+SLOW_SECONDS = 5
+LONGEST_KEPT = 4096
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--seconds", type=float, default=60, help="of processor time")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    args = parser.parse_args()
+
+    wlgol.set_max_memory(MAX_MEMORY)
+    dice = random.Random(args.seed)
+    pool, endings, count = fuzzing.samples(), set(), 0
+    with tempfile.NamedTemporaryFile(prefix="wlgol-fuzz-", buffering=0, delete=False) as latest:
+        print(f"seed {args.seed}; the latest input is in {latest.name}", flush=True)
+        while (start := time.process_time()) < args.seconds:
+            data = fuzzing.mutated(dice.choice(pool), pool, dice)
+            latest.seek(0)
+            latest.truncate(latest.write(data))
+            ending = fuzzing.check(data, dice.choice((None, None, None, "/2/5:T40,30")))
+            assert time.process_time() - start < SLOW_SECONDS, "too slow"
+            if ending not in endings and len(data) <= LONGEST_KEPT:
+                endings.add(ending)
+                pool.append(data)
+            count += 1
+    print(f"{count:,} inputs, {len(endings)} different endings, no faults")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""What must hold for any bytes at all, and the samples and mutations that probe it."""
+
+import gzip
+import re
+from pathlib import Path
+
+from wlgol import LimitError, WlgolError
+from wlgol.formats.reading import parse
+from wlgol.formats.writing import FORMATS, stream
+from wlgol.life.pattern import occupied
+
+CASES = Path(__file__).parents[1] / "data" / "cases"
+
+_SAMPLES = [
+    b"#CXRLE Pos=-70,900000000000000000000 Gen=7\n#N a\nx = 9, y = 2, rule = 345/2/256\n2pA.yO$70B!",
+    b"#P -3 4\n#r B2-a/S12:K30*+1,20\n5000o3$64b63o\n#C late\n200000000000000000000bo!\nthe end",
+    b"x = 2, y = 2, rule = MAPARYXfhZofugWaH7oaIDogA/4:T9+2,7\nAB$CA!",
+    b"x = 4, y = 1, rule = W110:P0,9\nob2o!",
+    b"#Life 1.05\n#D a\n#R 23/36\n#P -1 -1\n.*\n\n**\n#P 99999999999999999999 2\n*.*\n",
+    b"#Life 1.06\n#R B2/S\n0 -1\n+4611686018427387904 -99999999999999999\n#D late\n3 3",
+    b"[M2]\n#R B3/S23\n#G 5\n#C a\n.*$..*$***$\n$$$$$$$.......*$\n4 1 0 2 1\n#C b\n5 3 0 0 3\n",
+    b"[M2]\n#R /2/9\n1 0 1 8 2\n1 1 1 0 0\n2 1 2 0 1\n3 3 3 0 0\n4 0 4 4 0\n5 5 0 0 5\n",
+    b"#MCell 4.20\n#GAME Generations\n#RULE 3/2/99\n#BOARD 20x9\n#WRAP 1\n#D a\n#L 2.A$\n#L 3aB\n",
+    b"See this:\n[code]#C a\nx = 3, y = 1, rule = LifeSuper\nABC![/code]\nand more",
+    b"> ```\n> !Name: a\n> .O\n>\n> O*\n> ```\n",
+    b"xp2_7y1ezwx3",
+]
+
+_TOKENS = [
+    *(bytes([byte]) for byte in b"\n\r\0 \t$!#bo.*AXOpyxzw0149-+,:=/_\xff\xc2\xe2\xef"),
+    *(b"%d" % (2**power + step) for power in (3, 6, 8, 12, 31, 60, 63, 64) for step in (-1, 0, 1)),
+    *(b"%d" % number for number in (1024, 1025, 10**17 - 1, 10**17, 2**1023, 2**1024, 10**400)),
+    *b"#P #R #G #L #CXRLE Pos= Gen= History :T :K :S ``` [code] \xc2\xa0 \xef\xbb\xbf".split(),
+]
+
+_MOST_WRITTEN = 20_000  # cells
+
+
+def samples():
+    cases = [path.read_bytes() for path in sorted(CASES.iterdir()) if path.suffix != ".json"]
+    unzipped = [gzip.decompress(case) for case in cases if case.startswith(b"\x1f\x8b")]
+    return [*cases, *unzipped, *_SAMPLES]
+
+
+def mutated(data, others, random):
+    data = bytearray(data)
+    for _ in range(random.choice((1, 1, 1, 2, 3, 8))):
+        start = random.randint(0, len(data))
+        end = start + random.choice((0, 0, 1, 1, 2, 5, 40))
+        numbers = list(re.finditer(rb"[0-9]+", bytes(data)))
+        match random.randrange(8):
+            case 0:
+                data[start:end] = random.randbytes(random.randint(0, 2))
+            case 1:
+                data[start:end] *= random.choice((2, 9, 70))
+            case 2:
+                data[start:end] = random.choice(others)[random.randrange(60) :][:80]
+            case 3:
+                del data[start:]
+            case 4 if numbers:
+                start, end = random.choice(numbers).span()
+                data[start:end] = random.choice([token for token in _TOKENS if token.isdigit()])
+            case _:
+                data[start:end] = random.choice(_TOKENS)
+    return bytes(data)
+
+
+def check(data, rule=None):
+    """Read the bytes, and write what they hold. Gives a rough name for what happened."""
+    try:
+        loaded = parse(data, "input", rule)
+    except WlgolError as error:
+        message = str(error)
+    else:
+        assert not re.search(r"[\x00-\x1f\x7f-\x9f]", "".join(loaded.pattern.comments))
+        if loaded.pattern.population <= _MOST_WRITTEN:
+            _check_round_trips(loaded.pattern)
+        size = (loaded.pattern.bbox or (0, 0, 0, 0))[2].bit_length()
+        return f"{loaded.format} {size // 8} {len(loaded.warnings)} {loaded.pattern.rule.states}"
+    assert re.match(r"input(:[0-9]+)?: [^\x00-\x1f\x7f-\x9f]+\Z", message), message
+    return re.sub(r"'.*'|\".*\"|[0-9]+|[^ ]*/[^ ]*", "", message)
+
+
+def _check_round_trips(pattern):
+    _, _, width, height = pattern.bbox or (0, 0, 0, 0)
+    for kind in FORMATS:
+        if kind.name == "plaintext" and width * height > _MOST_WRITTEN:
+            continue
+        chunks = []
+        try:
+            stream(pattern, chunks.append, kind)
+        except LimitError:
+            assert occupied(pattern).level > 1000
+            continue
+        again = parse(b"".join(chunks), "output").pattern
+        assert again.population == pattern.population
+        if "position" not in kind.lacks:
+            assert occupied(again) == occupied(pattern)
+        if not kind.lacks:
+            assert (again, again.generation) == (pattern, pattern.generation)
