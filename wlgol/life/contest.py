@@ -7,7 +7,8 @@ over many calls if need be, until it wins or has lost as much time as it was all
 """
 
 from contextlib import suppress
-from time import monotonic
+from math import inf
+from time import thread_time
 
 from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
@@ -21,7 +22,7 @@ QUICK_LOAD_SECONDS = 0.01  # tiles lead from the start if they load as quickly a
 SHORTEST_SLICE = 0.0003
 TRIAL_SPACING = 1.4  # a trial is due when the time spent has grown by this factor
 LONG_RUN = 4096  # generations; only in as many can HashLife gain from repetition in time
-GRACE_SECONDS = 0.002  # enough for HashLife to learn a small pattern
+GRACE_SECONDS = 0.05  # what a long run may stake on HashLife from its very start
 WINNING_MARGIN = 0.8
 
 
@@ -41,77 +42,61 @@ class Contest:
         self._tile_pace = 0.0  # when they last ran
 
     def load(self, planes: Planes, generation: int) -> None:
-        before = None if self._ahead else self._planes
+        if self._ahead or planes != self._planes:
+            self._begin(planes)
         self._planes, self._generation, self._ahead = planes, generation, 0
-        if planes != before:
-            self._begin(first=before == ())
-        self._switch_to(self._running)
+        try:
+            return self._running.load(planes, generation)
+        except LimitError:
+            pass  # leaving this block lets go of the tiles
+        return self._retire_tiles()
 
     def run(self, count: int, seconds: float, hurried: bool) -> int:
+        start = self._generation + self._ahead
         if self._tiles is None:
-            return self._lead_with_jumps(count, seconds, hurried)
-        try:
-            if self._running is self._tiles:
-                return self._lead_with_tiles(self._tiles, count, seconds, hurried)
-            return self._try_jumps(self._tiles, count, seconds, hurried)
-        except LimitError:
-            if self._running is self._jumps:
-                self._allowed = 0.0
-                self._switch_to(self._tiles)
-            else:
-                self._retire_tiles()
-            return 0
+            self._lead_with_jumps(count, seconds, hurried)
+        elif not self._run_beside_tiles(self._tiles, count, seconds, hurried):
+            self._retire_tiles()
+        return self._generation + self._ahead - start
 
     def underway(self) -> int:
         return self._running.underway()
 
     def planes(self) -> Planes:
+        try:
+            return self._read()
+        except LimitError:
+            pass
+        self._retire_tiles()
+        return self._read()
+
+    def _read(self) -> Planes:
         if self._ahead:
-            try:
-                self._planes = self._running.planes()
-            except LimitError:
-                self._retire_tiles()
-                self._planes = self._jumps.planes()
+            self._planes = self._running.planes()
             self._generation += self._ahead
             self._ahead = 0
         return self._planes
 
-    def _begin(self, first: bool) -> None:
+    def _begin(self, planes: Planes) -> None:
         """Forget the measurements, which were of another pattern."""
         self._spent = self._lost = self._tile_pace = 0.0
         self._next_trial = SHORTEST_SLICE
-        if first or self._tiles:
+        if self._tiles or not self._planes:
             held = self._tiles.count if self._tiles else 0
-            load_seconds = as_float(tiles_needed(self._planes) - held) * LOAD_SECONDS
-            if load_seconds <= QUICK_LOAD_SECONDS:
+            if as_float(tiles_needed(planes) - held) * LOAD_SECONDS <= QUICK_LOAD_SECONDS:
                 self._running = self._tiles = self._tiles or Tiles(self._dynamics, self._threads)
             else:
                 self._running, self._tiles = self._jumps, None
 
-    def _switch_to(self, engine: Tiles | Jumps) -> None:
-        planes = self.planes()
-        self._running = engine
-        try:
-            engine.load(planes, self._generation)
-        except LimitError:
-            self._retire_tiles()
+    def _run(self, count: int, seconds: float, hurried: bool) -> float:
+        """Returns the time that it took."""
+        start = thread_time()
+        self._ahead += self._running.run(count, seconds, hurried)
+        return thread_time() - start
 
-    def _retire_tiles(self) -> None:
-        """They cannot hold the pattern. HashLife makes up the generations lost with them."""
-        self._running, self._tiles = self._jumps, None
-        self._jumps.load(self._planes, self._generation)
-        done = 0
-        while done < self._ahead:
-            done += self._jumps.run(self._ahead - done, float("inf"), False)
-
-    def _slice(self, seconds: float) -> float:
-        return min(seconds, max(self._next_trial - self._spent, SHORTEST_SLICE))
-
-    def _run(self, count: int, seconds: float, hurried: bool) -> tuple[int, float]:
-        start = monotonic()
-        done = self._running.run(count, seconds, hurried)
-        self._ahead += done
-        return done, monotonic() - start
+    def _lead(self, count: int, seconds: float, hurried: bool) -> None:
+        until_trial = max(self._next_trial - self._spent, SHORTEST_SLICE)
+        self._spent += self._run(count, min(seconds, until_trial), hurried)
 
     def _trial_is_due(self) -> bool:
         if self._spent < self._next_trial:
@@ -121,74 +106,91 @@ class Contest:
 
     def _allowance(self, pace: float, count: int) -> float:
         """The time that trials may have lost by now, if the leader keeps this pace."""
-        remaining = pace * as_float(count)
-        whole = self._spent + remaining
+        whole = self._spent + pace * as_float(count)
         if count < LONG_RUN:
             return min(self._spent / 3, whole / 64)
-        return min(self._spent / 3, whole / 8) + min(remaining / 2, GRACE_SECONDS)
+        return min(self._spent / 3 + GRACE_SECONDS, whole / 8)
 
-    def _lead_with_tiles(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> int:
-        if count < SHORTEST_JUMP:
-            return self._run(count, seconds, hurried)[0]
-        if self._trial_is_due():
-            self._allowed = self._allowance(tiles.pace, count)
-            if self._allowed - self._lost > 8 * tiles.count * LOAD_SECONDS:
-                # Leave off where a stride of HashLife would have, so that its first is a whole one.
-                odd = -(self._generation + self._ahead) % SHORTEST_JUMP
-                done = self._run(odd or SHORTEST_JUMP, seconds, hurried)[0]
-                self._hand_over(self._jumps)
-                return done
-        done, duration = self._run(count, self._slice(seconds), hurried)
-        self._spent += duration
-        return done
+    # While tiles lead
 
-    def _hand_over(self, engine: Tiles | Jumps) -> None:
-        start = monotonic()
-        self._switch_to(engine)
-        self._lost += monotonic() - start
+    def _run_beside_tiles(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> bool:
+        """Returns whether the tiles still hold the pattern."""
+        try:
+            if self._running is self._jumps:
+                self._try_jumps(tiles, count, seconds, hurried)
+            elif count < SHORTEST_JUMP:
+                self._ahead += tiles.run(count, seconds, hurried)
+            elif not (self._trial_is_due() and self._call_jumps(tiles, count, seconds)):
+                self._lead(count, seconds, hurried)
+        except LimitError:
+            return False
+        return True
 
-    def _try_jumps(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> int:
-        done, duration = self._run(count, min(seconds, self._allowed - self._lost), hurried)
-        self._lost += duration - as_float(done) * tiles.pace
-        if done and self._jumps.pace < tiles.pace * WINNING_MARGIN:
-            self._tiles, self._tile_pace = None, tiles.pace
-            self._lost = max(self._lost, 0.0)
+    def _call_jumps(self, tiles: Tiles, count: int, seconds: float) -> bool:
+        """Begin HashLife's trial, if that can be afforded."""
+        self._tile_pace, self._allowed = tiles.pace, self._allowance(tiles.pace, count)
+        if self._allowed - self._lost < 3 * tiles.count * LOAD_SECONDS + SHORTEST_SLICE:
+            return False
+        # Leave off where a stride would have, so that HashLife's first step is a whole one.
+        if odd := -(self._generation + self._ahead) % SHORTEST_JUMP:
+            self._run(odd, seconds, False)
+        self._hand_over(self._jumps)
+        return True
+
+    def _try_jumps(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> None:
+        before = self._ahead
+        try:
+            self._lost += self._run(count, min(seconds, self._allowed - self._lost), hurried)
+        except LimitError:
+            self._lost = self._allowed
+        self._lost = max(self._lost - as_float(self._ahead - before) * self._tile_pace, 0.0)
+        if self._ahead > before and self._jumps.pace < self._tile_pace * WINNING_MARGIN:
+            self._tiles = None
         elif self._lost >= self._allowed:
             self._lost = self._allowed  # an overrun is a one-off cost, such as fresh memory
             self._hand_over(tiles)
-        return done
 
-    def _lead_with_jumps(self, count: int, seconds: float, hurried: bool) -> int:
-        if self._trial_is_due() and (done := self._try_tiles(count)):
-            return done
-        done, duration = self._run(count, self._slice(seconds), hurried)
-        self._spent += duration
-        return done
+    def _hand_over(self, engine: Tiles | Jumps) -> None:
+        start = thread_time()
+        planes = self._read()
+        self._running = engine
+        engine.load(planes, self._generation)
+        self._lost += thread_time() - start
 
-    def _try_tiles(self, count: int) -> int:
+    def _retire_tiles(self) -> None:
+        """They cannot hold the pattern. HashLife makes up the generations lost with them."""
+        self._running, self._tiles = self._jumps, None
+        self._jumps.load(self._planes, self._generation)
+        done = 0
+        while done < self._ahead:
+            done += self._jumps.run(self._ahead - done, inf, False)
+
+    # While HashLife leads
+
+    def _lead_with_jumps(self, count: int, seconds: float, hurried: bool) -> None:
+        if self._trial_is_due() and self._jumps.pace > self._tile_pace:
+            start = thread_time()
+            with suppress(LimitError):
+                self._try_tiles(count, self._jumps.pace)
+            if self._tiles:
+                return
+            self._lost += thread_time() - start
+        self._lead(count, seconds, hurried)
+
+    def _try_tiles(self, count: int, pace: float) -> None:
         """If they lose, their generations are dropped, and HashLife goes on with its step."""
-        pace = self._jumps.pace
-        if pace < self._tile_pace:
-            return 0
-        needed = as_float(tiles_needed(self.planes()))
+        needed = as_float(tiles_needed(self._read()))
         load_seconds = needed * LOAD_SECONDS
-        if pace > needed * WORST_TILE_PACE:  # they are all but sure to win
-            stake = self._spent + pace * as_float(count)
-        else:
-            stake = self._allowance(pace, count)
+        is_sure = pace > needed * WORST_TILE_PACE
+        stake = self._spent + pace * as_float(count) if is_sure else self._allowance(pace, count)
         if stake - self._lost < load_seconds or pace < needed * BEST_TILE_PACE:
-            return 0
-        start = monotonic()
+            return
         tiles = Tiles(self._dynamics, self._threads)
-        with suppress(LimitError):
-            tiles.load(self._planes, self._generation)
-            done = tiles.run(min(count, 3), load_seconds, False)  # until then, no tile can sleep
-            if done < count:
-                done += tiles.run(count - done, max(load_seconds / 4, SHORTEST_SLICE), False)
-            self._tile_pace = tiles.pace
-            if tiles.pace < pace * WINNING_MARGIN:
-                self._running = self._tiles = tiles
-                self._ahead += done
-                return done
-        self._lost += monotonic() - start
-        return 0
+        tiles.load(self._planes, self._generation)
+        done = tiles.run(min(count, 3), load_seconds, False)  # until then, no tile can sleep
+        if done < count:
+            done += tiles.run(count - done, max(load_seconds / 4, SHORTEST_SLICE), False)
+        self._tile_pace = tiles.pace
+        if is_sure or tiles.pace < pace * WINNING_MARGIN:
+            self._running = self._tiles = tiles
+            self._ahead += done

@@ -1,7 +1,10 @@
-"""The two engines behind one interface, each measuring its own progress."""
+"""The two engines behind one interface, each measuring its own progress.
+
+Pace is in CPU time, so that a busy machine, or a wait for another thread, misleads nobody.
+"""
 
 from math import inf
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Protocol
 
 from wlgol._hashlife import HashLife
@@ -55,9 +58,9 @@ class Tiles:
         self._engine.load(planes, generation)
 
     def run(self, count: int, seconds: float, hurried: bool) -> int:
-        start = monotonic()
+        start = thread_time()
         done = self._engine.run(count, min(seconds, self.SLICE_SECONDS))
-        self.pace = (monotonic() - start) / as_float(done)
+        self.pace = (thread_time() - start) / as_float(done)
         return done
 
     def underway(self) -> int:
@@ -106,17 +109,17 @@ class Jumps:
     def run(self, count: int, seconds: float, hurried: bool) -> int:
         stride = self._stride
         step = self._step = count if count <= stride else stride - self._generation % stride
-        start = monotonic()
-        self._began = start - self._spent
+        deadline = monotonic() + seconds
+        self._began = thread_time() - self._spent
         try:
-            tree = self._hashlife.advance(self._tree, self._generation, step, start + seconds)
+            tree = self._hashlife.advance(self._tree, self._generation, step, deadline)
         except Exhausted:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
             if step == 1 or (count > step * self.HOPELESS_STEPS and not hurried):
                 raise
             self._shorten(step // 16 or 1)
             return 0
-        spent = monotonic() - self._began
+        spent = thread_time() - self._began
         if tree is None or spent > self.COSTLY_SECONDS:
             postpone_collection()
         if tree is None:
@@ -135,7 +138,7 @@ class Jumps:
 
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
-        elapsed = monotonic() - self._began
+        elapsed = thread_time() - self._began
         return self._step * int(1000 * elapsed / (elapsed + self._last_duration)) // 1000
 
     def planes(self) -> Planes:

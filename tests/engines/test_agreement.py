@@ -1,0 +1,133 @@
+"""Naive Life, tiles, HashLife and their contest give the same cells."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import naive_life
+from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
+from tests.tiles.universes import soup, to_cells, to_planes
+from wlgol import _store, watch
+from wlgol._hashlife import HashLife
+from wlgol._tree import Tree
+from wlgol.life.dynamics import Dynamics
+from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.runner import ENGINES, Runner
+
+NAMED = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2/S", "B03/S23", "B0123478/S01234678", "B2/S34H"]
+
+
+def random_table(rng):
+    """Any function of the neighbourhood, with no symmetry."""
+    return bytes([0, *(rng.random() < 0.3 for _ in range(511))])
+
+
+def random_dynamics(rng):
+    def digits():
+        return "".join(str(count) for count in range(9) if rng.random() < 0.35)
+
+    match rng.randrange(5):
+        case 0:
+            return dynamics_of(Rule(f"B{digits()}/S{digits()}"))
+        case 1:
+            return Dynamics((random_table(rng),))
+        case 2:
+            return Dynamics(tuple(rng.sample([random_table(rng), CONWAY.tables[0]], 2)))
+    return dynamics_of(Rule(rng.choice(NAMED)))
+
+
+def scribble(rng, dynamics, reach):
+    box = rng.randrange(-reach, reach), rng.randrange(-reach, reach), 12, 12
+    return to_planes(soup(rng, box), dynamics)[0]
+
+
+@settings(max_examples=30)
+@given(seed=st.integers(0, 2**32))
+def test_every_engine_follows_the_naive_one_through_edits_and_changes_of_rule(simd, seed):
+    rng = random.Random(seed)
+    runners = [Runner(engine) for engine in ENGINES]
+    tree, generation, dynamics = Tree(), rng.randrange(100), random_dynamics(rng)
+    for _ in range(3):
+        if rng.random() < 0.3:
+            dynamics = random_dynamics(rng)
+        tree ^= scribble(rng, dynamics, 20)
+        count = rng.choice([0, 1, 2, rng.randrange(20)])
+        expected = naive_life.advance(dynamics, to_cells((tree,)), generation, count)
+        for runner in runners:
+            planes, done = runner.advance(dynamics, (tree,), generation, count)
+            assert (to_cells(planes), done) == (expected, count)
+        tree, generation = planes[0], generation + count
+
+
+@settings(max_examples=60)
+@given(seed=st.integers(0, 2**32), count=st.integers(1, 300))
+def test_one_jump_of_any_length_matches_tiles(simd, seed, count):
+    rng = random.Random(seed)
+    dynamics, generation = random_dynamics(rng), rng.randrange(4)
+    tree = scribble(rng, dynamics, 40) | scribble(rng, dynamics, 300)
+    jumped = HashLife(dynamics.tables).advance(tree, generation, count, float("inf"))
+    assert (jumped,) == advanced("tiles", (tree,), count, dynamics, generation)
+
+
+def cancelling_at_random(rng):
+    def watcher(_):
+        if rng.random() < 0.15:
+            raise watch.Cancelled
+
+    return watch.watching(watcher)
+
+
+@pytest.mark.parametrize("engine", ["hashlife", "auto"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S2-i34q"])
+def test_a_tiny_budget_cancels_and_deadlines_change_no_cell(engine, rule):
+    rng = random.Random(rule)
+    dynamics = dynamics_of(Rule(rule))
+    leave_room(MEGABYTE // 2)
+    runner = Runner(engine)
+    planes, generation, collections = square_soup(150), 0, set()
+    for _ in range(60):
+        planes = (planes[0].crop(-200, -200, 400, 400) ^ scribble(rng, dynamics, 100),)
+        count, within = rng.randrange(1, 700), rng.choice([None, None, 0.0003, 0.003])
+        with suppress(watch.Cancelled), cancelling_at_random(rng):
+            later, done = runner.advance(dynamics, planes, generation, count, within)
+            with watch.watching(lambda _: None):
+                assert later == advanced("tiles", planes, done, dynamics, generation)
+            planes, generation = later, generation + done
+        collections.add(_store.usage().survived)
+    assert generation > 1000
+    assert len(collections) > 3
+
+
+def test_collecting_many_times_within_one_jump_changes_no_cell():
+    planes = square_soup(256)
+    expected = advanced("tiles", planes, 4001)
+    leave_room(MEGABYTE // 2)
+    collections = set()
+    with watch.watching(lambda _: collections.add(_store.usage().survived)):
+        jumped = HashLife(CONWAY.tables).advance(planes[0], 0, 4001, float("inf"))
+    assert (jumped,) == expected
+    assert len(collections) > 1
+
+
+def test_results_of_one_rule_step_or_parity_never_serve_another():
+    planes = square_soup(64)
+    cases = [
+        (dynamics_of(Rule(rule)), generation, count)
+        for count in (32, 33, 5, 64)
+        for rule in ("B3/S23", "B36/S23", "B03/S23")
+        for generation in (0, 1)
+    ]
+    for dynamics, generation, count in cases * 2:
+        jumped = HashLife(dynamics.tables).advance(planes[0], generation, count, float("inf"))
+        assert (jumped,) == advanced("tiles", planes, count, dynamics, generation)
+
+
+def test_more_lengths_of_step_than_there_are_tags():
+    glider = Tree.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+    hashlife, rng = HashLife(CONWAY.tables), random.Random(0)
+    for _ in range(1500):  # each takes about a hundred tags
+        cells = rng.getrandbits(200)
+        assert hashlife.advance(glider, 0, 4 * cells, float("inf")) == glider.translate(cells, cells)

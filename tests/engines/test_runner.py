@@ -1,0 +1,128 @@
+"""Choosing an engine, deadlines, progress and cancelling."""
+
+import signal
+
+import pytest
+
+import wlgol
+from tests.engines.helpers import CONWAY, advanced, square_soup
+from wlgol import watch
+from wlgol._tree import Tree
+from wlgol.life.engines import Jumps, Tiles
+from wlgol.life.pattern import advance_with
+from wlgol.life.runner import ENGINES, Runner
+
+BLINKER = Tree.from_cells([(0, 0), (1, 0), (2, 0)])
+GLIDER = Tree.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Records each engine that does some generations, and how many."""
+    log = []
+
+    def spy(engine):
+        run = engine.run
+
+        def recorded(self, *arguments):
+            if done := run(self, *arguments):
+                log.append((engine, done))
+            return done
+
+        monkeypatch.setattr(engine, "run", recorded)
+
+    spy(Tiles)
+    spy(Jumps)
+    return log
+
+
+def tiled(tree, spacing, doublings):
+    for doubling in range(doublings):
+        tree |= tree.translate(spacing << doubling, 0)
+        tree |= tree.translate(0, spacing << doubling)
+    return tree
+
+
+def test_a_soup_starts_on_tiles_and_its_ash_jumps(work):
+    planes = square_soup(200)
+    later = advanced("auto", planes, 2**40)
+    assert (work[0][0], work[-1][0]) == (Tiles, Jumps)
+    assert later == advanced("hashlife", planes, 2**40)
+
+
+def test_tiles_take_over_when_the_pattern_that_hashlife_led_on_is_replaced(work):
+    runner = Runner()
+    runner.advance(CONWAY, (GLIDER,), 0, 2**40)
+    assert work[-1][0] is Jumps
+    planes = square_soup(300)
+    for generation in range(100):
+        planes, _ = runner.advance(CONWAY, planes, generation, 1)
+    assert work[-1][0] is Tiles
+    assert planes == advanced("tiles", square_soup(300), 100)
+
+
+def test_more_cells_than_tiles_could_hold_step_one_generation_at_a_time():
+    runner = Runner()
+    runner.advance(CONWAY, (BLINKER,), 0, 1)
+    fleet = tiled(GLIDER, 16, 37)
+    planes = (fleet,)
+    for generation in range(400):
+        planes, _ = runner.advance(CONWAY, planes, generation, 1, within=10)
+    assert planes == (fleet.translate(100, 100),)
+    with pytest.raises(wlgol.LimitError):
+        advanced("tiles", planes, 1)
+
+
+def test_cells_too_far_apart_for_tiles():
+    pair = GLIDER | GLIDER.translate(2**200, 0)
+    assert advanced("auto", (pair,), 4) == (pair.translate(1, 1),)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_deadline_returns_exactly_the_generations_that_it_names(engine):
+    runner, planes, generation = Runner(engine), square_soup(200), 0
+    while generation < 300:
+        planes, done = runner.advance(CONWAY, planes, generation, 2**50, within=0.0005)
+        generation += done
+    assert generation < 2**50
+    assert planes == advanced("hashlife", square_soup(200), generation)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_progress_climbs_to_the_end(engine):
+    shares = []
+    planes = square_soup(400)
+    with watch.watching(shares.append):
+        advanced(engine, planes, 20_000)
+    shares = [share for share in shares if share is not None]
+    assert shares == sorted(shares) or engine == "auto"  # a step that it abandons falls back
+    assert 0 <= min(shares) < 1
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_ctrl_c_stops_endless_work_and_leaves_the_runner_sound(engine):
+    explosive = wlgol.load("random:64x64:0.3:1", rule="B2/S")
+    expected = explosive.advance(100, engine="tiles")
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
+    runner = Runner(engine)
+    with pytest.raises(KeyboardInterrupt):
+        advance_with(runner, explosive, 2**40)
+    signal.signal(signal.SIGVTALRM, before)
+    assert advance_with(runner, explosive, 100) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"), [("/2/3", "more than two states"), ("B3/S23:T20,20", "a bounded grid")]
+)
+def test_hashlife_says_what_it_cannot_run(rule, cause):
+    pattern = wlgol.Pattern.from_cells([(0, 0)]).with_rule(rule)
+    with pytest.raises(wlgol.RuleError, match=cause):
+        pattern.advance(1, engine="hashlife")
+
+
+@pytest.mark.parametrize("options", [{"engine": "quicklife"}, {"threads": 0}])
+def test_senseless_options_are_refused(options):
+    with pytest.raises(ValueError, match="must be"):
+        Runner(**options)
