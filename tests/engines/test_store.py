@@ -65,8 +65,7 @@ def test_what_does_not_fit_is_refused_and_nothing_is_lost():
 @pytest.mark.parametrize("megabytes", [0, -1, float("nan"), float("inf")])
 def test_a_senseless_budget_is_refused(megabytes):
     with pytest.raises(wlgol.LimitError, match="from 1 up"):
-        leave_room(megabytes * MEGABYTE)
-    budget = _store.usage().budget
+        wlgol.set_max_memory(megabytes)
 
 
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hashlife"])

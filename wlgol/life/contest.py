@@ -20,6 +20,7 @@ BEST_TILE_PACE = 2e-11  # seconds a generation for each tile, when nearly all ar
 WORST_TILE_PACE = 4e-8  # and when all are awake
 QUICK_LOAD_SECONDS = 0.01  # tiles lead from the start if they load as quickly as this
 SHORTEST_SLICE = 0.0003
+TRIFLING_SECONDS = 0.0001  # a few generations as quick as this are not worth improving
 TRIAL_SPACING = 1.4  # a trial is due when the time spent has grown by this factor
 LONG_RUN = 4096  # generations; only in as many can HashLife gain from repetition in time
 GRACE_SECONDS = 0.05  # what a long run may stake on HashLife from its very start
@@ -118,7 +119,7 @@ class Contest:
         try:
             if self._running is self._jumps:
                 self._try_jumps(tiles, count, seconds, hurried)
-            elif count < SHORTEST_JUMP:
+            elif count < SHORTEST_JUMP and tiles.pace < TRIFLING_SECONDS:
                 self._ahead += tiles.run(count, seconds, hurried)
             elif not (self._trial_is_due() and self._call_jumps(tiles, count, seconds)):
                 self._lead(count, seconds, hurried)
@@ -132,7 +133,7 @@ class Contest:
         if self._allowed - self._lost < 3 * tiles.count * LOAD_SECONDS + SHORTEST_SLICE:
             return False
         # Leave off where a stride would have, so that HashLife's first step is a whole one.
-        if odd := -(self._generation + self._ahead) % SHORTEST_JUMP:
+        if 0 < (odd := -(self._generation + self._ahead) % SHORTEST_JUMP) < count:
             self._run(odd, seconds, False)
         self._hand_over(self._jumps)
         return True

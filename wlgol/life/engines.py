@@ -47,7 +47,7 @@ class Tiles:
     SLICE_SECONDS = 0.05  # between reports of progress
 
     def __init__(self, dynamics: Dynamics, threads: int) -> None:
-        self.pace = inf  # seconds a generation, lately
+        self.pace = 0.0  # seconds a generation, lately
         self._engine = TileEngine(dynamics, threads)
 
     @property
@@ -120,7 +120,7 @@ class Jumps:
             self._shorten(step // 16 or 1)
             return 0
         spent = thread_time() - self._began
-        if tree is None or spent > self.COSTLY_SECONDS:
+        if spent > self.COSTLY_SECONDS:
             postpone_collection()
         if tree is None:
             self._spent = spent
