@@ -8,7 +8,8 @@ and the strips of leaves are the bands. Each node is visited twice and gaps cost
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
-from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, children, leaf_rows
+from wlgol._scratch cimport MISSING, Memo
+from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows
 
 from wlgol.errors import LimitError
 from wlgol.watch import checkpoint
@@ -17,12 +18,15 @@ cdef extern from *:
     int lowest_bit "__builtin_ctz"(unsigned bits) noexcept nogil
 
 cdef enum:
-    WIDEST_STRIP = 1 << 24  # more leaves than one row of the largest pattern file can describe
+    ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
+    WIDEST_BAND = 1 << (ROW_BITS - LEAF_LEVEL)
 
 
 @cython.final
 cdef class Bands:
     def __cinit__(self, Tree tree not None):
+        if tree.level > ROW_BITS and widest_band(Memo(), tree.id, tree.level) > WIDEST_BAND:
+            raise LimitError(f"the rows are too long to list: the limit is 2^{ROW_BITS} cells")
         self.tree = tree
         self.level = tree.level
         self.top = -(<object>1 << (tree.level - 1))
@@ -65,6 +69,21 @@ cdef class Bands:
         return left
 
 
+cdef uint32_t widest_band(Memo memo, Id square, int level) except 0xFFFFFFFF:
+    """An upper bound on the leaves in one band of a square. It stops just past WIDEST_BAND."""
+    if square == EMPTY or level == LEAF_LEVEL:
+        return square != EMPTY
+    cdef uint32_t widths[4]
+    cdef uint32_t width = memo.get(square, 0)
+    cdef int quarter
+    if width == MISSING:
+        for quarter in range(4):
+            widths[quarter] = widest_band(memo, children(square)[quarter], level - 1)
+        width = min(max(widths[NW] + widths[NE], widths[SW] + widths[SE]), WIDEST_BAND + 1)
+        memo.put(square, 0, width)
+    return width
+
+
 cdef uint64_t wrapped(coordinate) except? 0:
     return coordinate & 0xFFFF_FFFF_FFFF_FFFF
 
@@ -79,8 +98,6 @@ cdef int climb(Bands bands) except -1:
 cdef int descend(Bands bands) except -1:
     """Makes a strip of the next half of the lowest one."""
     cdef Strip* strip = <Strip*>bands.strips.data + bands.level
-    if strip.count > WIDEST_STRIP:
-        raise LimitError("the rows are too long to list cell by cell; the limit is 2^28 cells")
     bands.pieces.reserve((strip.start + 3 * strip.count) * sizeof(Piece))
     cdef const Piece* parents = <Piece*>bands.pieces.data + strip.start
     cdef Piece* pieces = <Piece*>parents + strip.count

@@ -141,7 +141,8 @@ def test_with_rule_drops_the_states_that_the_rule_lacks(states, count):
 
 
 @pytest.mark.parametrize(
-    ("grid", "bbox"), [("T5,4", (-2, -2, 5, 4)), ("T0,3", (-50, -1, 100, 3)), ("S7", (-3, -3, 7, 7))]
+    ("grid", "bbox"),
+    [("T5,4", (-2, -2, 5, 4)), ("T0,3", (-50, -1, 100, 3)), ("S7", (-3, -3, 7, 7))],
 )
 def test_edits_stay_on_a_bounded_grid(grid, bbox):
     square = Pattern.from_numpy(np.ones((100, 100)), origin=(-50, -50))
@@ -264,11 +265,16 @@ def test_threads_share_patterns():
         assert set(pool.map(work, range(40))) == {soup.rotate().advance(20)}
 
 
-def test_the_public_names_exist_and_load_nothing_heavy():
+def test_plain_use_loads_nothing_heavy():
     script = """
 import sys
-from wlgol import *
+from wlgol import dumps, identify, load, loads
 dumps(load("glider").rotate().advance(9)), identify(loads("3o!"))
 print([name for name in ("numpy", "PIL", "pywayland") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_the_public_names_exist():
+    assert [getattr(wlgol, name).__name__ for name in dir(wlgol)] == sorted(wlgol.__all__)
+    assert not hasattr(wlgol, "lode")

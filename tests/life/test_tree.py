@@ -17,7 +17,9 @@ LIMIT = 2**1024
 
 near = st.integers(-70, 70)
 anchors = st.sampled_from([0, 1000, 2**31, 2**61, 2**62, 2**63, 2**64, 3**100, 2**1000])
-coordinates = near | st.builds(lambda a, sign, d: a * sign + d, anchors, st.sampled_from([1, -1]), near)
+coordinates = near | st.builds(
+    lambda a, sign, d: a * sign + d, anchors, st.sampled_from([1, -1]), near
+)
 cell_sets = st.sets(st.tuples(near, near), max_size=80) | st.sets(
     st.tuples(coordinates, coordinates), max_size=12
 )
