@@ -1,4 +1,6 @@
-from wlgol._store cimport Id
+from libc.stdint cimport uint64_t
+
+from wlgol._store cimport Id, children
 
 cdef enum Operation:
     UNION, INTERSECTION, SYMMETRIC_DIFFERENCE, DIFFERENCE
@@ -18,3 +20,18 @@ cdef Id window(Id square, int level, left, top) except 0xFFFFFFFF
 
 # The square without the cells beyond four offsets, which lie within it and are inclusive.
 cdef Id cropped(Id square, int level, left, top, right, bottom) except 0xFFFFFFFF
+
+
+# A block is four squares of one level in a 2×2 arrangement, which need not be a node.
+
+cdef inline uint64_t side_by_side(const Id* squares) noexcept nogil:
+    """Half a block as one word of a memo's key."""
+    return <uint64_t>squares[0] << 32 | squares[1]
+
+
+cdef inline void inner_block(const Id* block, int left, int top, Id* inner) noexcept nogil:
+    """The block that starts at a column and row of the 4×4 grid of a block's children."""
+    cdef int part, column, row
+    for part in range(4):
+        column, row = left + (part & 1), top + (part >> 1)
+        inner[part] = children(block[(row & 2) + (column >> 1)])[2 * (row & 1) + (column & 1)]

@@ -166,8 +166,7 @@ cdef Id cut_window(
     """The square of a level that lies at an offset within a 2×2 block of that level."""
     if level <= offset.aligned_level:
         return block[NW]
-    cdef uint64_t north = <uint64_t>block[NW] << 32 | block[NE]
-    cdef uint64_t south = <uint64_t>block[SW] << 32 | block[SE]
+    cdef uint64_t north = side_by_side(block), south = side_by_side(block + SW)
     if north == south == EMPTY:
         return EMPTY
     if level == LEAF_LEVEL:
@@ -175,16 +174,12 @@ cdef Id cut_window(
     cdef Id known = memo.get(north, south)
     if known != MISSING:
         return known
-
-    # The block's children form a 4×4 grid. Each quarter of the window lies in a 2×2 block of it.
+    cdef int column = half_of(offset.x, level), row = half_of(offset.y, level)
     cdef Id smaller[4]
     cdef Id quarters[4]
-    cdef int quarter, part, column, row
+    cdef int quarter
     for quarter in range(4):
-        for part in range(4):
-            column = half_of(offset.x, level) + (quarter & 1) + (part & 1)
-            row = half_of(offset.y, level) + (quarter >> 1) + (part >> 1)
-            smaller[part] = children(block[(row & 2) + (column >> 1)])[2 * (row & 1) + (column & 1)]
+        inner_block(block, column + (quarter & 1), row + (quarter >> 1), smaller)
         quarters[quarter] = cut_window(memo, smaller, level - 1, offset)
     return remember(memo, north, south, quarters, level)
 

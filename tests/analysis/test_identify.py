@@ -1,0 +1,204 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wlgol
+from wlgol import Identification, Pattern, identify, load, loads
+from wlgol.cli import main
+from wlgol.watch import Cancelled, watching
+
+KNOWN = json.loads((Path(__file__).parents[1] / "data/known-patterns.json").read_text())
+
+small_soups = st.sets(st.tuples(st.integers(-2, 2), st.integers(-2, 2)), min_size=4, max_size=14)
+
+
+def first_repeat(pattern, generations):
+    """(settles_at, period), by keeping every generation."""
+    seen = {}
+    for generation in range(generations + 1):
+        if not pattern:
+            return generation, None
+        left, top, _, _ = (0, 0, 0, 0) if ":" in str(pattern.rule) else pattern.bbox
+        first = seen.setdefault(pattern.translate(-left, -top), generation)
+        if first < generation:
+            return first, generation - first
+        pattern = pattern.advance()
+    return None, None
+
+
+@pytest.mark.parametrize("known", [k for k in KNOWN if "apgcode" in k], ids=lambda k: k["name"])
+def test_known_patterns(known):
+    pattern = loads(known["rle"], known["rule"])
+    found = identify(pattern)
+    assert (found.period, list(found.displacement)) == (known["period"], known["displacement"])
+    assert (found.apgcode, found.settles_at) == (known["apgcode"], 0)
+    assert found.kind == {"s": "still life", "p": "oscillator", "q": "spaceship"}[found.apgcode[1]]
+    for disguised in pattern.advance().rotate(), pattern.flip_x().translate(-(3**99), 2**64):
+        assert identify(disguised).apgcode == known["apgcode"]
+
+
+@given(small_soups, st.sampled_from(["Life", "HighLife", "Life:T7,6", "B0246/S1357:P6", "23/3/4"]))
+def test_sampling_finds_what_plain_simulation_finds(cells, rule):
+    pattern = Pattern.from_cells(cells, rule)
+    found = identify(pattern, 200)
+    if found.kind != "linear growth":
+        assert (found.settles_at, found.period) == first_repeat(pattern, 200)
+
+
+@pytest.mark.parametrize(
+    ("name", "needed", "expected"),
+    [
+        ("block", 1, Identification("still life", 1, (0, 0), None, "xs4_33", 0)),
+        ("diehard", 130, Identification("empty", settles_at=130)),
+        ("pentadecathlon", 15, Identification("oscillator", 15, (0, 0), None, "xp15_4r4z4r4", 0)),
+    ],
+)
+def test_the_bound_is_exact(name, needed, expected):
+    assert identify(load(name), needed) == expected
+    assert identify(load(name), needed - 1) == Identification("unknown", searched=needed - 1)
+
+
+def test_settles_at_is_a_generation_number():
+    assert identify(load("diehard").advance(100)).settles_at == 130
+    assert identify(load("diehard").advance(500)).settles_at == 500
+    found = identify(load("pi-heptomino"))
+    assert (found.kind, found.period, found.settles_at) == ("oscillator", 2, 173)
+
+
+def test_a_long_period_on_a_torus():
+    found = identify(load("glider", "Life:T97,89"))
+    assert found == Identification("oscillator", 4 * 97 * 89, (0, 0), settles_at=0)
+
+
+def test_a_bounded_axis_allows_no_displacement():
+    assert identify(load("lwss", "Life:T0,20")).speed == "c/2 orthogonal"
+    assert identify(load("glider", "Life:T0,20")).displacement == (20, 0)
+    crashed = identify(load("glider", "Life:P40"))
+    assert (crashed.kind, crashed.apgcode) == ("still life", "xs4_33")
+
+
+def test_every_state_must_match():
+    assert identify(load("brain-ship")) == Identification(
+        "spaceship", 1, (0, -1), "c orthogonal", None, 0
+    )
+    assert identify(Pattern.from_numpy([[5]], "/2/9")) == Identification("empty", settles_at=4)
+
+
+@pytest.mark.parametrize(
+    ("displacement", "period", "speed"),
+    [
+        ((1, -1), 4, "c/4 diagonal"),
+        ((-2, 0), 4, "c/2 orthogonal"),
+        ((0, 4), 10, "2c/5 orthogonal"),
+        ((3, 3), 3, "c diagonal"),
+        ((-2, 4), 12, "(2,1)c/6 oblique"),
+    ],
+)
+def test_speeds_are_in_lowest_terms(displacement, period, speed):
+    assert wlgol.analysis._speed(displacement, period) == speed
+
+
+@pytest.mark.parametrize(
+    ("gap", "spelt"), [(2, "w"), (3, "x"), (4, "y0"), (39, "yz"), (40, "yz0"), (82, "yzyzy0")]
+)
+def test_gaps_in_an_apgcode(gap, spelt):
+    pair = load("block") | load("block").translate(gap + 2, 0)
+    (code,) = wlgol.analysis._wechsler.spellings(pair._planes[0], [(False, False, False)])
+    assert code == f"33{spelt}33"
+    assert identify(load(identify(pair).apgcode)) == identify(pair)
+
+
+@given(small_soups, st.sampled_from(["B2/S34H", "B3/S23V", "B017/S1", "B2-a/S12"]))
+def test_an_apgcode_loads_as_the_same_object(cells, rule):
+    found = identify(Pattern.from_cells(cells, rule), 60)
+    if found.apgcode:
+        again = identify(load(found.apgcode, rule), 60)
+        assert (again.apgcode, again.period, again.settles_at) == (found.apgcode, found.period, 0)
+
+
+def test_a_vast_object_has_no_apgcode():
+    found = identify(load("block") | load("block").translate(10**6, 0))
+    assert found == Identification("still life", 1, (0, 0), settles_at=0)
+
+
+def test_a_gun_is_linear_growth():
+    assert identify(load("gosper-gun")) == Identification("linear growth", 30)
+
+
+def test_debris_does_not_lengthen_a_guns_period():
+    littered = load("gosper-gun") | load("glider").rotate(2).translate(-20, -20)
+    assert identify(littered, 5000).period == 30
+
+
+def test_two_guns_have_the_period_of_both():
+    guns = load("gosper-gun") | load("blinker-puffer").translate(-40, -40)
+    assert identify(guns, 5000).period == 120
+
+
+def test_a_stream_that_meets_a_distant_eater_is_not_growth():
+    gun = load("gosper-gun")
+    eater = load("eater").translate(23 + 506, 9 + 506)
+    found = identify(gun | eater)
+    assert (found.kind, found.period) == ("oscillator", 30)
+    assert found.settles_at > 2000
+
+
+@pytest.mark.parametrize("name", ["r-pentomino", "replicator"])
+def test_escaping_gliders_and_uneven_growth_are_unknown(name):
+    assert identify(load(name), 5000) == Identification("unknown", searched=5000)
+
+
+def test_an_explosion_ends_the_search_early():
+    found = identify(load("fredkin", "B12/S012345678"))
+    assert found.kind == "unknown"
+    assert 100 < found.searched < 1000
+
+
+def test_the_search_reports_progress_and_can_be_cancelled():
+    shares = []
+
+    def watcher(share):
+        if share is not None:
+            shares.append(share)
+            if share > 0.5:
+                raise Cancelled
+
+    with watching(watcher), pytest.raises(Cancelled):
+        identify(load("r-pentomino"), 4000)
+    assert len(shares) > 10
+    assert shares == sorted(shares)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [(("glider",), TypeError), ((Pattern(), -1), ValueError), ((Pattern(), 1e3), TypeError)],
+)
+def test_bad_arguments(arguments, error):
+    with pytest.raises(error):
+        identify(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        (
+            "glider --json",
+            '{"kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",'
+            ' "apgcode": "xq4_153", "settles_at": 0}\n',
+        ),
+        (
+            "acorn --max-generations 1e3 --json",
+            '{"kind": "unknown", "period": null, "displacement": null, "speed": null,'
+            ' "apgcode": null, "settles_at": null, "searched": 1000}\n',
+        ),
+        ("acorn --max-generations 1,000", "unknown after 1,000 generations\n"),
+        ("lwss", "spaceship, period 4, c/2 orthogonal\ndisplacement (-2, 0)\napgcode xq4_6frc\n"),
+        ("diehard --engine hashlife", "empty, from generation 130\n"),
+    ],
+)
+def test_the_command(arguments, output, capsys):
+    assert main(["identify", *arguments.split()]) == 0
+    assert capsys.readouterr().out == output

@@ -1,0 +1,3 @@
+from wlgol._tree import Tree
+
+def patches(tree: Tree) -> frozenset[int]: ...

@@ -1,0 +1,5 @@
+from collections.abc import Iterable
+
+from wlgol._tree import Tree
+
+def spellings(tree: Tree, orientations: Iterable[tuple[bool, bool, bool]]) -> list[str]: ...
