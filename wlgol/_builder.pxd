@@ -20,6 +20,7 @@ cdef class Builder:
     cdef Buffer rows  # LEAF_SIDE uint16_t for each leaf
     cdef Buffer places  # a Placed for each leaf
     cdef size_t count
+    cdef size_t latest  # the index that was last asked for
     cdef list long_runs  # (x, y, length) of runs that are cheaper as boxes than as leaves
 
     cdef int add_bits(self, int64_t x, int64_t y, uint64_t bits) except -1 nogil  # bit 0 is at x

@@ -57,7 +57,14 @@ cdef class Builder:
         return 0
 
     cdef uint16_t* leaf_at(self, int64_t column, int64_t row) except NULL nogil:
-        cdef size_t index = self.index_at.get(column, row)
+        # The rows of a band meet its leaves in the order in which its first row made them.
+        cdef const Placed* places = <Placed*>self.places.data
+        cdef size_t index
+        for index in range(self.latest, min(self.latest + 2, self.count)):
+            if places[index].column == column and places[index].row == row:
+                break
+        else:
+            index = self.index_at.get(column, row)
         if index == MISSING:
             index = self.count
             self.rows.reserve((index + 1) * LEAF_BYTES)
@@ -66,6 +73,7 @@ cdef class Builder:
             memset(self.rows.data + index * LEAF_BYTES, 0, LEAF_BYTES)
             (<Placed*>self.places.data)[index] = Placed(column, row, EMPTY)
             self.count += 1
+        self.latest = index
         return <uint16_t*>(self.rows.data + index * LEAF_BYTES)
 
     def tree(self):
