@@ -1,0 +1,55 @@
+# Each target does all of its own set-up: system packages, .venv, and the compiled modules.
+
+PYTHON ?= python3
+BIN := .venv/bin
+COMPILED_SOURCES := setup.py $(shell find wlgol -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+CYTHON_SOURCES := $(shell find wlgol benchmarks tests -name '*.pyx' -o -name '*.pxd')
+COMPILED_MODULES := $(subst /,.,$(basename $(filter %.pyx,$(COMPILED_SOURCES))))
+
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: run test lint bench build clean
+
+run: build
+	@scripts/install-packages window
+	$(BIN)/python -m scripts.demo
+
+test: build
+	@scripts/install-packages window headless test
+	$(BIN)/pytest
+
+lint: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@$(BIN)/cython-lint $(CYTHON_SOURCES)
+	$(BIN)/mypy
+	@$(BIN)/stubtest --mypy-config-file pyproject.toml $(COMPILED_MODULES)
+	$(BIN)/lint-imports
+
+bench: build .venv/has-lifelib
+	@scripts/install-packages window headless bench
+	$(BIN)/pytest --benchmark-only
+	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.files
+	$(BIN)/python -m benchmarks.desktop
+
+build: .venv/has-compiled
+
+clean:
+	rm -rf .venv build dist *.egg-info
+	find wlgol benchmarks -name '*.so' -delete
+
+# Installing compiles too.
+.venv/has-packages: pyproject.toml
+	@PYTHON='$(PYTHON)' scripts/install-packages build
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/has-compiled
+
+.venv/has-compiled: $(COMPILED_SOURCES) | .venv/has-packages
+	@test -z "$$(find $^ -newer $@ 2>&1)" || $(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+.venv/has-lifelib: pyproject.toml | .venv/has-packages
+	$(BIN)/pip install --disable-pip-version-check python-lifelib
+	@touch $@
