@@ -3,8 +3,8 @@
 import time
 from functools import partial
 
-from wlgol._tree import Tree
 from wlgol.desktop.stats import Stats
+from wlgol.life.planes import Planes
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Scene
 from wlgol.wayland.surface import Surface
@@ -28,9 +28,7 @@ class Presenter:
         """Ask whenever there may be something to show: after a no, the loop wakes for the yes."""
         return self._surface.ready
 
-    def show(
-        self, scene: Scene, generation: int, planes: tuple[Tree, ...], rate: float = 0.0
-    ) -> bool:
+    def show(self, scene: Scene, generation: int, planes: Planes, rate: float = 0.0) -> bool:
         """Commit a frame if any pixel would change, and say whether one did. Call when ready.
 
         The rest is for the statistics; `rate` is ticks a second, or 0 when paused.
@@ -63,7 +61,7 @@ class Presenter:
             stats.report_each_second(generation, planes)
         return True
 
-    def finish(self, generation: int, planes: tuple[Tree, ...]) -> None:
+    def finish(self, generation: int, planes: Planes) -> None:
         if self._stats:
             self._stats.report(generation, planes, final=True)
 

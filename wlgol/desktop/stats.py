@@ -5,11 +5,9 @@ import math
 import sys
 import time
 from collections import Counter
-from functools import reduce
-from operator import or_
 from typing import TextIO
 
-from wlgol._tree import Tree
+from wlgol.life.planes import Planes, occupied
 
 _HIDDEN = 1.0  # seconds late, past which the window was hidden or stopped rather than slow
 _SAME_PACE = 0.005  # the clock locks on to the display within this
@@ -80,16 +78,16 @@ class Stats:
             if refresh:
                 self._frames_owed += gap / period - 1
 
-    def report_each_second(self, generation: int, planes: tuple[Tree, ...]) -> None:
+    def report_each_second(self, generation: int, planes: Planes) -> None:
         second = int(time.monotonic() - self._started)
         if second != self._reported_second:
             self._reported_second = second
             self.report(generation, planes)
 
-    def report(self, generation: int, planes: tuple[Tree, ...], final: bool = False) -> None:
+    def report(self, generation: int, planes: Planes, final: bool = False) -> None:
         line: dict[str, float] = {
             "generation": generation,
-            "population": reduce(or_, planes).population,
+            "population": occupied(planes).population,
             "frames": self._frames,
             "cells_repainted": self._cells_repainted,
             **self._frame_times.summary("frame"),

@@ -12,6 +12,8 @@ from wlgol.wayland.connection import Connection
 # Receives the time.monotonic() time of the refresh and the seconds to the next one, or 0.
 Presented = Callable[[float, float], None]
 
+_MOST_UNANSWERED = 4  # headless sway 1.7 offers the protocol and never answers
+
 
 class Presentation:
     def __init__(self, connection: Connection) -> None:
@@ -21,8 +23,10 @@ class Presentation:
         self._proxy = connection.bind_first(WpPresentation)  # its own, to hear the clock named
         connection.listen(self._proxy, clock_id=self._set_clock)
 
-    def ask(self, surface: WlSurfaceProxy, presented: Presented) -> None:
-        """Call back if the surface's next commit is shown."""
+    def ask(self, surface: WlSurfaceProxy, presented: Presented) -> bool:
+        """Call back if the surface's next commit is shown. False if no answer is to be expected."""
+        if len(self._pending) == _MOST_UNANSWERED:
+            return False
         feedback = self._proxy.feedback(surface)
         self._pending.add(feedback)
 
@@ -36,6 +40,11 @@ class Presentation:
             presented(time.monotonic() - age, refresh / 1e9)
 
         self._connection.listen(feedback, presented=report, discarded=forget)
+        return True
+
+    def destroy(self) -> None:
+        for proxy in (*self._pending, self._proxy):
+            proxy.destroy()
 
     def _set_clock(self, clock: int) -> None:
         self._clock = clock

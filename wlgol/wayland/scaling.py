@@ -16,12 +16,16 @@ _UNIT = 120  # fractional-scale-v1 counts in 120ths, and so do we
 
 class Scaling:
     def __init__(
-        self, connection: Connection, surface: WlSurfaceProxy, changed: Callable[[], None]
+        self,
+        connection: Connection,
+        surface: WlSurfaceProxy,
+        output: Output | None,
+        changed: Callable[[], None],
     ) -> None:
         self._connection = connection
         self._surface = surface
         self._changed = changed
-        self._entered: list[WlOutputProxy | None] = []
+        self._entered: list[WlOutputProxy | None] = [output.proxy] if output else []
         self._whole = self._fraction = 0  # what the compositor prefers, once it has said
         self._units = _UNIT
         self._viewport: Any = None

@@ -1,5 +1,6 @@
 """A surface that shows opaque buffers, one for each frame callback. Subclasses give it a role."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from pywayland.protocol.wayland import WlCompositor
 
 from wlgol.wayland.buffers import Buffer, BufferPool
 from wlgol.wayland.connection import Connection
+from wlgol.wayland.output import Output
 from wlgol.wayland.presentation import Presentation, Presented
 from wlgol.wayland.scaling import Scaling
 
@@ -14,7 +16,8 @@ _EVERYWHERE = (0, 0, 2**31 - 1, 2**31 - 1)
 
 
 class Surface:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, output: Output | None = None) -> None:
+        """`output` is where it will appear, if that is known."""
         self.connection = connection
         self.size = (0, 0)  # of its buffers; zeros until it is configured
         self.scale = 1.0
@@ -23,11 +26,12 @@ class Surface:
         self._committed_shape = (self._logical_size, self.scale)
         self._compositor = connection.require(WlCompositor, newest=6, oldest=4)
         self._proxy = self._compositor.create_surface()
-        self._scaling = Scaling(connection, self._proxy, self._rescale)
+        self._scaling = Scaling(connection, self._proxy, output, self._rescale)
         self._pool = BufferPool(connection, self._offer_frame)
         self._frame_callback: Any = None
         self._on_frame_done = connection.guarded(self._frame_done)
         self._presentation: Presentation | None = None
+        self._tell_at_frame: Presented | None = None
         self._set_region(self._proxy.set_opaque_region, _EVERYWHERE)
 
     @property
@@ -47,11 +51,11 @@ class Surface:
         return self._pool.acquire()
 
     def ask_when_presented(self, presented: Presented) -> None:
-        """Call back when the next commit is shown, if the compositor tells such things."""
+        """Call back when the next commit is shown or, without word of that, on its callback."""
         if self._presentation is None and self.connection.offers("wp_presentation"):
             self._presentation = Presentation(self.connection)
-        if self._presentation is not None:
-            self._presentation.ask(self._proxy, presented)
+        if self._presentation is None or not self._presentation.ask(self._proxy, presented):
+            self._tell_at_frame = presented
 
     def commit(self, buffer: Buffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
         proxy = self._proxy
@@ -64,14 +68,20 @@ class Surface:
         proxy.attach(buffer.proxy, 0, 0)
         for box in damage:
             proxy.damage_buffer(*box)
-        self._frame_callback = proxy.frame()
+        self.commit_nothing()
+
+    def commit_nothing(self) -> None:
+        """Ask for a frame callback, and so stay unready for as long as the surface is hidden."""
+        self._frame_callback = self._proxy.frame()
         self._frame_callback.dispatcher[0] = self._on_frame_done
-        proxy.commit()
+        self._proxy.commit()
         self.connection.flush()
 
     def destroy(self) -> None:
         if self._frame_callback is not None:
             self._frame_callback.destroy()
+        if self._presentation is not None:
+            self._presentation.destroy()
         self._scaling.destroy()
         self._proxy.destroy()
         self._pool.destroy()
@@ -106,6 +116,9 @@ class Surface:
     def _frame_done(self, _time: int) -> None:
         self._frame_callback.destroy()
         self._frame_callback = None
+        if self._tell_at_frame is not None:
+            presented, self._tell_at_frame = self._tell_at_frame, None
+            presented(time.monotonic(), 0.0)
         self._offer_frame()
 
     def _offer_frame(self) -> None:

@@ -1,0 +1,114 @@
+"""Runs a wallpaper on every output.
+
+Unlike the window's, this clock follows the frame callbacks: an output that asks for no frames gets
+no ticks, and when none asks, nothing wakes.
+"""
+
+import time
+from collections.abc import Callable
+
+from wlgol.app.clock import Clock
+from wlgol.app.scenery import Scenery
+from wlgol.desktop.loop import Loop
+from wlgol.desktop.portal import Portal
+from wlgol.desktop.presenter import Presenter
+from wlgol.desktop.stats import Stats
+from wlgol.events import CloseRequested
+from wlgol.life.pattern import planes_of
+from wlgol.view.theme import DARK, LIGHT, Theme
+from wlgol.wayland.background import Background, require_layer_shell
+from wlgol.wayland.connection import Connection
+
+_COVERED = 0.25  # seconds late for a tick, past which the lost time is not made up
+
+
+class _Screen:
+    def __init__(
+        self, surface: Background, scenery: Scenery, rate: float, stats: Stats | None
+    ) -> None:
+        self.surface = surface
+        self.scenery = scenery
+        self._presenter = Presenter(surface, stats)
+        self._clock = Clock(rate)
+        self._theme: Theme | None = None
+
+    def update(self, now: float, theme: Theme) -> float | None:
+        """Tick and draw if it is time, and say when it next will be."""
+        surface, scenery, clock = self.surface, self.scenery, self._clock
+        stale = surface.reshaped or theme is not self._theme
+        if not stale and (clock.deadline is None or now < clock.deadline):
+            return clock.deadline
+        if not surface.ready:
+            return None
+        if stale:
+            self._theme = theme
+            scenery.lay_out(surface.size, surface.scale, theme)
+        clock.follow(self._presenter.refresh)
+        if clock.deadline is None or now > clock.deadline + _COVERED:
+            clock.start(now)
+        if ticks := clock.take(now):
+            scenery.advance(ticks)
+        pattern = scenery.pattern
+        shown = self._presenter.show(
+            scenery.scene(), pattern.generation, planes_of(pattern), clock.rate
+        )
+        if scenery.at_rest:
+            clock.stop()
+        elif not shown:
+            surface.commit_nothing()  # or we could not tell that the output has been covered
+        return clock.deadline
+
+
+class Wallpaper:
+    def __init__(
+        self,
+        make_scenery: Callable[[], Scenery],
+        rate: float,
+        theme: Theme | None,
+        stats: Stats | None,
+    ) -> None:
+        """With no theme, it follows the desktop."""
+        self._make_scenery = make_scenery
+        self._rate = rate
+        self._follows_desktop = theme is None
+        self._theme = theme or DARK
+        self._stats = stats
+        self._screens: dict[int, _Screen] = {}  # by the name of the output
+
+    def run(self) -> None:
+        with Connection() as connection, Loop(connection) as loop:
+            require_layer_shell(connection)
+            if self._follows_desktop:
+                Portal(loop).watch_colour_scheme(self._follow_desktop)
+            connection.output_watchers.append(lambda: self._follow_outputs(connection))
+            try:
+                deadline = None
+                while not any(type(event) is CloseRequested for event in loop.wait(deadline)):
+                    deadline = self._update()
+            finally:
+                self._report()
+
+    def _update(self) -> float | None:
+        now = time.monotonic()
+        deadlines = [screen.update(now, self._theme) for screen in self._screens.values()]
+        return min(filter(None, deadlines), default=None)
+
+    def _follow_desktop(self, dark: bool | None) -> None:
+        self._theme = LIGHT if dark is False else DARK
+
+    def _follow_outputs(self, connection: Connection) -> None:
+        for name, screen in list(self._screens.items()):
+            if name not in connection.outputs or screen.surface.closed:
+                self._screens.pop(name).surface.destroy()
+        for name, output in connection.outputs.items():
+            if name not in self._screens:
+                surface = Background(connection, output)
+                self._screens[name] = _Screen(
+                    surface, self._make_scenery(), self._rate, self._stats
+                )
+
+    def _report(self) -> None:
+        if self._stats:
+            sceneries = (screen.scenery for screen in self._screens.values())
+            pattern = (next(sceneries, None) or self._make_scenery()).pattern
+            self._stats.report(pattern.generation, planes_of(pattern), final=True)
