@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 # A line of WAYLAND_DEBUG, such as "[1234.567] {Default Queue}  -> wl_surface#3.commit()".
-_MESSAGE = re.compile(r"^\[ *[\d.:]+\] .*?(-> )?(\w+)[@#](\d+)\.(\w+)\((.*)\)$", re.MULTILINE)
+_LOGGED = re.compile(r"^\[ *[\d.:]+\] ")
+_MESSAGE = re.compile(_LOGGED.pattern + r".*?(-> )?(\w+)[@#](\d+)\.(\w+)\((.*)\)$", re.MULTILINE)
 
 
 def wait_until(condition, what="the condition", timeout=20.0):
@@ -71,7 +72,7 @@ class Client:
 
     def stderr(self):
         """The lines that the program wrote itself."""
-        return [line for line in self._text().splitlines() if not _MESSAGE.match(line)]
+        return [line for line in self._text().splitlines() if not _LOGGED.match(line)]
 
     def stats(self):
         return [json.loads(line) for line in self.stderr() if line.startswith("{")]

@@ -12,6 +12,7 @@ from tests.compositors.input import BUTTONS, KEYS, Input
 
 _REMOTE_DESKTOP = "org.gnome.Mutter.RemoteDesktop"
 _SCREEN_CAST = "org.gnome.Mutter.ScreenCast"
+_FROM_WHEEL = 2
 
 
 def _session(mutter, service, *arguments):
@@ -40,6 +41,10 @@ class RemoteInput(Input):
 
     def wheel(self, notches):
         self._send("NotifyPointerAxisDiscrete", "ui", 0, notches)
+
+    def fine_wheel(self, notches):
+        """Turn a high-resolution wheel by a fraction of a notch."""
+        self._send("NotifyPointerAxis", "ddu", 0.0, 10 * notches, _FROM_WHEEL)
 
     def key(self, name, down):
         self._send("NotifyKeyboardKeycode", "ub", KEYS[name], down)

@@ -5,6 +5,7 @@ import json
 import os
 import pwd
 import subprocess
+import time
 
 from PIL import Image
 
@@ -23,11 +24,16 @@ _HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT
 
 
 class Sway(Compositor):
-    def __init__(self, size=(1280, 720), scale=1, config="", devices=True):
+    def __init__(self, size=(1280, 720), scale=1, config="", devices=True, inside=None):
+        """`inside` another Sway, each output is a window there, and closing that unplugs it."""
         super().__init__(size)
         width, height = size
         self._config = _CONFIG.format(width=width, height=height, scale=scale) + config
         self._devices = devices
+        self._backend = dict(_HEADLESS)
+        if inside is not None:
+            self._backend["WLR_BACKENDS"] = "wayland"
+            self._backend["WAYLAND_DISPLAY"] = str(inside.folder / SOCKET)
 
     def _start_server(self):
         config = self.folder / "sway.conf"
@@ -40,7 +46,7 @@ class Sway(Compositor):
             identity = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         # Without the flag it exits wherever NVIDIA's driver is loaded, though it uses no GPU here.
         command = ("sway", "--unsupported-gpu", "-c", config)
-        return self.start_service(*command, env=_HEADLESS, **identity)
+        return self.start_service(*command, env=self._backend, **identity)
 
     def _prepare(self):
         ipc = self.server.wait_for(lambda: list(self.folder.glob("sway-ipc.*")), "sway's IPC")
@@ -72,6 +78,18 @@ class Sway(Compositor):
             if "pid" in node:
                 found.append(node)
         return found
+
+    def wait_for_dialog(self):
+        """Give the portal's dialog the whole screen; return where Cancel and Open or Save are."""
+
+        def dialogs():
+            return [each for each in self.windows() if "portal" in (each["app_id"] or "")]
+
+        (dialog,) = wait_until(dialogs, "a dialog")
+        self.command(f"[con_id={dialog['id']}] floating disable, layout tabbed, focus")
+        time.sleep(1)  # for GTK to lay itself out and list the folder
+        area = dialogs()[0]["rect"]
+        return (40, area["y"] + 22), (area["width"] - 40, area["y"] + 22)
 
     def screenshot(self, output=None):
         """In the screen's own pixels. The pointer is in it: headless sway draws that too."""

@@ -1,0 +1,75 @@
+import time
+from pathlib import PosixPath
+
+import pytest
+
+from tests.wayland.driver import Probe
+
+ANSWERS = (PosixPath, type(None), str)
+CHOOSE = "portal.choose_file({}, 'Choose', {}, say, lambda: say('unavailable'))"
+
+
+def choose(probe, save=False, suggested=None):
+    path = f"__import__('pathlib').Path({str(suggested)!r})" if suggested else None
+    probe.do(CHOOSE.format(save, path))
+
+
+def open_dialog(sway, probe, **options):
+    choose(probe, **options)
+    return sway.wait_for_dialog()
+
+
+def test_the_colour_scheme_now_and_on_each_change(sway):
+    sway.start_portal()
+    probe = Probe(sway)
+    probe.do("portal.watch_colour_scheme(say)")
+    assert probe.next(bool, type(None)) is None
+    for scheme, dark in (("prefer-dark", True), ("prefer-light", False), ("default", None)):
+        sway.set_colour_scheme(scheme)
+        assert probe.next(bool, type(None)) is dark
+    probe.take()
+    before = probe.client.wakeups()
+    time.sleep(1.2)
+    assert probe.client.wakeups() == before
+
+
+def test_save_then_open_then_cancel(sway, tmp_path):
+    sway.start_portal()
+    probe = Probe(sway)
+    target = tmp_path / "my é gun.rle"
+
+    cancel, accept = open_dialog(sway, probe, save=True, suggested=target)
+    sway.input.click(*accept)
+    assert probe.next(*ANSWERS) == target
+
+    plain = tmp_path / "gun.rle"
+    plain.write_text("3o!")
+    open_dialog(sway, probe, suggested=plain)
+    sway.input.click(600, accept[1] + 108)  # the only row of the folder
+    sway.input.click(*accept)
+    assert probe.next(*ANSWERS) == plain
+
+    open_dialog(sway, probe)
+    sway.input.click(*cancel)
+    assert probe.next(*ANSWERS) is None
+    probe.take()
+    assert probe.client.threads() == 1
+
+
+def test_a_portal_that_dies_with_its_dialog_open(sway):
+    portal = sway.start_portal()
+    probe = Probe(sway)
+    open_dialog(sway, probe)
+    portal.kill()
+    assert probe.next(*ANSWERS) == "unavailable"
+
+
+@pytest.mark.parametrize("bus", ["none", "without a portal", "gone", "malformed"])
+def test_no_portal(sway, bus):
+    addresses = {"gone": f"unix:path={sway.folder}/gone", "malformed": "nonsense"}
+    env = {"DBUS_SESSION_BUS_ADDRESS": addresses[bus]} if bus in addresses else {}
+    probe = Probe(sway, env=sway.bus_env if bus == "without a portal" else env)
+    probe.do("portal.watch_colour_scheme(say)")
+    choose(probe)
+    assert probe.next(bool, *ANSWERS) == "unavailable"
+    assert probe.client.stderr() == []
