@@ -18,6 +18,8 @@ from wlgol.life.pattern import Pattern, occupied
 # Gliders, the other small spaceships and the common oscillators all repeat in this time.
 _DEBRIS_PERIOD = 12
 
+_FEW_CELLS = 20_000  # quick to search, and slow growth may hide in their fluctuations
+
 # How far the population may stray from a straight line: some cells, and one part in so many of the
 # gain. Quadratic growth strays by one part in 12.
 _FLUCTUATION = 2000
@@ -54,7 +56,9 @@ def _index_at(samples: Sequence[Pattern], generation: int) -> int:
 
 
 def _may_be_linear(samples: Sequence[Pattern]) -> bool:
-    """A cheap test that spares settled soups and explosions the search for patches."""
+    """A cheap test that spares large soups and explosions the search for patches."""
+    if samples[-1].population < _FEW_CELLS:
+        return True
     early, late = samples[: len(samples) // 4 + 1], samples[-(len(samples) // 4 + 1) :]
     if sum(sample.population for sample in late) <= sum(sample.population for sample in early):
         return False
