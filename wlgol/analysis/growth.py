@@ -17,6 +17,7 @@ from wlgol.life.pattern import Pattern, occupied
 
 # Gliders, the other small spaceships and the common oscillators all repeat in this time.
 _DEBRIS_PERIOD = 12
+_PHASES = 32  # of an engine, at which to compare it
 
 _FEW_CELLS = 20_000  # quick to search, and slow growth may hide in their fluctuations
 
@@ -84,23 +85,36 @@ def _engine_period(pattern: Pattern, period: int, advance: Advance) -> int:
     """Divides out what debris adds to a period.
 
     The Gosper gun fires every 30 generations, but its first glider is in the same phase only every
-    60. So leave out the patches that repeat as debris does, and sum the population over that time.
+    60. So sum the population over the period of debris, and leave out the patches that have it.
     """
-
-    def survey(generations: int) -> tuple[int, frozenset[int], frozenset[int]]:
-        start = phase = advance(pattern, generations)
-        cells = 0
-        for _ in range(_DEBRIS_PERIOD):
-            cells += phase.population
-            phase = advance(phase, 1)
-        return cells, _patches(start), _patches(phase)
-
-    cells, parts, parts_soon_after = survey(0)
-    gain = survey(period)[0] - cells
+    cells = _summed_population(pattern, advance)
+    gain = _summed_population(advance(pattern, period), advance) - cells
     for factor in (12, 6, 4, 3, 2):
         shorter = period // factor
-        if period % factor == 0 and _DEBRIS_PERIOD % shorter:
-            later_cells, later_parts, _ = survey(shorter)
-            if (later_cells - cells) * factor == gain and parts - parts_soon_after <= later_parts:
-                return shorter
+        if period % factor or _DEBRIS_PERIOD % shorter == 0:
+            continue
+        later = advance(pattern, shorter)
+        in_line = (_summed_population(later, advance) - cells) * factor == gain
+        if in_line and _engine_recurs(pattern, later, advance):
+            return shorter
     return period
+
+
+def _summed_population(pattern: Pattern, advance: Advance) -> int:
+    cells = 0
+    for _ in range(_DEBRIS_PERIOD):
+        cells += pattern.population
+        pattern = advance(pattern, 1)
+    return cells
+
+
+def _engine_recurs(earlier: Pattern, later: Pattern, advance: Advance) -> bool:
+    """Looks at many phases: an engine that mirrors itself may be symmetrical while it idles."""
+    span = later.generation - earlier.generation
+    stride = -(-span // _PHASES)
+    for _ in range(0, span, stride):
+        engine = _patches(earlier) - _patches(advance(earlier, _DEBRIS_PERIOD))
+        if not engine <= _patches(later):
+            return False
+        earlier, later = advance(earlier, stride), advance(later, stride)
+    return True
