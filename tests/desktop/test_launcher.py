@@ -62,24 +62,46 @@ def test_patterns_are_told_from_other_files(name, content, expected, installed, 
     assert description.split()[-1] == expected
 
 
+def in_bash(script, line):
+    commands = f"""source "$0"; COMP_WORDS=({line}); COMP_CWORD={line.count(" ")}
+        _shtab_wlgol 2>/dev/null; echo "${{COMPREPLY[@]}}" """
+    return output_of("bash", "-c", commands, script)
+
+
+def in_fish(script, line):
+    commands = f"function wlgol; end; source $argv[1]; complete -C '{line}' | cut -f1"
+    return output_of("fish", "--no-config", "-c", commands, script)
+
+
+def in_zsh(script, line):
+    """Only an interactive zsh completes, so type the line into one and have it run `wlgol`."""
+    commands = f"""zmodload zsh/zpty; export FUNCTIONS=${{0:h}}; zpty shell zsh -fi
+        zpty -w shell 'fpath+=($FUNCTIONS); autoload compinit; compinit -uD'
+        zpty -w shell 'wlgol() {{ print -- $@[-1] > word; exit }}'
+        zpty -w shell '{line}\t'; zpty -r shell > /dev/null; cat word"""
+    return output_of("zsh", "-fc", commands, script)
+
+
+@pytest.mark.parametrize("shell", COMPLETIONS)
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("iden", {"identify"}),
-        ("gos", {"gosper-gun", "gosling.rle"}),
-        ("run gos", {"gosper-gun", "gosling.rle"}),
-        ("run glider -o gos", {"gosling.rle"}),
-        ("identify glider --max-g", {"--max-generations"}),
-        ("run glider --engine h", {"hashlife"}),
-        ("desktop un", {"uninstall"}),
+        ("iden", "identify"),
+        ("gosp", "gosper-gun"),
+        ("myg", "mygun.rle"),
+        ("run gosp", "gosper-gun"),
+        ("run myg", "mygun.rle"),
+        ("run glider -o myg", "mygun.rle"),
+        ("identify glider --max-g", "--max-generations"),
+        ("run glider --engine h", "hashlife"),
+        ("desktop un", "uninstall"),
     ],
 )
-def test_bash_completes(words, expected, installed, tmp_path):
-    (tmp_path / "gosling.rle").touch()
-    script = f"""source "$0"; COMP_WORDS=(wlgol {words}); COMP_CWORD={len(words.split())}
-        _shtab_wlgol 2>/dev/null; echo "${{COMPREPLY[@]}}" """
-    offered = output_of("bash", "-c", script, installed / COMPLETIONS["bash"], cwd=tmp_path)
-    assert set(offered.split()) == expected
+def test_shells_complete(shell, words, expected, installed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mygun.rle").touch()
+    complete = {"bash": in_bash, "fish": in_fish, "zsh": in_zsh}[shell]
+    assert complete(installed / COMPLETIONS[shell], f"wlgol {words}").split() == [expected]
 
 
 def test_uninstall_removes_our_files_and_no_others(installed, capsys):

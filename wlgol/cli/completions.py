@@ -1,4 +1,8 @@
-"""Shell completions, generated from the parser."""
+"""Shell completions, generated from the parser.
+
+The first argument is a command or a pattern. shtab can offer only one kind in one place, so it is
+given the commands, and a line in each shell's own language adds the patterns.
+"""
 
 import argparse
 
@@ -16,13 +20,18 @@ def script(shell: str) -> str:
         "zsh": f"{{_files; compadd {names}}}",
     }
     parser = build_parser()
+    parser._actions[:] = [action for action in parser._actions if action.metavar != "PATTERN"]
     _mark(parser, {"FILE": shtab.FILE, "PATTERN": patterns})
-    # The first argument is a command or a pattern, but shtab offers only the commands there.
-    bash = f"""
-_wlgol_patterns() {{ compgen -f -W "{names}" -- "$1"; }}
-_shtab_wlgol_pos_0_COMPGEN=_wlgol_patterns
-"""
-    return shtab.complete(parser, shell, preamble=bash if shell == "bash" else "")
+    text = shtab.complete(parser, shell)
+    if shell == "bash":
+        return (
+            f'{text}\n_wlgol_patterns() {{ compgen -f -W "{names}" -- "$1"; }}\n'
+            "_shtab_wlgol_pos_0_COMPGEN=_wlgol_patterns\n"
+        )
+    if shell == "fish":
+        return f"{text}\ncomplete -c wlgol -n __fish_use_subcommand -a '{patterns['fish']}'\n"
+    commands = "_describe 'wlgol commands' _commands"
+    return text.replace(commands, f"{commands}; {patterns['zsh']}")
 
 
 def _mark(parser: argparse.ArgumentParser, by_metavar: dict[str, object]) -> None:
