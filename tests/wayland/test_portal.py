@@ -45,7 +45,9 @@ def test_save_then_open_then_cancel(sway, tmp_path):
     plain = tmp_path / "gun.rle"
     plain.write_text("3o!")
     open_dialog(sway, probe, suggested=plain)
-    sway.input.click(600, accept[1] + 108)  # the only row of the folder
+    sway.input.type(str(plain))
+    time.sleep(1)
+    sway.input.click(640, accept[1])  # closes the list of completions
     sway.input.click(*accept)
     assert probe.next(*ANSWERS) == plain
 
