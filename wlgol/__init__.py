@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
 
+__version__ = "1.0.0"
+
 __all__ = [
     "Identification",
     "LimitError",

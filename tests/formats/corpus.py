@@ -55,14 +55,11 @@ def run_bgolly(path, pattern, count):
 
     `pattern` is how wlgol read the file, which picks the algorithm.
     """
-    dynamics = dynamics_of(pattern.rule)
     background_is_live = re.match(r"B0|MAP[g-z0-9+/]", str(pattern.rule))
-    algorithms = ["Generations"] if dynamics.states > 2 else ["HashLife", "RuleLoader"]
-    if background_is_live:
-        algorithms = ["QuickLife"]
+    algorithms = ["QuickLife"] if background_is_live else ["HashLife", "Generations", "RuleLoader"]
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder, "result.rle" if background_is_live else "result.mc")
-        step = 1 if dynamics.grid or not count else count
+        step = 1 if dynamics_of(pattern.rule).grid or not count else count
         for algorithm in algorithms:
             options = ["-a", algorithm, "-s", f"{GOLLY}/Rules/", "-M", 1000, "-o", result]
             command = ["bgolly", *options, "-m", pattern.generation + count, "-i", step, path]

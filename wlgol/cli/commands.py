@@ -10,6 +10,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
+from wlgol import __version__
 from wlgol.cli.console import UsageError
 
 
@@ -76,14 +77,6 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see '{self.prog} --help')")
 
 
-class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print("wlgol", version("wlgol"))
-        parser.exit()
-
-
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     """The arguments, with the command's function as `execute`."""
     if argv and argv[0] in COMMANDS:
@@ -119,7 +112,7 @@ def _configure(parser: argparse.ArgumentParser, name: str, command: Command) -> 
 
 def _configure_window(parser: argparse.ArgumentParser) -> None:
     _configure(parser, "window", WINDOW)
-    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"wlgol {__version__}")
     parser.usage = "wlgol [PATTERN] [options]\n       wlgol COMMAND ..."
     listing = "".join(f"\n  {name:<11}{command.summary}" for name, command in COMMANDS.items())
     parser.epilog = f"commands (each has its own --help):{listing}\n\n{parser.epilog}"

@@ -38,6 +38,7 @@ def detect(source: Source) -> str:
     source.position, source.mark = 0, None
     if next(source.lines(), None) is None:
         raise PatternError("is empty")
+    source.position = 0
     if _first_line_of_cells(source) is None:
         source.mark = None
         raise PatternError("holds comments but no pattern")
@@ -53,7 +54,7 @@ def _format_here(source: Source) -> str | None:
     first = next(source.lines(), "")
     source.position = start
     for signature, name in _SIGNATURES.items():
-        if first[:10].lower().startswith(signature):
+        if " ".join(first[:20].lower().split()).startswith(signature):
             return name
     if is_apgcode(first):
         return "apgcode"

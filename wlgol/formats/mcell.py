@@ -54,7 +54,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
             raise PatternError(f"#{tag} must come before the cells")
         if tag == "D":
             source.add_comment(comment_in(line))
-        elif line[0] == "#":
+        elif line[0] == "#" and not source.lossy:
             source.warn(f"ignored #{tag[:20]}, which only MCell understands", lossy=True)
         runs.read(source)
 

@@ -17,7 +17,7 @@ from wlgol.life.rule import dynamics_of
 # A body line can start with x too, as a cell.
 HEADER_START = re.compile(r"[xX]\s*=|x\s+[0-9]+\s*,")
 _HEADER = re.compile(
-    r"x\s*=?\s*(-?[0-9]+)\s*,?\s*y\s*=?\s*(-?[0-9]+)[\s,;]*(?:rule\s*=?(.*))?", re.IGNORECASE
+    r"x[\s=]+(-?[0-9]+)[\s,]*y[\s=]+(-?[0-9]+)[\s,;]*(?:rule[\s=]*+(.*))?", re.IGNORECASE
 )
 _HINT_DIGITS = 400  # more than any true size has
 _PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
@@ -41,7 +41,7 @@ def _read_remark(source: Source, line: str) -> None:
         _read_extension(source, text)
     elif tag in ("P", "R") and (corner := re.fullmatch(_PAIR, text)):
         source.corner = limits.integer(corner[1]), limits.integer(corner[2])
-    elif (tag == "r" and text) or (tag == "R" and re.fullmatch(r"\S*/\S*", text)):
+    elif (tag == "r" and text) or (tag == "R" and re.fullmatch(r"[^\s/]*/\S*", text)):
         source.set_rule(text)
     else:
         source.add_comment(comment_in(line))

@@ -12,7 +12,8 @@ Emit = Callable[[bytes], object]  # takes the next piece of a file that is being
 
 # Web pages and editors add spaces that do not break, spaces of no width and byte order marks.
 SPACE = rb"(?:[ \t\f\v]|\xc2?\xa0|\xe2\x80[\x80-\x8b\xaf]|\xef\xbb\xbf)"
-_NEXT_LINE = re.compile(rb"(?:[ \n]++|%b)*+([^\n]*)\n?" % SPACE)
+_TRAILING = " \t\xa0\u200b\ufeff"
+_NEXT_LINE = re.compile(rb"(?:[ \t\n]++|%b)*+([^\n]*)\n?" % SPACE)
 
 _COMMENTS_PER_CHECK = 1 << 14
 _BYTES_PER_COMMENT = 100
@@ -45,7 +46,7 @@ class Source:
         """The lines from `position` on, without blank ones, indentation or trailing spaces."""
         while (found := _NEXT_LINE.match(self.data, self.position)) and found[1]:
             self._before_line, self.mark, self.position = self.position, found.start(1), found.end()
-            if line := found[1].decode("utf-8", "replace").strip():
+            if line := found[1].decode("utf-8", "replace").rstrip(_TRAILING).strip():
                 yield line
 
     def unread(self) -> None:

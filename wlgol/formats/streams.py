@@ -1,7 +1,6 @@
 """Gets the bytes of a pattern from a file or a pipe, unzipped and within the limit."""
 
 import io
-import os
 from collections.abc import Iterator
 from typing import IO
 
@@ -15,7 +14,11 @@ _HELD_ON_TRUST = 16 << 20
 
 
 def read_all(file: IO[bytes]) -> bytes:
-    size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+    size = 0  # a pipe or a device does not tell
+    if file.seekable():
+        start = file.tell()
+        size = file.seek(0, io.SEEK_END) - start
+        file.seek(start)
     if size > MAX_TEXT:
         raise text_too_long()
     return file.read() if size else _joined(_chunks(file))

@@ -12,6 +12,7 @@ __all__ = ["LIFE", "NAMED", "Rule", "dynamics_of"]
 
 _MAX_LENGTH = 250  # well past the longest rule in any supported notation
 _SHOWN_LENGTH = 100
+_TYPESET = str.maketrans("−–", "--", "\u200b\ufeff")  # what web pages do to a rule
 
 
 class Rule:
@@ -63,7 +64,7 @@ def dynamics_of(rule: Rule) -> Dynamics:
 @lru_cache(maxsize=256)
 def _parse(text: str) -> tuple[str, Dynamics]:
     try:
-        return _parse_compact("".join(text.split()))
+        return _parse_compact("".join(text.translate(_TYPESET).split()))
     except RuleError as error:
         shown = text.strip() if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "..."
         raise RuleError(f"rule {shown!r}: {error}") from None

@@ -102,5 +102,5 @@ def why_unknown(text: str) -> str:
 
 def without_marks(text: str) -> str | None:
     """The base of a History or Super rule, whose extra states only mark cells; else None."""
-    match = re.fullmatch(r"\s*([^:]+?)(?:history|super)\s*(:.*)?", text, re.IGNORECASE)
+    match = re.fullmatch(r"([^:]+?)(?:history|super)\s*(:.*)?", text.strip(), re.IGNORECASE)
     return None if match is None else match[1] + (match[2] or "")

@@ -1,0 +1,116 @@
+"""Times loading and saving RLE against bgolly, and from 10 MB to 100 MB. Prints Markdown.
+
+    python -m benchmarks.files [--rounds N]
+
+Each figure is the best of interleaved rounds, each in a new process, and is processor time, so
+that the disk is left out for both programs. bgolly's time to save is its time to load and save,
+less its time to load.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.ratios import Target
+
+SOUPS = {"10 MB": "random:3630x3630:0.5:1", "100 MB": "random:11480x11480:0.5:1"}
+WLGOL = [sys.executable, "-m", "wlgol"]
+BGOLLY = ["bgolly", "-a", "QuickLife", "-M", "4000", "-q", "-q", "-m", "0"]
+
+
+def load_and_save(source, target):
+    """Runs in the child. The peaks count from what Python and wlgol take before any pattern."""
+    import wlgol
+
+    wlgol.dumps(wlgol.loads("o!"))
+    idle, start = peak_megabytes(), time.process_time()
+    pattern = wlgol.load(source)
+    loaded, load_peak = time.process_time(), peak_megabytes() - idle
+    wlgol.save(pattern, target)
+    figures = {"load": loaded - start, "save": time.process_time() - loaded}
+    print(json.dumps(figures | {"load peak": load_peak, "peak": peak_megabytes() - idle}))
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def run(*command):
+    """The command's processor time, and what it printed."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+
+
+def one_round(files, target):
+    small = files["10 MB"]
+    figures = {
+        "bgolly load": run(*BGOLLY, small)[0],
+        "bgolly convert": run(*BGOLLY, "-o", target, small)[0],
+        "command load": run(*WLGOL, "run", small)[0],
+        "command convert": run(*WLGOL, "convert", small, target)[0],
+    }
+    for size, path in files.items():
+        _, printed = run(sys.executable, "-m", __spec__.name, "--child", path, target)
+        assert target.read_bytes() == path.read_bytes(), "the pattern did not survive"
+        figures |= {f"{size} {name}": value for name, value in json.loads(printed).items()}
+    return figures
+
+
+def print_table(best):
+    best["bgolly save"] = best["bgolly convert"] - best["bgolly load"]
+    against_bgolly = [
+        (Target("Load 10 MB", at_least=3), "bgolly load", "10 MB load"),
+        (Target("Save 10 MB", at_least=1), "bgolly save", "10 MB save"),
+        (Target("`wlgol run`, with Python's start-up"), "bgolly load", "command load"),
+        (Target("`wlgol convert`, with Python's start-up"), "bgolly convert", "command convert"),
+    ]
+    scaling = [
+        (Target(label, at_most=12), f"100 MB {name}", f"10 MB {name}")
+        for label, name in (
+            ("Time to load", "load"),
+            ("Time to save", "save"),
+            ("Peak memory to load", "load peak"),
+            ("Peak memory to load and save", "peak"),
+        )
+    ]
+    for heading, rows in (("bgolly | wlgol", against_bgolly), ("100 MB | 10 MB", scaling)):
+        print(f"| RLE of a soup | {heading} | Ratio | Target |\n|---|--:|--:|--:|---|")
+        for target, *names in rows:
+            ratio = best[names[0]] / best[names[1]]
+            cells = [
+                f"{best[n]:.0f} MB" if "peak" in n else f"{best[n] * 1e3:.0f} ms" for n in names
+            ]
+            verdict = " ".join(target.verdict(ratio).split())
+            print(f"| {target.label} | {' | '.join(cells)} | {ratio:.1f}× | {verdict} |")
+        print()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.child:
+        load_and_save(*args.child)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        # An installed wlgol has its bytecode, so let this one keep some wherever it runs.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        files = {size: Path(folder, f"{size}.rle") for size in SOUPS}
+        for size, path in files.items():
+            run(*WLGOL, "convert", SOUPS[size], path)
+        rounds = [one_round(files, Path(folder, "saved.rle")) for _ in range(args.rounds)]
+    print_table({name: min(figures[name] for figures in rounds) for name in rounds[0]})
+
+
+if __name__ == "__main__":
+    main()

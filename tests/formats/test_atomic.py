@@ -1,0 +1,76 @@
+import os
+import resource
+import stat
+
+import pytest
+
+import wlgol
+from wlgol import watch
+from wlgol.formats.atomic import write_atomically
+
+
+@pytest.fixture
+def old(tmp_path):
+    """A file that has to end the test as it began, with nothing left beside it."""
+    path = tmp_path / "old.rle"
+    path.write_text("o!")
+    yield path
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("o!", [path])
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, watch.Cancelled])
+def test_an_interrupted_write_leaves_the_old_file(old, stop):
+    soup = wlgol.load("random:1000x1000")
+
+    def stop_once_writing(_):
+        if any(path != old and path.stat().st_size > 10_000 for path in old.parent.iterdir()):
+            raise stop
+
+    with pytest.raises(stop), watch.watching(stop_once_writing):
+        wlgol.save(soup, old)
+
+
+def test_a_full_disk_leaves_the_old_file(old):
+    soup = wlgol.load("random:200x200")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
+    try:
+        with pytest.raises(wlgol.PatternError, match=r"old\.rle: File too large"):
+            wlgol.save(soup, old)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def test_a_read_only_file_is_not_replaced(old, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write to anything
+    with pytest.raises(PermissionError):
+        write_atomically(old, b"new")
+
+
+def test_links_and_permissions_are_kept(tmp_path):
+    target, link = tmp_path / ("long" * 60), tmp_path / "link"
+    target.write_text("old")
+    target.chmod(0o640)
+    link.symlink_to(target.name)
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), target.read_text()) == (True, "new")
+    assert stat.S_IMODE(target.stat().st_mode) == 0o640
+
+
+def test_a_new_file_follows_the_umask(tmp_path):
+    (tmp_path / "plain").touch()
+    write_atomically(tmp_path / "new", b"")
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(tmp_path / "pipe", b"through")
+        assert reader.read() == b"through"
+
+
+def test_errors_name_the_target(tmp_path):
+    with pytest.raises(FileNotFoundError) as caught:
+        write_atomically(tmp_path / "missing" / "a", b"")
+    assert caught.value.filename == str(tmp_path / "missing" / "a")
