@@ -29,17 +29,6 @@ def _arrow(name: str, dx: int, dy: int) -> Action:
 
 
 GROUPS: dict[str, tuple[Action, ...]] = {
-    "Files": (
-        Action("new", "New", ("ctrl+n",), lambda app: app.files.new()),
-        Action("open", "Open", ("ctrl+o",), lambda app: app.files.choose(save=False)),
-        Action("save", "Save", ("ctrl+s",), lambda app: app.files.save()),
-        Action("save-as", "Save as", ("ctrl+shift+s",), lambda app: app.files.choose(save=True)),
-        Action("library", "Library", ("/",), lambda app: app.open_library()),
-        Action("info", "Identify, and show comments", ("i",), lambda app: app.toggle_information()),
-        Action("menu", "Menu", ("f10",), lambda app: app.toggle_menu()),
-        Action("help", "Help", ("?", "f1"), lambda app: app.toggle_help()),
-        Action("quit", "Quit", ("ctrl+q",), lambda app: app.request(Request.QUIT)),
-    ),
     "Time": (
         Action("run", "Run or pause", ("enter",), lambda app: app.player.toggle()),
         Action(
@@ -72,7 +61,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Editing": (
         Action("undo", "Undo", ("ctrl+z",), lambda app: app.undo(), True),
-        Action("redo", "Redo", ("ctrl+shift+z", "ctrl+y"), lambda app: app.redo(), True),
+        Action("redo", "Redo", ("ctrl+shift+z",), lambda app: app.redo(), True),
         Action("copy", "Copy as RLE", ("ctrl+c",), lambda app: app.files.copy()),
         Action("cut", "Cut", ("ctrl+x",), lambda app: app.files.copy(cut=True)),
         Action("paste", "Paste", ("ctrl+v",), lambda app: app.request(Request.PASTE)),
@@ -80,7 +69,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("select-all", "Select all", ("ctrl+a",), lambda app: app.editor.select_all()),
         Action(
             "fill",
-            "Fill the selection or view at random",
+            "Fill selection or view at random",
             ("ctrl+5",),
             lambda app: app.editor.fill_at_random(app.viewport.cells_in_view),
         ),
@@ -99,6 +88,17 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("phase", "Next phase", ("ctrl+space",), lambda app: app.editor.next_phase(), True),
         Action("mode", "Next paste mode", ("m",), lambda app: app.editor.next_mode()),
         Action("cancel", "Cancel, close or drop", ("escape",), lambda app: app.cancel()),
+    ),
+    "Files": (
+        Action("new", "New", ("ctrl+n",), lambda app: app.files.new()),
+        Action("open", "Open", ("ctrl+o",), lambda app: app.files.choose(save=False)),
+        Action("save", "Save", ("ctrl+s",), lambda app: app.files.save()),
+        Action("save-as", "Save as", ("ctrl+shift+s",), lambda app: app.files.choose(save=True)),
+        Action("library", "Library", ("/",), lambda app: app.open_library()),
+        Action("info", "Identify, and show comments", ("i",), lambda app: app.toggle_information()),
+        Action("menu", "Menu", ("f10",), lambda app: app.toggle_menu()),
+        Action("help", "Help", ("?", "f1"), lambda app: app.toggle_help()),
+        Action("quit", "Quit", ("ctrl+q",), lambda app: app.request(Request.QUIT)),
     ),
 }
 
@@ -121,7 +121,7 @@ GESTURES = {
     "Editing": (
         ("Left drag", "Draw, or erase from a live cell"),
         ("Right drag", "Erase"),
-        ("Shift+drag", "Select; drag a selection to move it"),
+        ("Shift+drag", "Select; then drag to move"),
     ),
 }
 

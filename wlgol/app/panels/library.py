@@ -10,11 +10,13 @@ from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.state import State
 from wlgol.errors import WlgolError
 from wlgol.formats import library
-from wlgol.view.chrome.part import Style
+from wlgol.life.dynamics import Box
+from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.picker import SILHOUETTE_SIDE, Row
 from wlgol.view.chrome.sprites import Silhouette
 
-HINT = "Enter opens it. Shift+Enter takes it as a stamp."
+
+LIVELY = ("gun", "spaceship", "puffer", "methuselah")  # listed before the rest
 
 
 class Item(NamedTuple):
@@ -32,6 +34,7 @@ Shelves = Callable[[], Sequence[Item]]
 
 class Library(Picker):
     with_pictures = True
+    hint = "Enter opens, Shift+Enter takes a stamp"
 
     def __init__(self, files: Files, lookups: JobQueue, shelves: Shelves) -> None:
         self._files, self._lookups = files, lookups
@@ -47,7 +50,7 @@ class Library(Picker):
         def rank(item: Item) -> tuple[bool, ...]:
             title = item.title.casefold()
             if not search:
-                return (not item.on_top,)
+                return not item.on_top, item.shelf not in LIVELY
             return not item.runnable, title != search, not matches(search, title)
 
         found = (item for item in self._items if matches(search, *item[:3]))
@@ -61,7 +64,12 @@ class Library(Picker):
             for item in self._found
         ]
         self.highlighted = 0 if self.choices else None
-        self.remark, self.is_error = HINT if self.choices else "Nothing matches", False
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        """A row has room for only the start of its detail, so the remark repeats it in full."""
+        item = None if self.highlighted is None else self._found[self.highlighted]
+        self.remark = item.detail if item else "Nothing matches"
+        return super().part(canvas, style)
 
     def rows_in_view(self, style: Style) -> tuple[Row, ...]:
         keys = [(item, style.px(SILHOUETTE_SIDE)) for item in self._found[self.first :]]
@@ -100,6 +108,6 @@ def _picture(item: Item, side: int) -> Silhouette | None:
     if not (item.runnable and item.light):
         return None
     try:
-        return Silhouette(item.load().state.pattern, side)
+        return Silhouette(item.load().state.pattern, side, side)
     except (WlgolError, OSError):
         return None  # choosing it will say what is wrong

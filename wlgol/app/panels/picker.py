@@ -21,6 +21,7 @@ class Picker(Panel):
     """A subclass fills in `choices`, `highlighted` and the remark in `refresh`."""
 
     with_pictures = False
+    hint = "Esc closes"
 
     def __init__(self, title: str, placeholder: str, field: Field | None = None) -> None:
         self.field = field or Field()
@@ -45,6 +46,7 @@ class Picker(Panel):
         field = self.field
         heading = picker.Heading(
             self._title,
+            self.hint,
             field.text,
             field.caret,
             field.selected,
@@ -94,8 +96,6 @@ class Picker(Panel):
         if choice.row.enabled:
             self.closed = True
             (choice.alternative if alternative and choice.alternative else choice.choose)()
-        else:
-            self.remark, self.is_error = choice.row.detail, True
 
     def _text_changed(self) -> None:
         self.first = 0

@@ -45,7 +45,7 @@ class Reader(Panel):
 
 class Help(Reader):
     def __init__(self, entries: tuple[Entry, ...]) -> None:
-        super().__init__(Sheet("Keys", entries, column_width=400, term_width=132, centred=True))
+        super().__init__(Sheet("Keys", entries, column_width=320, term_width=96, centred=True))
 
 
 class Information(Reader):

@@ -37,6 +37,7 @@ class Row(NamedTuple):
 
 class Heading(NamedTuple):
     title: str
+    hint: str
     text: str
     caret: int
     text_selected: bool
@@ -64,7 +65,7 @@ def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Par
     margin, inset = style.px(MARGIN), style.px(6)
     width = min(style.px(WIDTH), canvas_width - 2 * margin)
     left, top = canvas_width - margin - width, canvas_top + margin
-    header = _header(heading, width - 2 * style.px(PADDING), 2 if listing.rows else 5, style)
+    header = _header(heading, width - 2 * style.px(PADDING), bool(listing.rows), style)
     rows_top = top + inset + header.height
     row_width = width - 2 * inset - style.px(4) * (listing.total > len(listing.rows))
     row_height = style.px(PICTURE_ROW_HEIGHT if listing.with_pictures else ROW_HEIGHT)
@@ -98,12 +99,14 @@ def _ground(width: int, height: int, style: Style) -> Sprite:
 
 
 @lru_cache(maxsize=8)
-def _header(heading: Heading, width: int, most_lines: int, style: Style) -> Sprite:
+def _header(heading: Heading, width: int, over_rows: bool, style: Style) -> Sprite:
     theme, size, small = style.theme, style.px(NORMAL), style.px(SMALL)
-    remark = wrapped(heading.remark, small, width)[:most_lines] if heading.remark else ()
+    remark = wrapped(heading.remark, small, width)[:5] if heading.remark else ()
+    if remark and over_rows:  # always two lines, so that the rows stay where they are
+        remark = remark[0], shortened(" ".join(remark[1:]), small, width)
     pen = Pen(width, style.px(HEADER_HEIGHT - 4) + len(remark) * style.px(LINE), theme.bar)
     pen.text(0, style.px(14), heading.title, size, theme.text)
-    pen.text(width - measure("Esc closes", small), style.px(14), "Esc closes", small, theme.muted)
+    pen.text(width - measure(heading.hint, small), style.px(14), heading.hint, small, theme.muted)
     _field(pen, heading, style)
     colour = theme.error if heading.is_error else theme.muted
     for index, line in enumerate(remark):

@@ -1,14 +1,14 @@
 """A panel to read, in columns where there is room and scrolling where there is not."""
 
 from functools import lru_cache
-from math import ceil
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from wlgol.life.dynamics import Box
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
 from wlgol.view.chrome.pen import Pen
-from wlgol.view.chrome.text import NORMAL, SMALL, measure, wrapped
+from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
 MARGIN = 8
@@ -39,6 +39,9 @@ class _Line(NamedTuple):
     is_heading: bool
 
 
+_BLANK = _Line("", "", False, False)
+
+
 class _Layout(NamedTuple):
     columns: list[list[_Line]]
     column_width: int
@@ -62,8 +65,9 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
     header, body = style.px(HEADER_HEIGHT), layout.shown * style.px(LINE)
     width = len(layout.columns) * (layout.column_width + padding) + padding
     pen = sprites.card(width, header + body + style.px(12), style)
-    pen.text(padding, style.px(24), content.title, style.px(NORMAL + 2), theme.text)
     close_x = width - padding - measure("Esc closes", small)
+    title = shortened(content.title, style.px(NORMAL + 2), close_x - 2 * padding)
+    pen.text(padding, style.px(24), title, style.px(NORMAL + 2), theme.text)
     pen.text(close_x, style.px(24), "Esc closes", small, theme.muted)
     for index, column in enumerate(layout.columns):
         x = padding + index * (layout.column_width + padding)
@@ -104,18 +108,19 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)
         ]
-    columns = _in_columns(sections, min(room // (width + padding), 2) if content.centred else 1)
+    columns = _in_columns(sections, min(room // (width + padding), 3) if content.centred else 1)
     fitting = (canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + 12)) // style.px(LINE)
     return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))
 
 
 def _in_columns(sections: list[list[_Line]], count: int) -> list[list[_Line]]:
-    """Whole sections, parted by blank lines, in columns of about the same length."""
-    share = ceil(sum(len(section) + 1 for section in sections) / count)
-    columns = [list(sections[0])]
-    for section in sections[1:]:
-        if len(columns) < count and len(columns[-1]) + len(section) // 2 > share:
-            columns.append(list(section))
-        else:
-            columns[-1] += [_Line("", "", False, False), *section]
-    return columns
+    """Whole sections in order, parted by blank lines, in columns as even as can be."""
+
+    def columns(breaks: tuple[int, ...]) -> list[list[_Line]]:
+        return [
+            [line for section in sections[start:end] for line in (_BLANK, *section)][1:]
+            for start, end in pairwise((0, *breaks, len(sections)))
+        ]
+
+    choices = combinations(range(1, len(sections)), min(count, len(sections)) - 1)
+    return min(map(columns, choices), key=lambda layout: max(map(len, layout)))

@@ -50,10 +50,10 @@ def glyphs(characters: str, style: Style) -> Glyphs:
 
 
 class Silhouette:
-    """A mask of a pattern, fitted into a square. It hashes by identity and keeps no cells alive."""
+    """A mask of a pattern, fitted into a box. It hashes by identity and keeps no cells alive."""
 
-    def __init__(self, pattern: Pattern, side: int) -> None:
-        self.mask = thumbnail(pattern, side, side, 0xFFFFFF).getchannel("A")
+    def __init__(self, pattern: Pattern, width: int, height: int) -> None:
+        self.mask = thumbnail(pattern, width, height, 0xFFFFFF).getchannel("A")
 
 
 def card(width: int, height: int, style: Style) -> Pen:

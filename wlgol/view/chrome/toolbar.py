@@ -16,6 +16,7 @@ HEIGHT = 48
 MARGIN = 10
 BUTTON_HEIGHT = 32
 STAMP_SIDE = 36
+PICTURE_SIDE = 26
 DIVIDER_WIDTH = 13
 # Where the toolbar is the title bar, this much of it stays free to drag the window by.
 GRIP_WIDTH = 24
@@ -33,7 +34,7 @@ LEFT_GROUPS = (
     (Item("slower", 28), Item("speed", 64), Item("faster", 28)),
     (Item("draw", need=3), Item("select", need=3)),
     (
-        *(Item(f"stamp-{key}", 39, need=5 + key) for key in range(1, 10)),
+        *(Item(f"stamp-{key}", 41, need=5 + key) for key in range(1, 10)),
         Item("library", 64, need=2),
     ),
     (Item("undo", need=10), Item("redo", need=10)),
@@ -135,15 +136,15 @@ def _button(face: str, width: int, colour: int, ground: int, style: Style) -> Sp
 @lru_cache(maxsize=64)
 def _stamp(pattern: Pattern, key: str, held: bool, hovered: bool, style: Style) -> Sprite:
     theme = style.theme
-    pen = Pen(style.px(STAMP_SIDE + 2), style.px(STAMP_SIDE), theme.bar)
+    pen = Pen(style.px(STAMP_SIDE + 4), style.px(STAMP_SIDE), theme.bar)
     if held or hovered:
         line = theme.held if held else theme.raised
         pen.frame((0, 0, pen.width, pen.height), theme.raised, line, style.px(1), style.px(8))
-    # The smallest patterns would be clumsy at the size that the largest need.
     _, _, columns, rows = pattern.bbox or (0, 0, 1, 1)
-    side = min(style.px(26), style.px(4) * max(columns, rows))
-    centre = pen.width // 2 - style.px(2), pen.height // 2 - style.px(2)
-    pen.stencil(sprites.Silhouette(pattern, side).mask, theme.held if held else theme.text, centre)
+    width = STAMP_SIDE if columns >= 4 * rows else PICTURE_SIDE  # or a gun would be a blur
+    mask = sprites.Silhouette(pattern, style.px(width), style.px(PICTURE_SIDE)).mask
+    centre = pen.width // 2 - style.px(1), pen.height // 2 - style.px(2)
+    pen.stencil(mask, theme.held if held else theme.text, centre)
     key_x = pen.width - style.px(3) - measure(key, style.px(TINY))
     pen.text(key_x, pen.height - style.px(7), key, style.px(TINY), theme.muted)
     return pen.sprite()
