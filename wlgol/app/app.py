@@ -222,7 +222,8 @@ class App:
             row = Row(title, actions.key_of(action.name, self.settings.keys))
             return Choice(row, partial(action.run, self))
 
-        listed = (action for group in actions.GROUPS.values() for action in group)
+        groups = {"Files": (), **actions.GROUPS}  # first, since they have no buttons of their own
+        listed = (action for group in groups.values() for action in group)
         choices = [
             choice(each, each.title) for each in listed if each.name not in ("menu", "cancel")
         ]

@@ -1,5 +1,6 @@
 """Opening, saving and the clipboard. All reading and writing happens inside jobs."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -163,12 +164,11 @@ class Files:
         return None
 
     def _plan_save_as(self, state: State, path: Path, replace: bool) -> Job[Callable[[], None]]:
-        target = path if path.suffix or not path.name else path.with_suffix(".rle")
-
         def work() -> Callable[[], None]:
             from wlgol.formats.writing import write
 
-            # Leave to replace one file is no leave to replace another.
+            target = path if path.suffix or path.is_dir() else path.with_suffix(".rle")
+            # Permission to replace one file does not extend to another.
             if not (replace and target == path) and target.is_file():
                 return lambda: self._confirm_replacing(target)
             warnings = write(state.pattern, target)
@@ -205,7 +205,10 @@ def _suggested_path(state: State) -> Path:
     path = document.path
     if path is not None and _objection(state, path) is None:
         return path
-    stem = Path(document.name.replace("/", "-").removesuffix(".gz")).stem
+    if path is None:
+        stem = re.sub(r"\W+", "-", document.name)[:60]
+    else:
+        stem = Path(path.name.removesuffix(".gz")).stem
     if generation != document.saved_generation:
         stem += f"-{generation}"[:40]
     elif path is not None:

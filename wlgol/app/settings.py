@@ -131,7 +131,11 @@ def _chord(value: object) -> str:
 
 def _rebound(chosen: Keys) -> Keys:
     """The default keys with the user's changes. A key that they took leaves its old action."""
-    taken = {chord for chords in chosen.values() for chord in chords}
+    taken: dict[str, str] = {}
+    for name, chords in chosen.items():
+        for chord in chords:
+            if taken.setdefault(chord, name) != name:
+                raise ValueError(f"{chord} is given to both {taken[chord]} and {name}")
     return {
         name: chosen.get(name, tuple(chord for chord in chords if chord not in taken))
         for name, chords in DEFAULT_KEYS.items()

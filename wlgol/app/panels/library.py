@@ -1,7 +1,7 @@
 """The library: our own patterns, and the shelves that the desktop finds on disk."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from wlgol.app.files import Files, Opened
@@ -97,6 +97,7 @@ class Library(Picker):
             self.highlighted = self._found.index(picked)
 
 
+@cache
 def _built_in(entry: library.Entry) -> Item:
     def load() -> Opened:
         return Opened(State.opened(library.load(entry.name), entry.name))
@@ -104,6 +105,7 @@ def _built_in(entry: library.Entry) -> Item:
     return Item(entry.title, entry.kind, entry.description, load)
 
 
+@lru_cache(maxsize=256)
 def _picture(item: Item, side: int) -> Silhouette | None:
     if not (item.runnable and item.light):
         return None

@@ -32,7 +32,7 @@ class Item(NamedTuple):
 LEFT_GROUPS = (
     (Item("run", 48), Item("back", need=1), Item("step"), Item("reset", need=1)),
     (Item("slower", 28), Item("speed", 64), Item("faster", 28)),
-    (Item("draw", need=3), Item("select", need=3)),
+    (Item("draw", need=4), Item("select", need=4)),
     (
         *(Item(f"stamp-{key}", 41, need=5 + key) for key in range(1, 10)),
         Item("library", 64, need=2),
@@ -40,7 +40,7 @@ LEFT_GROUPS = (
     (Item("undo", need=10), Item("redo", need=10)),
 )
 RIGHT_GROUP = (
-    Item("fit", 36, need=4),
+    Item("fit", 36, need=3),
     Item("grid", 36, need=5),
     Item("help", need=5),
     Item("menu"),

@@ -1,0 +1,124 @@
+from itertools import combinations
+
+import pytest
+
+import wlgol
+from tests.app.driver import Driver
+from wlgol import events
+from wlgol.app.actions import ACTIONS
+from wlgol.app.effects import Maximise, Request, Resize
+from wlgol.app.viewport import MINIMUM_SIZE
+from wlgol.view.theme import THEMES
+
+
+def test_no_two_actions_share_a_key():
+    keys = [key for action in ACTIONS.values() for key in action.keys]
+    assert len(keys) == len(set(keys))
+
+
+@pytest.mark.parametrize("scale", [1, 1.5, 2])
+@pytest.mark.parametrize("width", [MINIMUM_SIZE[0], 480, 700, 1000, 1300])
+@pytest.mark.parametrize("decorated", [True, False])
+def test_everything_stays_inside_the_window_and_buttons_do_not_overlap(width, scale, decorated):
+    size = round(width * scale), round(MINIMUM_SIZE[1] * scale)
+    far = wlgol.load("gosper-gun").advance(2**80)
+    user = Driver(far, size=size, scale=scale, decorated=decorated)
+    buttons = [spot.box for spot in user.app.pointer.spots if spot.box[1] < 40 * scale]
+    assert all(a[0] + a[2] <= b[0] for a, b in combinations(sorted(buttons), 2))
+    assert all(map(user.button, ["run", "step", "faster", "menu", *["close"] * (not decorated)]))
+    for chord in ("p", "ctrl+a", "1", "?", "/", "ctrl+l", "ctrl+g", "f1", "f10"):
+        user.press(chord)
+        scene = user.scene()
+        boxes = [(x, y, sprite.width, sprite.height) for x, y, sprite in scene.layers]
+        boxes += [(x, y, len(text) * g.width, g.height) for x, y, text, g in scene.readouts]
+        assert all(0 <= x <= size[0] - w and 0 <= y <= size[1] - h for x, y, w, h in boxes), chord
+
+
+def test_every_button_has_a_tooltip_beside_its_bar():
+    user = Driver("glider")
+    bare = len(user.scene().layers)
+    for spot in user.app.pointer.spots:
+        if spot.target is not None:
+            user.move(user.button(spot.target))
+            assert ACTIONS[spot.target].keys
+            assert len(user.scene().layers) == bare + 1
+            assert not 100 < user.scene().layers[-1].y < 500
+
+
+def test_buttons_do_what_their_keys_do():
+    user = Driver("glider")
+    for target in ("step", "step", "back", "faster", "grid", "stamp-2", "run"):
+        user.click(target)
+    assert (user.pattern.generation, user.app.player.clock.rate) == (1, 30)
+    assert (user.app.viewport.grid_lines, user.app.editor.stamp.key) == (False, 2)
+    assert user.app.player.running
+
+
+def test_the_menu_offers_what_a_narrow_toolbar_has_folded():
+    user = Driver(size=MINIMUM_SIZE)
+    assert not user.button("stamp-5")
+    user.click("menu")
+    user.type("gosper")
+    user.click(0)
+    assert (user.app.editor.stamp.key, user.app.panel) == (5, None)
+
+
+def test_the_library_searches_opens_and_hands_out_stamps():
+    user = Driver()
+    user.answer("/", "PULSAR")
+    assert user.pattern == wlgol.load("pulsar")
+    user.press("/")
+    user.type("glider")
+    user.click("alternative")
+    assert (user.app.editor.stamp.title, user.pattern) == ("Glider", wlgol.load("pulsar"))
+
+
+def test_typing_in_a_panel_does_not_reach_the_canvas():
+    user = Driver("glider")
+    user.press("ctrl+g")
+    user.type("g1 -/")
+    user.press("home", "delete", "end", "backspace", "tab")
+    user.paste("x\ny\n")
+    assert user.app.panel.field.text == "1 -x y"
+    assert (user.app.viewport.grid_lines, user.app.editor.stamp) == (True, None)
+    assert user.pattern.generation == 0
+
+
+def test_information_identifies_the_selection_and_shows_comments():
+    glider = wlgol.loads("#C Found in 1969\nbo$2bo$3o!")
+    user = Driver(glider | wlgol.load("blinker").translate(0, -9))
+    user.drag((-1, -1), (4, 4), shift=True)
+    user.press("i")
+    facts = dict(user.app.panel.content.entries)
+    assert (facts["Kind"], facts["Speed"]) == ("spaceship", "c/4 diagonal")
+    assert (facts["apgcode"], facts[""]) == ("xq4_153", "Found in 1969")
+
+
+def test_the_toolbar_is_the_title_bar_where_the_compositor_draws_none():
+    user = Driver(size=(1400, 600), decorated=False)
+    user.wait(9)
+    for point in [(1050, 24), (1050, 24), (1398, 598), (700, 1)]:
+        user.drag_pixels(point)
+    user.click("close")
+    assert user.effects == [Request.MOVE, Maximise(True), Resize("se"), Resize("n"), Request.QUIT]
+    user.send(events.Configured(1400, 600, decorated=False, fullscreen=True))
+    assert not user.button("close")
+
+
+def contrast(first, second):
+    """As WCAG 2 defines it."""
+
+    def luminance(colour):
+        channels = [(colour >> shift & 255) / 255 for shift in (16, 8, 0)]
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_text_has_readable_contrast(theme):
+    for ink in (theme.text, theme.muted, theme.accent, theme.error, theme.held):
+        assert min(contrast(ink, theme.bar), contrast(ink, theme.raised)) >= 4.5
+    assert contrast(theme.cell, theme.background) >= 4.5

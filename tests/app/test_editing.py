@@ -1,0 +1,209 @@
+from itertools import pairwise
+
+import pytest
+
+import wlgol
+from tests.app.driver import Driver
+from wlgol import events
+from wlgol.events import Button
+
+GLIDER = wlgol.load("glider")
+
+
+def normalised(pattern):
+    left, top, _, _ = pattern.bbox
+    return pattern.translate(-left, -top)
+
+
+def test_a_fast_stroke_has_no_gaps_and_is_one_step():
+    user = Driver()
+    user.drag((-20, -9), (17, 4), (18, 25))
+    assert {(-20, -9), (17, 4), (18, 25)} <= user.cells
+    path = sorted(user.cells)
+    assert all(abs(a[0] - b[0]) <= 1 and abs(a[1] - b[1]) <= 1 for a, b in pairwise(path))
+    user.press("ctrl+z")
+    assert not user.cells
+
+
+def test_a_stroke_erases_if_it_begins_on_a_live_cell_or_uses_the_right_button():
+    user = Driver()
+    user.drag((0, 0), (9, 0))
+    user.drag((0, 0), (2, 0))
+    user.drag((12, 0), (8, 0), button=Button.RIGHT)
+    assert user.cells == {(x, 0) for x in range(3, 8)}
+
+
+def test_a_stroke_during_a_run_is_one_step():
+    user = Driver("block")
+    user.press("enter")
+    user.wait(0.11)
+    user.send(events.PointerMoved(*user.at(9, 9)), events.ButtonPressed(Button.LEFT))
+    for x in range(10, 15):
+        user.wait(0.05)
+        user.move(user.at(x, 9))
+    user.send(events.ButtonReleased(Button.LEFT))
+    user.press("ctrl+z")
+    assert (user.pattern.generation, user.pattern.population) == (2, 4)
+
+
+def test_editing_is_exact_far_from_the_origin():
+    far = 2**100
+    user = Driver(GLIDER.translate(far, -far))
+    user.drag((far + 7, -far + 1), (far + 9, -far + 1))
+    assert user.cells - set(GLIDER.translate(far, -far).cells()) == {
+        (far + x, -far + 1) for x in (7, 8, 9)
+    }
+
+
+def test_edits_stay_inside_a_bounded_grid():
+    user = Driver(wlgol.Pattern("Life:T10,10"))
+    user.drag((-20, 0), (20, 0))
+    assert user.cells == {(x, 0) for x in range(-5, 5)}
+    user.press("ctrl+5")
+    assert user.pattern.crop(-5, -5, 10, 10) == user.pattern
+    assert user.pattern.population > 20
+
+
+@pytest.mark.parametrize("key", range(1, 10))
+def test_a_stamp_lands_where_its_preview_was(key):
+    user = Driver()
+    user.press(str(key))
+    user.move(user.at(3, -4))
+    preview = set(user.scene().overlays.preview.cells())
+    user.drag((3, -4))
+    assert user.cells == preview
+    assert normalised(user.pattern) == normalised(user.app.stamps[key - 1][1])
+
+
+@pytest.mark.parametrize(
+    ("chord", "expected"),
+    [
+        ("r", wlgol.Pattern.rotate),
+        ("x", wlgol.Pattern.flip_x),
+        ("y", wlgol.Pattern.flip_y),
+        ("ctrl+space", lambda pattern: pattern.advance(1)),
+    ],
+)
+@pytest.mark.parametrize("subject", ["stamp", "selection"])
+def test_turning(subject, chord, expected):
+    lwss = wlgol.load("lwss")
+    user = Driver(lwss if subject == "selection" else None)
+    user.press("ctrl+a" if subject == "selection" else "2", chord)
+    if subject == "stamp":
+        user.drag((0, 0))
+    assert normalised(user.pattern) == normalised(expected(lwss))
+    assert user.pattern.generation == 0
+
+
+@pytest.mark.parametrize("name", ["lwss", "acorn", "gosper-gun"])
+def test_four_turns_bring_a_selection_back(name):
+    user = Driver(name)
+    user.press("ctrl+a", *"rrrr")
+    assert user.pattern == wlgol.load(name)
+
+
+@pytest.mark.parametrize(
+    ("presses", "expected"),
+    [(0, {-1, 0, 1}), (1, {0, 1}), (2, {-1, 1})],
+    ids=["add", "toggle", "replace"],
+)
+def test_paste_modes(presses, expected):
+    user = Driver()
+    user.drag((-1, 0), (0, 0))
+    user.paste("obo!")
+    user.press(*"m" * presses)
+    user.drag((0, 0))
+    assert user.cells == {(x, 0) for x in expected}
+
+
+def test_a_moved_selection_does_not_harm_what_it_passes_over():
+    blocks = wlgol.loads("2o4b2o$2o4b2o!")
+    user = Driver(blocks)
+    user.drag((-1, -1), (2, 2), shift=True)
+    assert user.selection == (-1, -1, 4, 4)
+    user.drag((0, 0), (6, 0), (7, 1), (12, 0))
+    user.press("down", "down", "left")
+    assert user.pattern == blocks.crop(6, 0, 2, 2) | blocks.crop(0, 0, 2, 2).translate(11, 2)
+    assert user.selection == (10, 1, 4, 4)
+
+
+def test_a_selection_comes_back_whole_from_beyond_the_edge_of_a_grid():
+    start = wlgol.load("glider", rule="Life:P8,8")
+    user = Driver(start)
+    user.press("ctrl+a", *["right"] * 9)
+    assert not user.cells
+    user.press(*["left"] * 9)
+    assert user.pattern == start
+
+
+def test_a_selection_of_any_size_is_a_tree_operation():
+    far = 2**90
+    start = GLIDER | GLIDER.translate(far, far)
+    user = Driver(start)
+    user.press("ctrl+a", "x")
+    assert user.selection == (0, 0, far + 3, far + 3)
+    assert user.pattern == start.flip_x()
+    user.press("ctrl+5")
+    assert "limit" in user.message or "memory" in user.message
+    user.press("delete")
+    assert not user.cells
+
+
+def test_a_click_beside_a_selection_drops_it_and_draws_nothing():
+    user = Driver(GLIDER)
+    user.press("ctrl+a")
+    user.drag((9, 9))
+    assert (user.selection, user.pattern) == (None, GLIDER)
+
+
+def test_random_fill_keeps_to_the_selection():
+    user = Driver()
+    user.press("f4")
+    user.drag((-7, -3), (13, 16))
+    user.press("ctrl+5")
+    assert user.pattern.bbox == (-7, -3, 21, 20)
+    assert 140 < user.pattern.population < 280
+
+
+def test_slow_edits_apply_in_order():
+    user = Driver(GLIDER)
+    user.held_jobs = []
+    user.press("ctrl+a")
+    user.release_jobs()
+    user.held_jobs = []
+    user.press("right", "x", "down", "ctrl+z")
+    user.release_jobs()
+    assert user.pattern == GLIDER.translate(1, 0).flip_x()
+
+
+def test_s_picks_the_state_to_draw():
+    user = Driver(wlgol.Pattern("345/2/4"))
+    for x in range(4):
+        user.drag((x, 0))
+        user.press("s")
+    assert [user.pattern[x, 0] for x in range(4)] == [1, 2, 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "rule"), [("b36s23", "B36/S23"), ("star w", "345/2/4"), ("life:t30", "B3/S23:T30,30")]
+)
+def test_setting_the_rule(typed, rule):
+    user = Driver(GLIDER)
+    user.answer("ctrl+l", typed)
+    assert (user.pattern.rule, user.pattern.population) == (rule, 5)
+    user.press("ctrl+z")
+    assert user.pattern == GLIDER
+
+
+def test_a_bad_rule_is_explained_as_it_is_typed():
+    user = Driver(GLIDER)
+    user.answer("ctrl+l", "R5,C0,M1,S34..58,B34..45,NM")
+    assert user.app.panel.is_error
+    assert "Larger than Life" in user.app.panel.remark
+    assert user.pattern == GLIDER
+
+
+def test_cells_that_a_new_rule_drops_are_reported():
+    user = Driver("gosper-gun")
+    user.answer("ctrl+l", "life:p10")
+    assert "no place for 34 cells" in user.message

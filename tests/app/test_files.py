@@ -1,0 +1,147 @@
+from pathlib import Path
+
+import pytest
+
+import wlgol
+from tests.app.driver import Driver
+from wlgol import events
+from wlgol.app.effects import ChooseFile
+
+GLIDER_RLE = "#C a note\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+
+
+@pytest.fixture
+def glider_file(tmp_path):
+    path = tmp_path / "glider.rle"
+    path.write_text(GLIDER_RLE)
+    return path
+
+
+def test_copy_gives_plain_rle_with_the_rule():
+    user = Driver(wlgol.load("glider", rule="HighLife").advance(40))
+    user.drag((10, 10), (12, 12), shift=True)
+    user.press("ctrl+c")
+    assert user.clipboard == "x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n"
+
+
+def test_cut_copies_and_clears_in_one_step():
+    user = Driver("glider")
+    user.press("ctrl+a", "ctrl+x")
+    assert (user.cells, wlgol.loads(user.clipboard)) == (set(), wlgol.load("glider"))
+    user.press("ctrl+z")
+    assert user.pattern == wlgol.load("glider")
+
+
+def test_a_cut_too_large_to_copy_loses_nothing():
+    user = Driver(Path(__file__).parents[1] / "data/cases/huge.mc.gz")
+    before = user.pattern
+    user.press("ctrl+a", "ctrl+x")
+    assert (user.pattern, user.effects) == (before, [])
+    assert user.app.workspace.message.is_error
+
+
+def test_a_paste_on_an_empty_universe_opens_with_its_rule():
+    user = Driver()
+    user.paste("#C hello\nx = 2, y = 2, rule = /2/3\n2A$2B!")
+    assert (user.pattern.rule, user.pattern[0, 1]) == ("/2/3", 2)
+    assert (user.pattern.comments, user.app.state.is_edited) == (("hello",), True)
+
+
+def test_a_paste_with_no_rule_takes_the_one_in_use():
+    user = Driver(wlgol.Pattern("/2/3"))
+    user.paste("2A$2B!")
+    assert (user.pattern.rule, user.pattern[0, 1], user.message) == ("/2/3", 2, None)
+
+
+def test_a_paste_in_another_rule_says_so():
+    user = Driver("block")
+    user.paste("x = 3, y = 1, rule = B36/S23\n3o!")
+    assert user.message == "The paste is in B36/S23, but the rule here is B3/S23"
+    assert user.app.editor.stamp is not None
+
+
+@pytest.mark.parametrize("data", [b"Dear all, see below.", b"\x89PNG\r\n\x1a\n\0\0", b"", b"!"])
+def test_a_bad_paste_changes_nothing(data):
+    user = Driver("glider")
+    before = user.app.state
+    user.paste(data)
+    assert user.app.workspace.message.is_error
+    assert (user.app.state, user.app.editor.stamp) == (before, None)
+
+
+def test_a_dropped_file_opens_and_that_can_be_undone(glider_file):
+    user = Driver("block")
+    user.send(events.FileDropped(str(glider_file)))
+    assert user.app.title == "glider.rle – wlgol"
+    user.press("ctrl+z")
+    assert (user.app.title, user.pattern.population) == ("block – wlgol", 4)
+
+
+def test_saving_keeps_comments_and_clears_the_mark_in_the_title(glider_file):
+    user = Driver(glider_file)
+    user.drag((8, 8))
+    assert (user.app.title, glider_file.read_text()) == ("• glider.rle – wlgol", GLIDER_RLE)
+    user.press("ctrl+s")
+    saved = wlgol.load(glider_file)
+    assert (saved, saved.comments) == (user.pattern, ("a note",))
+    assert user.app.title == "glider.rle – wlgol"
+    user.press("ctrl+z")
+    assert user.app.title == "• glider.rle – wlgol"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "change", "suggestion"),
+    [
+        ("a.rle", GLIDER_RLE, lambda user: user.press("space"), "a-1.rle"),
+        ("a.rle", "x = 3, y = 1, rule = LifeHistory\nABC!", lambda user: None, "a-edited.rle"),
+        ("a.cells", "OOO\n", lambda user: user.answer("ctrl+l", "HighLife"), "a-edited.rle"),
+        (
+            "a.mcl",
+            "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 3A\n",
+            lambda user: None,
+            "a-edited.rle",
+        ),
+    ],
+    ids=["another generation", "dropped marks", "a rule it cannot hold", "a format not written"],
+)
+def test_save_asks_for_a_new_name_rather_than_lose_something(
+    tmp_path, name, text, change, suggestion
+):
+    path = tmp_path / name
+    path.write_text(text)
+    user = Driver(path)
+    change(user)
+    user.press("ctrl+s")
+    assert path.read_text() == text
+    assert user.effects == [ChooseFile(True, tmp_path / suggestion)]
+
+
+def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
+    user = Driver("block")
+    user.app.ask_for_path(True, None)
+    user.type(str(glider_file.with_suffix("")))
+    user.press("enter")
+    assert glider_file.read_text() == GLIDER_RLE
+    assert "exists" in user.app.panel.remark
+    user.press("enter")
+    assert wlgol.load(glider_file).population == 4
+
+
+@pytest.mark.parametrize("target", ["missing/a.rle", "a.png", ".", "a\0.rle", "a" * 300])
+def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
+    user = Driver()
+    user.drag((0, 0))
+    user.app.file_chosen(True, tmp_path / target)
+    user.wait(0)
+    assert user.app.workspace.message.is_error
+    assert user.app.title == "• Untitled – wlgol"
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_broken_file_is_named_and_changes_nothing(tmp_path):
+    path = tmp_path / "broken.rle"
+    path.write_text("x = 3, y = 1, rule = WireWorld\n3A!")
+    user = Driver("glider")
+    user.send(events.FileDropped(str(path)))
+    assert user.message.startswith(f"{path}:1: ")
+    assert user.pattern == wlgol.load("glider")

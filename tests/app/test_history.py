@@ -1,0 +1,121 @@
+"""Random sessions over every action, checked against what was seen along the way."""
+
+import random
+
+import pytest
+
+import wlgol
+from tests.app.driver import Driver
+from wlgol import _store, events
+from wlgol.app import history
+from wlgol.app.actions import ACTIONS
+from wlgol.app.composer import Composer
+from wlgol.events import Button
+from wlgol.life.pattern import planes_of
+
+RULES = ["Life", "HighLife", "345/2/4", "B03/S23", "Life:T40,30", "B2-a/S12"]
+PASTES = ["bo$2bo$3o!", "x = 2, y = 2, rule = /2/3\n2A$2B!", "not a pattern"]
+# Each would make the patterns too large for a quick test.
+TOO_HEAVY = ("faster", "zoom-out", "info")
+CHORDS = [
+    action.keys[0] for action in ACTIONS.values() if action.keys and action.name not in TOO_HEAVY
+]
+
+
+def act(user, generator):
+    def point():
+        return generator.uniform(-10, 650), generator.uniform(-10, 410)
+
+    moves = [
+        *[lambda: user.press(generator.choice(CHORDS))] * 8,
+        *[lambda: user.press("space")] * 2,
+        *[lambda: user.wait(generator.choice([0.05, 0.3]))] * 3,
+        lambda: user.hold(generator.choice(["backspace", "space", "left"]), 3),
+        lambda: user.drag_pixels(point(), point(), point(), button=generator.choice(list(Button))),
+        lambda: user.drag_pixels((300, 200), point(), shift=generator.random() < 0.5),
+        lambda: user.answer("ctrl+g", generator.choice(["+9", "-4", "+2"])),
+        lambda: user.answer("ctrl+l", generator.choice(RULES)),
+        lambda: user.paste(generator.choice(PASTES)),
+        lambda: user.send(events.PointerLeft(), events.Scrolled(*point())),
+        lambda: user.app.panel and user.press(generator.choice(["escape", "escape", "enter"])),
+    ]
+    generator.choice(moves)()
+
+
+def view(pattern):
+    return pattern.generation, pattern.rule, planes_of(pattern)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_undo_redo_and_rewind_retrace_a_random_session(seed):
+    generator = random.Random(seed)
+    user = Driver("r-pentomino", size=(640, 400))
+    first = view(user.pattern)
+    seen = {}  # for each state, the patterns that were shown on the way to it, by generation
+    commit = user.app.workspace.history.commit
+
+    def watched_commit(state, step):
+        before = user.app.state
+        way = seen[id(before.now)][1] if state.document is before.document else {}
+        here = state.pattern.generation
+        if state.now is not before.now and (not state.past or state.past[0].pattern.generation):
+            oldest = state.past[0].pattern.generation if state.past else here
+            way = {number: shown for number, shown in way.items() if number >= oldest}
+        if state.past and here < before.pattern.generation and here in way:
+            assert view(state.pattern) == way[here]
+        way = {number: shown for number, shown in way.items() if number < here}
+        seen[id(state.now)] = state, way | {here: view(state.pattern)}
+        commit(state, step)
+
+    seen[id(user.app.state.now)] = user.app.state, {0: first}
+    user.app.workspace.history.commit = watched_commit
+    for _ in range(250):
+        act(user, generator)
+        assert user.scene() == Composer(user.app).scene()
+
+    user.app.show_panel(None)
+    user.app.player.pause()
+    while user.app.workspace.history.redoable:
+        user.press("ctrl+shift+z")
+    last, steps = view(user.pattern), len(user.app.workspace.history.undoable)
+    assert steps > 10
+    user.press(*["ctrl+z"] * steps)
+    assert view(user.pattern) == first
+    user.press(*["ctrl+shift+z"] * steps)
+    assert view(user.pattern) == last
+
+
+def test_rewinding_passes_back_through_edits():
+    user, forward = Driver("r-pentomino"), []
+    user.press("enter")
+    for generation in range(200):
+        if generation % 37 == 36:
+            user.drag((generation // 10, 12), (generation // 10 + 2, 12))
+        forward.append(view(user.pattern))
+        user.wait(0.05001)
+    for expected in reversed(forward):
+        user.press("backspace")
+        assert view(user.pattern) == expected
+
+
+def test_a_long_history_thins_from_its_oldest_end_and_keeps_the_start(monkeypatch):
+    monkeypatch.setattr(history, "MOST_STEPS", 16)
+    user = Driver()
+    for x in range(40):
+        user.drag((x, 0))
+    populations = [state.pattern.population for state in user.app.workspace.history.undoable]
+    assert len(populations) <= 16
+    assert populations[0] == 0
+    assert populations[-8:] == list(range(32, 40))
+
+
+def test_history_gives_way_when_memory_runs_out():
+    _store.set_budget(24 << 20)
+    try:
+        user = Driver(wlgol.Pattern(), cell_size=1)
+        for _ in range(300):
+            user.press("ctrl+5")
+            assert user.message is None
+        assert 8 < len(user.app.workspace.history.undoable) < 300
+    finally:
+        _store.set_budget(_store.default_budget())
