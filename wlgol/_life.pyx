@@ -7,15 +7,15 @@ there already, so it sleeps: still lifes and blinkers cost nothing, and nor does
 background of a B0 rule. A pass steps the tiles that are awake (kernels/tile.h), and each change
 wakes the tiles that can see it for the next.
 
-When few tiles are awake, waking appends to a list, so that the cost does not depend on how many
-sleep. When many are, it only sets bytes, without a branch and on any number of threads (_crew.pyx),
-and the list is read off afterwards in the order of memory.
+When few tiles are awake, each change is followed up on its own, so that the cost does not depend on
+how many sleep. When many are, threads may share the stepping (_crew.pyx), and one sweep over all
+the tiles finds those to wake.
 
 _rim.pyx has the edges of bounded grids, and _ledger.pyx moves cells to and from trees.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
@@ -26,8 +26,8 @@ from wlgol._rules cimport RuleKernel, compile_rule
 from wlgol._simd cimport use_avx2
 from wlgol._store cimport breathe
 from wlgol._tiles cimport (
-    AROUND, BLANK, HERE, MAX_LAYERS, Layer, Links, Step, Tile, TileKernel, TileMap, cells_of,
-    enlist, step_tile_builds,
+    HERE, MAX_LAYERS, TILE_BATCH, Layer, Step, Tile, TileKernel, TileMap, cells_of, enlist,
+    step_tiles_builds,
 )
 from wlgol._tree cimport Tree
 
@@ -41,23 +41,17 @@ cdef enum:
 
     # All counted in tiles, or in steps of a tile.
     CROWD = 64  # awake tiles that make a pass dense, if they are also
-    CROWD_SHARE = 16  # one in this many of all tiles
+    CROWD_SHARE = 6  # one in this many of all tiles
     GLANCE = 4096  # between looks at the clock, and before the GIL is freed
     BREATH = 1 << 18  # between chances to cancel, within one pass
     TILES_PER_THREAD = 512  # fewer would not pay for the meeting after each pass
     STEPS_PER_THREAD = 16384  # fewer would not pay for starting it
-    PATIENCE = 256  # steps of each tile between tidyings
-
-    LACKING = 1 << AROUND  # beside a reach: it includes a tile that does not exist yet
+    PATIENCE = 512  # steps of each tile between tidyings
 
 cdef struct Pass:
     Step step
     TileKernel kernel
-    Links* links
     const Tile* awake
-    uint16_t* reaches  # of each awake tile's changes
-    uint8_t* woken
-    uint8_t* changed
 
 
 @cython.final
@@ -89,7 +83,7 @@ cdef class TileEngine:
         self.last_state = dynamics.states - 1
         for slot in range(2):
             compile_rule(&self.rules[slot], dynamics.tables[slot if self.alternates else 0])
-            self.kernels[slot] = step_tile_builds[use_avx2()][<int>self.rules[slot].kind]
+            self.kernels[slot] = step_tiles_builds[use_avx2()][<int>self.rules[slot].kind]
 
     @property
     def tile_count(self):
@@ -164,7 +158,6 @@ cdef class TileEngine:
                     glance_at = steps + GLANCE
                     if now() >= deadline:
                         break
-            self.tiles.tidy(PATIENCE)
         finally:
             self.crew.dismiss()
         return done
@@ -176,60 +169,50 @@ cdef class TileEngine:
         else:
             self.step_few(inner)
         if inner < awake:
-            self.step_rim(awake - inner)
+            self.step_rim(inner, awake)
         self.tiles.empty(&self.tiles.awake[self.slot])
         self.tiles.work += awake
         self.slot ^= 1
-        if self.tiles.end >= self.tiles.tidy_at:
-            self.tiles.tidy(PATIENCE)
-        return 0
+        return self.tiles.tidy(PATIENCE)
 
     cdef Pass plan_pass(self) noexcept nogil:
         """It holds until a tile is added."""
         cdef int source = self.slot, target = 1 - self.slot
-        return Pass(
-            Step(
-                &self.rules[source], self.tiles.cells[source], self.tiles.cells[target],
-                self.tiles.layers, self.last_state,
-            ),
-            self.kernels[source], self.tiles.links, self.tiles.awake[source].members,
-            self.tiles.reaches, self.tiles.awake[target].has, self.tiles.changed[target].has,
+        cdef Step step = Step(
+            &self.rules[source], self.tiles.links, self.tiles.cells[source],
+            self.tiles.cells[target], self.tiles.reaches, self.tiles.layers, self.last_state,
         )
+        return Pass(step, self.kernels[source], self.tiles.awake[source].members)
 
     cdef int step_few(self, size_t count) except -1 nogil:
         cdef Pass plan = self.plan_pass()
         cdef int target = 1 - self.slot
+        cdef unsigned reach
         cdef size_t i
         cdef Tile tile
-        step_tiles(&plan, 0, count)
+        step_range(&plan, 0, count)
         for i in range(count):
-            if self.tiles.reaches[i]:
-                tile = self.tiles.awake[self.slot].members[i]
+            tile = self.tiles.awake[self.slot].members[i]
+            reach, self.tiles.reaches[tile] = self.tiles.reaches[tile], 0
+            if reach:
                 enlist(&self.tiles.changed[target], tile)
                 enlist(&self.tiles.awake[target], tile)
-                if self.tiles.reaches[i] != 1 << HERE:
-                    self.tiles.wake(tile, self.tiles.reaches[i] & ~(1 << HERE), target)
+                if reach != 1 << HERE:
+                    self.tiles.wake(tile, reach & ~(1 << HERE), target)
         return 0
 
     cdef int step_crowd(self, size_t count) except -1 nogil:
         cdef Pass plan = self.plan_pass()
-        cdef int target = 1 - self.slot
-        cdef size_t i, start = 0
+        cdef size_t start = 0
         while count - start > BREATH:
-            self.crew.share(step_and_mark, &plan, start, start + BREATH)
+            self.crew.share(step_range, &plan, start, start + BREATH)
             start += BREATH
             breathe()
-        self.crew.share(step_and_mark, &plan, start, count)
-        self.tiles.awake[target].unlisted = self.tiles.changed[target].unlisted = True
-        for i in range(count):
-            if self.tiles.reaches[i] & LACKING:
-                self.tiles.wake(
-                    self.tiles.awake[self.slot].members[i], self.tiles.reaches[i] - LACKING, target
-                )
-        return 0
+        self.crew.share(step_range, &plan, start, count)
+        return self.tiles.wake_all(1 - self.slot)
 
     cdef size_t set_rim_aside(self, size_t count) noexcept nogil:
-        """Move the awake tiles of the rim to the scratch array. Returns how many others remain."""
+        """Put the rim's tiles last among those that are awake. Returns how many come before."""
         cdef Tile* awake = self.tiles.awake[self.slot].members
         cdef size_t i, inner = 0
         cdef Tile tile
@@ -240,19 +223,20 @@ cdef class TileEngine:
         memcpy(awake + inner, self.tiles.scratch, (count - inner) * sizeof(Tile))
         return inner
 
-    cdef int step_rim(self, size_t count) except -1 nogil:
+    cdef int step_rim(self, size_t start, size_t stop) except -1 nogil:
         cdef int target = 1 - self.slot
         cdef Layer before[MAX_LAYERS]
         cdef Layer inside
         cdef Pass plan
         cdef size_t i
         cdef Tile tile
-        for i in range(count):
-            tile = self.tiles.scratch[i]
+        for i in range(start, stop):
+            tile = self.tiles.awake[self.slot].members[i]
             if self.rim.cover(tile, &inside):
                 plan = self.plan_pass()
                 memcpy(before, cells_of(self.tiles, tile, target), plan.step.layers * sizeof(Layer))
-                plan.kernel(&plan.step, plan.links[tile].around)
+                plan.kernel(&plan.step, &tile, 1)
+                self.tiles.reaches[tile] = 0  # it counts cells outside the grid
                 if self.rim.overwritten(tile, target, before):
                     enlist(&self.tiles.changed[target], tile)
         return self.rim.join_corners(target)
@@ -269,33 +253,12 @@ cdef inline size_t threads_worth(size_t awake, uint64_t passes) noexcept nogil:
     return min(awake // TILES_PER_THREAD, steps // STEPS_PER_THREAD)
 
 
-cdef inline void step_tiles(const Pass* plan, size_t start, size_t stop) noexcept nogil:
-    cdef size_t i
-    for i in range(start, stop):
-        plan.reaches[i] = plan.kernel(&plan.step, plan.links[plan.awake[i]].around)
-
-
-cdef void step_and_mark(void* context, size_t start, size_t stop) noexcept nogil:
-    """Threads may set the same byte, but only ever to 1, and none reads it."""
-    cdef Pass plan = (<Pass*>context)[0]
-    cdef const Tile* around
-    cdef unsigned reach
-    cdef int direction
-    cdef Tile tile, seen
-    cdef bint lacking
-    cdef size_t i
-    step_tiles(&plan, start, stop)
-    for i in range(start, stop):
-        reach = plan.reaches[i]
-        if reach:
-            tile, lacking = plan.awake[i], False
-            around = plan.links[tile].around
-            plan.changed[tile] = 1
-            for direction in range(AROUND):
-                seen = around[direction if reach >> direction & 1 else HERE]
-                plan.woken[seen] = 1
-                lacking |= seen == BLANK
-            plan.reaches[i] |= lacking * LACKING
+cdef void step_range(void* context, size_t start, size_t stop) noexcept nogil:
+    """Writes only to the tiles that it steps, so threads need no locks."""
+    cdef const Pass* plan = <Pass*>context
+    while start < stop:
+        plan.kernel(&plan.step, plan.awake + start, min(stop - start, <size_t>TILE_BATCH))
+        start += TILE_BATCH
 
 
 @writes

@@ -3,13 +3,15 @@ from libc.stdint cimport uint8_t
 
 cdef extern from "kernels/rules.h":
     ctypedef enum RuleKind:
-        RULE_LIFE, RULE_TOTALISTIC, RULE_EXCEPTIONS
+        RULE_LIFE, RULE_TOTALISTIC, RULE_EXCEPTIONS, RULE_LOOKUP
 
     ctypedef struct RuleKernel:
         RuleKind kind
         uint8_t terms[9]
+        bint is_life
         int exception_count
         uint8_t exceptions[256][3]
+        uint8_t lookup[4][16]
 
 
 # Fills in the cheapest kernel for one table of a Dynamics, on the selected vector variant.

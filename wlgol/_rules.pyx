@@ -2,12 +2,18 @@
 
 Nothing is compiled at run time, and the spelling of a rule plays no part. Every table is read as
 the outer-totalistic rule nearest to it, plus the neighbourhoods in which the two disagree. Life
-has a circuit of its own, and a table with no exceptions needs only the adder.
+has a circuit of its own, and a table with no exceptions needs only the adder. Where exceptions are
+many and the processor can shuffle bytes, it is quicker to look every cell up in the table.
 """
+
+from libc.string cimport memset
+
+from wlgol._simd cimport use_avx2
 
 cdef enum:
     NEIGHBOURHOODS = 512
     CENTRE = 1 << 4
+    FEW_EXCEPTIONS = 20  # cost as much as a lookup
     DEAD = 1  # the two bits of an outcome: what becomes of a dead cell, and of a live one
     LIVE = 2
 
@@ -25,10 +31,14 @@ cdef int compile_rule(RuleKernel* kernel, bytes table) except -1:
     find_nearest_totalistic(table, outcomes)
     list_exceptions(kernel, table, outcomes)
     expand_polynomial(outcomes, kernel.terms)
-    if kernel.exception_count:
+    fill_lookup(kernel, table)
+    kernel.is_life = outcomes[:9] == LIFE_OUTCOMES
+    if kernel.exception_count > FEW_EXCEPTIONS and use_avx2():
+        kernel.kind = RULE_LOOKUP
+    elif kernel.exception_count:
         kernel.kind = RULE_EXCEPTIONS
     else:
-        kernel.kind = RULE_LIFE if outcomes[:9] == LIFE_OUTCOMES else RULE_TOTALISTIC
+        kernel.kind = RULE_LIFE if kernel.is_life else RULE_TOTALISTIC
     return 0
 
 
@@ -67,3 +77,12 @@ cdef void expand_polynomial(const uint8_t* outcomes, uint8_t* terms) noexcept:
         for count in range(term + 1):
             if count & term == count:
                 terms[term] ^= outcomes[count]
+
+
+cdef void fill_lookup(RuleKernel* kernel, const uint8_t* table) noexcept:
+    cdef int cells, sides, low
+    memset(kernel.lookup, 0, sizeof(kernel.lookup))
+    for cells in range(NEIGHBOURHOODS):
+        sides = (cells >> 4 & 2) | (cells >> 3 & 1)
+        low = (cells & CENTRE) >> 1 | (cells & 7)
+        kernel.lookup[sides][low] |= (table[cells] != 0) << (cells >> 6)

@@ -6,20 +6,25 @@ from wlgol._rules cimport RuleKernel
 
 cdef extern from "kernels/tile.h" nogil:
     enum:
-        TILE_LEVEL, TILE_SIDE, HERE, AROUND
+        TILE_LEVEL, TILE_SIDE, TILE_BATCH, WEST, HERE, EAST, AROUND
 
     ctypedef union Layer:
         uint32_t words[TILE_SIDE]
 
+    ctypedef struct Links:
+        uint32_t around[AROUND]
+
     ctypedef struct Step:
         const RuleKernel* rule
+        const Links* links
         const Layer* source
         Layer* target
+        uint16_t* reaches
         size_t layers
         unsigned last_state
 
-    ctypedef unsigned (*TileKernel)(const Step* step, const uint32_t* around) noexcept nogil
-    const TileKernel** step_tile_builds  # by vector variant, then by kind of rule
+    ctypedef void (*TileKernel)(const Step*, const uint32_t* tiles, size_t count) noexcept nogil
+    const TileKernel** step_tiles_builds  # by vector variant, then by kind of rule
 
     int word_of_row(int y)
     unsigned reach_of(const Layer* cells)
@@ -35,12 +40,8 @@ cdef enum:
 cdef struct Place:  # counted in tiles
     int64_t x, y
 
-cdef struct Links:
-    Tile around[AROUND]
-
-# A set of tiles. Threads may set bytes of `has` on their own, if they also set `unlisted`.
 cdef struct TileSet:
-    uint8_t* has
+    uint8_t* has  # by tile
     Tile* members
     size_t count
     bint unlisted  # `members` and `count` are out of date
@@ -64,23 +65,23 @@ cdef class TileMap:
     cdef TileSet changed[2]  # since the slot was last checked in to a tree
     cdef bint orphaned[2]  # that tree holds cells whose tile is gone, so it must be built anew
 
-    # By tile.
-    cdef Links* links
+    # By tile. A reach has a bit for each of the nine tiles in a tile's links.
     cdef Place* places
-
-    # Working space for a pass or a check-in, with room for every tile.
-    cdef uint16_t* reaches
-    cdef uint32_t* scratch
+    cdef Links* links
+    cdef uint16_t* gaps  # the reach of the links that are BLANK
+    cdef uint16_t* reaches  # of the changes just made, until they are followed up; otherwise 0
+    cdef uint32_t* scratch  # working space
 
     cdef Tile* index  # by the hash of a place
     cdef int index_bits
     cdef size_t work  # tiles stepped or loaded since the last tidying
-    cdef size_t tidy_at  # the `end` that calls for another
+    cdef size_t tidy_end  # what `end` was after it
 
     # Those that can raise can also add tiles, which moves all the arrays.
     cdef Tile find(self, int64_t x, int64_t y) noexcept nogil
     cdef Tile obtain(self, int64_t x, int64_t y) except BLANK nogil
     cdef int wake(self, Tile tile, unsigned reach, int slot) except -1 nogil
+    cdef int wake_all(self, int slot) except -1 nogil
     cdef size_t count(self, TileSet* tiles) noexcept nogil  # also brings `members` up to date
     cdef void empty(self, TileSet* tiles) noexcept nogil
     cdef int reserve(self, size_t count) except -1 nogil

@@ -4,15 +4,16 @@ A tile is a number that indexes parallel arrays, so a pass streams through cells
 touches nothing else. It has two slots of cells, for the even and the odd generations. Its links
 name the eight tiles around it; the hash index is consulted only when a tile is made.
 
-Tiles are never freed one by one. Once enough work has been done to pay for it, `tidy` closes the
-gaps that the empty ones leave and shrinks the arrays. So there is no free list, the index needs no
-deletion, and a tile on the fringe of some activity is not freed and remade every few generations.
+Tiles are never freed one by one. Once enough work has been done to pay for it, `tidy` copies those
+that are still needed to new arrays, row by row, which is the order that memory serves fastest. So
+there is no free list, the index needs no deletion, and a tile on the fringe of some activity is not
+freed and remade every few generations.
 """
 
 cimport cython
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memset
 
 from wlgol._store cimport charge, refund
 
@@ -37,8 +38,8 @@ cdef class TileMap:
 
     cdef size_t tile_size(self) noexcept nogil:
         cdef size_t slot = self.layers * sizeof(Layer) + 2 * (sizeof(uint8_t) + sizeof(Tile))
-        cdef size_t working_space = sizeof(uint16_t) + sizeof(uint32_t)
-        return 2 * slot + sizeof(Links) + sizeof(Place) + working_space + INDEX_SLOTS * sizeof(Tile)
+        cdef size_t whereabouts = sizeof(Place) + sizeof(Links) + INDEX_SLOTS * sizeof(Tile)
+        return 2 * slot + whereabouts + 2 * sizeof(uint16_t) + sizeof(uint32_t)
 
     cdef Tile find(self, int64_t x, int64_t y) noexcept nogil:
         return entry_for(self, x, y)[0] if self.capacity else BLANK
@@ -57,7 +58,10 @@ cdef class TileMap:
         for direction in range(AROUND):
             neighbour = self.find(x + direction % 3 - 1, y + direction // 3 - 1)
             self.links[tile].around[direction] = neighbour
-            self.links[neighbour].around[AROUND - 1 - direction] = tile
+            self.gaps[tile] |= (neighbour == BLANK) << direction
+            if neighbour != BLANK:
+                self.links[neighbour].around[opposite(direction)] = tile
+                self.gaps[neighbour] &= ~(1 << opposite(direction))
         return tile
 
     cdef int wake(self, Tile tile, unsigned reach, int slot) except -1 nogil:
@@ -74,6 +78,35 @@ cdef class TileMap:
                     self.places[tile].y + direction // 3 - 1,
                 )
             enlist(&self.awake[slot], neighbour)
+        return 0
+
+    cdef int wake_all(self, int slot) except -1 nogil:
+        """Follow up all the reaches at once, in a few cycles a tile, whether it has one or not.
+
+        Most tiles of a busy universe have changed, and so stay awake whatever their neighbours did.
+        It is cheaper for the others to look round than for each change to be announced.
+        """
+        cdef const uint16_t* reaches = self.reaches
+        cdef const uint16_t* gaps = self.gaps
+        cdef uint8_t* awake = self.awake[slot].has
+        cdef uint8_t* changed = self.changed[slot].has
+        cdef Tile* unusual = self.scratch
+        cdef size_t i, tile, count = 0, end = self.end
+        for tile in range(end):
+            awake[tile] |= reaches[tile] != 0
+            changed[tile] |= reaches[tile] != 0
+        self.awake[slot].unlisted = self.changed[slot].unlisted = True
+
+        for tile in range(1, end):
+            unusual[count] = tile
+            count += (reaches[tile] == 0) | (reaches[tile] & gaps[tile] != 0)
+        for i in range(count):
+            tile = self.scratch[i]
+            if self.reaches[tile]:
+                self.wake(tile, self.reaches[tile] & self.gaps[tile], slot)
+            else:
+                self.awake[slot].has[tile] |= is_reached(self, tile)
+        memset(self.reaches, 0, end * sizeof(uint16_t))
         return 0
 
     cdef size_t count(self, TileSet* tiles) noexcept nogil:
@@ -98,32 +131,40 @@ cdef class TileMap:
 
     cdef int reserve(self, size_t count) except -1 nogil:
         if count + 1 >= self.capacity:
-            resize(self, count)
+            rebuild(self, count, NULL, self.end)
         return 0
 
     cdef int tidy(self, size_t patience) except -1 nogil:
-        """Drop the empty tiles that sleep, if each tile has been stepped `patience` times."""
-        cdef size_t before = self.end
-        if self.end == 1 or (self.end < self.tidy_at and self.work < patience * self.end):
+        """Drop the empty tiles that sleep, after `patience` steps a tile or a doubling in number."""
+        if self.end < 2 * self.tidy_end + GRAIN and self.work < patience * self.end:
             return 0
-        close_gaps(self)
-        self.work, self.tidy_at = 0, 2 * self.end + GRAIN
-        if 2 * self.end + GRAIN < self.capacity:
-            resize(self, self.end + self.end // 4)
-        elif self.end < before:
-            fill_index(self)
+        cdef size_t kept = choose_order(self)
+        if kept < self.end or self.end != self.tidy_end:
+            renumber(self, kept)
+        self.work, self.tidy_end = 0, self.end
         return 0
 
     cdef void clear(self) noexcept nogil:
-        self.end = 1
-        move_arrays(self, 0)
+        self.end = self.tidy_end = 1
+        move_arrays(self, 0, NULL)
         refund(self.capacity * self.tile_size())
         self.capacity = self.work = 0
-        self.tidy_at = GRAIN
         cdef int slot
         for slot in range(2):
             self.awake[slot].count = self.changed[slot].count = 0
             self.awake[slot].unlisted = self.changed[slot].unlisted = self.orphaned[slot] = False
+
+
+cdef inline int opposite(int direction) noexcept nogil:
+    return AROUND - 1 - direction
+
+
+cdef inline bint is_reached(TileMap tiles, Tile tile) noexcept nogil:
+    cdef unsigned reached = 0
+    cdef int direction
+    for direction in range(AROUND):
+        reached |= tiles.reaches[tiles.links[tile].around[direction]] & 1 << opposite(direction)
+    return reached != 0
 
 
 cdef inline Tile* entry_for(TileMap tiles, int64_t x, int64_t y) noexcept nogil:
@@ -138,64 +179,7 @@ cdef inline Tile* entry_for(TileMap tiles, int64_t x, int64_t y) noexcept nogil:
         at = (at + 1) & ((<size_t>1 << tiles.index_bits) - 1)
 
 
-cdef void fill_index(TileMap tiles) noexcept nogil:
-    cdef Tile tile
-    memset(tiles.index, 0, sizeof(Tile) << tiles.index_bits)
-    for tile in range(1, tiles.end):
-        entry_for(tiles, tiles.places[tile].x, tiles.places[tile].y)[0] = tile
-
-
-cdef int resize(TileMap tiles, size_t count) except -1 nogil:
-    """After a failure the map is fit only to be cleared."""
-    cdef size_t capacity = (count + 1) // GRAIN * GRAIN + GRAIN
-    if capacity > tiles.capacity:
-        charge((capacity - tiles.capacity) * tiles.tile_size())
-    else:
-        refund((tiles.capacity - capacity) * tiles.tile_size())
-    tiles.capacity = capacity
-    if not move_arrays(tiles, capacity):
-        with gil:
-            raise MemoryError
-    fill_index(tiles)
-    return 0
-
-
-cdef bint move_arrays(TileMap tiles, size_t capacity) noexcept nogil:
-    """Give every array a new length. Returns whether the system had the memory."""
-    cdef size_t used = tiles.end
-    cdef bint moved = True
-    cdef int slot
-    for slot in range(2):
-        moved &= move(&tiles.cells[slot], tiles.layers * sizeof(Layer), used, capacity)
-        moved &= move_set(&tiles.awake[slot], used, capacity)
-        moved &= move_set(&tiles.changed[slot], used, capacity)
-    moved &= move(&tiles.links, sizeof(Links), used, capacity)
-    moved &= move(&tiles.places, sizeof(Place), used, capacity)
-    moved &= move(&tiles.reaches, sizeof(uint16_t), used, capacity)
-    moved &= move(&tiles.scratch, sizeof(uint32_t), used, capacity)
-    tiles.index_bits = 0
-    while <size_t>2 << tiles.index_bits <= INDEX_SLOTS * capacity:
-        tiles.index_bits += 1
-    return moved & move(&tiles.index, sizeof(Tile), 0, INDEX_SLOTS * capacity)
-
-
-cdef bint move_set(TileSet* tiles, size_t used, size_t capacity) noexcept nogil:
-    return move(&tiles.has, 1, used, capacity) & move(&tiles.members, sizeof(Tile), used, capacity)
-
-
-cdef bint move(void* pointer, size_t item_size, size_t used, size_t capacity) noexcept nogil:
-    """Move the array at `*pointer` to aligned memory, and zero all but its used items."""
-    cdef char* old
-    cdef char* new = <char*>aligned_alloc(CACHE_LINE, capacity * item_size) if capacity else NULL
-    memcpy(&old, pointer, sizeof(old))
-    if new:
-        used = used if old else 0
-        memset(new + used * item_size, 0, (capacity - used) * item_size)
-        if used:
-            memcpy(new, old, used * item_size)
-    free(old)
-    memcpy(pointer, &new, sizeof(new))
-    return new != NULL
+# Tidying
 
 
 cdef bint is_needed(TileMap tiles, Tile tile) noexcept nogil:
@@ -211,49 +195,113 @@ cdef bint is_needed(TileMap tiles, Tile tile) noexcept nogil:
     return cells != 0
 
 
-cdef void close_gaps(TileMap tiles) noexcept nogil:
-    """Renumber the tiles that are needed, in the same order. The index is left out of date."""
+cdef size_t choose_order(TileMap tiles) noexcept nogil:
+    """Give each tile its new number, or BLANK, in the scratch array. Returns the new `end`."""
     cdef Tile* renamed = tiles.scratch
-    cdef Tile tile, end = 1
-    cdef int slot, direction
+    cdef Tile start, tile, end = 1
+    memset(renamed, 0xFF, tiles.end * sizeof(Tile))
     renamed[BLANK] = BLANK
-    for tile in range(1, tiles.end):
-        if is_needed(tiles, tile):
-            renamed[tile] = end
-            end += 1
-        else:
-            renamed[tile] = BLANK
-            for slot in range(2):
-                tiles.orphaned[slot] |= tiles.changed[slot].has[tile]
-    if end == tiles.end:
-        return
+    for start in range(1, tiles.end):
+        if renamed[start] != <Tile>-1:
+            continue
+        tile = start
+        while tiles.links[tile].around[WEST] != BLANK:
+            tile = tiles.links[tile].around[WEST]
+        while tile != BLANK:
+            renamed[tile] = end if is_needed(tiles, tile) else BLANK
+            end += renamed[tile] != BLANK
+            tile = tiles.links[tile].around[EAST]
+    return end
 
+
+cdef int renumber(TileMap tiles, size_t end) except -1 nogil:
+    cdef Tile* renamed = tiles.scratch
+    cdef Tile tile, neighbour
+    cdef int slot, direction
     for tile in range(1, tiles.end):
-        if renamed[tile] != BLANK:
-            for direction in range(AROUND):
-                tiles.links[renamed[tile]].around[direction] = (
-                    renamed[tiles.links[tile].around[direction]]
-                )
-    compact(tiles.places, sizeof(Place), renamed, tiles.end, end)
+        for direction in range(AROUND):
+            neighbour = renamed[tiles.links[tile].around[direction]]
+            tiles.links[tile].around[direction] = neighbour
+            tiles.gaps[tile] |= (neighbour == BLANK) << direction
+        for slot in range(2):
+            if renamed[tile] == BLANK and tiles.changed[slot].has[tile]:
+                tiles.orphaned[slot] = True
+    rebuild(tiles, min(end + end // 4, tiles.capacity - 2), renamed, end)
     for slot in range(2):
-        compact(tiles.cells[slot], tiles.layers * sizeof(Layer), renamed, tiles.end, end)
-        compact(tiles.awake[slot].has, 1, renamed, tiles.end, end)
-        compact(tiles.changed[slot].has, 1, renamed, tiles.end, end)
         if tiles.orphaned[slot]:
             memset(tiles.changed[slot].has + 1, 1, end - 1)
-    tiles.end = end
-    for slot in range(2):
         tiles.awake[slot].unlisted = tiles.changed[slot].unlisted = True
         tiles.count(&tiles.awake[slot])
         tiles.count(&tiles.changed[slot])
+    return 0
 
 
-cdef inline void compact(
-    void* array, size_t item_size, const Tile* renamed, size_t old_end, size_t end
-) noexcept nogil:
-    cdef char* items = <char*>array
+# Memory
+
+
+cdef struct Move:
+    size_t used  # items in the old arrays
+    size_t capacity  # of the new
+    const Tile* renamed  # where each item goes, or NULL if it keeps its place
+    bint failed
+
+
+cdef int rebuild(TileMap tiles, size_t room, const Tile* renamed, size_t end) except -1 nogil:
+    """Move to new arrays with room for this many tiles. After a failure, only `clear` is safe."""
+    cdef size_t capacity = (room + 1) // GRAIN * GRAIN + GRAIN
     cdef Tile tile
-    for tile in range(1, old_end):
-        if BLANK != renamed[tile] != tile:
-            memmove(items + renamed[tile] * item_size, items + tile * item_size, item_size)
-    memset(items + end * item_size, 0, (old_end - end) * item_size)
+    if capacity > tiles.capacity:
+        charge((capacity - tiles.capacity) * tiles.tile_size())
+    else:
+        refund((tiles.capacity - capacity) * tiles.tile_size())
+    tiles.capacity = capacity
+    if not move_arrays(tiles, capacity, renamed):
+        with gil:
+            raise MemoryError
+    tiles.end = end
+    for tile in range(1, end):
+        entry_for(tiles, tiles.places[tile].x, tiles.places[tile].y)[0] = tile
+    return 0
+
+
+cdef bint move_arrays(TileMap tiles, size_t capacity, const Tile* renamed) noexcept nogil:
+    """Leaves the index empty. Returns whether the system had the memory."""
+    cdef Move by_tile = Move(tiles.end, capacity, renamed, False)
+    cdef Move in_order = Move(0 if renamed else tiles.end, capacity, NULL, False)
+    cdef Move emptied = Move(0, INDEX_SLOTS * capacity, NULL, False)
+    cdef int slot
+    for slot in range(2):
+        move(&tiles.cells[slot], tiles.layers * sizeof(Layer), &by_tile)
+        move(&tiles.awake[slot].has, sizeof(uint8_t), &by_tile)
+        move(&tiles.changed[slot].has, sizeof(uint8_t), &by_tile)
+        move(&tiles.awake[slot].members, sizeof(Tile), &in_order)
+        move(&tiles.changed[slot].members, sizeof(Tile), &in_order)
+    move(&tiles.places, sizeof(Place), &by_tile)
+    move(&tiles.links, sizeof(Links), &by_tile)
+    move(&tiles.gaps, sizeof(uint16_t), &by_tile)
+    move(&tiles.reaches, sizeof(uint16_t), &by_tile)
+    move(&tiles.scratch, sizeof(uint32_t), &in_order)  # last, since it may be `renamed`
+    move(&tiles.index, sizeof(Tile), &emptied)
+    tiles.index_bits = 0
+    while <size_t>2 << tiles.index_bits <= emptied.capacity:
+        tiles.index_bits += 1
+    return not (by_tile.failed or in_order.failed or emptied.failed)
+
+
+cdef inline void move(void* pointer, size_t size, Move* plan) noexcept nogil:
+    """Replace the array at `*pointer`, whose items have this size. What is not copied is zero."""
+    cdef char* old
+    cdef size_t i, length = plan.capacity * size
+    cdef char* new = <char*>aligned_alloc(CACHE_LINE, length) if length else NULL
+    memcpy(&old, pointer, sizeof(old))
+    if new:
+        memset(new, 0, length)
+    if new and old and not plan.renamed:
+        memcpy(new, old, plan.used * size)
+    elif new and old:
+        for i in range(1, plan.used):
+            if plan.renamed[i] != BLANK:
+                memcpy(new + plan.renamed[i] * size, old + i * size, size)
+    plan.failed |= new == NULL
+    free(old)
+    memcpy(pointer, &new, sizeof(new))

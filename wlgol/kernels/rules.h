@@ -29,10 +29,12 @@ enum { RULE_MAX_ROWS = 16 };
 typedef uint64_t Cells __attribute__((vector_size(32)));
 typedef struct { Cells west, centre, east; } Row;
 
+/* Each kind can run the rules of those before it. */
 typedef enum {
     RULE_LIFE,
     RULE_TOTALISTIC,
     RULE_EXCEPTIONS, /* a totalistic rule, and the neighbourhoods in which it gives the wrong answer */
+    RULE_LOOKUP,     /* byte shuffles, whose cost does not depend on the rule; for AVX2 only */
     RULE_KINDS
 } RuleKind;
 
@@ -41,8 +43,10 @@ typedef struct {
     /* The totalistic rule as a polynomial in the bits of the neighbour count, added by XOR. Term i
      * multiplies the bits set in i. Bit 0 of its coefficient is for dead cells, bit 1 for live. */
     uint8_t terms[9];
+    int is_life; /* whether that totalistic rule is Life */
     int exception_count;
     uint8_t exceptions[256][3]; /* three cells each of the top, middle and bottom rows */
+    uint8_t lookup[4][16];      /* by W E, then by C SW S SE; NW N NE pick a bit of the entry */
 } RuleKernel;
 
 /* A number from 0 to 3 for each cell. */
@@ -119,10 +123,69 @@ KERNEL void flip_exceptions(const RuleKernel *rule, const Row *rows, Cells *next
     }
 }
 
-/* `kind` is rule->kind. It and `count`, at most RULE_MAX_ROWS, should be constants. */
+/* Exchanges the fields of `a` outside `mask` with the fields of `b` inside it. */
+KERNEL void swap_bits(Cells *a, Cells *b, int width, uint64_t mask) {
+    Cells difference = ((*a >> width) ^ *b) & mask;
+    *a ^= difference << width;
+    *b ^= difference;
+}
+
+#ifdef __x86_64__
+typedef char Bytes __attribute__((vector_size(32)));
+
+/* Turns four vectors of bits into four of numbers: in each nibble, bit i of vector j becomes bit j
+ * of vector i. */
+KERNEL void transpose_nibbles(Cells *four) {
+    swap_bits(four + 0, four + 1, 1, 0x5555555555555555);
+    swap_bits(four + 2, four + 3, 1, 0x5555555555555555);
+    swap_bits(four + 0, four + 2, 2, 0x3333333333333333);
+    swap_bits(four + 1, four + 3, 2, 0x3333333333333333);
+}
+
+/* The number of the cell that was at this bit of each byte. */
+KERNEL Bytes nibble_at(const Cells *four, int bit) { return (Bytes)(four[bit % 4] >> (bit & 4)) & 15; }
+
+/* Looks up one cell of every byte at a time, from the top bit down. */
+FOR_AVX2 static inline void apply_lookup(const RuleKernel *rule, const Row *rows, Cells *next,
+                                         int count) {
+#define LOOK_UP __builtin_ia32_pshufb256
+#define CHOOSE __builtin_ia32_pblendvb256 /* by the top bit of each byte of the third argument */
+    const Bytes powers = (Bytes)((Cells){0} + 0x8040201008040201);
+    Bytes tables[4];
+    UNROLLED for (int i = 0; i < 4; i++) {
+        uint64_t halves[2];
+        __builtin_memcpy(halves, rule->lookup[i], sizeof halves);
+        tables[i] = (Bytes)(Cells){halves[0], halves[1], halves[0], halves[1]};
+    }
+    for (int i = 0; i < count; i++) {
+        Cells top[4] = {rows[i].east, rows[i].centre, rows[i].west, {0}};
+        Cells low[4] = {rows[i + 2].east, rows[i + 2].centre, rows[i + 2].west, rows[i + 1].centre};
+        transpose_nibbles(top);
+        transpose_nibbles(low);
+        Cells west = rows[i + 1].west, east = rows[i + 1].east, live = {0};
+        UNROLLED for (int bit = 7; bit >= 0; bit--, west += west, east += east) {
+            Bytes index = nibble_at(low, bit), e = (Bytes)east;
+            Bytes entry = CHOOSE(CHOOSE(LOOK_UP(tables[0], index), LOOK_UP(tables[1], index), e),
+                                 CHOOSE(LOOK_UP(tables[2], index), LOOK_UP(tables[3], index), e),
+                                 (Bytes)west);
+            Bytes dies = (entry & LOOK_UP(powers, nibble_at(top, bit))) == 0;
+            live |= (Cells)(~dies & (char)(1 << bit));
+        }
+        next[i] = live;
+    }
+#undef LOOK_UP
+#undef CHOOSE
+}
+#else
+#define apply_lookup(...) __builtin_unreachable()
+#endif
+
+/* `kind` is rule->kind or a later one. It and `count`, at most RULE_MAX_ROWS, should be constants. */
 KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, Cells *next,
                        int count) {
-    if (kind == RULE_LIFE)
+    if (kind == RULE_LOOKUP)
+        apply_lookup(rule, rows, next, count);
+    else if (kind == RULE_LIFE || (kind == RULE_EXCEPTIONS && rule->is_life))
         apply_life(rows, next, count);
     else
         apply_totalistic(rule, rows, next, count);
@@ -136,11 +199,13 @@ KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, C
     BUILD_FOR_RULE(RULE_LIFE, type, name, parameters, __VA_ARGS__)                     \
     BUILD_FOR_RULE(RULE_TOTALISTIC, type, name, parameters, __VA_ARGS__)               \
     BUILD_FOR_RULE(RULE_EXCEPTIONS, type, name, parameters, __VA_ARGS__)               \
+    BUILD_FOR_RULE(RULE_LOOKUP, type, name, parameters, __VA_ARGS__)                   \
     static type(*const name##_builds[2][RULE_KINDS]) parameters = {BUILDS(name##_baseline), \
                                                                    BUILDS(name##_avx2)};
 #define BUILD_FOR_RULE(kind, type, name, parameters, ...)                              \
     static type name##_baseline_##kind parameters { return name(kind, __VA_ARGS__); }  \
     FOR_AVX2 static type name##_avx2_##kind parameters { return name(kind, __VA_ARGS__); }
-#define BUILDS(name) {name##_RULE_LIFE, name##_RULE_TOTALISTIC, name##_RULE_EXCEPTIONS}
+#define BUILDS(name) \
+    {name##_RULE_LIFE, name##_RULE_TOTALISTIC, name##_RULE_EXCEPTIONS, name##_RULE_LOOKUP}
 
 #endif

@@ -22,7 +22,7 @@
 
 #include "rules.h"
 
-enum { TILE_LEVEL = 5, TILE_SIDE = 32, TILE_VECTORS = 4, TILE_LANES = 8 };
+enum { TILE_LEVEL = 5, TILE_SIDE = 32, TILE_VECTORS = 4, TILE_LANES = 8, TILE_BATCH = 64 };
 
 /* A tile's surroundings, in reading order. As bits, they say which tiles can see a change. */
 enum { NORTH_WEST, NORTH, NORTH_EAST, WEST, HERE, EAST, SOUTH_WEST, SOUTH, SOUTH_EAST, AROUND };
@@ -30,14 +30,21 @@ enum { NORTH_WEST, NORTH, NORTH_EAST, WEST, HERE, EAST, SOUTH_WEST, SOUTH, SOUTH
 typedef uint32_t Words __attribute__((vector_size(32)));
 typedef union { uint32_t words[TILE_SIDE]; Words vectors[TILE_VECTORS]; } Layer;
 
-/* What all the tiles of one pass share. */
+typedef struct { uint32_t around[AROUND]; } Links;
+
+/* What all the tiles of one pass share. The arrays are by tile. */
 typedef struct {
     const RuleKernel *rule;
+    const Links *links;
     const Layer *source;
-    Layer *target; /* holds the generation before `source`, until it is overwritten */
-    size_t layers; /* in each tile */
+    Layer *target;     /* holds the generation before `source`, until it is overwritten */
+    uint16_t *reaches; /* receives which of the nine tiles can see what the overwriting changed */
+    size_t layers;     /* in each tile */
     unsigned last_state;
 } Step;
+
+/* All that the neighbours need to know of some cells: the union of the rows, the first, the last. */
+typedef struct { Cells any; uint32_t top, bottom; } Outline;
 
 KERNEL int word_of_row(int y) { return y % TILE_VECTORS * TILE_LANES + y / TILE_VECTORS; }
 
@@ -47,16 +54,15 @@ KERNEL Words words_from(const Layer *layer, int first) {
     return words;
 }
 
+/* Masks, since a shuffle of two vectors would fall apart into scalars on the baseline. */
 KERNEL Words rows_above(const Layer *layer, const Layer *north) {
-    Words rows = words_from(layer, TILE_SIDE - TILE_LANES - 1);
-    rows[0] = north->words[TILE_SIDE - 1];
-    return rows;
+    Words own = words_from(layer, TILE_SIDE - TILE_LANES - 1) & ~(Words){UINT32_MAX};
+    return own | (Words){north->words[TILE_SIDE - 1]};
 }
 
 KERNEL Words rows_below(const Layer *layer, const Layer *south) {
-    Words rows = words_from(layer, 1);
-    rows[TILE_LANES - 1] = south->words[0];
-    return rows;
+    Words own = words_from(layer, 1) & ~(Words){0, 0, 0, 0, 0, 0, 0, UINT32_MAX};
+    return own | (Words){0, 0, 0, 0, 0, 0, 0, south->words[0]};
 }
 
 /* Lines up each cell with its neighbours to either side, given the same rows of three tiles. */
@@ -64,26 +70,37 @@ KERNEL Row line_up(Words west, Words here, Words east) {
     return (Row){(Cells)(here << 1 | west >> 31), (Cells)here, (Cells)(here >> 1 | east << 31)};
 }
 
-KERNEL uint32_t union_of_lanes(Words words) {
-    Cells pairs = (Cells)words;
-    uint64_t pair = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+KERNEL uint32_t union_of_lanes(const Cells *pairs) {
+    uint64_t pair = (*pairs)[0] | (*pairs)[1] | (*pairs)[2] | (*pairs)[3];
     return (uint32_t)(pair | pair >> 32);
+}
+
+KERNEL void outline(const Layer *cells, Outline *result) {
+    const Words *v = cells->vectors;
+    result->any = (Cells)(v[0] | v[1] | v[2] | v[3]);
+    result->top = v[0][0];
+    result->bottom = v[TILE_VECTORS - 1][TILE_LANES - 1];
 }
 
 /* Three bits for the cells in a word: is one at its west end, is there any, is one at its east. */
 KERNEL unsigned reach_of_row(uint32_t row) { return (row & 1) | (row != 0) << 1 | row >> 31 << 2; }
 
+KERNEL unsigned reach_of_outline(const Outline *cells) {
+    return reach_of_row(cells->top) << NORTH_WEST |
+           reach_of_row(union_of_lanes(&cells->any)) << WEST |
+           reach_of_row(cells->bottom) << SOUTH_WEST;
+}
+
 /* Which of the nine tiles can see these cells. */
 KERNEL unsigned reach_of(const Layer *cells) {
-    const Words *v = cells->vectors;
-    return reach_of_row(v[0][0]) << NORTH_WEST |
-           reach_of_row(union_of_lanes(v[0] | v[1] | v[2] | v[3])) << WEST |
-           reach_of_row(v[TILE_VECTORS - 1][TILE_LANES - 1]) << SOUTH_WEST;
+    Outline edges;
+    outline(cells, &edges);
+    return reach_of_outline(&edges);
 }
 
 /* Steps the state layers, and takes out of `live` the births that a dying cell blocks. Returns
- * whether the states differ from those that were overwritten. */
-KERNEL int age(const Step *step, const Layer *source, Layer *target, Cells *live) {
+ * where the states differ from those that were overwritten, as the union of the rows. */
+KERNEL Words age(const Step *step, const Layer *source, Layer *target, Cells *live) {
     Words occupied[TILE_VECTORS] = {0}, young[TILE_VECTORS] = {0}, differs = {0};
     for (size_t bit = 0; bit < step->layers - 1; bit++) {
         uint32_t last = -(step->last_state >> bit & 1);
@@ -107,12 +124,11 @@ KERNEL int age(const Step *step, const Layer *source, Layer *target, Cells *live
             differs |= after ^ target[layer].vectors[i];
             target[layer].vectors[i] = after;
         }
-    return union_of_lanes(differs) != 0;
+    return differs;
 }
 
-/* Steps the tile in the middle of the nine. Returns which of them can see a cell that differs from
- * two generations ago. */
-KERNEL unsigned step_tile(RuleKind kind, const Step *step, const uint32_t *around) {
+/* Steps the tile in the middle of the nine, and outlines what differs from two generations ago. */
+KERNEL void step_tile(RuleKind kind, const Step *step, const uint32_t *around, Outline *changes) {
     const Layer *at[AROUND];
     UNROLLED for (int i = 0; i < AROUND; i++) at[i] = step->source + around[i] * step->layers;
     Layer *target = step->target + around[HERE] * step->layers;
@@ -128,17 +144,38 @@ KERNEL unsigned step_tile(RuleKind kind, const Step *step, const uint32_t *aroun
 
     Cells live[TILE_VECTORS];
     apply_rule(kind, step->rule, rows, live, TILE_VECTORS);
-    unsigned aged = step->layers > 1 && age(step, at[HERE], target, live);
+    Words aged = step->layers > 1 ? age(step, at[HERE], target, live) : (Words){0};
 
     Layer flipped;
     UNROLLED for (int i = 0; i < TILE_VECTORS; i++) {
         flipped.vectors[i] = target->vectors[i] ^ (Words)live[i];
         target->vectors[i] = (Words)live[i];
     }
-    return reach_of(&flipped) | aged << HERE;
+    outline(&flipped, changes);
+    changes->any |= (Cells)aged; /* may wake the tiles beside it for nothing, which is harmless */
 }
 
-typedef unsigned (*TileKernel)(const Step *step, const uint32_t *around);
-BUILD_FOR_EVERY_RULE(unsigned, step_tile, (const Step *step, const uint32_t *around), step, around)
+/* The outlines are read back in a loop of their own. Taken apart at once, each would wait for the
+ * whole of the rule's circuit, and keep the processor from starting on the next tile. */
+KERNEL void step_batch(RuleKind kind, Step step, const uint32_t *tiles, size_t count) {
+    Outline changes[TILE_BATCH];
+    for (size_t i = 0; i < count; i++)
+        step_tile(kind, &step, step.links[tiles[i]].around, changes + i);
+    for (size_t i = 0; i < count; i++) step.reaches[tiles[i]] = reach_of_outline(changes + i);
+}
+
+/* Steps TILE_BATCH tiles at most. */
+KERNEL void step_tiles(RuleKind kind, const Step *step, const uint32_t *tiles, size_t count) {
+    Step two_states = *step;
+    two_states.layers = 1; /* a constant, which takes ageing and multiplying out of that copy */
+    if (step->layers == 1)
+        step_batch(kind, two_states, tiles, count);
+    else
+        step_batch(kind, *step, tiles, count);
+}
+
+typedef void (*TileKernel)(const Step *step, const uint32_t *tiles, size_t count);
+BUILD_FOR_EVERY_RULE(void, step_tiles, (const Step *step, const uint32_t *tiles, size_t count),
+                     step, tiles, count)
 
 #endif
