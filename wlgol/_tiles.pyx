@@ -135,7 +135,7 @@ cdef class TileMap:
         return 0
 
     cdef int tidy(self, size_t patience) except -1 nogil:
-        """Drop the empty tiles that sleep, after `patience` steps a tile or a doubling in number."""
+        """Drop the empty tiles that sleep, after `patience` steps a tile or once they double."""
         if self.end < 2 * self.tidy_end + GRAIN and self.work < patience * self.end:
             return 0
         cdef size_t kept = choose_order(self)
