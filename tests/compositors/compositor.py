@@ -48,6 +48,7 @@ class Compositor:
             if not name.startswith(_OF_THE_USERS_DESKTOP)
         }
         self.env |= {"XDG_RUNTIME_DIR": str(self.folder), "WAYLAND_DISPLAY": SOCKET}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         for kind in ("CONFIG", "DATA", "STATE"):
             self.env[f"XDG_{kind}_HOME"] = str(self.folder / kind.lower())
         try:

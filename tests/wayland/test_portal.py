@@ -15,6 +15,7 @@ def choose(probe, save=False, suggested=None):
 
 
 def open_dialog(sway, probe, **options):
+    probe.client.wait_for(lambda: len(sway.windows()) == 1, "the last dialog to close")
     choose(probe, **options)
     return sway.wait_for_dialog()
 
@@ -42,12 +43,12 @@ def test_save_then_open_then_cancel(sway, tmp_path):
     sway.input.click(*accept)
     assert probe.next(*ANSWERS) == target
 
-    plain = tmp_path / "gun.rle"
+    plain = sway.folder / "0.rle"  # first in the dialog's home folder
     plain.write_text("3o!")
-    open_dialog(sway, probe, suggested=plain)
-    sway.input.type(str(plain))
-    time.sleep(1)
-    sway.input.click(640, accept[1])  # closes the list of completions
+    open_dialog(sway, probe)
+    for home_then_first_row in ((60, accept[1] + 85), (400, accept[1] + 109)):
+        sway.input.click(*home_then_first_row)
+        time.sleep(0.7)
     sway.input.click(*accept)
     assert probe.next(*ANSWERS) == plain
 

@@ -17,6 +17,7 @@ from wlgol.errors import DisplayError
 from wlgol.wayland.connection import Connection
 
 MOST_BUFFERS = 3
+_ALL_PAGES_AT_ONCE = mmap.MAP_SHARED | mmap.MAP_POPULATE  # the first frame writes to each of them
 
 
 class Buffer:
@@ -30,7 +31,7 @@ class Buffer:
         fd = os.memfd_create("wlgol", os.MFD_CLOEXEC)
         try:
             os.ftruncate(fd, size)
-            self.pixels = memoryview(mmap.mmap(fd, size))
+            self.pixels = memoryview(mmap.mmap(fd, size, _ALL_PAGES_AT_ONCE))
             pool = connection.require(WlShm).create_pool(fd, size)
         except (OSError, OverflowError) as error:
             raise DisplayError(f"cannot make a {width}×{height} buffer: {error}") from None

@@ -8,6 +8,7 @@ from pywayland.protocol.wayland import WlCompositor
 
 from wlgol.wayland.buffers import Buffer, BufferPool
 from wlgol.wayland.connection import Connection
+from wlgol.wayland.frames import FrameRequests
 from wlgol.wayland.output import Output
 from wlgol.wayland.presentation import Presentation, Presented
 from wlgol.wayland.scaling import Scaling
@@ -28,8 +29,7 @@ class Surface:
         self._proxy = self._compositor.create_surface()
         self._scaling = Scaling(connection, self._proxy, output, self._rescale)
         self._pool = BufferPool(connection, self._offer_frame)
-        self._frame_callback: Any = None
-        self._on_frame_done = connection.guarded(self._frame_done)
+        self._frames = FrameRequests(connection, self._proxy, self._frame_done)
         self._presentation: Presentation | None = None
         self._tell_at_frame: Presented | None = None
         self._set_region(self._proxy.set_opaque_region, _EVERYWHERE)
@@ -37,7 +37,7 @@ class Surface:
     @property
     def ready(self) -> bool:
         """Whether a frame drawn now would be shown. After a no, the loop wakes for the yes."""
-        if self._frame_callback is None and self.size[0] and not self._pool.exhausted:
+        if not self._frames.waiting and self.size[0] and not self._pool.exhausted:
             return True
         self.connection.frame_wanted = True
         return False
@@ -58,28 +58,22 @@ class Surface:
             self._tell_at_frame = presented
 
     def commit(self, buffer: Buffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
-        proxy = self._proxy
         if self.reshaped:
             self.reshaped = False
             self._committed_shape = (self._logical_size, self.scale)
             self._scaling.apply(*self._logical_size)
             damage = [(0, 0, *self.size)]
         buffer.held = True
-        proxy.attach(buffer.proxy, 0, 0)
-        for box in damage:
-            proxy.damage_buffer(*box)
+        self._frames.attach(buffer.proxy, damage)
         self.commit_nothing()
 
     def commit_nothing(self) -> None:
         """Ask for a frame callback, and so stay unready for as long as the surface is hidden."""
-        self._frame_callback = self._proxy.frame()
-        self._frame_callback.dispatcher[0] = self._on_frame_done
-        self._proxy.commit()
+        self._frames.commit()
         self.connection.flush()
 
     def destroy(self) -> None:
-        if self._frame_callback is not None:
-            self._frame_callback.destroy()
+        self._frames.stop_waiting()
         if self._presentation is not None:
             self._presentation.destroy()
         self._scaling.destroy()
@@ -113,14 +107,12 @@ class Surface:
         request(region)
         region.destroy()
 
-    def _frame_done(self, _time: int) -> None:
-        self._frame_callback.destroy()
-        self._frame_callback = None
+    def _frame_done(self) -> None:
         if self._tell_at_frame is not None:
             presented, self._tell_at_frame = self._tell_at_frame, None
             presented(time.monotonic(), 0.0)
         self._offer_frame()
 
     def _offer_frame(self) -> None:
-        if self.connection.frame_wanted and self._frame_callback is None:
+        if self.connection.frame_wanted and not self._frames.waiting:
             self.connection.frame_possible = True
