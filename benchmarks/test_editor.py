@@ -12,7 +12,7 @@ FRAME_SECONDS = 1 / 60
 
 @pytest.fixture(scope="module")
 def soup():
-    pattern = wlgol.load("random:6400x6400:0.5:1").advance(4)
+    pattern = wlgol.load("random:6500x6500:0.5:1").advance(4)
     assert pattern.population > 10_000_000
     return pattern
 

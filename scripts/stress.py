@@ -30,7 +30,7 @@ def poke(sway, generator):
 
     def resize():
         width, height = generator.randrange(300, 1280), generator.randrange(200, 720)
-        sway.command(f"floating enable, resize set {width} {height}, move position center")
+        sway.run("swaymsg", f"floating enable, resize set {width} {height}", check=False)
 
     def reseed():
         hand.press("escape", "escape", "escape", "ctrl+n", "ctrl+5", "enter")

@@ -77,10 +77,11 @@ class Driver:
 
     def button(self, target):
         """The middle of the topmost spot with this target, or None."""
-        boxes = [spot.box for spot in self.app.pointer.spots if spot.target == target]
-        return (
-            boxes and (boxes[-1][0] + boxes[-1][2] // 2, boxes[-1][1] + boxes[-1][3] // 2) or None
-        )
+        for spot in reversed(self.app.pointer.spots):
+            if spot.target == target:
+                left, top, width, height = spot.box
+                return left + width // 2, top + height // 2
+        return None
 
     def at(self, x, y):
         """The window position of the middle of a cell."""

@@ -7,6 +7,7 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
+from tests.compositors import Mutter
 from tests.window.screen import Screen, rgb
 from wlgol.view.theme import DARK, LIGHT
 
@@ -84,6 +85,12 @@ def test_a_mistake_in_the_settings_is_shown_and_the_app_starts(sway):
     screen = Screen(sway, "glider")
     assert screen.shows_error()
     assert "sped: no such setting" in screen.app.stderr()[0]
+
+
+@pytest.fixture
+def mutter():
+    with Mutter(size=(1920, 1200)) as roomy:  # on a small screen it maximises the window
+        yield roomy
 
 
 def test_our_title_bar_moves_and_closes_the_window_on_mutter(mutter):

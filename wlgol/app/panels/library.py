@@ -15,7 +15,6 @@ from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.picker import SILHOUETTE_SIDE, Row
 from wlgol.view.chrome.sprites import Silhouette
 
-
 LIVELY = ("gun", "spaceship", "puffer", "methuselah")  # listed before the rest
 
 
