@@ -10,6 +10,7 @@ less its time to load.
 import argparse
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -38,7 +39,8 @@ def load_and_save(source, target):
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Not from getrusage, whose figure starts at the parent's."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def run(*command):

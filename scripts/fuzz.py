@@ -3,10 +3,11 @@
     scripts/test-sanitised -m scripts.fuzz --seconds 600
 
 A mutant that ends in a new way is kept and mutated further. Each input is saved before it is tried,
-so after a crash the file named at the start holds the culprit: add it to tests/formats/test_fuzz.py.
+so a crash leaves the culprit in the file named at the start. Add it to tests/formats/test_fuzz.py.
 """
 
 import argparse
+import os
 import random
 import tempfile
 import time
@@ -42,6 +43,7 @@ def main() -> None:
                 endings.add(ending)
                 pool.append(data)
             count += 1
+    os.unlink(latest.name)
     print(f"{count:,} inputs, {len(endings)} different endings, no faults")
 
 

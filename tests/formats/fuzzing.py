@@ -12,7 +12,7 @@ from wlgol.life.pattern import occupied
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
 _SAMPLES = [
-    b"#CXRLE Pos=-70,900000000000000000000 Gen=7\n#N a\nx = 9, y = 2, rule = 345/2/256\n2pA.yO$70B!",
+    b"#CXRLE Pos=-70,900000000000000000000 Gen=7\n#N a\nx = 9, y = 2, rule = 3/2/256\n2pA.yO$70B!",
     b"#P -3 4\n#r B2-a/S12:K30*+1,20\n5000o3$64b63o\n#C late\n200000000000000000000bo!\nthe end",
     b"x = 2, y = 2, rule = MAPARYXfhZofugWaH7oaIDogA/4:T9+2,7\nAB$CA!",
     b"x = 4, y = 1, rule = W110:P0,9\nob2o!",

@@ -73,6 +73,7 @@ def test_a_file_as_people_save_it_is_the_clean_one(kind, habit):
         ".o.\n..o\nooo",
         "#C a picture\n.*\n..*\n***",
         "#Life 1.05\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#Life 1.05\n#P1 0\n*\n#P+0 1\n..*\n***",
         "#Life 1.05\n#P\n.*\n\n..*\n***",
     ],
 )
@@ -89,6 +90,11 @@ def test_text_round_a_pattern_is_left_out_with_a_warning():
         assert (list(loaded.pattern.cells()), loaded.pattern.comments) == (GLIDER, ("mine",))
         assert loaded.lossy
         assert loaded.warnings[0].startswith("post: ignored the text")
+
+
+def test_a_comment_that_was_wrapped_loses_only_its_tail():
+    pattern = parse("#CXRLE Pos=4,5\n#C wrapped in\nthe post\nx = 1, y = 1\no!", "post").pattern
+    assert (pattern.bbox, pattern.comments) == ((4, 5, 1, 1), ("wrapped in",))
 
 
 def test_rle_comments():
@@ -113,6 +119,13 @@ def test_rle_comments():
 def test_rle_headers(header, corner, generation, rule):
     pattern = wlgol.loads(f"{header}\no!")
     assert (pattern.bbox[:2], pattern.generation, pattern.rule) == (corner, generation, rule)
+
+
+@pytest.mark.parametrize(
+    "text", ["#r23/36\no!", "#R HighLife\no!", "[M2]\n#RB36/S23\n*$", "#Life 1.05\n#R23/36\n*"]
+)
+def test_a_rule_is_not_mistaken_for_a_comment(text):
+    assert wlgol.loads(text).rule == "B36/S23"
 
 
 def test_rle_states():

@@ -1,10 +1,7 @@
 """Writes the formats that go row by row: RLE's runs, and lists of coordinates.
 
-A run ends where a cell differs from the one on its left, so RLE is written from the tree of those
-cells, `tree ^ tree.translate(1, 0)`. The cost then follows the runs, however long they are.
-
-    cells    . . o o o . o .
-    changes  . . 1 . . 1 1 1      2b3obo
+RLE is written from the cells at which runs end (see _changes.pyx), so that the cost follows the
+number of runs, however long they are. A change in a plane flips that bit of the state.
 
 Each band of leaves is copied out under the GIL, and turned into text without it.
 """

@@ -30,7 +30,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             with _beside(os.path.realpath(path), old) as file:
                 yield file
     except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
 @contextmanager

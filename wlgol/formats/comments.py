@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from wlgol.formats.text import printable
 
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _LABELS = {"N": "Name: ", "O": "Author: "}
 
 # Golly reads the rest of a much longer line as a new one, which could then pass for cells.
@@ -14,9 +15,9 @@ _LONGEST_LINE = 2000
 
 
 def split_tag(line: str) -> tuple[str, str]:
-    """Part `#C text` into its tag and its text. One space divides them; any more are text."""
-    tag = line.split(maxsplit=1)[0]
-    return tag[1:], line[len(tag) + 1 :]
+    """Part `#C text` into its tag and its text. One space may divide them; more are text."""
+    rest = line[1:].lstrip(_LETTERS)
+    return line[1 : len(line) - len(rest)], rest[1:] if rest[:1].isspace() else rest
 
 
 def comment_in(line: str) -> str:

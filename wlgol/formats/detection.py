@@ -20,10 +20,11 @@ _BARE_RLE = (
     r"|(?=[^!]*\$)(?=[^!]*[oA-X])[0-9bo.$A-Xp-y]+(?:!|$)"
     r"|[0-9.A-X]*[0-9.][0-9.A-X]*+(?<=[A-X])!"
 )
-_COMMENT_LINES = rb"(?:[ \n]++|%b|#[^\n]*+)*+" % SPACE
+_COMMENT_LINES = re.compile(rb"(?:[ \t\n]++|%b|#[^\n]*+)*+" % SPACE)
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
+_PROSE_LINE = rb"(?m)^%b*+[^#\n].*" % SPACE
 _RLE_HEADER = rb"(?im)^%b*+x%b*+=%b*+[0-9]++%b*+," % (SPACE, SPACE, SPACE, SPACE)
 
 
@@ -75,8 +76,7 @@ def _format_here(source: Source) -> str | None:
 
 def _first_line_of_cells(source: Source) -> str | None:
     """The start of the next line that is not a comment."""
-    comments = re.compile(_COMMENT_LINES).match(source.data, source.position)
-    source.position = comments.end() if comments else source.position
+    source.position = source.past(_COMMENT_LINES)
     line = next(source.lines(), None)
     return line and line[:_SAMPLE]
 
@@ -113,16 +113,11 @@ def _in_code_block(source: Source) -> str | None:
 
 
 def _after_prose(source: Source) -> str | None:
-    """Move to the first RLE header, or to the comments just above it."""
+    """Blank out all but the `#` lines before the first RLE header."""
     header = re.search(_RLE_HEADER, source.data)
     if header is None:
         return None
-    start = header.start()
-    while start:
-        above = source.data.rfind(b"\n", 0, start - 1) + 1
-        if not source.data[above:start].lstrip().startswith(b"#"):
-            break
-        start = above
-    source.position = start
+    before, after = source.data[: header.start()], source.data[header.start() :]
+    source.data, source.position = re.sub(_PROSE_LINE, b"", before) + after, 0
     source.warn("ignored the text before the pattern", lossy=True)
     return "rle"

@@ -20,14 +20,14 @@ def read_header(source: Source) -> None:
     source.corner = 0, 0
     next(source.lines())
     for line in source.lines():
-        tag, text = split_tag(line)
+        tag, _ = split_tag(line)
         if line[0] != "#" or tag == "P":
             source.unread()
             return
         if line == "#N":
             source.set_rule(str(LIFE))
-        elif tag == "R":
-            source.set_rule(text)
+        elif tag.startswith("R"):
+            source.set_rule(line[2:])
         else:
             source.add_comment(comment_in(line))
 
@@ -45,7 +45,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
             read_coordinates(source, pen)
         elif tag == "P":
             pen.start_at(*_block_corner(text))
-        elif tag == "R":
+        elif tag.startswith("R"):
             raise PatternError("the rule must come before the cells")
         else:
             source.add_comment(comment_in(line))

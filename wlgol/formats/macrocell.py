@@ -21,8 +21,8 @@ def read_header(source: Source) -> None:
         if line[0] != "#":
             source.unread()
             return
-        if tag == "R":
-            source.set_rule(text)
+        if tag.startswith("R"):
+            source.set_rule(line[2:])
         elif tag == "G":
             if not re.fullmatch(r"\s*[0-9][0-9,]*", text):
                 raise PatternError("expected a generation such as #G 100")
@@ -42,7 +42,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
     for offset in comments:
         source.position = offset
         line = next(source.lines())
-        if split_tag(line)[0] in ("R", "G"):
+        if line.startswith(("#R", "#G")):
             raise PatternError("the rule and the generation must come before the nodes")
         source.add_comment(comment_in(line))
     return moved((lowest, *higher), 0, _DROP)

@@ -4,6 +4,7 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
+from wlgol.formats._changes import changes_of
 from wlgol.formats._pen import Pen
 from wlgol.formats._rows import write_runs
 from wlgol.formats._runs import Runs
@@ -41,7 +42,7 @@ def _read_remark(source: Source, line: str) -> None:
         _read_extension(source, text)
     elif tag in ("P", "R") and (corner := re.fullmatch(_PAIR, text)):
         source.corner = limits.integer(corner[1]), limits.integer(corner[2])
-    elif (tag == "r" and text) or (tag == "R" and re.fullmatch(r"[^\s/]*/\S*", text)):
+    elif tag in ("r", "R") and text:
         source.set_rule(text)
     else:
         source.add_comment(comment_in(line))
@@ -109,7 +110,7 @@ def _read_closing_text(source: Source) -> None:
 
 
 def write(pattern: Pattern, emit: Emit) -> None:
-    changes = tuple(plane ^ plane.translate(1, 0) for plane in planes_of(pattern))
+    changes = layers.each(planes_of(pattern), changes_of)
     anywhere = layers.occupied(changes)
     if anywhere.population > limits.MAX_TEXT:  # each change takes a character at least
         raise limits.text_too_long()

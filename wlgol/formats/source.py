@@ -12,8 +12,8 @@ Emit = Callable[[bytes], object]  # takes the next piece of a file that is being
 
 # Web pages and editors add spaces that do not break, spaces of no width and byte order marks.
 SPACE = rb"(?:[ \t\f\v]|\xc2?\xa0|\xe2\x80[\x80-\x8b\xaf]|\xef\xbb\xbf)"
-_TRAILING = " \t\xa0\u200b\ufeff"
-_NEXT_LINE = re.compile(rb"(?:[ \t\n]++|%b)*+([^\n]*)\n?" % SPACE)
+_TRAILING = " \t\n\xa0\u200b\ufeff"
+_BLANKS = re.compile(rb"(?:[ \t\n]++|%b)*+" % SPACE)
 
 _COMMENTS_PER_CHECK = 1 << 14
 _BYTES_PER_COMMENT = 100
@@ -44,10 +44,17 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """The lines from `position` on, without blank ones, indentation or trailing spaces."""
-        while (found := _NEXT_LINE.match(self.data, self.position)) and found[1]:
-            self._before_line, self.mark, self.position = self.position, found.start(1), found.end()
-            if line := found[1].decode("utf-8", "replace").rstrip(_TRAILING).strip():
+        while (start := self.past(_BLANKS)) < len(self.data):
+            end = self.data.find(b"\n", start) + 1 or len(self.data)
+            self._before_line, self.mark, self.position = self.position, start, end
+            text = str(memoryview(self.data)[start:end], "utf-8", "replace")
+            if line := text.rstrip(_TRAILING).strip():
                 yield line
+
+    def past(self, skipped: re.Pattern[bytes]) -> int:
+        """The offset after whatever the expression matches at `position`."""
+        found = skipped.match(self.data, self.position)
+        return found.end() if found else self.position
 
     def unread(self) -> None:
         """Put back the line that `lines` last gave."""

@@ -1,0 +1,3 @@
+from wlgol._tree import Tree
+
+def changes_of(tree: Tree) -> Tree: ...
