@@ -6,8 +6,6 @@ from tests.wayland.driver import Probe
 from wlgol.app.scenery import calmed
 from wlgol.view.theme import DARK, LIGHT
 
-SCALE = "wl_surface.set_buffer_scale"
-
 
 def colours(picture):
     return {r << 16 | g << 8 | b for _, (r, g, b) in picture.getcolors()}
@@ -86,7 +84,7 @@ def test_it_follows_a_change_of_scale():
 
         assert 38 <= width_of_block() <= 40
         sway.command("output HEADLESS-1 scale 2")
-        app.wait_for(lambda: ["2"] in [m.arguments for m in app.messages(SCALE)])
+        app.wait_for_frames(2)
         app.settle()
         assert 78 <= width_of_block() <= 80
         assert colours(sway.screenshot()) == colours_of(LIGHT)

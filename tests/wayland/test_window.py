@@ -97,6 +97,14 @@ def test_a_change_of_scale(sway, probe):
     assert sway.screenshot().getpixel((1279, 719)) == BLUE
 
 
+def test_a_fractional_scale_is_exact_where_offered_and_else_rounded_up(sway, probe):
+    offered = probe.client.messages("wp_fractional_scale_manager_v1.get_fractional_scale")
+    sway.command("output HEADLESS-1 resolution 1200x720 scale 1.5")
+    sway.command("floating enable, resize set 401 301")
+    expected = Configured(602, 452, scale=1.5) if offered else Configured(802, 602, scale=2)
+    assert latest_shape(probe) == expected
+
+
 def test_moving_between_outputs(sway, probe):
     sway.command("create_output")
     sway.command("output HEADLESS-2 resolution 800x600 scale 2")
