@@ -9,7 +9,7 @@ pixels as the painter. It knows two states, and cameras within reach of 64-bit i
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
-from wlgol._brush cimport Palette
+from wlgol._inks cimport Palette
 from wlgol._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
 from wlgol._planes cimport lowest_bit
 from wlgol._sample cimport shade_of
@@ -138,8 +138,9 @@ cdef class Redraw:
                     self.draw_dot(left + x, top + y, <float>counts[x] / (1 << 2 * self.shift))
 
     cdef inline void draw_dot(self, int x, int y, float share) noexcept:
+        cdef const Pixel* colours = self.palette.body.colours
         if 0 <= x < self.canvas.right and 0 <= y < self.canvas.bottom:
-            pixel_at(self.surface, x, y)[0] = self.palette.body.colours[shade_of(share)]
+            pixel_at(self.surface, x, y)[0] = colours[shade_of(share, self.shift)]
 
     cdef inline void draw_rect(self, int x, int y, int width, int height, Pixel colour) noexcept:
         fill(self.surface, overlap(rect_at(x, y, width, height), self.canvas), colour)

@@ -63,7 +63,15 @@ class Stage:
         """A function that draws the next generation of a series."""
         self.draw(series[-1])
         following = cycle(series).__next__
-        return lambda: self.draw(following())
+        painter, target, size, canvas = self.painter, self.target, self.size, self.canvas
+        overlays = self.overlays
+
+        def frame():  # `draw`, without the cost of this class's own indirections
+            if painter.prepare(Scene(size, canvas, planes_of(following()), overlays, (), ())):
+                return painter.paint(target)
+            return []
+
+        return frame
 
     def redraw(self, series):
         """The same by the baseline, once it has shown that it gives the painter's pixels."""

@@ -1,13 +1,7 @@
-from collections.abc import Sequence
 from typing import Self, final
 
+from wlgol._inks import Palette
 from wlgol._view import View
-
-@final
-class Palette:
-    def __new__(
-        cls, bodies: Sequence[int], lines: Sequence[int], tenth_lines: Sequence[int], weight: int
-    ) -> Self: ...
 
 @final
 class Brush:

@@ -1,6 +1,7 @@
 from wlgol._pixels cimport Rect
 
 cdef enum:
+    WORTH_A_BOX = 10000  # pixels
     MAX_BOXES = 16  # for one frame
     GATHERED = 32  # while they are still coming in
 

@@ -9,9 +9,6 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 from wlgol._pixels cimport Rect, area, hull, is_empty
 
-cdef enum:
-    WORTH_A_BOX = 10000  # pixels
-
 
 cdef inline int64_t waste(Rect a, Rect b) noexcept nogil:
     return area(hull(a, b)) - area(a) - area(b)

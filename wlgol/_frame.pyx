@@ -12,8 +12,9 @@ write leaves finished pixels, and the order in which changes are handled does no
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 
-from wlgol._brush cimport Brush, Palette
+from wlgol._brush cimport Brush
 from wlgol._damage cimport MAX_BOXES, Damage, add_damage, list_damage, reduce_damage
+from wlgol._inks cimport Palette
 from wlgol._pixels cimport Pixel, Rect, Surface, area, encloses, is_empty, overlap, rect_at
 from wlgol._planes cimport Planes
 from wlgol._render cimport Changes, Cover
@@ -49,6 +50,10 @@ cdef class Target:
 
     def __dealloc__(self):
         PyBuffer_Release(&self.memory)
+
+
+cdef inline bint differ(a, b) except -1:
+    return a is not b and a != b
 
 
 cdef inline bint same_rect(Rect a, Rect b) noexcept:
@@ -108,12 +113,12 @@ cdef class Renderer:
             self.layers = stack_of(layers)
         if readouts is not self.readouts.entries:
             self.readouts = stack_of(readouts)
-        if (canvas is not self.canvas and canvas != self.canvas) or size != self.size:
+        if differ(canvas, self.canvas) or differ(size, self.size):
             self.set_canvas(size, canvas)
             rearranged = True
         if rearranged:
             self.covered = self.layers.touches(self.view.box)
-        self.canvas = canvas
+        self.canvas, self.size = canvas, size
         self.view.sample(planes, overlays)
 
     cdef int set_canvas(self, size, canvas) except -1:
@@ -124,7 +129,7 @@ cdef class Renderer:
         self.buffer = rect_at(0, 0, size[0], size[1])
         if not (is_empty(self.view.box) or encloses(self.buffer, self.view.box)):
             raise ValueError(f"the canvas {canvas.box} is not inside a buffer of {size}")
-        self.brush, self.size = Brush(self.view, <Palette?>palette), size
+        self.brush = Brush(self.view, <Palette?>palette)
         return 0
 
     cpdef diff(self):

@@ -7,6 +7,7 @@ cdef extern from *:
 cdef enum:
     BLOCK_LEVEL = 6
     BLOCK_SIDE = 64
+    BLOCK_BYTES = 8 * BLOCK_SIDE  # in one plane
     MAX_PLANES = 16
 
 
@@ -14,7 +15,7 @@ cdef class Planes:
     cdef int columns, rows  # of blocks
     cdef int block_count, depth
     cdef uint64_t* words  # by plane, then block, then row; bit 0 is the left dot
-    cdef uint16_t* used  # by block, a bit for each plane; a plane without its bit is all zero there
+    cdef uint16_t* used  # by block, a bit for each plane; without it, the words there are garbage
     cdef uint64_t* stamps  # by block: the clock when it last changed
     cdef uint64_t clock
 
@@ -23,12 +24,18 @@ cdef class Planes:
     cdef void copy_block(self, Planes source, int block) noexcept
 
 
+cdef uint64_t BLANK[BLOCK_SIDE]  # never written
+
 cdef void* allocate(size_t count, size_t size) except NULL  # zeroed; for PyMem_Free
 cdef void slide(void* items, size_t size, int count, int distance) noexcept
 
 
 cdef inline uint64_t* block_words(Planes planes, int plane, int block) noexcept:
     return planes.words + (<size_t>plane * planes.block_count + block) * BLOCK_SIDE
+
+
+cdef inline const uint64_t* read_block(Planes planes, int plane, int block) noexcept:
+    return block_words(planes, plane, block) if planes.used[block] >> plane & 1 else &BLANK[0]
 
 
 cdef inline int bit_length(uint64_t word) noexcept nogil:

@@ -13,9 +13,9 @@ those bits together index the palette. Dots are stored in blocks of 64 by 64, on
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memcpy, memmove
+from libc.string cimport memmove
 
 
 cdef void* allocate(size_t count, size_t size) except NULL:
@@ -43,7 +43,9 @@ cdef class Planes:
             raise ValueError(f"cannot hold {depth} planes of {columns}x{rows} blocks")
         self.columns, self.rows, self.depth = columns, rows, depth
         self.block_count = columns * rows
-        self.words = <uint64_t*>allocate(self.block_count, depth * BLOCK_SIDE * sizeof(uint64_t))
+        self.words = <uint64_t*>PyMem_Malloc(<size_t>BLOCK_BYTES * self.block_count * depth)
+        if not self.words:
+            raise MemoryError
         self.used = <uint16_t*>allocate(self.block_count, sizeof(uint16_t))
         self.stamps = <uint64_t*>allocate(self.block_count, sizeof(uint64_t))
 
@@ -66,16 +68,18 @@ cdef class Planes:
             in_use |= self.used[block]
         for plane in range(self.depth):
             if in_use >> plane & 1:
-                slide(block_words(self, plane, 0), BLOCK_SIDE * 8, self.block_count, blocks)
+                slide(block_words(self, plane, 0), BLOCK_BYTES, self.block_count, blocks)
         slide(self.used, sizeof(uint16_t), self.block_count, blocks)
 
     cdef void copy_block(self, Planes source, int block) noexcept:
-        cdef unsigned planes = self.used[block] | source.used[block]
-        cdef int plane
+        cdef unsigned planes = source.used[block]
+        cdef uint64_t* copy
+        cdef const uint64_t* original
+        cdef int row
+        self.used[block] = planes
         while planes:
-            plane = lowest_bit(planes)
+            copy = block_words(self, lowest_bit(planes), block)
+            original = block_words(source, lowest_bit(planes), block)
             planes &= planes - 1
-            memcpy(
-                block_words(self, plane, block), block_words(source, plane, block), BLOCK_SIDE * 8
-            )
-        self.used[block] = source.used[block]
+            for row in range(BLOCK_SIDE):  # a memcpy of this size is slow to start
+                copy[row] = original[row]

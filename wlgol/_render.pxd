@@ -10,7 +10,7 @@ from wlgol._view cimport View
 cdef struct Change:
     int block
     int x, y  # of the block's first dot
-    uint64_t rows  # a bit for each row with any
+    uint64_t rows, columns  # a bit for each that has any
     uint64_t dots[BLOCK_SIDE]
 
 # Called for each rectangle of pixels once it is painted, to put back what lies over it.

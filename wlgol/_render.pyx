@@ -14,21 +14,30 @@ two boxes even if they share a block. `_damage` then merges the boxes that are n
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.stddef cimport ptrdiff_t
+from libc.stdint cimport int64_t, uint64_t
 
 from wlgol._brush cimport Brush
-from wlgol._damage cimport Damage, add_damage
-from wlgol._pixels cimport Rect, Surface, overlap
+from wlgol._damage cimport WORTH_A_BOX, Damage, add_damage
+from wlgol._inks cimport LINE_KINDS, TENTH_TOP, CellSprite
+from wlgol._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
 from wlgol._planes cimport (
-    BLOCK_SIDE, Planes, bit_length, bits_between, block_words, lowest_bit
+    BLOCK_SIDE, Planes, bit_length, bits_between, block_words, lowest_bit, read_block
 )
+from wlgol._simd cimport use_avx2
 from wlgol._view cimport View, pixels_of
 
+cdef extern from "kernels/dots.h" nogil:
+    uint64_t differ_with_avx2(
+        const uint64_t* new, const uint64_t* old, uint64_t columns, bint first, uint64_t* changed
+    )
+
+cdef extern from "kernels/pixels.h" nogil:
+    void fill_cell(Pixel* corner, ptrdiff_t stride, int size, int weight, const CellSprite* sprite)
+
 cdef enum:
-    DENSE_SHARE = 16  # a row is never painted by scanlines unless one in this many cells changed
+    LARGE_PX = 4  # from this size, a cell is painted with vectors
     FINE_BLOCKS = 32  # with more changed blocks than this, damage is found by whole blocks
-    SMALL_BLOCK_PX = 128  # no split within a block this small could save a box's worth
 
 
 cdef inline int population(uint64_t word) noexcept nogil:
@@ -44,7 +53,24 @@ cdef inline uint64_t lowest_run(uint64_t word) noexcept nogil:
     return word & ~(word + (word & (~word + 1)))
 
 
-cdef inline bint compare_block(View view, Planes snapshot, Change* change) noexcept:
+cdef inline uint64_t tenths_from(int first) noexcept nogil:
+    """Which of 64 dots have a tenth line, given the coordinate of the first."""
+    return 0x1004010040100401ULL << (9 - (first + 9) % 10)
+
+
+cdef inline uint64_t differ(
+    const uint64_t* new, const uint64_t* old, uint64_t columns, bint first, uint64_t* changed
+) noexcept nogil:
+    """Add one plane's differences to the rows of `changed`. Returns the rows that have any."""
+    cdef uint64_t rows = 0
+    cdef int row
+    for row in reversed(range(BLOCK_SIDE)):
+        changed[row] = (0 if first else changed[row]) | (new[row] ^ old[row]) & columns
+        rows = 2 * rows + (changed[row] != 0)
+    return rows
+
+
+cdef inline bint compare_block(View view, Planes snapshot, bint avx2, Change* change) noexcept:
     """Fill in the dots of a change, and say if there are any."""
     cdef unsigned planes = view.planes.used[change.block] | snapshot.used[change.block]
     cdef Rect visible = view.visible
@@ -52,17 +78,17 @@ cdef inline bint compare_block(View view, Planes snapshot, Change* change) noexc
     cdef uint64_t rows = 0
     cdef const uint64_t* new
     cdef const uint64_t* old
-    cdef int row
-    memset(change.dots, 0, sizeof(change.dots))
     while planes:
-        new = block_words(view.planes, lowest_bit(planes), change.block)
-        old = block_words(snapshot, lowest_bit(planes), change.block)
+        new = read_block(view.planes, lowest_bit(planes), change.block)
+        old = read_block(snapshot, lowest_bit(planes), change.block)
         planes &= planes - 1
-        for row in range(BLOCK_SIDE):
-            change.dots[row] |= (new[row] ^ old[row]) & columns
-    for row in reversed(range(BLOCK_SIDE)):
-        rows = 2 * rows + (change.dots[row] != 0)
+        if avx2:
+            rows = differ_with_avx2(new, old, columns, not rows, change.dots)
+        else:
+            rows = differ(new, old, columns, not rows, change.dots)
     change.rows = rows & bits_between(visible.top - change.y, visible.bottom - change.y)
+    if change.rows:
+        change.columns = columns_in(change, change.rows)
     return change.rows != 0
 
 
@@ -83,59 +109,186 @@ cdef inline Rect box_of(View view, const Change* change, uint64_t columns, uint6
 
 
 cdef void outline_finely(View view, const Change* change, Damage* damage) noexcept:
-    """A box for each run of changed columns, in each run of changed rows."""
-    cdef uint64_t band, run, columns, rows = change.rows
+    """A box for each group of changed columns, in each run of changed rows."""
+    cdef uint64_t band, group, groups, columns, rows = change.rows
+    cdef int64_t column_area
+    cdef int gap
     while rows:
         band = lowest_run(rows)
         rows ^= band
-        columns = columns_in(change, band)
-        while columns:
-            run = lowest_run(columns)
-            columns ^= run
-            add_damage(damage, box_of(view, change, run, band))
+        groups = columns = columns_in(change, band)
+        column_area = <int64_t>(bit_length(band) - lowest_bit(band)) * view.cell_px * view.cell_px
+        gap = 1
+        while gap < BLOCK_SIDE and 2 * gap * column_area < WORTH_A_BOX:  # close the narrow gaps
+            groups |= groups << gap
+            gap *= 2
+        while groups:
+            group = lowest_run(groups)
+            groups ^= group
+            add_damage(damage, box_of(view, change, columns & group, band))
 
 
-cdef inline bint scanline_is_cheaper(View view, int changed, int span) noexcept:
-    if changed * DENSE_SHARE < view.visible.right - view.visible.left or changed == 1:
-        return False
-    # Measured: the larger the cells, the less a scanline saves on each.
-    return changed * (16 if view.cell_px < 4 else 2) >= span
+# One block, as the loops over its cells need it.
+cdef struct Cells:
+    const uint64_t* first_plane
+    const uint64_t* words  # where that would be, if it is not in use
+    size_t plane_words  # from one plane to the next
+    unsigned further_planes  # in use
+    uint64_t tenth_columns, tenth_rows
+    const CellSprite* sprites
+    Surface surface
+    int left, top  # in the buffer
 
 
-cdef Py_ssize_t repaint_row(
-    Brush brush, Surface surface, const Change* blocks, int count, int row,
-    Cover cover, void* context,
+cdef inline const CellSprite* sprite_of(const Cells* cells, int column, int row) noexcept:
+    cdef unsigned index = cells.first_plane[row] >> column & 1, planes = cells.further_planes
+    cdef int plane
+    while planes:
+        plane = lowest_bit(planes)
+        planes &= planes - 1
+        index |= (cells.words[plane * cells.plane_words + row] >> column & 1) << plane
+    return (cells.sprites + LINE_KINDS * index + (cells.tenth_columns >> column & 1)
+            + TENTH_TOP * (cells.tenth_rows >> row & 1))
+
+
+cdef inline void fill_whole_cells(
+    Cells cells, const Change* change, uint64_t columns, uint64_t rows, int size, int weight
 ) noexcept:
-    """Repaint one row of dots, through the changed blocks that lie side by side."""
-    cdef int y = blocks.y + row, changed = 0
-    cdef Rect span = Rect(0, y, 0, y + 1)
-    cdef const Change* change
-    cdef uint64_t dots, run
-    for change in blocks[:count]:
-        dots = change.dots[row]
-        if dots:
-            if not changed:
-                span.left = change.x + lowest_bit(dots)
-            span.right = change.x + bit_length(dots)
-            changed += population(dots)
+    cdef uint64_t dots
+    cdef Pixel* corner
+    cdef int column, row
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        dots = change.dots[row] & columns
+        while dots:
+            column = lowest_bit(dots)
+            dots &= dots - 1
+            corner = pixel_at(cells.surface, cells.left + column * size, cells.top + row * size)
+            fill_cell(corner, cells.surface.stride, size, weight, sprite_of(&cells, column, row))
 
-    if scanline_is_cheaper(brush.view, changed, span.right - span.left):
-        changed = span.right - span.left
-        span = overlap(pixels_of(brush.view, span), brush.view.box)
-        brush.fill_area(surface, span)
-        if cover:
-            cover(context, span)
-        return changed
 
-    for change in blocks[:count]:
-        dots = change.dots[row]
-        if dots:
-            brush.fill_dots(surface, change.block, change.x, y, dots)
-        while cover and dots:
+cdef inline void fill_rect(Surface surface, Rect rect, Rect clip, Pixel colour) noexcept:
+    cdef int x, y
+    rect = overlap(rect, clip)
+    for y in range(rect.top, rect.bottom):
+        for x in range(rect.left, rect.right):
+            pixel_at(surface, x, y)[0] = colour
+
+
+cdef void fill_cut_cells(
+    Cells cells, const Change* change, uint64_t columns, uint64_t rows, Brush brush
+) noexcept:
+    """For the cells that the edge of the canvas cuts."""
+    cdef int column, row, x, y, size = brush.view.cell_px, weight = brush.palette.weight
+    cdef Rect canvas = brush.view.box
+    cdef const CellSprite* sprite
+    cdef uint64_t dots
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        dots = change.dots[row] & columns
+        while dots:
+            column = lowest_bit(dots)
+            dots &= dots - 1
+            sprite = sprite_of(&cells, column, row)
+            x, y = cells.left + column * size, cells.top + row * size
+            fill_rect(cells.surface, rect_at(x, y, size, size), canvas, sprite.body[3])
+            fill_rect(cells.surface, rect_at(x, y, size, weight), canvas, sprite.top[3])
+            fill_rect(cells.surface, rect_at(x, y, weight, size), canvas, sprite.body[0])
+            fill_rect(cells.surface, rect_at(x, y, weight, weight), canvas, sprite.top[0])
+
+
+cdef void fill_cells(Brush brush, Surface surface, const Change* change, uint64_t rows) noexcept:
+    """Paint the changed cells in some rows of a block, one by one."""
+    cdef View view = brush.view
+    cdef int size = view.cell_px, weight = brush.palette.weight
+    cdef Cells cells = Cells(
+        read_block(view.planes, 0, change.block), block_words(view.planes, 0, change.block),
+        <size_t>view.planes.block_count * BLOCK_SIDE, view.planes.used[change.block] & ~1,
+        tenths_from(view.tenth_x + change.x), tenths_from(view.tenth_y + change.y),
+        brush.palette.sprites, surface, view.left + change.x * size, view.top + change.y * size,
+    )
+    cdef uint64_t columns = bits_between(view.whole.left - change.x, view.whole.right - change.x)
+    cdef uint64_t whole = rows & bits_between(view.whole.top - change.y, view.whole.bottom - change.y)
+    # The commonest zooms are spelled out, so that their loops unroll.
+    if size == 8 and weight == 1:
+        fill_whole_cells(cells, change, columns, whole, 8, 1)
+    elif size == 1:
+        fill_whole_cells(cells, change, columns, whole, 1, 0)
+    else:
+        fill_whole_cells(cells, change, columns, whole, size, weight)
+    if change.columns & ~columns:
+        fill_cut_cells(cells, change, ~columns, whole, brush)
+    if rows != whole:
+        fill_cut_cells(cells, change, ~<uint64_t>0, rows ^ whole, brush)
+
+
+cdef void cover_cells(
+    View view, const Change* change, uint64_t rows, Cover cover, void* context
+) noexcept:
+    cdef uint64_t dots, run, row
+    while rows:
+        row = rows & (~rows + 1)
+        rows ^= row
+        dots = change.dots[lowest_bit(row)]
+        while dots:
             run = lowest_run(dots)
             dots ^= run
-            cover(context, box_of(brush.view, change, run, <uint64_t>1 << row))
-    return changed
+            cover(context, box_of(view, change, run, row))
+
+
+cdef inline Rect span_of(const Change* blocks, int count, int row) noexcept:
+    """From the first changed dot of a row to its last."""
+    cdef const Change* last = blocks + count - 1
+    while not blocks.dots[row]:
+        blocks += 1
+    while not last.dots[row]:
+        last -= 1
+    return Rect(
+        blocks.x + lowest_bit(blocks.dots[row]), blocks.y + row,
+        last.x + bit_length(last.dots[row]), blocks.y + row + 1,
+    )
+
+
+cdef Py_ssize_t repaint_band(
+    Brush brush, Surface surface, const Change* blocks, int count, Cover cover, void* context
+) noexcept:
+    """Repaint changed blocks that lie side by side. Returns the number of cells painted."""
+    cdef View view = brush.view
+    # Measured: the larger the cells, the less a scanline saves on each.
+    cdef int dense = max(2, (view.visible.right - view.visible.left + 15) // 16)
+    if view.cell_px >= LARGE_PX:
+        dense *= 8
+    cdef uint64_t rows = 0, scanned = 0
+    cdef Py_ssize_t painted = 0
+    cdef const Change* change
+    cdef Rect span
+    cdef int row, total
+    for change in blocks[:count]:
+        rows |= change.rows
+    while rows:
+        row = lowest_bit(rows)
+        rows &= rows - 1
+        total = 0
+        for change in blocks[:count]:
+            total += population(change.dots[row])
+        if total >= dense:
+            scanned |= <uint64_t>1 << row
+            span = span_of(blocks, count, row)
+            total = span.right - span.left
+            span = overlap(pixels_of(view, span), view.box)
+            brush.fill_area(surface, span)
+            if cover:
+                cover(context, span)
+        painted += total
+
+    for change in blocks[:count]:
+        if change.rows & ~scanned:
+            fill_cells(brush, surface, change, change.rows & ~scanned)
+            if cover:
+                cover_cells(view, change, change.rows & ~scanned, cover, context)
+    return painted
 
 
 @cython.final
@@ -154,6 +307,7 @@ cdef class Changes:
     cdef void find(self, Planes snapshot) noexcept:
         cdef Planes planes = self.view.planes
         cdef Change* change
+        cdef bint avx2 = use_avx2()
         cdef int block
         self.count = 0
         for block in range(planes.block_count):
@@ -162,40 +316,28 @@ cdef class Changes:
                 change.block = block
                 change.x = block % planes.columns * BLOCK_SIDE
                 change.y = block // planes.columns * BLOCK_SIDE
-                self.count += compare_block(self.view, snapshot, change)
+                self.count += compare_block(self.view, snapshot, avx2, change)
 
     cdef void outline(self, Damage* damage) noexcept:
-        cdef bint finely = (
-            self.count <= FINE_BLOCKS and BLOCK_SIDE * self.view.cell_px > SMALL_BLOCK_PX
-        )
         cdef const Change* change
         for change in self.blocks[:self.count]:
-            if finely:
+            if self.count <= FINE_BLOCKS:
                 outline_finely(self.view, change, damage)
             else:
-                add_damage(
-                    damage, box_of(self.view, change, columns_in(change, change.rows), change.rows)
-                )
+                add_damage(damage, box_of(self.view, change, change.columns, change.rows))
 
     cdef Py_ssize_t repaint(
         self, Brush brush, Surface surface, Cover cover, void* context
     ) noexcept:
         """Returns the number of cells painted. `cover` is NULL if nothing lies over the canvas."""
         cdef Py_ssize_t painted = 0
-        cdef uint64_t rows
         cdef int start = 0, end
-        while start < self.count:
-            end, rows = start, 0
-            while end < self.count and self.blocks[end].y == self.blocks[start].y:
-                rows |= self.blocks[end].rows
-                end += 1
-            while rows:
-                painted += repaint_row(
-                    brush, surface, self.blocks + start, end - start, lowest_bit(rows),
-                    cover, context,
+        for end in range(1, self.count + 1):
+            if end == self.count or self.blocks[end].y != self.blocks[start].y:
+                painted += repaint_band(
+                    brush, surface, self.blocks + start, end - start, cover, context
                 )
-                rows &= rows - 1
-            start = end
+                start = end
         return painted
 
     cdef void record(self, Planes snapshot) noexcept:

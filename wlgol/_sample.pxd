@@ -29,7 +29,7 @@ cdef struct Anchors:
     int left, top  # of the first, in blocks; never above zero
 
 
-cpdef int shade_of(float share) noexcept
+cpdef int shade_of(float share, int shift) noexcept
 
 
 cdef class Sampler:
@@ -37,6 +37,7 @@ cdef class Sampler:
     cdef int first_plane, depth  # the planes that this sampler writes
     cdef int tree_count, shift
     cdef uint64_t lanes_by_count[65]  # a dot's value, by its population
+    cdef uint64_t lanes_by_pair[256]  # two dots of 2x2 cells, by their top and bottom nibbles
     cdef tuple trees  # last sampled; holding them keeps every id below from being reused
     cdef Square anchored[4][MAX_TREES]  # their squares at the anchors
     cdef Square* drawn  # by block, then tree: what the block shows
@@ -45,11 +46,14 @@ cdef class Sampler:
 
     cdef void scroll(self, int blocks) noexcept
     cdef int sample(self, tuple trees, const Anchors* anchors) except -1
+    cdef void visit(self, const Square* new, const Square* old, int side, int x, int y) noexcept
     cdef void walk(self, const Square* new, const Square* old, int side, int x, int y) noexcept
     cdef void draw_block(self, const Square* squares, int block) noexcept
+    cdef void fill_block(self, const Square* new, const Square* old, int block) noexcept
     cdef void shade(
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x
     ) noexcept
     cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept
+    cdef void halve_leaf(self, const uint16_t* cells, uint64_t* rows, int x) noexcept
     cdef uint64_t dot_value(self, const Square* squares) noexcept
     cdef void put(self, uint64_t* row, int x, int width, uint64_t lanes) noexcept

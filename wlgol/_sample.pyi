@@ -2,7 +2,7 @@ from typing import Self, final
 
 from wlgol._planes import Planes
 
-def shade_of(share: float) -> int: ...
+def shade_of(share: float, shift: int) -> int: ...
 
 @final
 class Sampler:

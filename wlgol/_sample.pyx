@@ -20,10 +20,12 @@ Shades are put together a row at a time, in a word that has a lane of 16 dots fo
 cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport ldexpf
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
 
-from wlgol._planes cimport BLOCK_LEVEL, BLOCK_SIDE, Planes, allocate, block_words, slide
+from wlgol._planes cimport (
+    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Planes, allocate, block_words, slide
+)
 from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
 from wlgol._tree cimport Tree
 
@@ -34,10 +36,14 @@ cdef uint64_t LANES[DENSEST + 1]  # by shade: one dot of it
 cdef uint32_t COUNTS[LEAF_LEVEL][256]  # by shift and eight cells: a byte of population for each dot
 
 
-cpdef int shade_of(float share) noexcept:
-    """The shade of a dot that is not empty, from the share of its cells that are alive."""
-    cdef float three_quarters = 0.75
-    return max(1, DENSEST - max(0, half_octaves(three_quarters) - half_octaves(share)))
+cpdef int shade_of(float share, int shift) noexcept:
+    """The shade of a dot that is not empty, from the share of its cells that are alive.
+
+    Patterns are sparser the larger the dot, so the share that gets the densest shade falls from
+    3/4, in a dot of 8 cells a side, to 3/32 in one of 64.
+    """
+    cdef int densest = half_octaves(0.75) - 2 * min(max(shift - 3, 0), 3)
+    return min(max(1, DENSEST - densest + half_octaves(share)), DENSEST)
 
 
 cdef inline int half_octaves(float number) noexcept:
@@ -69,18 +75,24 @@ cdef inline Square quadrant(Square square, int which) noexcept:
     return Square(square.id, square.gap - 1, square.corner if square.gap > 1 else 0)
 
 
+# These take a square from each tree. There is seldom more than one, so it is handled apart.
 cdef inline void quadrants(const Square* squares, int count, int which, Square* result) noexcept:
     cdef int i
-    for i in range(count):
+    result[0] = quadrant(squares[0], which)
+    for i in range(1, count):
         result[i] = quadrant(squares[i], which)
 
 
+cdef inline void copy(const Square* squares, int count, Square* result) noexcept:
+    result[0] = squares[0]
+    if count > 1:
+        memcpy(result + 1, squares + 1, (count - 1) * sizeof(Square))
+
+
 cdef inline bint same(const Square* a, const Square* b, int count) noexcept:
-    cdef int i
-    for i in range(count):
-        if a[i].id != b[i].id or a[i].gap != b[i].gap or a[i].corner != b[i].corner:
-            return False
-    return True
+    if memcmp(a, b, sizeof(Square)):
+        return False
+    return count == 1 or not memcmp(a + 1, b + 1, (count - 1) * sizeof(Square))
 
 
 cdef inline bint vacant(const Square* squares, int count) noexcept:
@@ -154,9 +166,16 @@ cdef class Sampler:
         self.tree_count, self.shift = trees, shift
         self.drawn = <Square*>allocate(planes.block_count, trees * sizeof(Square))
 
-        cdef int count, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
+        cdef int count, counts, pair, shade, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
         for count in range(1, cells + 1):
-            self.lanes_by_count[count] = 1 if depth == 1 else LANES[shade_of(<float>count / cells)]
+            shade = 1 if depth == 1 else shade_of(<float>count / cells, shift)
+            self.lanes_by_count[count] = LANES[shade]
+        if shift == 1:
+            for pair in range(256):
+                counts = COUNTS[1][pair & 15] + COUNTS[1][pair >> 4]
+                self.lanes_by_pair[pair] = (
+                    self.lanes_by_count[counts & 0xFF] | self.lanes_by_count[counts >> 8] << 1
+                )
 
     def __dealloc__(self):
         PyMem_Free(self.drawn)
@@ -177,21 +196,24 @@ cdef class Sampler:
                     tree, &anchors.x[anchor & 1], &anchors.y[anchor >> 1], anchors.level
                 )
         for anchor in range(4):
-            self.walk(
+            self.visit(
                 squares[anchor], self.anchored[anchor], anchors.side,
                 anchors.left + (anchor & 1) * anchors.side,
                 anchors.top + (anchor >> 1) * anchors.side,
             )
-            memcpy(self.anchored[anchor], squares[anchor], self.tree_count * sizeof(Square))
+            copy(squares[anchor], self.tree_count, self.anchored[anchor])
         self.trees, self.moved = trees, False
         return 0
 
+    cdef inline void visit(
+        self, const Square* new, const Square* old, int side, int x, int y
+    ) noexcept:
+        """Walk a square if it is in the grid and has changed. Sizes and places are in blocks."""
+        if self.moved or not same(new, old, self.tree_count):
+            if -side < x < self.planes.columns and -side < y < self.planes.rows:
+                self.walk(new, old, side, x, y)
+
     cdef void walk(self, const Square* new, const Square* old, int side, int x, int y) noexcept:
-        """Find the blocks that have changed. Sizes and places are in blocks."""
-        if not (-side < x < self.planes.columns and -side < y < self.planes.rows):
-            return
-        if not self.moved and same(new, old, self.tree_count):
-            return
         if side == 1:
             self.draw_block(new, y * self.planes.columns + x)
             return
@@ -201,31 +223,38 @@ cdef class Sampler:
         for part in range(4):
             quadrants(new, self.tree_count, part, new_part)
             quadrants(old, self.tree_count, part, old_part)
-            self.walk(new_part, old_part, half, x + (part & 1) * half, y + (part >> 1) * half)
+            self.visit(new_part, old_part, half, x + (part & 1) * half, y + (part >> 1) * half)
 
     cdef void draw_block(self, const Square* squares, int block) noexcept:
         cdef Square* drawn = self.drawn + block * self.tree_count
         if same(squares, drawn, self.tree_count):
             return
-        cdef uint64_t* rows = block_words(self.planes, self.first_plane, block)
-        cdef int plane
-        if self.shift == 0:
-            copy_cells(squares[0], drawn[0], rows)
-        elif same(squares, self.drawn + self.last_drawn * self.tree_count, self.tree_count):
+        cdef bint used = not vacant(squares, self.tree_count)
+        if used:
+            self.fill_block(squares, drawn, block)
+        copy(squares, self.tree_count, drawn)
+        self.last_drawn = block
+        self.planes.touch(block, ((1 << self.depth) - 1) << self.first_plane, used)
+
+    cdef inline void fill_block(self, const Square* new, const Square* old, int block) noexcept:
+        cdef int plane, first = self.first_plane, count = self.tree_count
+        cdef uint64_t* rows = block_words(self.planes, first, block)
+        if self.shift and same(new, self.drawn + self.last_drawn * count, count):
             # A large selection is the same block over and over.
-            for plane in range(self.first_plane, self.first_plane + self.depth):
+            for plane in range(first, first + self.depth):
                 memcpy(
                     block_words(self.planes, plane, block),
                     block_words(self.planes, plane, self.last_drawn),
-                    BLOCK_SIDE * sizeof(uint64_t),
+                    BLOCK_BYTES,
                 )
+            return
+        if vacant(old, count):
+            for plane in range(first, first + self.depth):
+                memset(block_words(self.planes, plane, block), 0, BLOCK_BYTES)
+        if self.shift:
+            self.shade(new, old, BLOCK_LEVEL + self.shift, rows, 0)
         else:
-            self.shade(squares, drawn, BLOCK_LEVEL + self.shift, rows, 0)
-        memcpy(drawn, squares, self.tree_count * sizeof(Square))
-        self.last_drawn = block
-        self.planes.touch(
-            block, ((1 << self.depth) - 1) << self.first_plane, not vacant(squares, self.tree_count)
-        )
+            copy_cells(new[0], old[0], rows)
 
     cdef void shade(
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x
@@ -267,14 +296,31 @@ cdef class Sampler:
 
         # Spelled out, so that each shift is a constant and its loops unroll.
         if self.shift == 1:
-            for row in range(8):
-                self.put(rows + row, x, 8, shade_row(cells + 2 * row, 1, self.lanes_by_count))
+            self.halve_leaf(cells, rows, x)
         elif self.shift == 2:
             for row in range(4):
                 self.put(rows + row, x, 4, shade_row(cells + 4 * row, 2, self.lanes_by_count))
         else:
             for row in range(2):
                 self.put(rows + row, x, 2, shade_row(cells + 8 * row, 3, self.lanes_by_count))
+
+    cdef inline void halve_leaf(self, const uint16_t* cells, uint64_t* rows, int x) noexcept:
+        """The zoom with the most dots to shade. A row of them is a whole byte in each plane."""
+        cdef size_t plane_bytes = <size_t>self.planes.block_count * BLOCK_BYTES
+        cdef uint8_t* first = <uint8_t*>rows + x // 8
+        cdef const uint64_t* pairs = self.lanes_by_pair
+        cdef uint64_t lanes[8]
+        cdef unsigned top, bottom, even, odd
+        cdef int row, plane
+        for row in range(8):
+            top, bottom = cells[2 * row], cells[2 * row + 1]
+            even = (top & 0x0F0F) | (bottom << 4 & 0xF0F0)
+            odd = (top >> 4 & 0x0F0F) | (bottom & 0xF0F0)
+            lanes[row] = (pairs[even & 0xFF] | pairs[odd & 0xFF] << 2
+                          | pairs[even >> 8] << 4 | pairs[odd >> 8] << 6)
+        for plane in range(self.depth):
+            for row in range(8):
+                first[plane * plane_bytes + 8 * row] = <uint8_t>(lanes[row] >> 16 * plane)
 
     cdef uint64_t dot_value(self, const Square* squares) noexcept:
         cdef int i, shade = 0
@@ -287,7 +333,7 @@ cdef class Sampler:
             share = density(squares[i].id, self.shift - squares[i].gap)
             if squares[i].gap:
                 share = ldexpf(share, -2 * squares[i].gap)
-            shade = max(shade, shade_of(share))
+            shade = max(shade, shade_of(share, self.shift))
         return LANES[shade]
 
     cdef inline void put(self, uint64_t* row, int x, int width, uint64_t lanes) noexcept:

@@ -23,6 +23,7 @@ cdef class View:
 
     cdef Rect box  # the canvas, in the buffer
     cdef Rect visible  # the dots that it shows, in whole or in part
+    cdef Rect whole  # those that its edges do not cut
     cdef int left, top  # the buffer pixel where the first block starts
     cdef int tenth_x, tenth_y  # the first dot's coordinates, modulo ten
 

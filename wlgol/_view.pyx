@@ -74,6 +74,13 @@ cdef class View:
             self.move_to(block_x, block_y)
         self.left, self.top = left - hidden_x, top - hidden_y
         self.visible = dots_of(self, self.box)
+        cdef Rect reach = pixels_of(self, self.visible)
+        self.whole = Rect(
+            self.visible.left + (reach.left < self.box.left),
+            self.visible.top + (reach.top < self.box.top),
+            self.visible.right - (reach.right > self.box.right),
+            self.visible.bottom - (reach.bottom > self.box.bottom),
+        )
 
         dot_x, dot_y = block_x * BLOCK_SIDE, block_y * BLOCK_SIDE
         self.tenth_x, self.tenth_y = dot_x % 10, dot_y % 10

@@ -44,10 +44,11 @@ def values_of(planes, shift):
         for bit, plane in enumerate(planes):
             values.update(dict.fromkeys(cells_of(plane), 1 << bit))
         return values
+    boost = {1: 1, 2: 1, 3: 1, 4: 2, 5: 4}.get(shift, 8)
     sets = [cells_of(plane) for plane in planes]
     for cells in [frozenset().union(*sets)] if shift < LEAF_SHIFT else sets:
         for dot, count in dots_of(cells, shift).items():
-            shade = 1 + sum(count >= step * 4**shift for step in SHADE_STEPS)
+            shade = 1 + sum(count * boost >= step * 4**shift for step in SHADE_STEPS)
             values[dot] = max(values[dot], shade)
     return values
 

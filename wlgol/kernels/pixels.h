@@ -10,8 +10,9 @@
 #endif
 
 typedef uint32_t Quad __attribute__((vector_size(16)));
+typedef uint32_t UnalignedQuad __attribute__((vector_size(16), aligned(4)));
 
-static inline void store_quad(uint32_t *at, Quad quad) { memcpy(at, &quad, sizeof quad); }
+static inline void store_quad(uint32_t *at, Quad quad) { *(UnalignedQuad *)at = quad; }
 
 static inline Quad quad_of(uint32_t colour) { return (Quad){colour, colour, colour, colour}; }
 
@@ -21,22 +22,39 @@ static inline Quad leading_quad(uint32_t line, uint32_t body, uint32_t weight) {
     return (quad_of(line) & in_line) | (quad_of(body) & ~in_line);
 }
 
-/* Rows of one cell that is at least four pixels wide, and not a pixel beside them. The last quad
- * overlaps the one before it:
+/* All that it takes to paint a cell of any size: the leading quads of a row of its top line,
+ * and of a row of its body. The rest of each row repeats its fourth pixel. */
+typedef struct {
+    uint32_t top[4], body[4];
+} CellSprite;
+
+/* Writes not a pixel beside the cell, as the last quad of a row overlaps the one before it:
  *
  *     L b b b b b b b b b      a row of ten pixels
  *     '-----' '-----'          the leading quad, and whole quads
  *                 '-----'      the last quad
  */
-static inline void fill_cell_rows(uint32_t *row, ptrdiff_t stride, int count, int size, int weight,
-                                  uint32_t line, uint32_t body) {
-    Quad leading = leading_quad(line, body, weight), rest = quad_of(body);
-    for (; count > 0; count--, row += stride) {
-        for (int x = 4; x < size - 4; x += 4)
-            store_quad(row + x, rest);
+static inline void fill_cell_rows(uint32_t *row, ptrdiff_t stride, int count, int size,
+                                  const uint32_t pixels[4]) {
+    Quad leading = *(const UnalignedQuad *)pixels, rest = quad_of(pixels[3]);
+    for (int y = 0; y < count; y++, row += stride) {
         store_quad(row + size - 4, rest);
         store_quad(row, leading);
+        for (int x = 4; x < size - 4; x += 4)
+            store_quad(row + x, rest);
     }
+}
+
+static inline void fill_cell(uint32_t *corner, ptrdiff_t stride, int size, int weight,
+                             const CellSprite *sprite) {
+    if (size < 4) { /* too small for a vector, and for lines */
+        for (int y = 0; y < size; y++)
+            for (int x = 0; x < size; x++)
+                corner[y * stride + x] = sprite->body[3];
+        return;
+    }
+    fill_cell_rows(corner, stride, weight, size, sprite->top);
+    fill_cell_rows(corner + weight * stride, stride, size - weight, size, sprite->body);
 }
 
 /* One row of pixels through `count` cells. May write three pixels past the last cell. */

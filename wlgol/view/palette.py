@@ -5,15 +5,15 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from wlgol._brush import Palette
+from wlgol._inks import MAX_WEIGHT, Palette
 from wlgol._sample import shade_of
 from wlgol._view import SHADES
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import Theme
 
-FAINTEST = 0.42  # how far the sparsest dot goes from the background to the colour of a cell
+CELL_HEIGHT = 0.85  # how far up the ramp of shades the colour of a cell is
 SELECTION_TINT = 0.24
-FARTHEST_SHIFT = 4  # from here out, one cell in a dot has the lowest shade
+FARTHEST_SHIFT = 5  # from here out, one cell in a dot has the lowest shade
 
 
 class Marks(NamedTuple):
@@ -45,7 +45,7 @@ def mix(start: int, end: int, share: float) -> int:
 def lines_for(canvas: Canvas) -> Lines:
     """Lines are one logical pixel, in whole pixels, and fade out before they crowd the cells."""
     size = canvas.camera.cell_px / canvas.scale
-    weight = min(max(1, int(canvas.scale + 0.25)), 4)
+    weight = min(max(1, int(canvas.scale + 0.25)), MAX_WEIGHT)
     if not canvas.grid_lines or size <= 3 or canvas.camera.cell_px < 4:
         return Lines()
     return Lines(weight, min(1, (size - 3) / 5), min(1, (size - 3) / 2))
@@ -60,11 +60,22 @@ def state_colours(theme: Theme, states: int) -> list[int]:
 
 
 def shade_colours(theme: Theme, shift: int) -> list[int]:
-    """A ramp from one cell in a dot, which must stay visible, up to a dot that is full."""
-    lowest = shade_of(0.25 ** min(shift, FARTHEST_SHIFT))
-    heights = (max(0, shade - lowest) / (SHADES - lowest) for shade in range(1, SHADES + 1))
-    ramp = [mix(theme.background, theme.cell, FAINTEST + (1 - FAINTEST) * h) for h in heights]
-    return [theme.background, *ramp]
+    """A ramp from one cell in a dot, which must stay visible, up to the densest shade.
+
+    It passes through the colour of a cell. Small dots keep to that part, so that zooming out
+    changes the colours by degrees.
+    """
+    shift = min(shift, FARTHEST_SHIFT)
+    lowest, reach = shade_of(0.25**shift, shift), min(1, (shift + 1) / 4)
+    colours = [theme.background]
+    for shade in range(1, SHADES + 1):
+        height = max(0, shade - lowest) / (SHADES - lowest)
+        if height < CELL_HEIGHT:
+            colours.append(mix(theme.cell, theme.sparse, reach * (1 - height / CELL_HEIGHT)))
+        else:
+            above = (height - CELL_HEIGHT) / (1 - CELL_HEIGHT)
+            colours.append(mix(theme.cell, theme.dense, reach * above))
+    return colours
 
 
 def dot_colours(
@@ -91,7 +102,7 @@ def palette_for(canvas: Canvas) -> Palette:
     return _palette(canvas.theme, canvas.states, shift, lines_for(canvas))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _palette(theme: Theme, states: int, shift: int, lines: Lines) -> Palette:
     own = shade_colours(theme, shift) if shift else state_colours(theme, states)
     dots = [

@@ -22,7 +22,7 @@ from wlgol.view.theme import DARK, THEMES
 Size = tuple[int, int]
 
 MAX_SIDE = 16_384
-DEFAULT_ROOM = (1280, 960)  # a picture of no given size is cut down from this
+DEFAULT_ROOM = (1280, 1024)  # a picture of no given size is cut down from this
 DEFAULT_CELL_PX = 16
 LARGEST_FITTED_PX = 64
 MARGIN_CELLS = 2
@@ -31,7 +31,7 @@ WHOLE_GRID_SIDE = 400  # a bounded grid up to this is shown whole, however littl
 NOTHING: Box = (-8, -8, 16, 16)
 
 # White on black, to serve as a thumbnail's alpha channel.
-STENCIL = DARK._replace(background=0, cell=0xFFFFFF, dying_first=0xA0A0A0, dying_last=0x484848)
+STENCIL = DARK._replace(background=0, sparse=0x707070, cell=0xFFFFFF, dense=0xFFFFFF, dying_first=0xA0A0A0, dying_last=0x484848)
 
 
 class Easel:

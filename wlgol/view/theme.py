@@ -8,6 +8,8 @@ class Theme(NamedTuple):
     grid: int
     grid_major: int  # every tenth line
     cell: int
+    sparse: int  # zoomed out: a pixel with one cell in it
+    dense: int  # and one that is crowded
     dying_first: int  # Generations: state 2, fading to the last state
     dying_last: int
     preview: int
@@ -32,6 +34,8 @@ DARK = Theme(
     grid=0x1C222B,
     grid_major=0x29313D,
     cell=0x7EE2B8,
+    sparse=0x3B7C9E,
+    dense=0xD4FFE6,
     dying_first=0x4C9BE8,
     dying_last=0x4A3A78,
     preview=0xB08A50,
@@ -56,6 +60,8 @@ LIGHT = Theme(
     grid=0xEBEEF2,
     grid_major=0xD5DAE2,
     cell=0x0B6E4F,
+    sparse=0x5C9DB8,
+    dense=0x04281C,
     dying_first=0x3F84D6,
     dying_last=0xCFC4EE,
     preview=0xD18A1E,
