@@ -1,5 +1,6 @@
 """Frames at 1080p and 4K: a frame should cost what moves, and never much more than a memset."""
 
+import time
 from functools import cache
 from itertools import cycle
 from math import ceil, sqrt
@@ -20,8 +21,18 @@ STILL_LIFES = ["2o$2o!", "b2o$o2bo$b2o!", "b2o$o2bo$bobo$2bo!", "2o$obo$bo!", "b
 PITCH = 10  # cells from one still life to the next
 FLIGHT = 120  # generations that the gliders have room for
 GLIDERS = [(-100, -50), (-10, 10), (60, -40)]
-ZOOMS = {"8px": (8, 0), "4px": (4, 0), "2px": (2, 0), "1px": (1, 0), "half": (1, 1)}
-ZOOM_STEPS = ["8px-4px", "4px-2px", "2px-1px", "1px-half"]
+ZOOMS = {
+    "8px": (8, 0),
+    "4px": (4, 0),
+    "2px": (2, 0),
+    "1px": (1, 0),
+    "half": (1, 1),
+    "quarter": (1, 2),
+}
+ZOOM_STEPS = ["4px-8px", "8px-4px", "4px-2px", "2px-1px", "half-1px", "1px-half", "half-quarter"]
+
+# A frame this long is often interrupted on a busy machine, so count only the time that it ran.
+large_frames = pytest.mark.benchmark(group="3840x2160", timer=time.thread_time, min_rounds=30)
 
 RATIOS = [
     *(
@@ -50,7 +61,9 @@ RATIOS = [
         at_least=10,
     ),
     *(
-        Ratio(f"4K soup, {move} {zoom} / memset", f"test_{move}[{zoom}]", "test_memset", at_most=2.5)
+        Ratio(
+            f"4K soup, {move} {zoom} / memset", f"test_{move}[{zoom}]", "test_memset", at_most=2.5
+        )
         for move, zooms in (("pan", ZOOMS), ("zoom", ZOOM_STEPS))
         for zoom in zooms
     ),
@@ -118,46 +131,53 @@ def test_tick_and_frame(benchmark, view, count):
     assert pattern.population == field(count).population
 
 
-@pytest.mark.benchmark(group="3840x2160")
+@large_frames
 def test_memset(benchmark):
     stage = ultra_hd_stage(1)
-    benchmark(stage.baseline().memset)
+    memset = stage.baseline().memset
+    memset()  # the first touch of the pages is no part of it
+    benchmark(memset)
     assert stage.pixels[-1] != 0
 
 
-@pytest.mark.benchmark(group="3840x2160")
+@large_frames
 def test_soup(benchmark, young_soup):
     assert benchmark(ultra_hd_stage(1).incremental(young_soup))
 
 
-@pytest.mark.benchmark(group="3840x2160")
+@large_frames
 @pytest.mark.parametrize("method", ["incremental", "redraw"])
 def test_ash(benchmark, method):
     ash = wlgol.load("random:960x540:0.5:1").advance(10_000, engine="tiles")
     assert benchmark(getattr(ultra_hd_stage(4), method)(generations(ash, 60)))
 
 
-def move_through(benchmark, cameras, pattern):
-    stage, cameras = ultra_hd_stage(1), cycle(cameras)
-
-    def step():
-        stage.canvas = stage.canvas._replace(camera=next(cameras))
-        return stage.draw(pattern)
-
-    step()
-    assert benchmark(step) == [(0, 0, *ULTRA_HD)]
+def show_from(stage, camera, pattern):
+    stage.canvas = stage.canvas._replace(camera=camera)
+    return stage.draw(pattern)
 
 
-@pytest.mark.benchmark(group="3840x2160")
+@large_frames
 @pytest.mark.parametrize("zoom", ZOOMS)
 def test_pan(benchmark, young_soup, zoom):
-    camera = ultra_hd_stage(*ZOOMS[zoom]).canvas.camera
+    stage = ultra_hd_stage(*ZOOMS[zoom])
     there_and_back = [*range(-8, 8), *range(8, -8, -1)]
-    move_through(benchmark, [camera.panned(37 * i, 11 * i) for i in there_and_back], young_soup[0])
+    cameras = cycle([stage.canvas.camera.panned(37 * i, 11 * i) for i in there_and_back])
+    stage.draw(young_soup[0])
+    damage = benchmark(lambda: show_from(stage, next(cameras), young_soup[0]))
+    assert damage == [(0, 0, *ULTRA_HD)]
 
 
-@pytest.mark.benchmark(group="3840x2160")
-@pytest.mark.parametrize("zooms", ZOOM_STEPS)
-def test_zoom(benchmark, young_soup, zooms):
-    cameras = [ultra_hd_stage(*ZOOMS[zoom]).canvas.camera for zoom in zooms.split("-")]
-    move_through(benchmark, cameras, young_soup[0])
+@large_frames
+@pytest.mark.parametrize("step", ZOOM_STEPS)
+def test_zoom(benchmark, young_soup, step):
+    stage = ultra_hd_stage(1)
+    start, end = (ultra_hd_stage(*ZOOMS[zoom]).canvas.camera for zoom in step.split("-"))
+
+    def go_back():
+        show_from(stage, start, young_soup[0])
+
+    damage = benchmark.pedantic(
+        lambda: show_from(stage, end, young_soup[0]), setup=go_back, rounds=30
+    )
+    assert damage == [(0, 0, *ULTRA_HD)]

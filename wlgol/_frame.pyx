@@ -99,9 +99,10 @@ cdef class Renderer:
 
     def prepare(self, scene):
         """Sample a scene, and say whether it differs from what was painted last."""
-        self.sample(scene)
-        self.diff()
-        return self.find_damage()
+        # Named through the class, or each would first be looked for in the Python subclass.
+        Renderer.sample(self, scene)
+        Renderer.diff(self)
+        return Renderer.find_damage(self)
 
     cpdef sample(self, scene):
         if not isinstance(scene, tuple) or len(<tuple>scene) != 6:

@@ -36,7 +36,9 @@ cdef extern from "kernels/pixels.h" nogil:
     void fill_cell(Pixel* corner, ptrdiff_t stride, int size, int weight, const CellSprite* sprite)
 
 cdef enum:
-    LARGE_PX = 4  # from this size, a cell is painted with vectors
+    # Measured: scanlines win once a sixteenth of a row's cells change, but from this size, where
+    # one cell is painted with vectors, only once half of them do.
+    LARGE_PX = 4
     FINE_BLOCKS = 32  # with more changed blocks than this, damage is found by whole blocks
 
 
@@ -130,6 +132,7 @@ cdef void outline_finely(View view, const Change* change, Damage* damage) noexce
 
 # One block, as the loops over its cells need it.
 cdef struct Cells:
+    const uint64_t* changed  # by row
     const uint64_t* first_plane
     const uint64_t* words  # where that would be, if it is not in use
     size_t plane_words  # from one plane to the next
@@ -138,6 +141,7 @@ cdef struct Cells:
     const CellSprite* sprites
     Surface surface
     int left, top  # in the buffer
+    Rect canvas
 
 
 cdef inline const CellSprite* sprite_of(const Cells* cells, int column, int row) noexcept:
@@ -151,77 +155,72 @@ cdef inline const CellSprite* sprite_of(const Cells* cells, int column, int row)
             + TENTH_TOP * (cells.tenth_rows >> row & 1))
 
 
-cdef inline void fill_whole_cells(
-    Cells cells, const Change* change, uint64_t columns, uint64_t rows, int size, int weight
-) noexcept:
-    cdef uint64_t dots
-    cdef Pixel* corner
-    cdef int column, row
-    while rows:
-        row = lowest_bit(rows)
-        rows &= rows - 1
-        dots = change.dots[row] & columns
-        while dots:
-            column = lowest_bit(dots)
-            dots &= dots - 1
-            corner = pixel_at(cells.surface, cells.left + column * size, cells.top + row * size)
-            fill_cell(corner, cells.surface.stride, size, weight, sprite_of(&cells, column, row))
-
-
-cdef inline void fill_rect(Surface surface, Rect rect, Rect clip, Pixel colour) noexcept:
+cdef inline void fill_rect(const Cells* cells, Rect rect, Pixel colour) noexcept:
     cdef int x, y
-    rect = overlap(rect, clip)
+    rect = overlap(rect, cells.canvas)
     for y in range(rect.top, rect.bottom):
         for x in range(rect.left, rect.right):
-            pixel_at(surface, x, y)[0] = colour
+            pixel_at(cells.surface, x, y)[0] = colour
 
 
-cdef void fill_cut_cells(
-    Cells cells, const Change* change, uint64_t columns, uint64_t rows, Brush brush
+cdef inline int fill_each(
+    Cells cells, uint64_t columns, uint64_t rows, int size, int weight, bint cut
 ) noexcept:
-    """For the cells that the edge of the canvas cuts."""
-    cdef int column, row, x, y, size = brush.view.cell_px, weight = brush.palette.weight
-    cdef Rect canvas = brush.view.box
+    """Paint the changed cells in some rows and columns. `cut` ones may reach past the canvas."""
     cdef const CellSprite* sprite
     cdef uint64_t dots
+    cdef int column, row, x, y, count = 0
     while rows:
         row = lowest_bit(rows)
         rows &= rows - 1
-        dots = change.dots[row] & columns
+        dots = cells.changed[row] & columns
         while dots:
             column = lowest_bit(dots)
             dots &= dots - 1
+            count += 1
             sprite = sprite_of(&cells, column, row)
             x, y = cells.left + column * size, cells.top + row * size
-            fill_rect(cells.surface, rect_at(x, y, size, size), canvas, sprite.body[3])
-            fill_rect(cells.surface, rect_at(x, y, size, weight), canvas, sprite.top[3])
-            fill_rect(cells.surface, rect_at(x, y, weight, size), canvas, sprite.body[0])
-            fill_rect(cells.surface, rect_at(x, y, weight, weight), canvas, sprite.top[0])
+            if cut:
+                fill_rect(&cells, rect_at(x, y, size, size), sprite.body[3])
+                fill_rect(&cells, rect_at(x, y, size, weight), sprite.top[3])
+                fill_rect(&cells, rect_at(x, y, weight, size), sprite.body[0])
+                fill_rect(&cells, rect_at(x, y, weight, weight), sprite.top[0])
+            else:
+                fill_cell(pixel_at(cells.surface, x, y), cells.surface.stride, size, weight, sprite)
+    return count
 
 
-cdef void fill_cells(Brush brush, Surface surface, const Change* change, uint64_t rows) noexcept:
-    """Paint the changed cells in some rows of a block, one by one."""
+cdef int fill_cells(Brush brush, Surface surface, const Change* change, uint64_t rows) noexcept:
+    """Paint the changed cells in some rows of a block, one by one, and count them."""
     cdef View view = brush.view
-    cdef int size = view.cell_px, weight = brush.palette.weight
-    cdef Cells cells = Cells(
-        read_block(view.planes, 0, change.block), block_words(view.planes, 0, change.block),
-        <size_t>view.planes.block_count * BLOCK_SIDE, view.planes.used[change.block] & ~1,
-        tenths_from(view.tenth_x + change.x), tenths_from(view.tenth_y + change.y),
-        brush.palette.sprites, surface, view.left + change.x * size, view.top + change.y * size,
-    )
-    cdef uint64_t columns = bits_between(view.whole.left - change.x, view.whole.right - change.x)
-    cdef uint64_t whole = rows & bits_between(view.whole.top - change.y, view.whole.bottom - change.y)
+    cdef int count, size = view.cell_px, weight = brush.palette.weight
+    cdef Cells cells
+    cells.changed = &change.dots[0]
+    cells.first_plane = read_block(view.planes, 0, change.block)
+    cells.words = block_words(view.planes, 0, change.block)
+    cells.plane_words = <size_t>view.planes.block_count * BLOCK_SIDE
+    cells.further_planes = view.planes.used[change.block] & ~1
+    cells.tenth_columns = tenths_from(view.tenth_x + change.x)
+    cells.tenth_rows = tenths_from(view.tenth_y + change.y)
+    cells.sprites, cells.surface, cells.canvas = brush.palette.sprites, surface, view.box
+    cells.left, cells.top = view.left + change.x * size, view.top + change.y * size
+
+    cdef Rect whole = view.whole
+    cdef uint64_t columns = bits_between(whole.left - change.x, whole.right - change.x)
+    cdef uint64_t cut_rows = rows & ~bits_between(whole.top - change.y, whole.bottom - change.y)
+    rows ^= cut_rows
     # The commonest zooms are spelled out, so that their loops unroll.
     if size == 8 and weight == 1:
-        fill_whole_cells(cells, change, columns, whole, 8, 1)
+        count = fill_each(cells, columns, rows, 8, 1, False)
     elif size == 1:
-        fill_whole_cells(cells, change, columns, whole, 1, 0)
+        count = fill_each(cells, columns, rows, 1, 0, False)
     else:
-        fill_whole_cells(cells, change, columns, whole, size, weight)
+        count = fill_each(cells, columns, rows, size, weight, False)
     if change.columns & ~columns:
-        fill_cut_cells(cells, change, ~columns, whole, brush)
-    if rows != whole:
-        fill_cut_cells(cells, change, ~<uint64_t>0, rows ^ whole, brush)
+        count += fill_each(cells, ~columns, rows, size, weight, True)
+    if cut_rows:
+        count += fill_each(cells, change.columns, cut_rows, size, weight, True)
+    return count
 
 
 cdef void cover_cells(
@@ -251,43 +250,49 @@ cdef inline Rect span_of(const Change* blocks, int count, int row) noexcept:
     )
 
 
-cdef Py_ssize_t repaint_band(
-    Brush brush, Surface surface, const Change* blocks, int count, Cover cover, void* context
-) noexcept:
-    """Repaint changed blocks that lie side by side. Returns the number of cells painted."""
-    cdef View view = brush.view
-    # Measured: the larger the cells, the less a scanline saves on each.
-    cdef int dense = max(2, (view.visible.right - view.visible.left + 15) // 16)
-    if view.cell_px >= LARGE_PX:
-        dense *= 8
-    cdef uint64_t rows = 0, scanned = 0
-    cdef Py_ssize_t painted = 0
+cdef uint64_t dense_rows(View view, const Change* blocks, int count) noexcept:
+    """The rows in which so many cells changed that scanlines are cheaper."""
+    cdef int width = view.visible.right - view.visible.left
+    cdef int dense = max(2, (width + 15) // 16 if view.cell_px < LARGE_PX else (width + 1) // 2)
+    cdef uint64_t rows = 0, result = 0
     cdef const Change* change
-    cdef Rect span
-    cdef int row, total
+    cdef int row, total = 0
     for change in blocks[:count]:
         rows |= change.rows
+        total += population(change.columns)
+    if total < dense:
+        return 0
     while rows:
         row = lowest_bit(rows)
         rows &= rows - 1
         total = 0
         for change in blocks[:count]:
             total += population(change.dots[row])
-        if total >= dense:
-            scanned |= <uint64_t>1 << row
-            span = span_of(blocks, count, row)
-            total = span.right - span.left
-            span = overlap(pixels_of(view, span), view.box)
-            brush.fill_area(surface, span)
-            if cover:
-                cover(context, span)
-        painted += total
+        result |= <uint64_t>(total >= dense) << row
+    return result
 
+
+cdef Py_ssize_t repaint_band(
+    Brush brush, Surface surface, const Change* blocks, int count, Cover cover, void* context
+) noexcept:
+    """Repaint changed blocks that lie side by side. Returns the number of cells painted."""
+    cdef uint64_t dense = dense_rows(brush.view, blocks, count)
+    cdef Py_ssize_t painted = 0
+    cdef const Change* change
+    cdef Rect span
     for change in blocks[:count]:
-        if change.rows & ~scanned:
-            fill_cells(brush, surface, change, change.rows & ~scanned)
+        if change.rows & ~dense:
+            painted += fill_cells(brush, surface, change, change.rows & ~dense)
             if cover:
-                cover_cells(view, change, change.rows & ~scanned, cover, context)
+                cover_cells(brush.view, change, change.rows & ~dense, cover, context)
+    while dense:
+        span = span_of(blocks, count, lowest_bit(dense))
+        dense &= dense - 1
+        painted += span.right - span.left
+        span = overlap(pixels_of(brush.view, span), brush.view.box)
+        brush.fill_area(surface, span)
+        if cover:
+            cover(context, span)
     return painted
 
 

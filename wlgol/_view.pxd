@@ -27,7 +27,7 @@ cdef class View:
     cdef int left, top  # the buffer pixel where the first block starts
     cdef int tenth_x, tenth_y  # the first dot's coordinates, modulo ten
 
-    cpdef sample(self, tuple trees, overlays)
+    cdef int sample(self, tuple trees, overlays) except -1
     cdef int move_to(self, block_x, block_y) except -1
     cdef void mark_outside(self, Rect inside) noexcept
 

@@ -136,7 +136,7 @@ cdef class View:
                 words[row] = ~(columns if inside.top <= dots.top + row < inside.bottom else 0)
             self.planes.touch(block, 1 << plane, not encloses(inside, dots))
 
-    cpdef sample(self, tuple trees, overlays):
+    cdef int sample(self, tuple trees, overlays) except -1:
         """Bring the planes up to a pattern's trees, and to a `scene.Overlays`."""
         cdef int i
         if trees is None or len(trees) != self.tree_count:
@@ -148,7 +148,7 @@ cdef class View:
                 (<Sampler>self.cell_samplers[i]).sample((trees[i],), &self.anchors)
 
         if overlays is self.overlays:
-            return
+            return 0
         for i in range(OVERLAY_COUNT):
             tree = overlays[i]
             if self.overlay_samplers[i] is None:
@@ -161,3 +161,4 @@ cdef class View:
                 (NOTHING if tree is None else tree,), &self.anchors
             )
         self.overlays = overlays
+        return 0

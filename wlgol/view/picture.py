@@ -31,7 +31,14 @@ WHOLE_GRID_SIDE = 400  # a bounded grid up to this is shown whole, however littl
 NOTHING: Box = (-8, -8, 16, 16)
 
 # White on black, to serve as a thumbnail's alpha channel.
-STENCIL = DARK._replace(background=0, sparse=0x707070, cell=0xFFFFFF, dense=0xFFFFFF, dying_first=0xA0A0A0, dying_last=0x484848)
+STENCIL = DARK._replace(
+    background=0,
+    sparse=0x707070,
+    cell=0xFFFFFF,
+    dense=0xFFFFFF,
+    dying_first=0xA0A0A0,
+    dying_last=0x484848,
+)
 
 
 class Easel:
