@@ -10,6 +10,7 @@ from wlgol.app import actions
 from wlgol.app.editor import Editor
 from wlgol.app.effects import Effect, Request
 from wlgol.app.files import Files, Opened, open_source
+from wlgol.app.marks import Marks
 from wlgol.app.panels.library import Library, Shelves
 from wlgol.app.panels.menu import Menu
 from wlgol.app.panels.panel import Panel
@@ -56,6 +57,7 @@ class App:
         self.editor = Editor(workspace)
         self.files = Files(workspace, self.player, self.editor, self.viewport, self._ask_to_replace)
         self.pointer = Pointer(self)
+        self.marks = Marks(workspace.effects.append)
         self.panel: Panel | None = None
         self.log: PopulationLog | None = None  # while the graph is shown
         self._shelves = shelves
@@ -134,6 +136,7 @@ class App:
             log.record(generation, state.pattern.population)
 
     def follow_desktop_theme(self, dark: bool | None) -> None:
+        """None means that the desktop does not say."""
         self.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
 
     def file_chosen(self, save: bool, path: Path, replace: bool = True) -> None:

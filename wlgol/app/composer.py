@@ -2,14 +2,12 @@
 
 from functools import lru_cache
 
-from wlgol._tree import Tree
 from wlgol.app import actions
 from wlgol.app.app import App
 from wlgol.app.clock import EXPONENTIAL
 from wlgol.app.panels.library import Library
 from wlgol.app.panels.menu import Menu
 from wlgol.app.panels.reader import Help
-from wlgol.app.piece import Piece
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
@@ -38,7 +36,6 @@ class Composer:
         self._app = app
         self._tick_inputs: object = None
         self._layers: tuple[Layer, ...] = ()
-        self._overlays = Overlays()
         self._graph: Readout | None = None
 
     def invalidate(self) -> None:
@@ -69,7 +66,7 @@ class Composer:
         if tick_inputs != self._tick_inputs:
             self._tick_inputs = tick_inputs
             self._compose(rooms)
-        status, overlays = self._status, self._overlays
+        status, overlays = self._status, app.marks.overlays
         readouts = status.generation.readouts(generation) + status.population.readouts(population)
         if log is not None and self._graph is not None:
             readouts += (self._graph._replace(text=log.columns),)
@@ -103,11 +100,8 @@ class Composer:
                 dynamics_of(rule).grid,
             )
         )
-        self._overlays = Overlays(self._preview(), selection and _filled(selection.box))
-
-    def _preview(self) -> Tree | None:
-        stamp, cell = self._app.editor.stamp, self._app.pointer.cell
-        return None if stamp is None or cell is None else _placed(stamp.piece, cell)
+        stamp = app.editor.stamp
+        app.marks.want(stamp and stamp.piece, pointer.cell, selection and selection.box)
 
     def _parts(self, rooms: tuple[int, int], style: Style) -> list[Part]:
         app = self._app
@@ -225,16 +219,6 @@ class Composer:
 def _shared(canvas: Canvas) -> Canvas:
     """One object for equal canvases, which the painter then need not compare."""
     return canvas
-
-
-@lru_cache(maxsize=1)
-def _filled(box: Box) -> Tree:
-    return Tree.box(*box)
-
-
-@lru_cache(maxsize=1)
-def _placed(piece: Piece, cell: tuple[int, int]) -> Tree:
-    return piece.centred_on(*cell).cells
 
 
 def _overlap(first: Box, second: Box) -> bool:

@@ -17,7 +17,7 @@ def evolved(
 ) -> Moment:
     """The moment `count` generations later, or as far on as `within` seconds allow."""
     if not trails:
-        return Moment(advance_with(runner, moment.pattern, count, within), moment.edit)
+        return Moment(advance_with(runner, moment.pattern, count, within), moment.edit).counted()
     # A trail holds every cell that has been alive, so no generation can be jumped.
     pattern = moment.pattern
     trail = moment.trail or occupied(pattern)
@@ -29,7 +29,7 @@ def evolved(
             pattern = advance_with(runner, pattern, 1)
         if monotonic() > deadline:
             break
-    return Moment(pattern, moment.edit, trail)
+    return Moment(pattern, moment.edit, trail).counted()
 
 
 def rewound(

@@ -7,14 +7,13 @@ from typing import Any, Generic, Literal, TypeVar
 Result = TypeVar("Result")
 
 # The desktop runs one job of a lane at a time. That gives "engine" jobs the Runner to themselves.
-Lane = Literal["engine", "edit", "read", "write", "lookup"]
+Lane = Literal["engine", "edit", "marks", "read", "write", "lookup"]
+# Jobs in these lanes only compute, so they may be interrupted and begun again.
+RESTARTABLE: frozenset[Lane] = frozenset(("engine", "edit", "marks"))
 
 
 class Job(Generic[Result]):
-    """`work` may run on any thread, so it touches only immutable values. `done` runs on the loop.
-
-    In the "engine" and "edit" lanes, `work` may be interrupted and begun again.
-    """
+    """`work` may run on any thread, so it uses only immutable values. `done` runs on the loop."""
 
     queue: "JobQueue"
     cancelled = False

@@ -86,7 +86,10 @@ class Player:
     def keep_time(self) -> None:
         """Start on the ticks that have fallen due."""
         due = self.clock.take(self._workspace.now)
-        self._owed = max(self._owed, due) if self.clock.rate == EXPONENTIAL else self._owed + due
+        if self.clock.rate != EXPONENTIAL:
+            self._owed += due
+        elif due:  # the step waits for a pattern that is slow to double its generation
+            self._owed = min(due, 1 << self._workspace.state.pattern.generation.bit_length())
         if self._owed and self._workspace.jobs.current is None:
             self._workspace.jobs.submit(self._plan_tick)
 

@@ -30,6 +30,11 @@ class Moment(NamedTuple):
     edit: Pattern  # as it was last opened or edited; the rule alone leads from there to `pattern`
     trail: Tree | None = None
 
+    def counted(self) -> "Moment":
+        """Have the population memoised now, inside the job, rather than on the loop."""
+        _ = self.pattern.population
+        return self
+
 
 class Selection(NamedTuple):
     box: Box
@@ -49,7 +54,7 @@ class State(NamedTuple):
     def opened(
         pattern: Pattern, name: str, path: Path | None = None, lossy: bool = False
     ) -> "State":
-        moment = Moment(pattern, pattern)
+        moment = Moment(pattern, pattern).counted()
         return State(Document(name, pattern, path, pattern.generation, lossy), moment, moment)
 
     @property
@@ -63,9 +68,9 @@ class State(NamedTuple):
     def edited(self, pattern: Pattern, selection: Selection | None) -> "State":
         if pattern == self.pattern:
             return self._replace(selection=selection)
-        now = Moment(pattern, pattern, self.now.trail)
+        now = Moment(pattern, pattern, self.now.trail).counted()
         # Nobody wants to reset to the empty universe that was running when they began to draw.
-        if pattern.generation == self.start.pattern.generation or not self.start.pattern.population:
+        if pattern.generation == self.start.pattern.generation or not self.start.pattern:
             return State(self.document, now, now, (), selection)
         return State(self.document, self.start, now, self.past, selection)
 

@@ -46,7 +46,8 @@ def execute(args: argparse.Namespace) -> int:
         shelves=list_shelves,
         cell_size=args.cell_size,
     )
-    run_window(make_app, reopened, args.run, args.stats)
+    if (warning := run_window(make_app, reopened, args.run, args.stats)) is not None:
+        options.warn([warning])
     return 0
 
 

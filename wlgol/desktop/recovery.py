@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from wlgol.app.app import App
 from wlgol.app.files import Opened
@@ -59,7 +60,7 @@ class Recovery:
         self, app: App, reopened: Path | None, call_on_loop: Callable[[Callable[[], None]], None]
     ) -> None:
         self.deadline: float | None = None  # set only while an edit waits to be written
-        self.paths: dict[Document, Path] = {}
+        self._paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()
         self._app, self._call_on_loop = app, call_on_loop
         self._lane = Lane("recovery")
         self._state, self._outlook = app.state, app.viewport.outlook
@@ -95,16 +96,16 @@ class Recovery:
         state = self._state
         self._kept = _identity(state)
         untouched = (self._kept, state.pattern.generation) == self._first
-        if untouched and state.document not in self.paths:
+        if untouched and state.document not in self._paths:
             if self._reopened is not None:
                 self._submit(state, self._outlook, self._reopened)  # only the camera can differ
                 return
             if not state.pattern:
                 return
-        if state.document not in self.paths:
+        if state.document not in self._paths:
             name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}{SUFFIX}"
-            self.paths[state.document] = recovery_folder() / name
-        self._submit(state, self._outlook, self.paths[state.document])
+            self._paths[state.document] = recovery_folder() / name
+        self._submit(state, self._outlook, self._paths[state.document])
 
     def _submit(self, state: State, outlook: Outlook, path: Path) -> None:
         from wlgol.desktop.recovery_file import Snapshot

@@ -1,11 +1,10 @@
-"""The format of a recovery file: a zip of a JSON header and macrocell files.
+"""The format of a recovery file: an uncompressed zip, whose checksums show any damage.
 
-    wlgol.json  version, name, path, the camera and the rest; it names the member for each pattern
-    now.mc      the pattern as it was shown
-    edit.mc     the pattern as it was last edited, and
-    start.mc    the one that Reset returns to, each only if it differs from those above
+    wlgol.json   the version, the document, the camera, and the patterns "now" (as it was shown),
+                 "edit" (as it was last edited) and "start" (which Reset returns to)
+    N.tree       one bit plane, as `_packing` writes it; patterns name theirs, and may share them
 
-Zip's checksums show damage, and the members open in any Life program.
+Packing is twenty times as quick as any pattern format, and so keeps up with edits to large ones.
 """
 
 import io
@@ -16,15 +15,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
+from wlgol._packing import pack, unpack
+from wlgol._tree import Tree
 from wlgol.app.files import Opened
 from wlgol.app.state import Document, Moment, State
 from wlgol.app.viewport import Outlook
 from wlgol.errors import PatternError, RuleError, WlgolError
-from wlgol.formats.reading import parse
 from wlgol.formats.text import printable
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, assemble, planes_of
+from wlgol.life.rule import Rule
 
 VERSION = 1
 HEADER = "wlgol.json"
@@ -71,13 +72,18 @@ class Summary(NamedTuple):
 
 
 def encode(snapshot: Snapshot) -> bytes:
-    from wlgol.formats.writing import MACROCELL, stream
+    members: dict[Tree, str] = {}
 
-    members: dict[tuple[Pattern, int], str] = {}
-    roles = {
-        role: members.setdefault((pattern, pattern.generation), f"{role}.mc")
-        for role, pattern in zip(("now", "edit", "start"), snapshot[:3], strict=True)
-    }
+    def described(pattern: Pattern) -> dict[str, object]:
+        planes = [members.setdefault(tree, f"{len(members)}.tree") for tree in planes_of(pattern)]
+        return {
+            "rule": str(pattern.rule),
+            "generation": pattern.generation,
+            "population": pattern.population,
+            "comments": pattern.comments,
+            "planes": planes,
+        }
+
     header = {
         "version": VERSION,
         "name": snapshot.name,
@@ -85,31 +91,28 @@ def encode(snapshot: Snapshot) -> bytes:
         "edited": snapshot.edited,
         "saved_generation": snapshot.saved_generation,
         "lossy": snapshot.lossy,
-        "generation": snapshot.now.generation,
-        "population": snapshot.now.population,
         "camera": {key: str(value) for key, value in snapshot.outlook._asdict().items()},
-        "patterns": roles,
+        "now": described(snapshot.now),
+        "edit": described(snapshot.edit),
+        "start": described(snapshot.start),
     }
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(data, "w") as archive:
         archive.writestr(HEADER, json.dumps(header, indent=1))
-        for (pattern, _), member in members.items():
-            with archive.open(member, "w") as file:
-                stream(pattern, file.write, MACROCELL)
+        for tree, member in members.items():
+            archive.writestr(member, pack(tree))
     return data.getvalue()
 
 
 def summarise(path: Path) -> Summary:
-    with _reading(path) as (_, header):
-        name, edited = printable(header["name"]), bool(header["edited"])
-        return Summary(name, int(header["generation"]), int(header["population"]), edited)
+    with path.open("rb") as file, _reading(file) as (_, header):
+        name, now = printable(header["name"]), header["now"]
+        return Summary(name, int(now["generation"]), int(now["population"]), bool(header["edited"]))
 
 
 def decode(path: Path) -> Opened:
-    with _reading(path) as (archive, header):
-        roles = header["patterns"]
-        patterns = {name: parse(archive.read(name), name).pattern for name in set(roles.values())}
-        now, edit, start = (patterns[roles[role]] for role in ("now", "edit", "start"))
+    with path.open("rb") as file, _reading(file) as (archive, header):
+        now, edit, start = (_pattern(archive, header[role]) for role in ("now", "edit", "start"))
         document = Document(
             printable(header["name"]),
             None if header["edited"] else edit,
@@ -122,15 +125,22 @@ def decode(path: Path) -> Opened:
             raise ValueError("no such zoom")
     # Edits before the last are not stored, so rewinding stops at that one.
     past = (Moment(edit, edit),) if edit.generation < now.generation else ()
-    return Opened(State(document, Moment(start, start), Moment(now, edit), past), (), outlook)
+    return Opened(
+        State(document, Moment(start, start), Moment(now, edit).counted(), past), (), outlook
+    )
+
+
+def _pattern(archive: zipfile.ZipFile, described: Any) -> Pattern:
+    planes = [unpack(archive.read(member)) for member in described["planes"]]
+    rule, generation = Rule(described["rule"]), int(described["generation"])
+    return assemble(planes, rule, generation, described["comments"])
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[tuple[zipfile.ZipFile, Any]]:
+def _reading(file: BinaryIO) -> Iterator[tuple[zipfile.ZipFile, Any]]:
     """Whatever is wrong with the contents, here or in the enclosed code, is an UnreadableError."""
-    data = io.BytesIO(path.read_bytes())
     try:
-        with zipfile.ZipFile(data) as archive:
+        with zipfile.ZipFile(file) as archive:
             header = json.loads(archive.read(HEADER))
             if header["version"] > VERSION:
                 raise UnreadableError("is from a newer wlgol")

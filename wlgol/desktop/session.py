@@ -18,7 +18,6 @@ from wlgol.desktop.presenter import Presenter
 from wlgol.desktop.recovery import Recovery
 from wlgol.desktop.stats import Stats
 from wlgol.desktop.workers import Workers
-from wlgol.errors import WlgolError
 from wlgol.events import CloseRequested, Configured, Event, PointerMoved
 from wlgol.life.pattern import planes_of
 from wlgol.wayland.connection import Connection
@@ -30,7 +29,8 @@ THREAD_SWITCH_SECONDS = 0.0005
 
 def run_window(
     make_app: Callable[[Configured], App], reopened: Path | None, run: bool, stats: bool
-) -> None:
+) -> str | None:
+    """Returns when the window has closed, with a warning if the work could not be kept."""
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     with Connection() as connection, Loop(connection) as loop:
         window = Window(connection, loop, "wlgol", DEFAULT_SIZE, MINIMUM_SIZE)
@@ -38,12 +38,13 @@ def run_window(
         while not (shapes := [event for event in events if isinstance(event, Configured)]):
             events += loop.wait()
             if any(isinstance(event, CloseRequested) for event in events):
-                return
+                return None
         app = make_app(shapes[-1])
         app.keep_time(monotonic())
         if run:
             app.player.run()
-        Session(app, loop, window, Presenter(window, Stats() if stats else None), reopened).run()
+        presenter = Presenter(window, Stats() if stats else None)
+        return Session(app, loop, window, presenter, reopened).run()
 
 
 class Session:
@@ -61,7 +62,7 @@ class Session:
         self._stirred = True  # by anything but a tick
         self._frame_due = True
 
-    def run(self) -> None:
+    def run(self) -> str | None:
         try:
             if self._app.settings.theme == "system":
                 self._portal.watch_colour_scheme(self._stirring(self._app.follow_desktop_theme))
@@ -73,8 +74,7 @@ class Session:
             failure = self._recovery.close()
             pattern = self._app.state.pattern
             self._presenter.finish(pattern.generation, planes_of(pattern))
-        if failure is not None:
-            raise WlgolError(failure)
+        return failure
 
     def _turn(self, events: list[Event]) -> bool:
         """Do all that is due, and say whether to go on."""
@@ -85,35 +85,36 @@ class Session:
         for event in events:
             # A click must find the buttons and rows that the events before it have laid out.
             if self._stirred and not isinstance(event, PointerMoved | Configured):
-                self._composer.invalidate()
-                self._composer.scene()
+                self._recovery.notice(now)
+                self._catch_up()
             app.handle(event)
             self._stirred = True
             self._carry_out_effects()
         if self._stirred or self._recovery.deadline is not None:
             self._recovery.notice(now)
         if self._stirred:
-            self._stirred, self._frame_due = False, True
-            self._composer.invalidate()
-            self._show()
+            self._catch_up()
             self._window.set_title(app.title)
             self._window.set_cursor(app.pointer.cursor)
-        else:
-            self._show()
-        return not self._quitting or self._has_unfinished_work()
-
-    def _show(self) -> None:
         if self._frame_due and self._presenter.ready:
             self._frame_due = False
-            scene, player = self._composer.scene(), self._app.player
+            scene, player = self._composer.scene(), app.player
+            if app.workspace.effects:  # a camera that follows has moved the preview
+                self._catch_up()
+                scene = self._composer.scene()
             rate = player.clock.rate if player.running else 0.0
-            self._presenter.show(scene, self._app.state.pattern.generation, scene.planes, rate)
-            self._carry_out_effects()  # a panel may have asked for pictures
+            self._presenter.show(scene, app.state.pattern.generation, scene.planes, rate)
+        return not self._quitting or self._has_unfinished_work()
+
+    def _catch_up(self) -> None:
+        """Lay the chrome out afresh, and start the jobs that doing so asks for."""
+        self._composer.invalidate()
+        self._composer.scene()
+        self._carry_out_effects()
+        self._stirred, self._frame_due = False, True
 
     def _deadline(self) -> float | None:
         tick, recovery = self._app.player.clock.deadline, self._recovery.deadline
-        if self._stirred:
-            return 0.0
         return tick if recovery is None else recovery if tick is None else min(tick, recovery)
 
     def _has_unfinished_work(self) -> bool:

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from time import monotonic
 from typing import Any
 
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import RESTARTABLE, Job
 from wlgol.errors import WlgolError
 from wlgol.watch import Cancelled, watching
 
@@ -58,7 +58,7 @@ class Workers:
         self._lanes: dict[str, Lane] = {}
         self._on_threads: list[Job[Any]] = []
         # Lanes whose jobs may be begun again, whose last job was quick, and that are free.
-        self._quick = {"engine", "edit"}
+        self._quick = set(RESTARTABLE)
         self._inline_deadline = 0.0
 
     def run(self, job: Job[Any]) -> None:
@@ -114,7 +114,7 @@ class Workers:
     ) -> None:
         self._on_threads.remove(job)
         is_free = all(other.lane != job.lane for other in self._on_threads)
-        if was_quick and is_free and job.lane in ("engine", "edit"):
+        if was_quick and is_free and job.lane in RESTARTABLE:
             self._quick.add(job.lane)
         if not job.cancelled:
             self._deliver(job, result, error)

@@ -67,7 +67,7 @@ class Information(Reader):
 
     def _identified(self, found: "Identification") -> None:
         kind: str = found.kind
-        if kind == "unknown":
+        if found.searched is not None:
             kind += f" after {numbers.count(found.searched)} generations"
         settles_at = found.settles_at
         facts = {
