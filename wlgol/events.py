@@ -36,10 +36,6 @@ class CloseRequested(NamedTuple):
     """The close button, SIGTERM or SIGHUP."""
 
 
-class FocusLost(NamedTuple):
-    """The keyboard went elsewhere."""
-
-
 class PointerMoved(NamedTuple):
     """Also sent on entering. During a drag the position may lie outside the window."""
 
@@ -109,7 +105,6 @@ class TransferFailed(NamedTuple):
 Event = (
     Configured
     | CloseRequested
-    | FocusLost
     | PointerMoved
     | PointerLeft
     | ButtonPressed

@@ -5,7 +5,7 @@ import pytest
 
 from tests.compositors import Sway
 from tests.wayland.driver import Probe
-from wlgol.events import FocusLost, KeyPressed
+from wlgol.events import KeyPressed
 
 # The keys pressed, named as on a US keyboard, with the chord and the text that they must give.
 LAYOUTS = {
@@ -109,7 +109,6 @@ class TestRepeat:
     def test_until_the_focus_goes(self, sway, probe):
         self.hold_until_it_repeats(sway, probe, "a")
         sway.hide_windows()
-        probe.next(FocusLost)
         self.assert_stopped(probe)
 
     def test_until_a_modifier_is_let_go(self, sway, probe):

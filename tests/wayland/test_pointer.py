@@ -6,7 +6,6 @@ from wlgol.events import (
     Button,
     ButtonPressed,
     ButtonReleased,
-    FocusLost,
     KeyPressed,
     Pinched,
     PointerLeft,
@@ -85,7 +84,7 @@ def test_devices_come_and_go():
             assert probe.next(ButtonPressed) == ButtonPressed(Button.LEFT)
             assert probe.next(KeyPressed).chord == "a"
             sway.input.unplug()
-            assert {PointerLeft, FocusLost} <= set(map(type, probe.take()))
+            assert len(probe.take(PointerLeft)) == 1  # and it has fallen idle, so the key stopped
         assert probe.client.stderr() == []
 
 

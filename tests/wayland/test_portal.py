@@ -24,8 +24,8 @@ def test_the_colour_scheme_now_and_on_each_change(sway):
     sway.start_portal()
     probe = Probe(sway)
     probe.do("portal.watch_colour_scheme(say)")
-    assert probe.next(bool, type(None)) is None
-    for scheme, dark in (("prefer-dark", True), ("prefer-light", False), ("default", None)):
+    assert probe.next(bool, type(None)) is False
+    for scheme, dark in (("prefer-dark", True), ("prefer-light", False)):
         sway.set_colour_scheme(scheme)
         assert probe.next(bool, type(None)) is dark
     probe.take()
@@ -73,6 +73,7 @@ def test_no_portal(sway, bus):
     env = {"DBUS_SESSION_BUS_ADDRESS": addresses[bus]} if bus in addresses else {}
     probe = Probe(sway, env=sway.bus_env if bus == "without a portal" else env)
     probe.do("portal.watch_colour_scheme(say)")
+    assert probe.next(bool, *ANSWERS) is None
     choose(probe)
     assert probe.next(bool, *ANSWERS) == "unavailable"
     assert probe.client.stderr() == []

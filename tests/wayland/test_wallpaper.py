@@ -108,9 +108,9 @@ def test_it_follows_the_desktops_colour_scheme():
     with Sway(devices=False) as sway:
         sway.start_portal()
         app = sway.start_wlgol("wallpaper", "eater")
-        assert shows(sway, app, DARK)
-        sway.set_colour_scheme("prefer-light")
         assert shows(sway, app, LIGHT)
+        sway.set_colour_scheme("prefer-dark")
+        assert shows(sway, app, DARK)
 
 
 def test_gnome_gets_an_explanation(mutter):

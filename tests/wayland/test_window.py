@@ -100,7 +100,9 @@ def test_a_change_of_scale(sway, probe):
 def test_a_fractional_scale_is_exact_where_offered_and_else_rounded_up(sway, probe):
     offered = probe.client.messages("wp_fractional_scale_manager_v1.get_fractional_scale")
     sway.command("output HEADLESS-1 resolution 1200x720 scale 1.5")
-    sway.command("floating enable, resize set 401 301")
+    sway.command("floating enable")
+    probe.take()
+    sway.command("resize set 401 301")
     expected = Configured(602, 452, scale=1.5) if offered else Configured(802, 602, scale=2)
     assert latest_shape(probe) == expected
 
@@ -134,6 +136,7 @@ def test_a_storm_of_resizes_leaks_nothing(sway):
     descriptors = probe.client.descriptors()
     for step in range(60):
         sway.command(f"resize set {400 + 37 * step % 500} {300 + 23 * step % 300}")
+    probe.take()  # sway lets a floating window's late frame override a newer size
     sway.command("resize set 501 303")
     assert latest_shape(probe)[:2] == (501, 303)
     assert probe.client.descriptors() <= descriptors + 1

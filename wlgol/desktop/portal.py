@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from wlgol.desktop.portal_bus import PortalBus
 
 _COLOUR_SCHEME = ("org.freedesktop.appearance", "color-scheme")
-_IS_DARK = {1: True, 2: False}  # 0 is no preference
+_PREFER_DARK = 1  # 2 is light, and GNOME's light style reports 0, no preference
 _CHOSEN = 0  # the response of a dialog that was not cancelled
 
 
@@ -28,7 +28,7 @@ class Portal:
         self._dialog: threading.Thread | None = None
 
     def watch_colour_scheme(self, callback: Callable[[bool | None], None]) -> None:
-        """Report whether the desktop prefers dark, now and on each change. Silent if no portal."""
+        """Report whether the desktop prefers dark, now and on each change; None if no portal."""
 
         def converse(bus: "PortalBus") -> None:
             bus.subscribe("Settings", "SettingChanged", _COLOUR_SCHEME[0])
@@ -36,10 +36,10 @@ class Portal:
             changed = (*_COLOUR_SCHEME, value)
             while True:
                 if changed[:2] == _COLOUR_SCHEME:
-                    self._deliver(partial(callback, _IS_DARK.get(_unwrapped(changed[2]))))
+                    self._deliver(partial(callback, _unwrapped(changed[2]) == _PREFER_DARK))
                 changed = bus.next_signal()
 
-        self._start(converse, unavailable=None)
+        self._start(converse, partial(callback, None))
 
     def choose_file(
         self,
@@ -71,20 +71,16 @@ class Portal:
         self._dialog = self._start(converse, unavailable)
 
     def _start(
-        self, converse: Callable[["PortalBus"], None], unavailable: Callable[[], None] | None
+        self, converse: Callable[["PortalBus"], None], unavailable: Callable[[], None]
     ) -> threading.Thread | None:
-        def give_up() -> None:
-            if unavailable is not None:
-                self._deliver(unavailable)
-
         def run() -> None:
             from wlgol.desktop import portal_bus
 
             if not portal_bus.hold(converse):
-                give_up()
+                self._deliver(unavailable)
 
         if "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
-            give_up()
+            self._deliver(unavailable)
             return None
         thread = threading.Thread(target=run, name="portal", daemon=True)
         thread.start()

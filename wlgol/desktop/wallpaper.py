@@ -19,6 +19,7 @@ from wlgol.view.theme import DARK, LIGHT, Theme
 from wlgol.wayland.background import Background, require_layer_shell
 from wlgol.wayland.connection import Connection
 
+_WAIT_FOR_PORTAL = 0.2  # seconds
 _COVERED = 0.25  # seconds late for a tick, past which the lost time is not made up
 
 
@@ -70,16 +71,16 @@ class Wallpaper:
         """With no theme, it follows the desktop."""
         self._make_scenery = make_scenery
         self._rate = rate
-        self._follows_desktop = theme is None
-        self._theme = theme or DARK
+        self._theme = theme
         self._stats = stats
         self._screens: dict[int, _Screen] = {}  # by the name of the output
 
     def run(self) -> None:
         with Connection() as connection, Loop(connection) as loop:
             require_layer_shell(connection)
-            if self._follows_desktop:
+            if self._theme is None:
                 Portal(loop).watch_colour_scheme(self._follow_desktop)
+                loop.call_at(time.monotonic() + _WAIT_FOR_PORTAL, self._settle_theme)
             connection.output_watchers.append(lambda: self._follow_outputs(connection))
             try:
                 deadline = None
@@ -89,12 +90,17 @@ class Wallpaper:
                 self._report()
 
     def _update(self) -> float | None:
+        if self._theme is None:  # the portal has yet to answer, and a wrong guess would flash
+            return None
         now = time.monotonic()
         deadlines = [screen.update(now, self._theme) for screen in self._screens.values()]
         return min(filter(None, deadlines), default=None)
 
     def _follow_desktop(self, dark: bool | None) -> None:
         self._theme = LIGHT if dark is False else DARK
+
+    def _settle_theme(self) -> None:
+        self._theme = self._theme or DARK
 
     def _follow_outputs(self, connection: Connection) -> None:
         for name, screen in list(self._screens.items()):

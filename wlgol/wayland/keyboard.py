@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pywayland.protocol.wayland import WlKeyboard
 
-from wlgol.events import FocusLost, KeyPressed
+from wlgol.events import KeyPressed
 from wlgol.wayland.connection import release
 from wlgol.wayland.keymap import SHIFT, Keymap, Modifiers
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 class Keyboard:
     def __init__(self, seat: "Seat") -> None:
         self._seat = seat
-        self._focused = False
         self._keymap: Keymap | None = None
         self._modifiers = Modifiers()
         self._repeats_a_second, self._repeat_delay = 25, 0.6  # until the compositor says
@@ -53,15 +52,11 @@ class Keyboard:
             os.close(fd)
 
     def _enter(self, serial: int, *_: object) -> None:
-        self._focused = True
         self._seat.note_input(serial)
 
     def _leave(self, *_: object) -> None:
         self._stop_repeating()
         self._modifiers = Modifiers()
-        if self._focused:
-            self._focused = False
-            self._seat.connection.events.append(FocusLost())
 
     def _set_modifiers(self, _serial: int, *masks: int) -> None:
         if masks != self._modifiers:
