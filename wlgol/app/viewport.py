@@ -16,7 +16,7 @@ from wlgol.view.chrome import statusbar, toolbar
 DEFAULT_CELL = 8
 LARGEST_CELL = 64
 LARGEST_FITTED_CELL = 32
-DEFAULT_SIZE = (1120, 96 * DEFAULT_CELL + toolbar.HEIGHT + statusbar.HEIGHT)
+DEFAULT_SIZE = (1184, 96 * DEFAULT_CELL + toolbar.HEIGHT + statusbar.HEIGHT)
 MINIMUM_SIZE = (400, 300)
 
 # Fitting leaves a margin of this share of the canvas on each side.

@@ -96,4 +96,6 @@ class Information(Reader):
         if pattern.comments:
             lines = (printable(line[:LONGEST_TEXT]) for line in pattern.comments[:MOST_COMMENTS])
             entries += [Entry("Comments"), *(Entry(meaning=line or " ") for line in lines)]
-        return Sheet(state.document.name, tuple(entries), 380, term_width=100, centred=False)
+        # Comments are usually broken into lines of about seventy characters already.
+        width = 480 if any(len(line) > 55 for line in pattern.comments) else 360
+        return Sheet(state.document.name, tuple(entries), width, term_width=100, centred=False)
