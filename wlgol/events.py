@@ -77,8 +77,8 @@ class KeyPressed(NamedTuple):
     `chord` is the same on every layout and with Caps Lock on: "ctrl+", "alt+" and "shift+" in that
     order, then a lower-case Latin letter, a digit, a punctuation mark or a name: enter, space,
     backspace, tab, escape, delete, left, right, up, down, home, end, pageup, pagedown, f1 to f12.
-    "shift+" is absent where Shift only served to type a digit or a mark, as in "?". It is empty for a
-    key that types text and has no Latin counterpart.
+    "shift+" is absent where Shift only served to type a digit or a mark, as in "?". It is empty
+    for a key that types text and has no Latin counterpart.
     """
 
     chord: str

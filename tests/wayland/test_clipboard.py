@@ -29,6 +29,21 @@ def copy(sway, probe, expression):
     probe.take()
 
 
+def drop(sway, probe, mime_type, data):
+    source = Probe(sway)  # on the right
+    source.take()
+    sway.input.move(900, 300)
+    sway.input.button("left", True)
+    source.next(ButtonPressed)
+    source.do(f"drag = start_drag(window, {mime_type!r}, {data!r})")
+    source.take()
+    for x in (800, 300, 200):
+        sway.input.move(x, 300)
+    probe.take()
+    sway.input.button("left", False)
+    return source
+
+
 def test_paste_from_another_program(sway, probe):
     assert paste(probe) == TransferFailed("The clipboard is empty")
     sway.copy("bo$2bo$3o! é".encode())
@@ -105,19 +120,16 @@ def test_a_copied_file_is_opened(sway, probe):
     ],
 )
 def test_a_drop_from_another_window(sway, probe, mime_type, data, expected):
-    source = Probe(sway)  # on the right
-    source.take()
-    sway.input.move(900, 300)
-    sway.input.button("left", True)
-    source.next(ButtonPressed)
-    source.do(f"drag = start_drag(window, {mime_type!r}, {data!r})")
-    source.take()
-    for x in (800, 300, 200):
-        sway.input.move(x, 300)
-    probe.take()
-    sway.input.button("left", False)
+    source = drop(sway, probe, mime_type, data)
     assert answer(probe) == expected
     assert source.take(str) == ([] if type(expected) is TransferFailed else ["finished"])
+    assert probe.client.stderr() == []
+
+
+def test_a_dragged_image_is_declined(sway, probe):
+    drop(sway, probe, "image/png", b"PNG")
+    assert probe.take(Pasted, FileDropped) == []
+    assert probe.client.messages("wl_data_offer.accept")[-1].arguments[1] == "nil"
     assert probe.client.stderr() == []
 
 

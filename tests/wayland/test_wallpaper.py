@@ -95,6 +95,7 @@ def test_outputs_come_and_go(sway):
     with Sway(inside=sway, devices=False) as inner:
         app = inner.start_wlgol("wallpaper")
         inner.command("create_output")
+        inner.command("output WL-1 scale 2")
         assert shows(inner, app, DARK, "WL-1")
         assert shows(inner, app, DARK, "WL-2")
         sway.command('[title="WL-1"] kill')

@@ -64,7 +64,7 @@ class Portal:
             bus.call("FileChooser", method, "ssa{sv}", "", title, options)
             bus.fail_if_portal_goes()
             response, results = bus.next_signal()
-            uris = results["uris"][1] if response == _CHOSEN else []
+            uris = _unwrapped(results.get("uris")) if response == _CHOSEN else None
             path = local_path(uris[0].encode()) if uris else None
             self._deliver(partial(done, Path(path) if path else None))
 

@@ -82,6 +82,7 @@ class Wallpaper:
                 Portal(loop).watch_colour_scheme(self._follow_desktop)
                 loop.call_at(time.monotonic() + _WAIT_FOR_PORTAL, self._settle_theme)
             connection.output_watchers.append(lambda: self._follow_outputs(connection))
+            self._follow_outputs(connection)
             try:
                 deadline = None
                 while not any(type(event) is CloseRequested for event in loop.wait(deadline)):

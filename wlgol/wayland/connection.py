@@ -140,7 +140,8 @@ class Connection:
 
     def _outputs_changed(self) -> None:
         for watcher in list(self.output_watchers):
-            watcher()
+            if watcher in self.output_watchers:  # an earlier one may have destroyed its owner
+                watcher()
 
     # Events
 

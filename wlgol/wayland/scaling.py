@@ -78,7 +78,8 @@ class Scaling:
 
     def _leave(self, output: WlOutputProxy | None) -> None:
         self._entered = [each for each in self._entered if each is not output]
-        self._update()
+        if self._entered:  # a window that is merely hidden keeps its scale
+            self._update()
 
     def _prefer_whole(self, factor: int) -> None:
         self._whole = factor
