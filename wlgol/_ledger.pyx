@@ -171,7 +171,7 @@ cdef int write_tile(Ledger ledger, const Squares* new, int64_t x, int64_t y, int
                 cells[0].words[i] &= ~cells[1 + plane].words[i]
     ledger.rim.overwritten(tile, slot, before)
     # These cells did not come from the other slot, so the pass back from there cannot be skipped.
-    enlist(&tiles.awake[1 - slot], tile)
+    enlist(&tiles.awake[1 - slot], tile, True)
     return 0
 
 

@@ -26,7 +26,7 @@ from wlgol._rules cimport RuleKernel, compile_rule
 from wlgol._simd cimport use_avx2
 from wlgol._store cimport breathe
 from wlgol._tiles cimport (
-    HERE, MAX_LAYERS, TILE_BATCH, Layer, Step, Tile, TileKernel, TileMap, cells_of, enlist,
+    MAX_LAYERS, TILE_BATCH, Layer, Step, Tile, TileKernel, TileMap, cells_of, enlist,
     step_tiles_builds,
 )
 from wlgol._tree cimport Tree
@@ -186,20 +186,8 @@ cdef class TileEngine:
 
     cdef int step_few(self, size_t count) except -1 nogil:
         cdef Pass plan = self.plan_pass()
-        cdef int target = 1 - self.slot
-        cdef unsigned reach
-        cdef size_t i
-        cdef Tile tile
         step_range(&plan, 0, count)
-        for i in range(count):
-            tile = self.tiles.awake[self.slot].members[i]
-            reach, self.tiles.reaches[tile] = self.tiles.reaches[tile], 0
-            if reach:
-                enlist(&self.tiles.changed[target], tile)
-                enlist(&self.tiles.awake[target], tile)
-                if reach != 1 << HERE:
-                    self.tiles.wake(tile, reach & ~(1 << HERE), target)
-        return 0
+        return self.tiles.wake_few(count, 1 - self.slot)
 
     cdef int step_crowd(self, size_t count) except -1 nogil:
         cdef Pass plan = self.plan_pass()
@@ -214,31 +202,34 @@ cdef class TileEngine:
     cdef size_t set_rim_aside(self, size_t count) noexcept nogil:
         """Put the rim's tiles last among those that are awake. Returns how many come before."""
         cdef Tile* awake = self.tiles.awake[self.slot].members
+        cdef Tile* aside = self.tiles.scratch
         cdef size_t i, inner = 0
         cdef Tile tile
         for i in range(count):
             tile = awake[i]
-            awake[inner] = self.tiles.scratch[i - inner] = tile
-            inner += not is_on_rim(self.rim, tile)
-        memcpy(awake + inner, self.tiles.scratch, (count - inner) * sizeof(Tile))
+            if is_on_rim(self.rim, tile):
+                aside[i - inner] = tile
+            else:
+                awake[inner] = tile
+                inner += 1
+        memcpy(awake + inner, aside, (count - inner) * sizeof(Tile))
         return inner
 
     cdef int step_rim(self, size_t start, size_t stop) except -1 nogil:
         cdef int target = 1 - self.slot
         cdef Layer before[MAX_LAYERS]
-        cdef Layer inside
         cdef Pass plan
         cdef size_t i
         cdef Tile tile
         for i in range(start, stop):
             tile = self.tiles.awake[self.slot].members[i]
-            if self.rim.cover(tile, &inside):
+            if self.rim.overlaps(tile):
                 plan = self.plan_pass()
                 memcpy(before, cells_of(self.tiles, tile, target), plan.step.layers * sizeof(Layer))
                 plan.kernel(&plan.step, &tile, 1)
                 self.tiles.reaches[tile] = 0  # it counts cells outside the grid
                 if self.rim.overwritten(tile, target, before):
-                    enlist(&self.tiles.changed[target], tile)
+                    enlist(&self.tiles.changed[target], tile, True)
         return self.rim.join_corners(target)
 
 

@@ -24,14 +24,15 @@ cdef class Rim:
     cdef Place corner_ghosts[4]  # in cells, as are the sources that they copy
     cdef Place corner_sources[4]
 
-    cdef bint cover(self, Tile tile, Layer* inside) noexcept nogil
+    cdef bint overlaps(self, Tile tile) noexcept nogil
+    cdef void cover(self, Tile tile, Layer* inside) noexcept nogil
     cdef int overwritten(self, Tile tile, int slot, const Layer* before) except -1 nogil
     cdef int join_corners(self, int slot) except -1 nogil
 
 
 cdef inline bint is_on_rim(Rim rim, Tile tile) noexcept nogil:
     cdef Place place = rim.tiles.places[tile]
-    return (
-        (place.y < rim.inner[TOP]) | (place.y > rim.inner[BOTTOM])
-        | (place.x < rim.inner[LEFT]) | (place.x > rim.inner[RIGHT])
+    return not (
+        rim.inner[TOP] <= place.y <= rim.inner[BOTTOM]
+        and rim.inner[LEFT] <= place.x <= rim.inner[RIGHT]
     )

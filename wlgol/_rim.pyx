@@ -22,7 +22,9 @@ from wlgol._tiles cimport (
 )
 
 cdef int64_t FAR = <int64_t>1 << 62  # the edge of a side that has none
-cdef int LAST = TILE_SIDE - 1
+
+cdef enum:
+    LAST = 31  # row or column of a tile
 
 
 @cython.final
@@ -41,15 +43,25 @@ cdef class Rim:
             plan_joins(self, grid)
             plan_corners(self, grid)
 
-    cdef bint cover(self, Tile tile, Layer* inside) noexcept nogil:
-        """Find the cells of a tile that are in the grid. Returns whether there are any."""
+    cdef bint overlaps(self, Tile tile) noexcept nogil:
+        """Whether any cell of a tile is in the grid."""
+        cdef Place place = self.tiles.places[tile]
+        return (
+            self.inner[TOP] - 1 <= place.y <= self.inner[BOTTOM] + 1
+            and self.inner[LEFT] - 1 <= place.x <= self.inner[RIGHT] + 1
+        )
+
+    cdef void cover(self, Tile tile, Layer* inside) noexcept nogil:
+        """Find the cells of a tile that are in the grid."""
         cdef Place place = self.tiles.places[tile]
         cdef uint32_t columns = span(self.edges[LEFT], self.edges[RIGHT], place.x)
         cdef uint32_t rows = span(self.edges[TOP], self.edges[BOTTOM], place.y)
-        cdef int y
-        for y in range(TILE_SIDE):
-            inside.words[word_of_row(y)] = columns & -(rows >> y & 1)
-        return columns and rows
+        cdef int i
+        for i in range(TILE_SIDE):
+            inside.words[i] = columns
+        if ~rows:
+            for i in range(TILE_SIDE):
+                inside.words[word_of_row(i)] &= -(rows >> i & 1)
 
     cdef int overwritten(self, Tile tile, int slot, const Layer* before) except -1 nogil:
         """Follow up on new cells in a slot: confine them, and tell all who can see the change.
@@ -58,15 +70,17 @@ cdef class Rim:
         """
         cdef Layer* cells = cells_of(self.tiles, tile, slot)
         cdef Layer inside, flipped
+        cdef Layer old, new  # copies, which the compiler knows not to overlap
         cdef uint32_t changed = 0
         cdef int layer, i, side
         self.cover(tile, &inside)
         for layer in reversed(range(<int>self.tiles.layers)):  # leaves the live layer's flips
+            old, new = before[layer], cells[layer]
             for i in range(TILE_SIDE):
-                flipped.words[i] = cells[layer].words[i] ^ before[layer].words[i]
-                flipped.words[i] &= inside.words[i]
-                cells[layer].words[i] = before[layer].words[i] ^ flipped.words[i]
+                flipped.words[i] = (old.words[i] ^ new.words[i]) & inside.words[i]
+                new.words[i] = old.words[i] ^ flipped.words[i]
                 changed |= flipped.words[i]
+            cells[layer] = new
         if not changed:
             return False
         self.tiles.wake(tile, reach_of(&flipped) | 1 << HERE, slot)

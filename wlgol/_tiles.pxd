@@ -40,6 +40,7 @@ cdef enum:
 cdef struct Place:  # counted in tiles
     int64_t x, y
 
+# A set of tiles. Bytes of `has` may be set directly, if `unlisted` is then set.
 cdef struct TileSet:
     uint8_t* has  # by tile
     Tile* members
@@ -47,10 +48,11 @@ cdef struct TileSet:
     bint unlisted  # `members` and `count` are out of date
 
 
-cdef inline void enlist(TileSet* tiles, Tile tile) noexcept nogil:
+cdef inline void enlist(TileSet* tiles, Tile tile, bint wanted) noexcept nogil:
+    cdef uint8_t had = tiles.has[tile]
     tiles.members[tiles.count] = tile  # no branch, since it could not be predicted
-    tiles.count += 1 - tiles.has[tile]
-    tiles.has[tile] = 1
+    tiles.count += wanted & ~had
+    tiles.has[tile] = wanted | had
 
 
 @cython.final
@@ -70,7 +72,8 @@ cdef class TileMap:
     cdef Links* links
     cdef uint16_t* gaps  # the reach of the links that are BLANK
     cdef uint16_t* reaches  # of the changes just made, until they are followed up; otherwise 0
-    cdef uint32_t* scratch  # working space
+    cdef uint8_t* flags  # working space, as is the next
+    cdef uint32_t* scratch
 
     cdef Tile* index  # by the hash of a place
     cdef int index_bits
@@ -81,6 +84,7 @@ cdef class TileMap:
     cdef Tile find(self, int64_t x, int64_t y) noexcept nogil
     cdef Tile obtain(self, int64_t x, int64_t y) except BLANK nogil
     cdef int wake(self, Tile tile, unsigned reach, int slot) except -1 nogil
+    cdef int wake_few(self, size_t count, int slot) except -1 nogil
     cdef int wake_all(self, int slot) except -1 nogil
     cdef size_t count(self, TileSet* tiles) noexcept nogil  # also brings `members` up to date
     cdef void empty(self, TileSet* tiles) noexcept nogil

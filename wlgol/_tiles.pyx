@@ -39,7 +39,7 @@ cdef class TileMap:
     cdef size_t tile_size(self) noexcept nogil:
         cdef size_t slot = self.layers * sizeof(Layer) + 2 * (sizeof(uint8_t) + sizeof(Tile))
         cdef size_t whereabouts = sizeof(Place) + sizeof(Links) + INDEX_SLOTS * sizeof(Tile)
-        return 2 * slot + whereabouts + 2 * sizeof(uint16_t) + sizeof(uint32_t)
+        return 2 * slot + whereabouts + 2 * sizeof(uint16_t) + sizeof(uint8_t) + sizeof(uint32_t)
 
     cdef Tile find(self, int64_t x, int64_t y) noexcept nogil:
         return entry_for(self, x, y)[0] if self.capacity else BLANK
@@ -77,7 +77,31 @@ cdef class TileMap:
                     self.places[tile].x + direction % 3 - 1,
                     self.places[tile].y + direction // 3 - 1,
                 )
-            enlist(&self.awake[slot], neighbour)
+            enlist(&self.awake[slot], neighbour, True)
+        return 0
+
+    cdef int wake_few(self, size_t count, int slot) except -1 nogil:
+        """Follow up the reaches of the first `count` tiles that were awake in the other slot."""
+        cdef const Tile* stepped = self.awake[1 - slot].members
+        cdef uint16_t* reaches = self.reaches
+        cdef Tile* spreading = self.scratch
+        cdef TileSet awake = self.awake[slot], changed = self.changed[slot]  # into registers
+        cdef size_t i, spread = 0
+        cdef unsigned reach
+        cdef Tile tile
+        for i in range(count):
+            tile = stepped[i]
+            reach = reaches[tile]
+            enlist(&awake, tile, reach != 0)
+            enlist(&changed, tile, reach != 0)
+            reaches[tile] = reach = reach & ~(1 << HERE)
+            spreading[spread] = tile
+            spread += reach != 0
+        self.awake[slot], self.changed[slot] = awake, changed
+        for i in range(spread):
+            tile = self.scratch[i]
+            self.wake(tile, self.reaches[tile], slot)
+            self.reaches[tile] = 0
         return 0
 
     cdef int wake_all(self, int slot) except -1 nogil:
@@ -90,17 +114,16 @@ cdef class TileMap:
         cdef const uint16_t* gaps = self.gaps
         cdef uint8_t* awake = self.awake[slot].has
         cdef uint8_t* changed = self.changed[slot].has
-        cdef Tile* unusual = self.scratch
-        cdef size_t i, tile, count = 0, end = self.end
+        cdef uint8_t* unusual = self.flags
+        cdef size_t i, tile, end = self.end
         for tile in range(end):
             awake[tile] |= reaches[tile] != 0
             changed[tile] |= reaches[tile] != 0
         self.awake[slot].unlisted = self.changed[slot].unlisted = True
 
         for tile in range(1, end):
-            unusual[count] = tile
-            count += (reaches[tile] == 0) | (reaches[tile] & gaps[tile] != 0)
-        for i in range(count):
+            unusual[tile] = (reaches[tile] == 0) | (reaches[tile] & gaps[tile] != 0)
+        for i in range(list_flagged(unusual, end, self.scratch)):
             tile = self.scratch[i]
             if self.reaches[tile]:
                 self.wake(tile, self.reaches[tile] & self.gaps[tile], slot)
@@ -110,14 +133,8 @@ cdef class TileMap:
         return 0
 
     cdef size_t count(self, TileSet* tiles) noexcept nogil:
-        cdef size_t tile, count = 0
-        cdef const uint8_t* has = tiles.has
-        cdef Tile* members = tiles.members
         if tiles.unlisted:
-            for tile in range(1, self.end):
-                members[count] = tile
-                count += has[tile]
-            tiles.count, tiles.unlisted = count, False
+            tiles.count, tiles.unlisted = list_flagged(tiles.has, self.end, tiles.members), False
         return tiles.count
 
     cdef void empty(self, TileSet* tiles) noexcept nogil:
@@ -157,6 +174,18 @@ cdef class TileMap:
 
 cdef inline int opposite(int direction) noexcept nogil:
     return AROUND - 1 - direction
+
+
+cdef size_t list_flagged(const uint8_t* flags, size_t end, Tile* tiles) noexcept nogil:
+    """List the tiles whose byte is 1. Bytes are read eight at a time, and are 0 from `end` on."""
+    cdef size_t word, i, count = 0
+    cdef uint64_t eight
+    for word in range((end + 7) // 8):
+        memcpy(&eight, flags + 8 * word, 8)
+        for i in range(8):
+            tiles[count] = 8 * word + i
+            count += eight >> 8 * i & 1
+    return count
 
 
 cdef inline bint is_reached(TileMap tiles, Tile tile) noexcept nogil:
@@ -280,6 +309,7 @@ cdef bint move_arrays(TileMap tiles, size_t capacity, const Tile* renamed) noexc
     move(&tiles.links, sizeof(Links), &by_tile)
     move(&tiles.gaps, sizeof(uint16_t), &by_tile)
     move(&tiles.reaches, sizeof(uint16_t), &by_tile)
+    move(&tiles.flags, sizeof(uint8_t), &in_order)
     move(&tiles.scratch, sizeof(uint32_t), &in_order)  # last, since it may be `renamed`
     move(&tiles.index, sizeof(Tile), &emptied)
     tiles.index_bits = 0

@@ -59,28 +59,50 @@ KERNEL Sum add_three(Cells a, Cells b, Cells c) {
     return (Sum){pair.ones ^ c, pair.twos | (pair.ones & c)};
 }
 
-/* The number of neighbours, half added: ones + 2 * (the sum of the four twos). */
-typedef struct { Cells ones, twos[4]; } Neighbours;
-
 /* In an unrolled loop the compiler adds up each row once, and uses that sum three times. */
-KERNEL Neighbours count_neighbours(const Row *rows) {
-    Sum above = add_three(rows[0].west, rows[0].east, rows[0].centre);
-    Sum beside = add_two(rows[1].west, rows[1].east);
-    Sum below = add_three(rows[2].west, rows[2].east, rows[2].centre);
-    Sum low = add_three(above.ones, beside.ones, below.ones);
-    return (Neighbours){low.ones, {above.twos, beside.twos, below.twos, low.twos}};
-}
+KERNEL Sum add_row(Row row) { return add_three(row.west, row.east, row.centre); }
 
-KERNEL Cells exactly_one(Cells a, Cells b, Cells c, Cells d) {
-    return ((a | b) ^ (c | d)) & (a ^ b ^ c ^ d);
+/* A cell is live next if its block of nine holds 3, or holds 4 and it is live now. With the three
+ * rows added up, these are the only ways to get there:
+ *
+ *     rows with ones    rows with twos    total
+ *           1                 1             3       the ones differ, and the twos are odd
+ *           2                 1             4
+ *           3                 0             3       the ones agree, and the twos are even
+ *           0                 2             4
+ *
+ * Two rows of the block, `a` and `b`, also serve the cell above or below, so the four gates that
+ * need only them are shared. The circuit came from a search; it takes 12 gates a cell against the
+ * 14 of an adder. */
+KERNEL Cells life_of(Sum a, Sum b, Sum outer, Cells centre) {
+    Cells ones_apart = a.ones ^ b.ones, twos_apart = a.twos ^ b.twos;
+    Cells ones_differ = ones_apart | (b.ones ^ outer.ones);
+    Cells twos_odd = twos_apart ^ outer.twos;
+    /* With odd twos: there are not three. With even: there are twos or ones, but not both. */
+    Cells in_range = (a.twos & b.twos) ^ (twos_odd | (b.ones ^ twos_apart));
+    Cells three_or_four = in_range & ~(ones_differ ^ twos_odd);
+    return three_or_four & ((ones_apart ^ outer.ones) | centre);
 }
 
 KERNEL void apply_life(const Row *rows, Cells *next, int count) {
-    UNROLLED for (int i = 0; i < count; i++) {
-        Neighbours n = count_neighbours(rows + i);
-        Cells two_or_three = exactly_one(n.twos[0], n.twos[1], n.twos[2], n.twos[3]);
-        next[i] = two_or_three & (n.ones | rows[i + 1].centre);
+    UNROLLED for (int i = 0; i < count; i += 2) {
+        Sum a = add_row(rows[i + 1]), b = add_row(rows[i + 2]);
+        next[i] = life_of(a, b, add_row(rows[i]), rows[i + 1].centre);
+        next[i + 1] = life_of(a, b, add_row(rows[i + 3]), rows[i + 2].centre);
     }
+}
+
+/* The bits of the number of live neighbours. */
+typedef struct { Cells ones, twos, fours, eights; } Count;
+
+KERNEL Count count_neighbours(const Row *rows) {
+    Sum above = add_row(rows[0]), below = add_row(rows[2]);
+    Sum beside = add_two(rows[1].west, rows[1].east);
+    Sum low = add_three(above.ones, beside.ones, below.ones);
+    Sum high = add_three(above.twos, beside.twos, below.twos);
+    Sum middle = add_two(high.ones, low.twos);
+    Sum top = add_two(high.twos, middle.twos);
+    return (Count){low.ones, middle.ones, top.ones, top.twos};
 }
 
 KERNEL void apply_totalistic(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
@@ -92,15 +114,11 @@ KERNEL void apply_totalistic(const RuleKernel *rule, const Row *rows, Cells *nex
         coefficients[3][i] = ~(Cells){0};
     }
     UNROLLED for (int i = 0; i < count; i++) {
-        Neighbours n = count_neighbours(rows + i);
-        Sum high = add_three(n.twos[0], n.twos[1], n.twos[2]);
-        Sum carried = add_two(high.ones, n.twos[3]);
-        Sum top = add_two(high.twos, carried.twos);
-        Cells twos = carried.ones, fours = top.ones, eights = top.twos;
+        Count n = count_neighbours(rows + i);
 #define TERM(index) coefficients[rule->terms[index]][i]
 #define PAIR(index) (TERM(index) ^ (n.ones & TERM(index + 1)))
-#define QUAD(index) (PAIR(index) ^ (twos & PAIR(index + 2)))
-        next[i] = QUAD(0) ^ (fours & QUAD(4)) ^ (eights & TERM(8));
+#define QUAD(index) (PAIR(index) ^ (n.twos & PAIR(index + 2)))
+        next[i] = QUAD(0) ^ (n.fours & QUAD(4)) ^ (n.eights & TERM(8));
 #undef TERM
 #undef PAIR
 #undef QUAD
@@ -180,7 +198,8 @@ FOR_AVX2 static inline void apply_lookup(const RuleKernel *rule, const Row *rows
 #define apply_lookup(...) __builtin_unreachable()
 #endif
 
-/* `kind` is rule->kind or a later one. It and `count`, at most RULE_MAX_ROWS, should be constants. */
+/* `kind` is rule->kind or a later one, and `count` is even and at most RULE_MAX_ROWS. Both should
+ * be constants. */
 KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, Cells *next,
                        int count) {
     if (kind == RULE_LOOKUP)

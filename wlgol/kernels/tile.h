@@ -43,8 +43,9 @@ typedef struct {
     unsigned last_state;
 } Step;
 
-/* All that the neighbours need to know of some cells: the union of the rows, the first, the last. */
-typedef struct { Cells any; uint32_t top, bottom; } Outline;
+/* All that the neighbours need to know of the changes in a batch of tiles: for each, the union of
+ * its rows, its first row and its last. */
+typedef struct { Cells any[TILE_BATCH]; uint32_t top[TILE_BATCH], bottom[TILE_BATCH]; } Outlines;
 
 KERNEL int word_of_row(int y) { return y % TILE_VECTORS * TILE_LANES + y / TILE_VECTORS; }
 
@@ -61,8 +62,8 @@ KERNEL Words rows_above(const Layer *layer, const Layer *north) {
 }
 
 KERNEL Words rows_below(const Layer *layer, const Layer *south) {
-    Words own = words_from(layer, 1) & ~(Words){0, 0, 0, 0, 0, 0, 0, UINT32_MAX};
-    return own | (Words){0, 0, 0, 0, 0, 0, 0, south->words[0]};
+    const Words last = {0, 0, 0, 0, 0, 0, 0, UINT32_MAX};
+    return (words_from(layer, 1) & ~last) | (south->words[0] & last);
 }
 
 /* Lines up each cell with its neighbours to either side, given the same rows of three tiles. */
@@ -75,27 +76,22 @@ KERNEL uint32_t union_of_lanes(const Cells *pairs) {
     return (uint32_t)(pair | pair >> 32);
 }
 
-KERNEL void outline(const Layer *cells, Outline *result) {
-    const Words *v = cells->vectors;
-    result->any = (Cells)(v[0] | v[1] | v[2] | v[3]);
-    result->top = v[0][0];
-    result->bottom = v[TILE_VECTORS - 1][TILE_LANES - 1];
+KERNEL Cells union_of_vectors(const Layer *cells) {
+    return (Cells)(cells->vectors[0] | cells->vectors[1] | cells->vectors[2] | cells->vectors[3]);
 }
 
 /* Three bits for the cells in a word: is one at its west end, is there any, is one at its east. */
 KERNEL unsigned reach_of_row(uint32_t row) { return (row & 1) | (row != 0) << 1 | row >> 31 << 2; }
 
-KERNEL unsigned reach_of_outline(const Outline *cells) {
-    return reach_of_row(cells->top) << NORTH_WEST |
-           reach_of_row(union_of_lanes(&cells->any)) << WEST |
-           reach_of_row(cells->bottom) << SOUTH_WEST;
+KERNEL unsigned reach_of_outline(uint32_t top, uint32_t any, uint32_t bottom) {
+    return reach_of_row(top) << NORTH_WEST | reach_of_row(any) << WEST |
+           reach_of_row(bottom) << SOUTH_WEST;
 }
 
 /* Which of the nine tiles can see these cells. */
 KERNEL unsigned reach_of(const Layer *cells) {
-    Outline edges;
-    outline(cells, &edges);
-    return reach_of_outline(&edges);
+    Cells any = union_of_vectors(cells);
+    return reach_of_outline(cells->words[0], union_of_lanes(&any), cells->words[TILE_SIDE - 1]);
 }
 
 /* Steps the state layers, and takes out of `live` the births that a dying cell blocks. Returns
@@ -128,7 +124,8 @@ KERNEL Words age(const Step *step, const Layer *source, Layer *target, Cells *li
 }
 
 /* Steps the tile in the middle of the nine, and outlines what differs from two generations ago. */
-KERNEL void step_tile(RuleKind kind, const Step *step, const uint32_t *around, Outline *changes) {
+KERNEL void step_tile(RuleKind kind, const Step *step, const uint32_t *around, Outlines *changes,
+                      size_t index) {
     const Layer *at[AROUND];
     UNROLLED for (int i = 0; i < AROUND; i++) at[i] = step->source + around[i] * step->layers;
     Layer *target = step->target + around[HERE] * step->layers;
@@ -151,17 +148,23 @@ KERNEL void step_tile(RuleKind kind, const Step *step, const uint32_t *around, O
         flipped.vectors[i] = target->vectors[i] ^ (Words)live[i];
         target->vectors[i] = (Words)live[i];
     }
-    outline(&flipped, changes);
-    changes->any |= (Cells)aged; /* may wake the tiles beside it for nothing, which is harmless */
+    /* A cell that only ages may wake the tile beside it for nothing, which is harmless. */
+    changes->any[index] = union_of_vectors(&flipped) | (Cells)aged;
+    changes->top[index] = flipped.vectors[0][0];
+    changes->bottom[index] = flipped.vectors[TILE_VECTORS - 1][TILE_LANES - 1];
 }
 
-/* The outlines are read back in a loop of their own. Taken apart at once, each would wait for the
+/* The outlines are read back in loops of their own. Taken apart at once, each would wait for the
  * whole of the rule's circuit, and keep the processor from starting on the next tile. */
 KERNEL void step_batch(RuleKind kind, Step step, const uint32_t *tiles, size_t count) {
-    Outline changes[TILE_BATCH];
+    Outlines changes;
+    uint32_t any[TILE_BATCH], reaches[TILE_BATCH];
     for (size_t i = 0; i < count; i++)
-        step_tile(kind, &step, step.links[tiles[i]].around, changes + i);
-    for (size_t i = 0; i < count; i++) step.reaches[tiles[i]] = reach_of_outline(changes + i);
+        step_tile(kind, &step, step.links[tiles[i]].around, &changes, i);
+    for (size_t i = 0; i < count; i++) any[i] = union_of_lanes(changes.any + i);
+    for (size_t i = 0; i < count; i++)
+        reaches[i] = reach_of_outline(changes.top[i], any[i], changes.bottom[i]);
+    for (size_t i = 0; i < count; i++) step.reaches[tiles[i]] = reaches[i];
 }
 
 /* Steps TILE_BATCH tiles at most. */
