@@ -52,6 +52,7 @@ class Scenery:
         self._runner = runner
         self._cell_size = cell_size
         self._soup_box: Box = (0, 0, 0, 0)
+        self._next_look = 0
         self._start_looking()
 
     def lay_out(self, size: tuple[int, int], scale: float, theme: Theme) -> None:
@@ -117,7 +118,7 @@ class Scenery:
 
     def _start_looking(self) -> None:
         self._first_generation = self.pattern.generation
-        self._next_look: int = self.pattern.generation + GENERATIONS_BETWEEN_LOOKS
+        self._next_look = self.pattern.generation + GENERATIONS_BETWEEN_LOOKS
         self._populations: deque[int] = deque(maxlen=LOOKS_REMEMBERED)
         self._returns = 0
 
