@@ -10,14 +10,16 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
+from wlgol._graft cimport Placed, grafted
 from wlgol._rim cimport is_on_rim
+from wlgol._scratch cimport Buffer
 from wlgol._store cimport (
     EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, breathe, children, leaf_rows, make_leaves, make_node,
 )
 from wlgol._tiles cimport (
     MAX_LAYERS, TILE_LEVEL, TILE_SIDE, Layer, Place, Tile, cells_of, enlist, word_of_row,
 )
-from wlgol._tree cimport Tree, grown, tree_of
+from wlgol._tree cimport Tree, grown
 
 from wlgol._store import require
 
@@ -190,36 +192,27 @@ cdef inline void join_leaves(const Id* leaves, Layer* cells) noexcept nogil:
 
 cdef Tree updated(Ledger ledger, Tree tree, int plane, int slot):
     """One plane of a slot, given what it was before the changed tiles changed."""
-    cdef TileMap tiles = ledger.tiles
-    cdef Tile* changed = tiles.changed[slot].members
-    cdef size_t i, count = tiles.changed[slot].count
-    cdef int64_t reach = 0
-    cdef Place place
-    for i in range(count):
-        place = tiles.places[changed[i]]
-        reach |= max(place.x, ~place.x) | max(place.y, ~place.y)
-    cdef int level = tree.level
-    while reach >= half_side(level):
-        level += 1
-
-    cdef Id root = grown(tree, level)
-    cdef int64_t corner = -half_side(level)
+    cdef size_t count = ledger.tiles.changed[slot].count
+    cdef Buffer buffer = Buffer()
+    buffer.reserve(count * sizeof(Placed))
+    cdef Placed* squares = <Placed*>buffer.data
     if count < MANY:
-        hash_tiles(ledger, layer_of(ledger, plane), slot)
-        return tree_of(graft(tiles, root, level, corner, corner, changed, count), level)
-    with nogil:
-        hash_tiles(ledger, layer_of(ledger, plane), slot)
-        root = graft(tiles, root, level, corner, corner, changed, count)
-    return tree_of(root, level)
+        hash_tiles(ledger, layer_of(ledger, plane), slot, squares)
+    else:
+        with nogil:
+            hash_tiles(ledger, layer_of(ledger, plane), slot, squares)
+    return grafted(tree, squares, count, TILE_LEVEL)
 
 
-cdef int hash_tiles(Ledger ledger, int layer, int slot) except -1 nogil:
-    """Leave the square of each changed tile in the scratch array."""
+cdef int hash_tiles(Ledger ledger, int layer, int slot, Placed* squares) except -1 nogil:
+    """Make a square of one layer of each changed tile."""
     cdef const Tile* changed = ledger.tiles.changed[slot].members
     cdef size_t i, size, left = ledger.tiles.changed[slot].count
     cdef uint16_t rows[BATCH][4 * LEAF_SIDE]
     cdef Id leaves[BATCH][4]
     cdef Layer cells, inside
+    cdef Place place
+    cdef Id square
     cdef int word
     while left:
         size = min(left, <size_t>BATCH)
@@ -232,10 +225,11 @@ cdef int hash_tiles(Ledger ledger, int layer, int slot) except -1 nogil:
             split_leaves(&cells, rows[i])
         make_leaves(rows[0], leaves[0], 4 * size)
         for i in range(size):
-            ledger.tiles.scratch[changed[i]] = make_node(
-                leaves[i][NW], leaves[i][NE], leaves[i][SW], leaves[i][SE]
-            )
+            place = ledger.tiles.places[changed[i]]
+            square = make_node(leaves[i][NW], leaves[i][NE], leaves[i][SW], leaves[i][SE])
+            squares[i] = Placed(place.x, place.y, square)
         changed += size
+        squares += size
         left -= size
     return 0
 
@@ -248,42 +242,3 @@ cdef inline void split_leaves(const Layer* cells, uint16_t* rows) noexcept nogil
             row = cells.words[word_of_row(half * LEAF_SIDE + y)]
             rows[2 * half * LEAF_SIDE + y] = <uint16_t>row
             rows[(2 * half + 1) * LEAF_SIDE + y] = row >> 16
-
-
-cdef Id graft(
-    TileMap tiles, Id square, int level, int64_t x, int64_t y, Tile* changed, size_t count
-) except 0xFFFFFFFF nogil:
-    """A square with the hashed tiles put in. They all lie in it, and their order is not kept."""
-    if count == 0:
-        return square
-    if level == TILE_LEVEL:
-        return tiles.scratch[changed[0]]
-    cdef int64_t half = half_side(level)
-    cdef size_t starts[5]
-    starts[NW], starts[SE + 1] = 0, count
-    starts[SW] = partition(tiles.places, changed, count, True, y + half)
-    starts[NE] = partition(tiles.places, changed, starts[SW], False, x + half)
-    starts[SE] = starts[SW] + partition(
-        tiles.places, changed + starts[SW], count - starts[SW], False, x + half
-    )
-    cdef Id parts[4]
-    cdef int i
-    for i in range(4):
-        parts[i] = graft(
-            tiles, children(square)[i], level - 1, x + i % 2 * half, y + i // 2 * half,
-            changed + starts[i], starts[i + 1] - starts[i],
-        )
-    return make_node(parts[NW], parts[NE], parts[SW], parts[SE])
-
-
-cdef inline size_t partition(
-    const Place* places, Tile* tiles, size_t count, bint by_row, int64_t limit
-) noexcept nogil:
-    """Put first the tiles that lie before a row or column. Returns how many they are."""
-    cdef size_t i, before = 0
-    cdef Tile tile
-    for i in range(count):
-        tile = tiles[i]
-        tiles[i], tiles[before] = tiles[before], tile
-        before += (places[tile].y if by_row else places[tile].x) < limit
-    return before

@@ -15,7 +15,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from wlgol._store cimport charge, refund
+from wlgol._store cimport breathe, charge, refund
 
 
 cdef extern from "<stdlib.h>" nogil:
@@ -25,6 +25,7 @@ cdef enum:
     CACHE_LINE = 64
     GRAIN = 64  # capacities are multiples of this, and so arrays are whole cache lines
     INDEX_SLOTS = 4  # for each tile, at most
+    BREATH = 1 << 12  # tiles between chances to cancel
 
 
 @cython.final
@@ -148,16 +149,19 @@ cdef class TileMap:
 
     cdef int reserve(self, size_t count) except -1 nogil:
         if count + 1 >= self.capacity:
-            rebuild(self, count, NULL, self.end)
+            with nogil:
+                rebuild(self, count, NULL, self.end)
         return 0
 
     cdef int tidy(self, size_t patience) except -1 nogil:
         """Drop the empty tiles that sleep, after `patience` steps a tile or once they double."""
         if self.end < 2 * self.tidy_end + GRAIN and self.work < patience * self.end:
             return 0
-        cdef size_t kept = choose_order(self)
-        if kept < self.end or self.end != self.tidy_end:
-            renumber(self, kept)
+        cdef size_t kept
+        with nogil:
+            kept = choose_order(self)
+            if kept < self.end or self.end != self.tidy_end:
+                renumber(self, kept)
         self.work, self.tidy_end = 0, self.end
         return 0
 
@@ -170,6 +174,11 @@ cdef class TileMap:
         for slot in range(2):
             self.awake[slot].count = self.changed[slot].count = 0
             self.awake[slot].unlisted = self.changed[slot].unlisted = self.orphaned[slot] = False
+
+
+cdef inline int pace(size_t tile) except -1 nogil:
+    """For a loop over all tiles, which may be millions."""
+    return breathe() if tile % BREATH == BREATH - 1 else 0
 
 
 cdef inline int opposite(int direction) noexcept nogil:
@@ -224,7 +233,7 @@ cdef bint is_needed(TileMap tiles, Tile tile) noexcept nogil:
     return cells != 0
 
 
-cdef size_t choose_order(TileMap tiles) noexcept nogil:
+cdef size_t choose_order(TileMap tiles) except 0 nogil:
     """Give each tile its new number, or BLANK, in the scratch array. Returns the new `end`."""
     cdef Tile* renamed = tiles.scratch
     cdef Tile start, tile, end = 1
@@ -237,6 +246,7 @@ cdef size_t choose_order(TileMap tiles) noexcept nogil:
         while tiles.links[tile].around[WEST] != BLANK:
             tile = tiles.links[tile].around[WEST]
         while tile != BLANK:
+            pace(tile)
             renamed[tile] = end if is_needed(tiles, tile) else BLANK
             end += renamed[tile] != BLANK
             tile = tiles.links[tile].around[EAST]
@@ -248,6 +258,7 @@ cdef int renumber(TileMap tiles, size_t end) except -1 nogil:
     cdef Tile tile, neighbour
     cdef int slot, direction
     for tile in range(1, tiles.end):
+        pace(tile)
         for direction in range(AROUND):
             neighbour = renamed[tiles.links[tile].around[direction]]
             tiles.links[tile].around[direction] = neighbour
@@ -272,7 +283,6 @@ cdef struct Move:
     size_t used  # items in the old arrays
     size_t capacity  # of the new
     const Tile* renamed  # where each item goes, or NULL if it keeps its place
-    bint failed
 
 
 cdef int rebuild(TileMap tiles, size_t room, const Tile* renamed, size_t end) except -1 nogil:
@@ -284,20 +294,19 @@ cdef int rebuild(TileMap tiles, size_t room, const Tile* renamed, size_t end) ex
     else:
         refund((tiles.capacity - capacity) * tiles.tile_size())
     tiles.capacity = capacity
-    if not move_arrays(tiles, capacity, renamed):
-        with gil:
-            raise MemoryError
+    move_arrays(tiles, capacity, renamed)
     tiles.end = end
     for tile in range(1, end):
+        pace(tile)
         entry_for(tiles, tiles.places[tile].x, tiles.places[tile].y)[0] = tile
     return 0
 
 
-cdef bint move_arrays(TileMap tiles, size_t capacity, const Tile* renamed) noexcept nogil:
-    """Leaves the index empty. Returns whether the system had the memory."""
-    cdef Move by_tile = Move(tiles.end, capacity, renamed, False)
-    cdef Move in_order = Move(0 if renamed else tiles.end, capacity, NULL, False)
-    cdef Move emptied = Move(0, INDEX_SLOTS * capacity, NULL, False)
+cdef int move_arrays(TileMap tiles, size_t capacity, const Tile* renamed) except -1 nogil:
+    """Leaves the index empty. With no capacity it frees everything, and cannot fail."""
+    cdef Move by_tile = Move(tiles.end, capacity, renamed)
+    cdef Move in_order = Move(0 if renamed else tiles.end, capacity, NULL)
+    cdef Move emptied = Move(0, INDEX_SLOTS * capacity, NULL)
     cdef int slot
     for slot in range(2):
         move(&tiles.cells[slot], tiles.layers * sizeof(Layer), &by_tile)
@@ -315,23 +324,31 @@ cdef bint move_arrays(TileMap tiles, size_t capacity, const Tile* renamed) noexc
     tiles.index_bits = 0
     while <size_t>2 << tiles.index_bits <= emptied.capacity:
         tiles.index_bits += 1
-    return not (by_tile.failed or in_order.failed or emptied.failed)
+    return 0
 
 
-cdef inline void move(void* pointer, size_t size, Move* plan) noexcept nogil:
+cdef inline int move(void* pointer, size_t size, const Move* plan) except -1 nogil:
     """Replace the array at `*pointer`, whose items have this size. What is not copied is zero."""
     cdef char* old
-    cdef size_t i, length = plan.capacity * size
-    cdef char* new = <char*>aligned_alloc(CACHE_LINE, length) if length else NULL
+    cdef char* new = NULL
+    if plan.capacity:
+        new = <char*>aligned_alloc(CACHE_LINE, plan.capacity * size)
+        if not new:
+            with gil:
+                raise MemoryError
     memcpy(&old, pointer, sizeof(old))
-    if new:
-        memset(new, 0, length)
-    if new and old and not plan.renamed:
-        memcpy(new, old, plan.used * size)
-    elif new and old:
-        for i in range(1, plan.used):
-            if plan.renamed[i] != BLANK:
-                memcpy(new + plan.renamed[i] * size, old + i * size, size)
-    plan.failed |= new == NULL
-    free(old)
     memcpy(pointer, &new, sizeof(new))
+    cdef size_t i
+    try:
+        for i in range(plan.capacity // GRAIN):
+            pace((i + 1) * GRAIN - 1)
+            memset(new + i * GRAIN * size, 0, GRAIN * size)
+        for i in range(plan.used if old and new else 0):
+            pace(i)
+            if not plan.renamed:
+                memcpy(new + i * size, old + i * size, size)
+            elif plan.renamed[i] != BLANK:
+                memcpy(new + plan.renamed[i] * size, old + i * size, size)
+    finally:
+        free(old)
+    return 0
