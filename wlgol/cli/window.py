@@ -1,6 +1,7 @@
 """`wlgol [PATTERN]`: the window."""
 
 import argparse
+import gc
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,12 +28,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    gc.disable()  # importing makes many objects and no garbage
+    from wlgol.view.chrome.text import begin_font_search
+
+    begin_font_search()
     from wlgol.app.app import App
     from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
     from wlgol.desktop.shelves import list_shelves
     from wlgol.life.runner import Runner
 
+    gc.freeze()  # so that no collection during a frame has to look through them
+    gc.enable()
     opened, reopened = _first_pattern(args)
     settings, mistakes = read_settings()
     options.warn(mistakes)

@@ -16,12 +16,19 @@ LONGEST_LINE = 400
 
 
 @cache
-def _font_file() -> str:
+def begin_font_search() -> subprocess.Popen[str] | None:
+    """Ask fontconfig for the desktop's font. Called early, it works while we do other things."""
+    command = ["fc-match", "--format=%{file}", "sans-serif"]
     try:
-        command = ["fc-match", "--format=%{file}", "sans-serif"]
-        return subprocess.run(command, capture_output=True, text=True).stdout
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     except OSError:
-        return ""
+        return None
+
+
+@cache
+def _font_file() -> str:
+    search = begin_font_search()
+    return search.communicate()[0] if search else ""
 
 
 @lru_cache(maxsize=16)
