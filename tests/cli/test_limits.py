@@ -53,8 +53,9 @@ def test_a_file_too_long():
         ),
         ("x = 1, y = 1\n" + "4000o16$" * 100_000, "memory"),
         ("#C\n" * 500_000 + "o!", "the comments"),
+        ("> a\n" * 5_000_000, "in:1: is not a pattern"),
     ],
-    ids=["long run", "forward reference", "too deep", "too many cells", "too many comments"],
+    ids=["long run", "forward reference", "too deep", "too many cells", "too many comments", "prose"],
 )
 def test_files_past_a_limit(text, cause):
     Path("in").write_text(text)

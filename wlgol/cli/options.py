@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "UsageError",
+    "add_generations_argument",
     "add_pattern_arguments",
     "add_view_arguments",
     "apply_memory_limit",
@@ -57,6 +58,17 @@ def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = Fals
         metavar="MB",
         type=positive_integer,
         help="memory for cells (default: a quarter of RAM, 4 GiB at most)",
+    )
+
+
+def add_generations_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-g",
+        "--generations",
+        metavar="N",
+        type=generations,
+        default=0,
+        help="how many generations to advance: 1000, 1,000, 1e9 or 2^40 (default: 0)",
     )
 
 

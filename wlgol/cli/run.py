@@ -7,14 +7,7 @@ from wlgol.cli.output import STANDARD_OUTPUT, check_output, write_output
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-g",
-        "--generations",
-        metavar="N",
-        type=options.generations,
-        default=0,
-        help="how many generations to advance: 1000, 1,000, 1e9 or 2^40 (default: 0)",
-    )
+    options.add_generations_argument(parser)
     parser.add_argument(
         "-o",
         "--output",

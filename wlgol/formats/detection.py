@@ -13,6 +13,7 @@ _SIGNATURES = {
     "#mcell": "mcell",
 }
 _SAMPLE = 4096
+_LONGEST_POST = 1 << 20  # how far in to look for a pattern, so that other files are refused quickly
 
 # Cells with no header must look more like RLE than a word such as "soup" or "BOX" does.
 _BARE_RLE = (
@@ -33,7 +34,8 @@ def detect(source: Source) -> str:
     if found := _format_here(source):
         return found
     _refuse_other_files(source)
-    source.data = re.sub(_QUOTE_MARKS, b"", source.data)
+    if len(source.data) <= _LONGEST_POST:
+        source.data = re.sub(_QUOTE_MARKS, b"", source.data)
     if found := _format_here(source) or _in_code_block(source) or _after_prose(source):
         return found
     source.position, source.mark = 0, None
@@ -97,7 +99,7 @@ def _refuse_other_files(source: Source) -> None:
 def _in_code_block(source: Source) -> str | None:
     """Narrow the source to the first block of code, if that holds a pattern."""
     whole = source.data
-    opening = re.search(_BLOCK_START, whole)
+    opening = re.search(_BLOCK_START, whole[:_LONGEST_POST])
     if opening is None:
         return None
     closing = re.compile(_BLOCK_END).search(whole, opening.end())
@@ -114,7 +116,7 @@ def _in_code_block(source: Source) -> str | None:
 
 def _after_prose(source: Source) -> str | None:
     """Blank out all but the `#` lines before the first RLE header."""
-    header = re.search(_RLE_HEADER, source.data)
+    header = re.search(_RLE_HEADER, source.data[:_LONGEST_POST])
     if header is None:
         return None
     before, after = source.data[: header.start()], source.data[header.start() :]
