@@ -2,14 +2,13 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from wlgol._scratch cimport Buffer, Memo
 from wlgol._store cimport Id
-from wlgol._tree cimport Tree
 
 cdef enum:
     NEAR_BITS = 62  # a Builder takes coordinates from -2^62 up to 2^62
 
 
 cdef struct Placed:
-    int64_t column, row  # counted in squares of its own size, from the origin
+    int64_t column, row  # counted in leaves from the origin
     Id square
 
 
@@ -26,7 +25,3 @@ cdef class Builder:
     cdef int add_bits(self, int64_t x, int64_t y, uint64_t bits) except -1 nogil  # bit 0 is at x
     cdef int add_run(self, int64_t x, int64_t y, int64_t length) except -1 nogil
     cdef uint16_t* leaf_at(self, int64_t column, int64_t row) except NULL nogil  # until next call
-
-
-# The Tree of squares of one level at distinct places. It reorders the array. For writers.
-cdef Tree tree_of_placed(Placed* squares, size_t count, int level)

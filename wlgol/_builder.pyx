@@ -13,7 +13,7 @@ from libc.string cimport memset
 
 from wlgol._scratch cimport MISSING
 from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, make_leaves, make_node
-from wlgol._tree cimport tree_of
+from wlgol._tree cimport Tree, tree_of
 
 from wlgol._store import writes
 from wlgol.watch import checkpoint
@@ -96,10 +96,10 @@ def _join_leaves(Builder builder):
         for index in range(builder.count):
             squares[index] = (<Placed*>builder.places.data)[index]
             squares[index].square = (<Id*>leaves.data)[index]
-    return tree_of_placed(squares, builder.count, LEAF_LEVEL)
+    return tree_of_leaves(squares, builder.count)
 
 
-cdef Tree tree_of_placed(Placed* squares, size_t count, int level):
+cdef Tree tree_of_leaves(Placed* squares, size_t count):
     cdef int64_t reach = 0, column, row
     cdef size_t index
     for index in range(count):
@@ -110,7 +110,7 @@ cdef Tree tree_of_placed(Placed* squares, size_t count, int level):
     cdef Id root
     with nogil:
         root = join(squares, count, depth, corner, corner)
-    return tree_of(root, level + depth)
+    return tree_of(root, LEAF_LEVEL + depth)
 
 
 cdef Id join(

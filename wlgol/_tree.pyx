@@ -36,7 +36,7 @@ cdef class Tree(Root):
         """A filled rectangle."""
         if width <= 0 or height <= 0:
             return Tree()
-        cdef int level = level_holding(x, y, x + width - 1, y + height - 1)
+        cdef int level = level_holding((x, y, x + width - 1, y + height - 1))
         check_level(level)
         return _crop(_fill(level), x, y, width, height)
 
@@ -124,7 +124,7 @@ cdef object half_side(int level):
     return <object>1 << (level - 1)
 
 
-def level_holding(*coordinates):
+cdef object level_holding(tuple coordinates):
     """The lowest level of a root that reaches all these coordinates."""
     reach = max([~value if value < 0 else value for value in map(PyNumber_Index, coordinates)])
     return max(MIN_ROOT_LEVEL, reach.bit_length() + 1)
@@ -216,7 +216,7 @@ def _fill(int level):
 @writes
 def _translate(Tree tree, dx, dy):
     """Cuts the result from a root twice as wide, as a window moved the opposite way."""
-    reach = level_holding(dx, dy, -dx, -dy)
+    reach = level_holding((dx, dy, -dx, -dy))
     check_level(reach - 1)  # a longer move would carry any cell past the limit
     cdef int level = max(tree.level, reach) + 1
     half = half_side(level)

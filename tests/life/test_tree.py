@@ -1,5 +1,6 @@
 """Trees against Python sets, near the origin and at any distance."""
 
+import gc
 import itertools
 import random
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from wlgol import LimitError
 from wlgol._packing import pack, unpack
+from wlgol._store import collect, set_budget, usage
 from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.watch import Cancelled, watching
@@ -156,3 +158,33 @@ def test_damaged_packing_gives_a_sound_tree_or_an_error(data):
     except PatternError:
         return
     assert_holds(tree, set(tree.cells()))
+
+
+def test_a_long_operation_can_be_cancelled_and_leaves_nothing_charged():
+    def cancel(_):
+        raise Cancelled
+
+    large = Tree.from_cells((x, x * x % 1_000_003) for x in range(60_000))
+    charged = usage().charged
+    with watching(cancel), pytest.raises(Cancelled):
+        large.translate(1, 1).transpose().translate(3, 3)
+    gc.collect()
+    assert usage().charged <= charged
+    assert large.translate(1, 1).translate(-1, -1) == large
+
+
+def test_operations_survive_collections_under_a_small_budget():
+    cells = soup(128, seed=3)
+    tree = Tree.from_cells(cells)
+    gc.collect()
+    collect()
+    before = usage()
+    set_budget(before.in_use + before.charged + 2**18)
+    try:
+        for _ in range(400):
+            tree = tree.translate(1, 2) | tree.translate(1, 2).crop(-9, -9, 999, 999)
+        with pytest.raises(LimitError, match="memory limit"):
+            Tree.from_cells((x, x * x % 1_000_003) for x in range(60_000))
+    finally:
+        set_budget(before.budget)
+    assert_holds(tree, {(x + 400, y + 800) for x, y in cells})
