@@ -1,7 +1,7 @@
 """Ends a run of the benchmarks with a table of ratios against their targets.
 
 A module lists ratios between its benchmarks in `RATIOS`. One that measures a ratio by itself hands
-it to the `report_ratio` fixture. A miss is shown, but fails nothing: timings are too noisy for that.
+it to the `report_ratio` fixture. A miss is shown, but fails nothing: timings are too noisy.
 """
 
 import pytest

@@ -1,7 +1,7 @@
 """Paints scenes into buffers, writing only what differs from what each buffer holds."""
 
-from wlgol._inks import Palette
 from wlgol._frame import Renderer, Target
+from wlgol._inks import Palette
 from wlgol._view import View
 from wlgol.view.palette import palette_for
 from wlgol.view.scene import Canvas
