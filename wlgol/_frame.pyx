@@ -60,6 +60,10 @@ cdef inline bint same_rect(Rect a, Rect b) noexcept:
     return encloses(a, b) and encloses(b, a)
 
 
+cdef inline bint same_shape(Planes a, Planes b) noexcept:
+    return a.columns == b.columns and a.rows == b.rows and a.depth == b.depth
+
+
 cdef void note_damage(void* renderer, Rect changed) noexcept:
     add_damage(&(<Renderer>renderer).layer_damage, overlap(changed, (<Renderer>renderer).buffer))
 
@@ -210,7 +214,7 @@ cdef class Renderer:
     cdef int record_all(self, Snapshot held) except -1:
         cdef Planes planes = self.view.planes
         cdef int block
-        if held.brush is None or held.brush.view is not self.view:
+        if held.dots is None or not same_shape(held.dots, planes):
             held.dots = Planes(planes.columns, planes.rows, planes.depth)
         for block in range(planes.block_count):
             held.dots.copy_block(planes, block)

@@ -6,6 +6,7 @@ from wlgol._store cimport Id
 cdef enum:
     MAX_TREES = 8  # the bit planes of 256 states
     SHADE_PLANES = 4
+    TWIN_BITS = 10
 
 # A node as a walk meets it. Far enough out, the whole tree is smaller than the square being
 # walked: the node is then `gap` levels lower than that square, and sits in one corner of it.
@@ -42,7 +43,7 @@ cdef class Sampler:
     cdef Square anchored[4][MAX_TREES]  # their squares at the anchors
     cdef Square* drawn  # by block, then tree: what the block shows
     cdef bint moved  # whether blocks have changed places since the last sample
-    cdef int last_drawn  # a block, in case the next one repeats it
+    cdef int twins[1 << TWIN_BITS]  # by a hash of a node: a block that may already show it
 
     cdef void scroll(self, int blocks) noexcept
     cdef int sample(self, tuple trees, const Anchors* anchors) except -1
@@ -50,6 +51,7 @@ cdef class Sampler:
     cdef void walk(self, const Square* new, const Square* old, int side, int x, int y) noexcept
     cdef void draw_block(self, const Square* squares, int block) noexcept
     cdef void fill_block(self, const Square* new, const Square* old, int block) noexcept
+    cdef bint copy_twin(self, const Square* squares, int block) noexcept
     cdef void shade(
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x
     ) noexcept

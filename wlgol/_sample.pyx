@@ -233,28 +233,34 @@ cdef class Sampler:
         if used:
             self.fill_block(squares, drawn, block)
         copy(squares, self.tree_count, drawn)
-        self.last_drawn = block
         self.planes.touch(block, ((1 << self.depth) - 1) << self.first_plane, used)
 
     cdef inline void fill_block(self, const Square* new, const Square* old, int block) noexcept:
-        cdef int plane, first = self.first_plane, count = self.tree_count
+        cdef int plane, first = self.first_plane
         cdef uint64_t* rows = block_words(self.planes, first, block)
-        if self.shift and same(new, self.drawn + self.last_drawn * count, count):
-            # A large selection is the same block over and over.
-            for plane in range(first, first + self.depth):
-                memcpy(
-                    block_words(self.planes, plane, block),
-                    block_words(self.planes, plane, self.last_drawn),
-                    BLOCK_BYTES,
-                )
+        if self.shift and self.copy_twin(new, block):
             return
-        if vacant(old, count):
+        if vacant(old, self.tree_count):
             for plane in range(first, first + self.depth):
                 memset(block_words(self.planes, plane, block), 0, BLOCK_BYTES)
         if self.shift:
             self.shade(new, old, BLOCK_LEVEL + self.shift, rows, 0)
         else:
             copy_cells(new[0], old[0], rows)
+
+    cdef inline bint copy_twin(self, const Square* squares, int block) noexcept:
+        """Copy a block that shows the same node, as in a selection or a field of metapixels."""
+        cdef uint32_t slot = <uint32_t>(squares.id * 0x9E3779B1U) >> (32 - TWIN_BITS)
+        cdef int plane, twin = self.twins[slot]
+        self.twins[slot] = block
+        if not same(squares, self.drawn + twin * self.tree_count, self.tree_count):
+            return False
+        for plane in range(self.first_plane, self.first_plane + self.depth):
+            memcpy(
+                block_words(self.planes, plane, block), block_words(self.planes, plane, twin),
+                BLOCK_BYTES,
+            )
+        return True
 
     cdef void shade(
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x

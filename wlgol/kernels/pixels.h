@@ -60,6 +60,11 @@ static inline void fill_cell(uint32_t *corner, ptrdiff_t stride, int size, int w
 /* One row of pixels through `count` cells. May write three pixels past the last cell. */
 static inline void widen_cells(uint32_t *row, int count, int size, int weight,
                                const uint32_t *lines, const uint32_t *bodies) {
+    if (size == 2) { /* the most cells to a row, and a loop that the compiler can vectorise */
+        for (int cell = 0; cell < count; cell++)
+            row[2 * cell] = row[2 * cell + 1] = bodies[cell];
+        return;
+    }
     for (int cell = 0; cell < count; cell++, row += size) {
         store_quad(row, leading_quad(lines[cell], bodies[cell], weight));
         for (int x = 4; x < size; x += 4)
