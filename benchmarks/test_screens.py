@@ -67,6 +67,12 @@ RATIOS = [
         for move, zooms in (("pan", ZOOMS), ("zoom", ZOOM_STEPS))
         for zoom in zooms
     ),
+    Ratio(
+        "8K soup, zoom 1px-half, all of it new / memset",
+        "test_zoom_out_to_a_full_screen_of_shades",
+        "test_memset",
+        at_most=2.5,
+    ),
 ]
 
 
@@ -113,7 +119,7 @@ def test_still_lifes(benchmark, view, method):
     benchmark(getattr(field_stage(series[0], view), method)(series))
 
 
-@pytest.mark.benchmark(group="1920x1080, still lifes and 3 gliders")
+@pytest.mark.benchmark(group="1920x1080, still lifes and 3 gliders", min_rounds=30 * FLIGHT)
 @pytest.mark.parametrize("count", [22_000, 220_000])
 @pytest.mark.parametrize("view", VIEWS)
 def test_tick_and_frame(benchmark, view, count):
@@ -168,16 +174,24 @@ def test_pan(benchmark, young_soup, zoom):
     assert damage == [(0, 0, *ULTRA_HD)]
 
 
-@large_frames
-@pytest.mark.parametrize("step", ZOOM_STEPS)
-def test_zoom(benchmark, young_soup, step):
+def time_zoom(benchmark, pattern, step):
     stage = ultra_hd_stage(1)
     start, end = (ultra_hd_stage(*ZOOMS[zoom]).canvas.camera for zoom in step.split("-"))
 
     def go_back():
-        show_from(stage, start, young_soup[0])
+        show_from(stage, start, pattern)
 
-    damage = benchmark.pedantic(
-        lambda: show_from(stage, end, young_soup[0]), setup=go_back, rounds=30
-    )
-    assert damage == [(0, 0, *ULTRA_HD)]
+    return benchmark.pedantic(lambda: show_from(stage, end, pattern), setup=go_back, rounds=30)
+
+
+@large_frames
+@pytest.mark.parametrize("step", ZOOM_STEPS)
+def test_zoom(benchmark, young_soup, step):
+    assert time_zoom(benchmark, young_soup[0], step) == [(0, 0, *ULTRA_HD)]
+
+
+@large_frames
+def test_zoom_out_to_a_full_screen_of_shades(benchmark):
+    """The hard case: 33 million cells, in which no leaf repeats, are shaded in one step."""
+    soup = wlgol.load("random:7680x4320:0.5:1")
+    assert time_zoom(benchmark, soup, "1px-half") == [(0, 0, *ULTRA_HD)]

@@ -1,7 +1,8 @@
 """Paints parts of the canvas by scanlines: after a pan, under a layer, or where much has changed.
 
 A scanline is built in the cache and then copied to each row of pixels that shows it. Dots become
-colours a word at a time, by the cheapest table that the planes in use allow.
+colours a word at a time, by the cheapest table that the planes in use allow. On a canvas too large
+for the cache the copy is streamed past it, which saves reading the pixels that it replaces.
 """
 
 cimport cython

@@ -1,6 +1,7 @@
 """What a frame writes, and what it reports as damage."""
 
 import mmap
+from itertools import product
 
 import numpy as np
 import pytest
@@ -141,6 +142,19 @@ def test_dense_frames_in_a_buffer_large_enough_to_bypass_the_cache(cell_px, shif
     screen = Screen(scene(1))
     screen.show(scene(2))
     assert np.array_equal(screen.pixels, naive.paint(scene(2)))
+
+
+@pytest.mark.parametrize("shift", [1, 2])
+def test_repeated_blocks_are_right_as_they_change_and_scroll(shift):
+    side, kinds = 64 << shift, [soup(20, 20, seed).translate(30, 30) for seed in range(3)]
+    screen = Screen(scene_of())
+    for turn in range(6):
+        cells = Tree()
+        for x, y in product(range(-1, 7), range(5)):
+            cells |= kinds[(x * y + x + turn // 2) % 3].translate(x * side, y * side)
+        scene = scene_of(cells, camera=Camera(70 * ((turn + 1) // 2) - 99, 9, 1, shift))
+        screen.show(scene)
+        assert np.array_equal(screen.pixels, naive.paint(scene))
 
 
 def test_the_picture_is_the_same_at_any_distance_from_the_origin():
