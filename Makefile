@@ -23,7 +23,8 @@ lint: build
 	$(BIN)/ruff format --check .
 	@$(BIN)/cython-lint $(CYTHON_SOURCES)
 	$(BIN)/mypy
-	@$(BIN)/stubtest --mypy-config-file pyproject.toml $(COMPILED_MODULES)
+	@$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist scripts/stubtest-allowlist \
+		$(COMPILED_MODULES)
 	$(BIN)/lint-imports
 
 bench: build .venv/has-lifelib

@@ -57,6 +57,7 @@ def test_a_line_for_each_second_with_a_frame_and_one_at_the_end(stream, monkeypa
     [
         (60, [1] * 100, 0),
         (60, [1, 2, 1, 3], 3),
+        (60, [1.06] * 100 + [2.12], 1),  # a display that is slower than it says
         (1e9, [1, 2, 1], 1),
         (20, [3, 4, 2, 3], 0),  # one late, none lost
         (20, [3, 6, 3], 1),

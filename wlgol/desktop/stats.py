@@ -75,7 +75,9 @@ class Stats:
                 period = whole_refreshes
         if gap < period + _HIDDEN:
             self._intervals.add(gap)
-            if refresh:
+            if period == refresh:  # whole ones, as a headless compositor's run a little long
+                self._frames_owed += round(gap / refresh) - 1
+            elif refresh:
                 self._frames_owed += gap / period - 1
 
     def report_each_second(self, generation: int, planes: Planes) -> None:
