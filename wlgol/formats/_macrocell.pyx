@@ -32,14 +32,14 @@ from wlgol.formats._pen cimport MAX_PLANES
 
 from wlgol._store import writes
 from wlgol.errors import LimitError, PatternError
-from wlgol.life.generations import MAX_BITS
+from wlgol.life import generations
 
 cdef enum:
     BITMAP_LEVEL = 3
     BITMAP_SIDE = 8
     MAX_STATE = 255
 
-cdef int DEEPEST = MAX_BITS
+cdef int DEEPEST = generations.MAX_BITS
 
 
 cdef struct Square:
@@ -48,6 +48,7 @@ cdef struct Square:
 
 
 @cython.final
+@cython.internal
 cdef class Reader:
     """One pass over the file, for one bit of the states."""
 
@@ -208,6 +209,7 @@ def read_nodes(source, Py_ssize_t start, int plane, check_state):
 
 
 @cython.final
+@cython.internal
 cdef class Writer:
     cdef Output output
     cdef int depth

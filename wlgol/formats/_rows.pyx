@@ -33,6 +33,7 @@ cdef uint64_t MAX_RUN = limits.MAX_RUN
 
 
 @cython.final
+@cython.internal
 cdef class Band:
     """Sixteen rows of some planes, at the leaves where any of them has a cell."""
 
@@ -96,6 +97,7 @@ cdef Bands next_band(Bands walk):
 
 
 @cython.final
+@cython.internal
 cdef class RunWriter:
     cdef Output output
     cdef Band band
