@@ -8,6 +8,7 @@ from wlgol import events
 from wlgol.app.actions import ACTIONS
 from wlgol.app.effects import Maximise, Request, Resize
 from wlgol.app.viewport import MINIMUM_SIZE
+from wlgol.view.chrome.picker import ALTERNATIVE
 from wlgol.view.theme import THEMES
 
 
@@ -60,7 +61,7 @@ def test_the_menu_offers_what_a_narrow_toolbar_has_folded():
     user.click("menu")
     user.type("gosper")
     user.click(0)
-    assert (user.app.editor.stamp.key, user.app.panel) == (5, None)
+    assert (user.app.editor.stamp.key, user.app.panels.current) == (5, None)
 
 
 def test_the_library_searches_opens_and_hands_out_stamps():
@@ -69,7 +70,7 @@ def test_the_library_searches_opens_and_hands_out_stamps():
     assert user.pattern == wlgol.load("pulsar")
     user.press("/")
     user.type("glider")
-    user.click("alternative")
+    user.click(ALTERNATIVE)
     assert (user.app.editor.stamp.title, user.pattern) == ("Glider", wlgol.load("pulsar"))
 
 
@@ -79,7 +80,7 @@ def test_typing_in_a_panel_does_not_reach_the_canvas():
     user.type("g1 -/")
     user.press("home", "delete", "end", "backspace", "tab")
     user.paste("x\ny\n")
-    assert user.app.panel.field.text == "1 -x y"
+    assert user.app.panels.current.field.text == "1 -x y"
     assert (user.app.viewport.grid_lines, user.app.editor.stamp) == (True, None)
     assert user.pattern.generation == 0
 
@@ -89,7 +90,7 @@ def test_information_identifies_the_selection_and_shows_comments():
     user = Driver(glider | wlgol.load("blinker").translate(0, -9))
     user.drag((-1, -1), (4, 4), shift=True)
     user.press("i")
-    facts = dict(user.app.panel.content.entries)
+    facts = dict(user.app.panels.current.content.entries)
     assert (facts["Kind"], facts["Speed"]) == ("spaceship", "c/4 diagonal")
     assert (facts["apgcode"], facts[""]) == ("xq4_153", "Found in 1969")
 

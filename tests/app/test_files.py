@@ -118,11 +118,11 @@ def test_save_asks_for_a_new_name_rather_than_lose_something(
 
 def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
     user = Driver("block")
-    user.app.ask_for_path(True, None)
+    user.app.panels.ask_for_path(True, None)
     user.type(str(glider_file.with_suffix("")))
     user.press("enter")
     assert glider_file.read_text() == GLIDER_RLE
-    assert "exists" in user.app.panel.remark
+    assert "exists" in user.app.panels.current.remark
     user.press("enter")
     assert wlgol.load(glider_file).population == 4
 
@@ -131,7 +131,7 @@ def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
 def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
     user = Driver()
     user.drag((0, 0))
-    user.app.file_chosen(True, tmp_path / target)
+    user.app.files.chosen(True, tmp_path / target)
     user.wait(0)
     assert user.app.workspace.message.is_error
     assert user.app.title == "• Untitled – wlgol"

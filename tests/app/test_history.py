@@ -37,7 +37,9 @@ def act(user, generator):
         lambda: user.answer("ctrl+l", generator.choice(RULES)),
         lambda: user.paste(generator.choice(PASTES)),
         lambda: user.send(events.PointerLeft(), events.Scrolled(*point())),
-        lambda: user.app.panel and user.press(generator.choice(["escape", "escape", "enter"])),
+        lambda: (
+            user.app.panels.current and user.press(generator.choice(["escape", "escape", "enter"]))
+        ),
     ]
     generator.choice(moves)()
 
@@ -73,7 +75,7 @@ def test_undo_redo_and_rewind_retrace_a_random_session(seed):
         act(user, generator)
         assert user.scene() == Composer(user.app).scene()
 
-    user.app.show_panel(None)
+    user.app.panels.close()
     user.app.player.pause()
     while user.app.workspace.history.redoable:
         user.press("ctrl+shift+z")

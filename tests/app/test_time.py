@@ -91,7 +91,7 @@ def test_tab_goes_as_far_again():
 def test_a_bad_generation_is_explained_and_goes_nowhere(typed):
     user = Driver(GUN)
     user.answer("ctrl+g", typed)
-    assert user.app.panel.is_error
+    assert user.app.panels.current.is_error
     assert user.pattern.generation == 0
 
 

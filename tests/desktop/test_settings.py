@@ -32,7 +32,8 @@ def test_the_file_is_optional():
 def test_each_setting_takes_effect(newline, encoding):
     settings, mistakes = read(EVERYTHING.replace("\n", newline), encoding)
     user = Driver(settings=settings)
-    assert (mistakes, user.app.theme) == ((), LIGHT._replace(cell=0xFF8800))
+    theme = user.app.theme
+    assert (mistakes, theme.bar, theme.cell, theme.dense) == ((), LIGHT.bar, 0xFF8800, 0xFF8800)
     assert [pattern.population for _, pattern in user.app.stamps[:3]] == [4, 5, 5]
     user.press("g", "space")
     user.wait(1.01)

@@ -128,6 +128,7 @@ def test_a_storm_of_resizes_ends_in_the_right_picture(sway):
     sway.command("floating enable")
     for step in range(60):
         sway.command(f"resize set {400 + step * 37 % 800} {300 + step * 53 % 400}")
+    screen.app.settle()
     sway.command("floating disable")
     screen.app.settle()
     assert same_pixels(before, sway.screenshot())

@@ -37,12 +37,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action(
             "back", "One generation back", ("backspace",), lambda app: app.player.step_back(), True
         ),
-        Action("go-to", "Go to a generation", ("ctrl+g",), lambda app: app.ask_for_generation()),
+        Action(
+            "go-to", "Go to a generation", ("ctrl+g",), lambda app: app.panels.ask_for_generation()
+        ),
         Action("again", "Go as far again", ("tab",), lambda app: app.player.stride_again(), True),
         Action("reset", "Reset to the start", ("ctrl+r",), lambda app: app.player.reset()),
         Action("faster", "Faster", ("+", "="), lambda app: app.player.change_speed(1), True),
         Action("slower", "Slower", ("-",), lambda app: app.player.change_speed(-1), True),
-        Action("rule", "Set the rule", ("ctrl+l",), lambda app: app.ask_for_rule()),
+        Action("rule", "Set the rule", ("ctrl+l",), lambda app: app.panels.ask_for_rule()),
     ),
     "View": (
         Action("zoom-in", "Zoom in", ("]",), lambda app: app.pointer.zoom(1), True),
@@ -94,10 +96,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("open", "Open", ("ctrl+o",), lambda app: app.files.choose(save=False)),
         Action("save", "Save", ("ctrl+s",), lambda app: app.files.save()),
         Action("save-as", "Save as", ("ctrl+shift+s",), lambda app: app.files.choose(save=True)),
-        Action("library", "Library", ("/",), lambda app: app.open_library()),
-        Action("info", "Identify, and show comments", ("i",), lambda app: app.toggle_information()),
-        Action("menu", "Menu", ("f10",), lambda app: app.toggle_menu()),
-        Action("help", "Help", ("?", "f1"), lambda app: app.toggle_help()),
+        Action("library", "Library", ("/",), lambda app: app.panels.library()),
+        Action("info", "Identify, and show comments", ("i",), lambda app: app.panels.information()),
+        Action("menu", "Menu", ("f10",), lambda app: app.panels.menu()),
+        Action("help", "Help", ("?", "f1"), lambda app: app.panels.help()),
         Action("quit", "Quit", ("ctrl+q",), lambda app: app.request(Request.QUIT)),
     ),
 }

@@ -9,14 +9,9 @@ from wlgol import events
 from wlgol.app import actions
 from wlgol.app.editor import Editor
 from wlgol.app.effects import Effect, Request
-from wlgol.app.files import Files, Opened, open_source
+from wlgol.app.files import Files, Opened
 from wlgol.app.marks import Marks
-from wlgol.app.panels.library import Library, Shelves
-from wlgol.app.panels.menu import Menu
-from wlgol.app.panels.panel import Panel
-from wlgol.app.panels.picker import Choice, Picker
-from wlgol.app.panels.prompts import GenerationPrompt, PathPrompt, RulePrompt
-from wlgol.app.panels.reader import Help, Information
+from wlgol.app.panels.host import PanelHost, Shelves
 from wlgol.app.player import Player
 from wlgol.app.pointer import Pointer
 from wlgol.app.population_log import PopulationLog
@@ -26,8 +21,6 @@ from wlgol.app.viewport import Viewport
 from wlgol.app.workspace import Workspace
 from wlgol.life.runner import Runner
 from wlgol.view.chrome.part import Style
-from wlgol.view.chrome.picker import Row
-from wlgol.view.chrome.sheet import Entry
 
 ARROW_PAN = 40  # logical pixels
 
@@ -38,6 +31,7 @@ class App:
     editor: Editor
     files: Files
     pointer: Pointer
+    panels: PanelHost
 
     def __init__(
         self,
@@ -55,12 +49,12 @@ class App:
         self.viewport = Viewport(window)
         self.player = Player(workspace, runner, settings.speed)
         self.editor = Editor(workspace)
-        self.files = Files(workspace, self.player, self.editor, self.viewport, self._ask_to_replace)
+        self.panels = PanelHost(self, shelves)
+        ask_to_replace = partial(self.panels.ask_for_path, True, exists=True)
+        self.files = Files(workspace, self.player, self.editor, self.viewport, ask_to_replace)
         self.pointer = Pointer(self)
         self.marks = Marks(workspace.effects.append)
-        self.panel: Panel | None = None
         self.log: PopulationLog | None = None  # while the graph is shown
-        self._shelves = shelves
         self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
         if opened.outlook is not None and cell_size is None:
             self.viewport.restore(opened.outlook)
@@ -88,6 +82,7 @@ class App:
         self.player.keep_time()
 
     def handle(self, event: events.Event) -> None:
+        panel = self.panels.current
         match event:
             case events.PointerMoved(x, y):
                 self.pointer.move(x, y)
@@ -111,18 +106,18 @@ class App:
                 self._press_key(event)
             case events.Configured():
                 self.viewport.configure(event)
-            case events.Pasted(data) if isinstance(self.panel, Picker):
-                self.panel.insert(data.decode(errors="replace").strip())
+            case events.Pasted(data) if panel is not None and panel.takes_text:
+                panel.insert(data.decode(errors="replace").strip())
             case events.Pasted(data):
                 self.files.paste(data)
             case events.FileDropped(path):
-                self.file_chosen(False, Path(path))
+                self.files.chosen(False, Path(path))
             case events.TransferFailed(reason):
                 self.workspace.say(reason, is_error=True)
             case events.CloseRequested():
                 self.request(Request.QUIT)
-        if self.panel is not None and self.panel.closed:
-            self.show_panel(None)
+        if panel is not None and panel.closed and panel is self.panels.current:
+            self.panels.close()
 
     def observe(self) -> None:
         """Let the camera and the graph catch up with the pattern."""
@@ -138,15 +133,6 @@ class App:
     def follow_desktop_theme(self, dark: bool | None) -> None:
         """None means that the desktop does not say."""
         self.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
-
-    def file_chosen(self, save: bool, path: Path, replace: bool = True) -> None:
-        if save:
-            self.files.save_as(path, replace)
-        else:
-            self.files.open(partial(open_source, path))
-
-    def ask_for_path(self, save: bool, suggested: Path | None, exists: bool = False) -> None:
-        self.show_panel(PathPrompt(save, suggested, partial(self.file_chosen, save), exists))
 
     # What the table of actions calls, where no one part of the app does it all
 
@@ -172,8 +158,8 @@ class App:
         elif workspace.saves.current is not None and workspace.saves.current.slow:
             workspace.saves.cancel()
             workspace.say("Not saved")
-        elif self.panel is not None:
-            self.show_panel(None)
+        elif self.panels.current is not None:
+            self.panels.close()
         elif self.editor.stamp is not None:
             self.editor.stamp = None
         elif self.state.selection is not None:
@@ -203,54 +189,6 @@ class App:
         state = self.state
         self.log = None if self.log else PopulationLog(state.document, state.pattern.generation)
 
-    def show_panel(self, panel: Panel | None) -> None:
-        if self.panel is not None:
-            self.workspace.lookups.cancel()
-        self.panel = panel
-
-    def open_library(self) -> None:
-        self._toggle(Library, lambda: Library(self.files, self.workspace.lookups, self._shelves))
-
-    def toggle_information(self) -> None:
-        self._toggle(Information, lambda: Information(self.state, self.workspace.lookups))
-
-    def toggle_help(self) -> None:
-        entries: list[Entry] = []
-        for group, rows in actions.manual(self.settings.keys).items():
-            entries += [Entry(group), *(Entry(*row) for row in rows)]
-        self._toggle(Help, lambda: Help(tuple(entries)))
-
-    def toggle_menu(self) -> None:
-        def choice(action: actions.Action, title: str) -> Choice:
-            row = Row(title, actions.key_of(action.name, self.settings.keys))
-            return Choice(row, partial(action.run, self))
-
-        groups = {"Files": (), **actions.GROUPS}  # first, since they have no buttons of their own
-        listed = (action for group in groups.values() for action in group)
-        choices = [
-            choice(each, each.title) for each in listed if each.name not in ("menu", "cancel")
-        ]
-        for action, (title, _) in zip(actions.STAMPS, self.stamps, strict=True):
-            choices.append(choice(action, f"Stamp: {title}"))
-        self._toggle(Menu, lambda: Menu(choices))
-
-    def ask_for_generation(self) -> None:
-        self.player.pause()
-        generation = self.state.pattern.generation
-        self._toggle(GenerationPrompt, lambda: GenerationPrompt(self.player, generation))
-
-    def ask_for_rule(self) -> None:
-        self._toggle(RulePrompt, lambda: RulePrompt(self.editor, self.state.pattern.rule))
-
-    def _toggle(self, kind: type[Panel], make: Callable[[], Panel]) -> None:
-        was_open = isinstance(self.panel, kind)
-        self.show_panel(None)
-        if not was_open:
-            self.show_panel(make())
-
-    def _ask_to_replace(self, path: Path) -> None:
-        self.ask_for_path(True, path, exists=True)
-
     def _attend(self) -> None:
         """The user has done something, so has seen the last message and the opening view."""
         self.workspace.message = None
@@ -260,7 +198,7 @@ class App:
         if not event.repeat:
             self._attend()
             self.workspace.gesture = object()
-        if self.panel is not None and self.panel.key(event):
+        if self.panels.current is not None and self.panels.current.key(event):
             return
         name = self._bindings.get(event.chord)
         if name is not None and (actions.ACTIONS[name].repeats or not event.repeat):

@@ -5,9 +5,6 @@ from functools import lru_cache
 from wlgol.app import actions
 from wlgol.app.app import App
 from wlgol.app.clock import EXPONENTIAL
-from wlgol.app.panels.library import Library
-from wlgol.app.panels.menu import Menu
-from wlgol.app.panels.reader import Help
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
@@ -20,7 +17,6 @@ from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 
 _TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"), ("phase", "Phase"))
 _FOR_SELECTION = (("copy", "Copy"), ("clear", "Clear"), ("fill", "Fill"), ("info", "Identify"))
-_PANEL_BUTTONS = {Library: "library", Menu: "menu", Help: "help"}
 
 
 class Composer:
@@ -113,8 +109,8 @@ class Composer:
         if choices := self._strip_choices():
             over.append(notes.strip(choices, hovered, canvas, style))
             above_strip = *canvas[:3], canvas[3] - style.px(notes.HEIGHT + notes.GAP)
-        if app.panel is not None:
-            over.append(app.panel.part(canvas, style))
+        if app.panels.current is not None:
+            over.append(app.panels.current.part(canvas, style))
         if (message := self._message()) is not None:
             over.append(notes.note(message, above_strip, canvas[2] // 2, False, style))
         if spot is not None and isinstance(hovered, str) and (tip := self._tooltip(hovered)):
@@ -144,7 +140,7 @@ class Composer:
         lit = {
             f"stamp-{stamp.key}" if stamp else app.editor.tool: True,
             "grid": app.viewport.grid_lines,
-            **{name: isinstance(app.panel, kind) for kind, name in _PANEL_BUTTONS.items()},
+            app.panels.opener or "": True,
         }
         dimmed = {"undo": not history.undoable, "redo": not history.redoable}
         rate = app.player.clock.rate
@@ -196,7 +192,7 @@ class Composer:
                 return Note(job.label + share, f"{actions.key_of('cancel', keys)} cancels")
         if workspace.message is not None:
             return Note(workspace.message.text, is_error=workspace.message.is_error)
-        if app.state.pattern or app.panel or app.editor.stamp or app.state.selection:
+        if app.state.pattern or app.panels.current or app.editor.stamp or app.state.selection:
             return None
         stamp, library, run = (actions.key_of(name, keys) for name in ("stamp-1", "library", "run"))
         return Note(
@@ -205,7 +201,7 @@ class Composer:
 
     def _tooltip(self, name: str) -> Note | None:
         app = self._app
-        if name not in actions.ACTIONS or app.panel is not None:
+        if name not in actions.ACTIONS or app.panels.current is not None:
             return None
         key = actions.key_of(name, app.settings.keys)
         if name.startswith("stamp-"):

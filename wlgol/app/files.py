@@ -73,12 +73,15 @@ class Files:
         suggested = _suggested_path(state) if save else state.document.path
         self._workspace.effects.append(ChooseFile(save, suggested))
 
+    def chosen(self, save: bool, path: Path, replace: bool = True) -> None:
+        if save:
+            self._after_edits(lambda state: self._plan_save_as(state, path, replace))
+        else:
+            self.open(lambda: open_source(path))
+
     def save(self) -> None:
         """Save over the document's file, unless that would lose something that the file holds."""
         self._after_edits(self._plan_save)
-
-    def save_as(self, path: Path, replace: bool) -> None:
-        self._after_edits(lambda state: self._plan_save_as(state, path, replace))
 
     def copy(self, cut: bool = False) -> None:
         workspace, gesture = self._workspace, self._workspace.gesture

@@ -5,11 +5,9 @@ from typing import TYPE_CHECKING
 
 from wlgol.app import drags
 from wlgol.app.effects import Request, Resize
-from wlgol.app.panels.picker import Picker
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.view.chrome import border
 from wlgol.view.chrome.part import Spot
-from wlgol.view.chrome.picker import ALTERNATIVE
 
 if TYPE_CHECKING:
     from wlgol.app.app import App
@@ -67,13 +65,11 @@ class Pointer:
         return "pointer" if spot is not None and spot.target is not None else "default"
 
     def move(self, x: float, y: float) -> None:
-        self.position = x, y
+        self.position, panel = (x, y), self._app.panels.current
         if self._drag is not None:
             self._drag(self.position)
-        elif isinstance(panel := self._app.panel, Picker):
-            spot = self.spot
-            if spot and isinstance(spot.target, int) and spot.target < len(panel.choices):
-                panel.highlighted = spot.target
+        elif panel is not None and (spot := self.spot) and isinstance(spot.target, int):
+            panel.hover(spot.target)
 
     def leave(self) -> None:
         self.position = None
@@ -83,6 +79,7 @@ class Pointer:
         if self.position is None or self._drag is not None:
             return
         app, is_left = self._app, event.button is Button.LEFT
+        panel = app.panels.current
         app.workspace.gesture = object()
         if (edge := self._edge) is not None:
             if is_left:
@@ -92,8 +89,8 @@ class Pointer:
                 self._click(spot.target)
         elif self.cell is None:
             self._press_title_bar(event.button)
-        elif isinstance(app.panel, Picker) and event.button is not Button.MIDDLE:
-            app.show_panel(None)
+        elif panel is not None and panel.takes_text and event.button is not Button.MIDDLE:
+            app.panels.close()
         else:
             self._press_canvas(event, self.position)
 
@@ -134,7 +131,7 @@ class Pointer:
 
     @property
     def _over_panel(self) -> bool:
-        return self._app.panel is not None and self.cell is None
+        return self._app.panels.current is not None and self.cell is None
 
     def _zoom_gradually(self, steps: float) -> None:
         # What was owed in the other direction must not make a reversal feel dead.
@@ -146,16 +143,14 @@ class Pointer:
 
     def _scroll_panel(self, lines: float) -> None:
         whole, self._lines_owed = divmod(self._lines_owed + lines, 1)
-        if self._app.panel is not None:
-            self._app.panel.scroll(int(whole))
+        if self._app.panels.current is not None:
+            self._app.panels.current.scroll(int(whole))
 
     def _click(self, target: str | int | None) -> None:
-        panel = self._app.panel
-        if isinstance(target, str) and target != ALTERNATIVE:
+        if isinstance(target, str):
             self._app.perform(target)
-        elif isinstance(panel, Picker) and target is not None:
-            index = target if isinstance(target, int) else panel.highlighted
-            panel.choose(index, alternative=target == ALTERNATIVE)
+        elif target is not None and (panel := self._app.panels.current) is not None:
+            panel.click(target)
 
     def _press_title_bar(self, button: Button) -> None:
         app = self._app

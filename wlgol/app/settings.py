@@ -12,6 +12,7 @@ from wlgol.formats import library
 from wlgol.formats.reading import read
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
+from wlgol.view.palette import mix
 from wlgol.view.theme import THEMES, Theme
 
 DEFAULT_STAMPS = (
@@ -36,7 +37,10 @@ class Settings(NamedTuple):
 
     def theme_for(self, desktop_is_dark: bool) -> Theme:
         automatic = "dark" if desktop_is_dark else "light"
-        return THEMES[automatic if self.theme == "system" else self.theme]._replace(**self.colours)
+        theme = THEMES[automatic if self.theme == "system" else self.theme]
+        if (cell := self.colours.get("cell")) is not None:
+            theme = theme._replace(sparse=mix(theme.background, cell, 0.55), dense=cell)
+        return theme._replace(**self.colours)
 
     def nine_stamps(self) -> tuple[tuple[str, Pattern], ...]:
         return (*self.stamps, *map(_stamp, DEFAULT_STAMPS[len(self.stamps) :]))

@@ -10,6 +10,7 @@ from wlgol.cli import options
 
 if TYPE_CHECKING:
     from wlgol.app.files import Opened
+    from wlgol.app.panels.library import Item
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,6 @@ def execute(args: argparse.Namespace) -> int:
     from wlgol.app.app import App
     from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
-    from wlgol.desktop.shelves import list_shelves
     from wlgol.life.runner import Runner
 
     gc.freeze()  # so that no collection during a frame has to look through them
@@ -50,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
             theme=args.theme or settings.theme, speed=args.tps or settings.speed
         ),
         runner=Runner(args.engine, args.threads),
-        shelves=list_shelves,
+        shelves=_shelves,
         cell_size=args.cell_size,
     )
     if (warning := run_window(make_app, reopened, args.run, args.stats)) is not None:
@@ -74,3 +74,9 @@ def _first_pattern(args: argparse.Namespace) -> tuple["Opened", Path | None]:
         opened, path, messages = reopen_latest()
     options.warn(messages)
     return (opened or Opened.blank(LIFE))._replace(warnings=messages), path
+
+
+def _shelves() -> list["Item"]:
+    from wlgol.desktop.shelves import list_shelves
+
+    return list_shelves()

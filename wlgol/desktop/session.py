@@ -25,6 +25,7 @@ from wlgol.wayland.window import Window
 
 # The loop waits this long at most for a worker that is running Python code to yield.
 THREAD_SWITCH_SECONDS = 0.0005
+THEME_PATIENCE = 0.15  # seconds
 
 
 def run_window(
@@ -64,9 +65,7 @@ class Session:
 
     def run(self) -> str | None:
         try:
-            if self._app.settings.theme == "system":
-                self._portal.watch_colour_scheme(self._stirring(self._app.follow_desktop_theme))
-            events: list[Event] = []
+            events = self._learn_theme() if self._app.settings.theme == "system" else []
             while self._turn(events):
                 events = self._loop.wait(self._deadline())
         finally:
@@ -75,6 +74,16 @@ class Session:
             pattern = self._app.state.pattern
             self._presenter.finish(pattern.generation, planes_of(pattern))
         return failure
+
+    def _learn_theme(self) -> list[Event]:
+        """Give the desktop a moment to say, so that the first frame does not flash another."""
+        events: list[Event] = []
+        deadline, self._stirred = monotonic() + THEME_PATIENCE, False
+        self._portal.watch_colour_scheme(self._stirring(self._app.follow_desktop_theme))
+        while not self._stirred and monotonic() < deadline:
+            events += self._loop.wait(deadline)
+        self._stirred = True
+        return events
 
     def _turn(self, events: list[Event]) -> bool:
         """Do all that is due, and say whether to go on."""
@@ -159,9 +168,9 @@ class Session:
     def _choose_file(self, save: bool, suggested: Path | None) -> None:
         def chosen(path: Path | None) -> None:
             if path is not None:
-                self._app.file_chosen(save, path)
+                self._app.files.chosen(save, path)
 
-        unavailable = partial(self._app.ask_for_path, save, suggested)
+        unavailable = partial(self._app.panels.ask_for_path, save, suggested)
         title = "Save the pattern" if save else "Open a pattern"
         self._portal.choose_file(
             save, title, suggested, self._stirring(chosen), self._stirring(unavailable)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wlgol.app.files import Files, Opened
 from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.panels.host import Shelves
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.state import State
 from wlgol.errors import WlgolError
@@ -26,9 +27,6 @@ class Item(NamedTuple):
     runnable: bool = True  # if not, the detail says why
     light: bool = True  # small enough to load just for a thumbnail
     on_top: bool = False
-
-
-Shelves = Callable[[], Sequence[Item]]
 
 
 class Library(Picker):

@@ -9,6 +9,7 @@ from wlgol.view.chrome.part import Part, Style
 
 class Panel(ABC):
     closed = False  # a panel closes itself by setting this
+    takes_text = False  # and so a paste goes to it, and a click on the canvas only closes it
 
     @abstractmethod
     def part(self, canvas: Box, style: Style) -> Part: ...
@@ -19,3 +20,12 @@ class Panel(ABC):
     @abstractmethod
     def key(self, event: KeyPressed) -> bool:
         """Whether the panel took the key."""
+
+    def insert(self, text: str) -> None:  # noqa: B027
+        """Text was pasted."""
+
+    def hover(self, target: int) -> None:  # noqa: B027
+        """The pointer is on one of the panel's numbered spots."""
+
+    def click(self, target: int) -> None:  # noqa: B027
+        """One of the panel's numbered spots was pressed."""

@@ -20,6 +20,7 @@ class Choice(NamedTuple):
 class Picker(Panel):
     """A subclass fills in `choices`, `highlighted` and the remark in `refresh`."""
 
+    takes_text = True
     with_pictures = False
     hint = "Esc closes"
 
@@ -76,7 +77,7 @@ class Picker(Panel):
             self._move(moves[event.chord])
         elif event.chord in ("enter", "shift+enter"):
             if not event.repeat:
-                self.choose(self.highlighted, alternative=event.chord != "enter")
+                self._choose(self.highlighted, alternative=event.chord != "enter")
         elif not self.field.key(event):
             # Other plain keys would act on a canvas that the user is not attending to.
             return event.chord not in ("escape", "f1", "f11") and "ctrl+" not in event.chord
@@ -88,7 +89,15 @@ class Picker(Panel):
         self.field.insert(text)
         self._text_changed()
 
-    def choose(self, index: int | None, alternative: bool = False) -> None:
+    def hover(self, target: int) -> None:
+        if 0 <= target < len(self.choices):
+            self.highlighted = target
+
+    def click(self, target: int) -> None:
+        self.hover(target)
+        self._choose(self.highlighted, alternative=target == picker.ALTERNATIVE)
+
+    def _choose(self, index: int | None, alternative: bool) -> None:
         if index is None:
             self.accept_text()
             return

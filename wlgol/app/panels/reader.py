@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from wlgol.app.actions import Keys, manual
 from wlgol.app.editor import lift
 from wlgol.app.jobs import Job, JobQueue
 from wlgol.app.panels.panel import Panel
@@ -44,8 +45,13 @@ class Reader(Panel):
 
 
 class Help(Reader):
-    def __init__(self, entries: tuple[Entry, ...]) -> None:
-        super().__init__(Sheet("Keys", entries, column_width=320, term_width=96, centred=True))
+    def __init__(self, keys: Keys) -> None:
+        entries: list[Entry] = []
+        for group, rows in manual(keys).items():
+            entries += [Entry(group), *(Entry(*row) for row in rows)]
+        super().__init__(
+            Sheet("Keys", tuple(entries), column_width=320, term_width=96, centred=True)
+        )
 
 
 class Information(Reader):

@@ -20,7 +20,7 @@ class Spot(NamedTuple):
     """A place that takes the pointer. With no target it only keeps clicks from the canvas."""
 
     box: Box
-    target: str | int | None = None  # the name of an action, or the index of a row
+    target: str | int | None = None  # the name of an action, or a number of the open panel's own
 
     def holds(self, x: float, y: float) -> bool:
         left, top, width, height = self.box

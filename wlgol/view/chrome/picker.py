@@ -24,7 +24,7 @@ SILHOUETTE_SIDE = 36
 STAMP_BUTTON_WIDTH = 58
 
 # The spot of the highlighted row's second button.
-ALTERNATIVE = "alternative"
+ALTERNATIVE = -1
 
 
 class Row(NamedTuple):
