@@ -1,15 +1,9 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from wlgol._scratch cimport Buffer, Memo
-from wlgol._store cimport Id
 
 cdef enum:
     NEAR_BITS = 62  # a Builder takes coordinates from -2^62 up to 2^62
-
-
-cdef struct Placed:
-    int64_t column, row  # counted in leaves from the origin
-    Id square
 
 
 cdef class Builder:

@@ -1,8 +1,7 @@
 """Builds a Tree from cells that come in any order: from a file, an array or a list.
 
 Cells are collected in plain 16×16 bitmaps, found by position in a hash table, so gaps cost nothing.
-Only at the end do the bitmaps become leaves. Those are then sorted into quarters, and the quarters
-into quarters, which makes each node of the tree exactly once.
+Only at the end do the bitmaps become leaves, which are grafted into an empty tree.
 """
 
 cimport cython
@@ -11,9 +10,10 @@ from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
+from wlgol._graft cimport Placed, grafted
 from wlgol._scratch cimport MISSING
-from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, make_leaves, make_node
-from wlgol._tree cimport Tree, tree_of
+from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, make_leaves
+from wlgol._tree cimport Tree
 
 from wlgol._store import writes
 from wlgol.watch import checkpoint
@@ -96,53 +96,7 @@ def _join_leaves(Builder builder):
         for index in range(builder.count):
             squares[index] = (<Placed*>builder.places.data)[index]
             squares[index].square = (<Id*>leaves.data)[index]
-    return tree_of_leaves(squares, builder.count)
-
-
-cdef Tree tree_of_leaves(Placed* squares, size_t count):
-    cdef int64_t reach = 0, column, row
-    cdef size_t index
-    for index in range(count):
-        column, row = squares[index].column, squares[index].row
-        reach |= (~column if column < 0 else column) | (~row if row < 0 else row)
-    cdef int depth = (<object>reach).bit_length() + 1
-    cdef int64_t corner = -(1LL << (depth - 1))
-    cdef Id root
-    with nogil:
-        root = join(squares, count, depth, corner, corner)
-    return tree_of(root, LEAF_LEVEL + depth)
-
-
-cdef Id join(
-    Placed* squares, size_t count, int depth, int64_t left, int64_t top
-) except 0xFFFFFFFF nogil:
-    if count == 0:
-        return EMPTY
-    if depth == 0:
-        return squares.square
-    depth -= 1
-    cdef int64_t column = left + (1LL << depth), row = top + (1LL << depth)
-    cdef size_t north = partition(squares, count, row, by_row=True)
-    cdef size_t north_west = partition(squares, north, column, by_row=False)
-    cdef size_t south_west = partition(squares + north, count - north, column, by_row=False)
-    return make_node(
-        join(squares, north_west, depth, left, top),
-        join(squares + north_west, north - north_west, depth, column, top),
-        join(squares + north, south_west, depth, left, row),
-        join(squares + north + south_west, count - north - south_west, depth, column, row),
-    )
-
-
-cdef inline size_t partition(
-    Placed* squares, size_t count, int64_t line, bint by_row
-) noexcept nogil:
-    """Moves the squares that lie before a line to the front, and counts them."""
-    cdef size_t index, before = 0
-    for index in range(count):
-        if (squares[index].row if by_row else squares[index].column) < line:
-            squares[index], squares[before] = squares[before], squares[index]
-            before += 1
-    return before
+    return grafted(Tree(), squares, builder.count, LEAF_LEVEL)
 
 
 def from_cells(cells):
