@@ -91,9 +91,9 @@ def test_a_deadline_returns_exactly_the_generations_that_it_names(engine):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_progress_climbs_to_the_end(engine):
     shares = []
-    planes = square_soup(400)
+    planes = tiled(square_soup(300)[0], 333, 2)
     with watch.watching(shares.append):
-        advanced(engine, planes, 20_000)
+        advanced(engine, (planes,), 5000)
     shares = [share for share in shares if share is not None]
     assert shares == sorted(shares) or engine == "auto"  # a step that it abandons falls back
     assert 0 <= min(shares) < 1

@@ -77,7 +77,7 @@ class Jumps:
     squares that the short ones before it did, and finds their results.
     """
 
-    QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride grows eightfold
+    QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride grows fast
     COSTLY_SECONDS = 0.002  # after a step as slow as this, the cache is worth its memory
     PATIENCE_SECONDS = 0.2  # the longest step that a watching user is made to wait for
     HOPELESS_STEPS = 1 << 16
@@ -132,9 +132,17 @@ class Jumps:
         self._generation += step
         self._spent, self._last_duration = 0.0, spent
         self.pace = spent / as_float(step)
-        if step < count and not (hurried and spent > self.PATIENCE_SECONDS / 2):
-            self._stride *= 8 if spent < self.QUICK_SECONDS else 2
+        if step < count:
+            self._stride *= self._growth(count, spent, hurried)
         return step
+
+    def _growth(self, count: int, spent: float, hurried: bool) -> int:
+        """Long strides are the most efficient, and short ones show the most progress."""
+        if spent < self.QUICK_SECONDS:
+            return 8 if hurried else max(8, 1 << self._stride.bit_length() // 2)
+        if hurried:
+            return 2 if spent < self.PATIENCE_SECONDS / 2 else 1
+        return 4 if count > 16 * self._stride else 2
 
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
