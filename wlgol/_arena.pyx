@@ -29,6 +29,7 @@ cdef enum:
     MIN_CAPACITY = 1 << 12
     BLOCK_IDS = 1 << 11  # memory goes back to the system in blocks of a page or more
     BLOCK_WORDS = BLOCK_IDS // 64
+    PAGE_SLOTS = 1 << 19  # in a huge page
     CHECK_IN_MASK = (1 << 14) - 1
 
 cdef struct Marking:
@@ -111,6 +112,15 @@ cdef void index_word(Index* index, size_t word, uint64_t members) noexcept nogil
         slot[0] = entries[i]
 
 
+cdef int touch(Index* index) except -1 nogil:
+    """Fault the pages in, or the first few insertions would, with no chance to cancel."""
+    cdef size_t page
+    for page in range(index.size // PAGE_SLOTS):
+        index.slots[page * PAGE_SLOTS] = 0
+        check_in()
+    return 0
+
+
 cdef int replace_index(const uint64_t* members, size_t capacity) except -1 nogil:
     cdef Index index
     cdef size_t word
@@ -122,6 +132,7 @@ cdef int replace_index(const uint64_t* members, size_t capacity) except -1 nogil
     if not index.slots:
         raise MemoryError
     try:
+        touch(&index)
         for word in range(used_words()):
             if members[word]:
                 index_word(&index, word, members[word])

@@ -104,7 +104,8 @@ def writes(function):
 cdef object write(function, tuple args, dict keywords):
     global selfish
     cdef unsigned long handovers
-    if arena.count > collect_at and not exposed:
+    # With a Scratch about, HashLife is paused in mid-step, and the garbage is its cache.
+    if arena.count > collect_at and not exposed and not scratches:
         sweep(True)
     try:
         return call_exposed(function, args, keywords)

@@ -10,6 +10,7 @@ from wlgol import watch
 from wlgol._tree import Tree
 from wlgol.life.engines import Jumps, Tiles
 from wlgol.life.pattern import advance_with
+from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.runner import ENGINES, Runner
 
 BLINKER = Tree.from_cells([(0, 0), (1, 0), (2, 0)])
@@ -71,6 +72,14 @@ def test_more_cells_than_tiles_could_hold_step_one_generation_at_a_time():
     assert planes == (fleet.translate(100, 100),)
     with pytest.raises(wlgol.LimitError):
         advanced("tiles", planes, 1)
+
+
+def test_a_watched_run_at_a_huge_stride_moves_on_after_an_explosive_edit():
+    seeds, runner = dynamics_of(Rule("B2/S")), Runner("hashlife")
+    ship = Tree.from_cells([(1, 0), (2, 0), (0, 1), (3, 1)])
+    planes, generation = runner.advance(seeds, (ship,), 0, 2**500)
+    planes = (planes[0] | square_soup(30)[0],)
+    assert any(runner.advance(seeds, planes, generation, 2**500, 0.05)[1] for _ in range(100))
 
 
 def test_cells_too_far_apart_for_tiles():

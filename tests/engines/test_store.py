@@ -1,5 +1,6 @@
 """The budget, collection, and threads that share the store."""
 
+import math
 import random
 import subprocess
 import sys
@@ -11,9 +12,12 @@ import pytest
 import wlgol
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
 from wlgol import _store, watch
+from wlgol._hashlife import HashLife
 from wlgol._tree import Tree
 from wlgol.life.rule import dynamics_of
 from wlgol.life.runner import Runner
+
+SEEDS = dynamics_of(wlgol.Rule("B2/S"))
 
 
 def scattered(count, seed=0):
@@ -70,19 +74,18 @@ def test_a_senseless_budget_is_refused(megabytes):
 
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hashlife"])
 def test_a_pattern_that_outgrows_the_budget_leaves_its_last_good_generation(engine):
-    seeds = dynamics_of(wlgol.Rule("B2/S"))
     start = square_soup(16)
     leave_room(MEGABYTE)
     runner, planes, generation = Runner(engine), start, 0
     with pytest.raises(wlgol.LimitError, match="memory limit"):  # noqa: PT012
         while True:
-            planes, done = runner.advance(seeds, planes, generation, 50, within=0.01)
+            planes, done = runner.advance(SEEDS, planes, generation, 50, within=0.01)
             generation += done
     with pytest.raises(wlgol.LimitError, match="memory limit"):
-        advanced(engine, start, 2**40, seeds)
+        advanced(engine, start, 2**40, SEEDS)
     _store.set_budget(_store.default_budget())
     assert generation > 100
-    assert planes == advanced("tiles", start, generation, seeds)
+    assert planes == advanced("tiles", start, generation, SEEDS)
 
 
 def test_a_gun_jumps_far_in_a_megabyte():
@@ -153,6 +156,26 @@ def test_an_edit_gets_its_turn_in_the_midst_of_an_endless_jump():
             _store.collect()
         edited.set()
         assert isinstance(worker.exception(), watch.Cancelled)
+
+
+def test_an_edit_does_not_collect_the_cache_of_a_paused_jump():
+    plenty, counts = threading.Event(), []
+
+    def watcher(_):
+        counts.append(_store.usage().in_use)
+        if counts[-1] > 30 * MEGABYTE or counts != sorted(counts):
+            plenty.set()
+            raise watch.Cancelled
+
+    def jump(tree):
+        with watch.watching(watcher):
+            HashLife(SEEDS.tables).advance(tree, 0, 2**40, math.inf)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(jump, square_soup(64)[0])
+        while not plenty.wait(0.005):
+            Tree.box(0, 0, 3, 3)
+    assert counts == sorted(counts)
 
 
 def test_the_default_budget_fits_a_limit_on_address_space():

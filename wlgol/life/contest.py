@@ -24,6 +24,7 @@ TRIFLING_SECONDS = 0.0001  # a few generations as quick as this are not worth im
 TRIAL_SPACING = 1.4  # a trial is due when the time spent has grown by this factor
 LONG_RUN = 4096  # generations; only in as many can HashLife gain from repetition in time
 GRACE_SECONDS = 0.05  # what a long run may stake on HashLife from its very start
+WARM_UP_SECONDS = 0.003  # what HashLife needs to learn even a small pattern
 WINNING_MARGIN = 0.8
 
 
@@ -110,7 +111,8 @@ class Contest:
         whole = self._spent + pace * as_float(count)
         if count < LONG_RUN:
             return min(self._spent / 3, whole / 64)
-        return min(self._spent / 3 + GRACE_SECONDS, whole / 8)
+        most = max(whole / 8, min(whole / 2, WARM_UP_SECONDS))
+        return min(self._spent / 3 + GRACE_SECONDS, most)
 
     # While tiles lead
 
@@ -118,7 +120,7 @@ class Contest:
         """Returns whether the tiles still hold the pattern."""
         try:
             if self._running is self._jumps:
-                self._try_jumps(tiles, count, seconds, hurried)
+                self._try_jumps(tiles, count, seconds)
             elif count < SHORTEST_JUMP and tiles.pace < TRIFLING_SECONDS:
                 self._ahead += tiles.run(count, seconds, hurried)
             elif not (self._trial_is_due() and self._call_jumps(tiles, count, seconds)):
@@ -138,10 +140,10 @@ class Contest:
         self._hand_over(self._jumps)
         return True
 
-    def _try_jumps(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> None:
+    def _try_jumps(self, tiles: Tiles, count: int, seconds: float) -> None:
         before = self._ahead
         try:
-            self._lost += self._run(count, min(seconds, self._allowed - self._lost), hurried)
+            self._lost += self._run(count, min(seconds, self._allowed - self._lost), True)
         except LimitError:
             self._lost = self._allowed
         self._lost = max(self._lost - as_float(self._ahead - before) * self._tile_pace, 0.0)

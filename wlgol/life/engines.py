@@ -74,13 +74,14 @@ class Jumps:
     """Drives HashLife in strides that grow, so that there is always a recent generation to show.
 
     A stride is a power of two, and steps end on its multiples. A long step then meets the same
-    squares that the short ones before it did, and finds their results.
+    squares that the short ones before it did, and finds their results. While steps are quick the
+    stride leaps ahead; a leap that proves slow is given up, and its results serve the shorter steps.
     """
 
     QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride grows fast
     COSTLY_SECONDS = 0.002  # after a step as slow as this, the cache is worth its memory
-    PATIENCE_SECONDS = 0.2  # the longest step that a watching user is made to wait for
-    HOPELESS_STEPS = 1 << 16
+    PATIENCE_SECONDS = 0.2  # for a leap, and for any step while someone is watching
+    HOPELESS_STEPS = 1 << 16  # so many would be needed that memory is as good as spent
 
     def __init__(self, dynamics: Dynamics) -> None:
         if obstacle := self.obstacle(dynamics):
@@ -89,7 +90,7 @@ class Jumps:
         self._hashlife = HashLife(dynamics.tables)
         self._tree = Tree()
         self._generation = 0
-        self._stride = SHORTEST_JUMP
+        self._stride = self._proven_stride = SHORTEST_JUMP
         self._step = 0  # the one in hand, or the last
         self._began = 0.0
         self._spent = 0.0  # on a step that ran out of time, and can be taken up again
@@ -102,22 +103,25 @@ class Jumps:
         return "a bounded grid" if dynamics.grid else None
 
     def load(self, planes: Planes, generation: int) -> None:
-        if self._spent and planes[0] != self._tree:
-            self._shorten(max(self._step // 4, SHORTEST_JUMP))
+        if planes[0] != self._tree:
+            if self._spent:
+                self._back_off()
+            self._proven_stride = SHORTEST_JUMP
         self._tree, self._generation = planes[0], generation
 
     def run(self, count: int, seconds: float, hurried: bool) -> int:
         stride = self._stride
         step = self._step = count if count <= stride else stride - self._generation % stride
-        deadline = monotonic() + seconds
+        patient = step <= (SHORTEST_JUMP if hurried else 2 * self._proven_stride)
+        deadline = monotonic() + (seconds if patient else min(seconds, self.PATIENCE_SECONDS))
         self._began = thread_time() - self._spent
         try:
             tree = self._hashlife.advance(self._tree, self._generation, step, deadline)
         except Exhausted:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
-            if step == 1 or (count > step * self.HOPELESS_STEPS and not hurried):
+            if step == 1 or (patient and not hurried and count > step * self.HOPELESS_STEPS):
                 raise
-            self._shorten(step // 16 or 1)
+            self._shorten(min(step // 16 or 1, self._proven_stride))
             return 0
         spent = thread_time() - self._began
         if spent > self.COSTLY_SECONDS:
@@ -125,24 +129,19 @@ class Jumps:
         if tree is None:
             self._spent = spent
             self.pace = max(self.pace, spent / as_float(step))
-            if hurried and spent > self.PATIENCE_SECONDS and step > SHORTEST_JUMP:
-                self._shorten(max(step // 4, SHORTEST_JUMP))
+            if not patient and spent > self.PATIENCE_SECONDS * 0.9:
+                self._back_off()
+                if hurried:  # so that a second failure in a row backs off much further
+                    self._proven_stride = 1 << self._stride.bit_length() // 2
             return 0
         self._tree = tree
         self._generation += step
         self._spent, self._last_duration = 0.0, spent
         self.pace = spent / as_float(step)
         if step < count:
-            self._stride *= self._growth(count, spent, hurried)
+            self._proven_stride = stride
+            self._stride *= self._growth(spent, hurried)
         return step
-
-    def _growth(self, count: int, spent: float, hurried: bool) -> int:
-        """Long strides are the most efficient, and short ones show the most progress."""
-        if spent < self.QUICK_SECONDS:
-            return 8 if hurried else max(8, 1 << self._stride.bit_length() // 2)
-        if hurried:
-            return 2 if spent < self.PATIENCE_SECONDS / 2 else 1
-        return 4 if count > 16 * self._stride else 2
 
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
@@ -152,6 +151,16 @@ class Jumps:
     def planes(self) -> Planes:
         return (self._tree,)
 
+    def _growth(self, spent: float, hurried: bool) -> int:
+        if spent < self.QUICK_SECONDS:
+            return 8 if hurried else max(8, 1 << self._stride.bit_length() // 2)
+        if hurried:
+            return 2 if spent < self.PATIENCE_SECONDS / 2 else 1
+        return 4 if spent < self.PATIENCE_SECONDS / 4 else 2
+
+    def _back_off(self) -> None:
+        self._shorten(max(min(self._step // 2, 2 * self._proven_stride), SHORTEST_JUMP))
+
     def _shorten(self, longest: int) -> None:
-        self._stride = 1 << (longest.bit_length() - 1)
+        self._stride = self._proven_stride = 1 << (longest.bit_length() - 1)
         self._spent = 0.0
