@@ -28,7 +28,7 @@ from wlgol._arena cimport (
 )
 from wlgol._rules cimport RuleKernel, compile_rule
 from wlgol._simd cimport use_avx2
-from wlgol._store cimport EMPTY, NE, NW, SE, SW, Id, Scratch, children, rest
+from wlgol._store cimport EMPTY, NE, NW, SE, SW, Id, Scratch, children, postpone_collection, rest
 from wlgol._tags cimport Lease
 from wlgol._tree cimport Tree, grown, tree_of
 from wlgol._turn cimport now
@@ -40,12 +40,14 @@ ctypedef int (*BlockKernel)(
 ) noexcept nogil
 
 cdef extern from "kernels/block.h":
-    BlockKernel advance_block_builds[2][3]
+    enum: RULE_KINDS
+    BlockKernel advance_block_builds[2][RULE_KINDS]
 
 cdef enum:
     BLOCK_LEVEL = 6
     BLOCK_GENERATIONS = 16
     ROOM = 256  # squares made between rests
+    STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
 
 cdef struct Frame:
     Id first[9]  # the nodes of the first phase
@@ -265,6 +267,7 @@ cdef class HashLife:
         job.digits = <Digit*>PyMem_Calloc(level + 1, sizeof(Digit))
         if not job.digits:
             raise MemoryError
+        cdef size_t count_before = arena.count
         cdef Frame* top = job.frames + level + 1
         try:
             with scratch, Lease() as lease:
@@ -277,3 +280,4 @@ cdef class HashLife:
             return None
         finally:
             PyMem_Free(job.digits)
+            postpone_collection(STEPS_REMEMBERED * (max(arena.count, count_before) - count_before))

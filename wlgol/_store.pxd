@@ -49,6 +49,9 @@ cdef void refund(size_t size) noexcept nogil
 # before the next call: `needed` at least.
 cdef Py_ssize_t rest(size_t needed) except -1 nogil
 
+# Lets so many squares of garbage pile up, budget allowing, as they are a cache.
+cdef void postpone_collection(size_t garbage) noexcept
+
 
 cdef class Scratch:
     # An array of ids, all EMPTY at first, that are kept from collection inside a `with` block.

@@ -284,10 +284,9 @@ cdef int sweep(bint keep_results) except -1:
     return forget_dead()
 
 
-def postpone_collection():
-    """Keep the garbage for now, since it is a cache that is worth its memory."""
+cdef void postpone_collection(size_t garbage) noexcept:
     global collect_at
-    collect_at = max(collect_at, arena.count + MIN_GARBAGE)
+    collect_at = max(collect_at, survivors + garbage)
 
 
 def collect():
@@ -396,6 +395,8 @@ def set_budget(size):
     global allowance, budget
     enter()
     try:
+        if turn.depth > 1:
+            raise RuntimeError("the memory limit cannot change in a watcher or a signal handler")
         outwait_exposed()  # they may hold pointers into the arena, which may move
         size = min(size, <size_t>MOST_SQUARES * SQUARE_COST)
         if arena.count * SQUARE_COST > size:

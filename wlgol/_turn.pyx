@@ -8,6 +8,7 @@ The GIL guards all the state here, so an uncontended turn costs a few stores. A 
 sleeps without the GIL, on a lock of its own, and is made the holder before it is woken.
 """
 
+cimport cython
 from cpython.pythread cimport (
     WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_release_lock, PyThread_type_lock,
@@ -33,6 +34,7 @@ cdef list waiters = []
 slice_end = INFINITY
 
 
+@cython.internal
 cdef class Waiter:
     cdef PyThread_type_lock bell
     cdef unsigned long thread

@@ -104,7 +104,7 @@ def test_progress_climbs_to_the_end(engine):
     with watch.watching(shares.append):
         advanced(engine, (planes,), 5000)
     shares = [share for share in shares if share is not None]
-    assert shares == sorted(shares) or engine == "auto"  # a step that it abandons falls back
+    assert shares == sorted(shares)
     assert 0 <= min(shares) < 1
     assert shares[-1] == 1
 

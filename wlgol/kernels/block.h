@@ -19,20 +19,13 @@
 
 enum { BLOCK_VECTORS = 16 };
 
-/* Exchanges the fields of `a` outside `mask` with the fields of `b` inside it. */
-KERNEL void swap_fields(Cells *a, Cells *b, int width, uint64_t mask) {
-    Cells difference = ((*a >> width) ^ *b) & mask;
-    *a ^= difference << width;
-    *b ^= difference;
-}
-
 /* Transposes 4×4 fields of 16 bits in each lane: four rows of each of four leaves side by side
  * become four whole rows, and back. */
 KERNEL void transpose_fields(Cells *four) {
-    swap_fields(four + 0, four + 1, 16, 0x0000FFFF0000FFFF);
-    swap_fields(four + 2, four + 3, 16, 0x0000FFFF0000FFFF);
-    swap_fields(four + 0, four + 2, 32, 0x00000000FFFFFFFF);
-    swap_fields(four + 1, four + 3, 32, 0x00000000FFFFFFFF);
+    swap_bits(four + 0, four + 1, 16, 0x0000FFFF0000FFFF);
+    swap_bits(four + 2, four + 3, 16, 0x0000FFFF0000FFFF);
+    swap_bits(four + 0, four + 2, 32, 0x00000000FFFFFFFF);
+    swap_bits(four + 1, four + 3, 32, 0x00000000FFFFFFFF);
 }
 
 KERNEL void load_block(const uint64_t **leaves, Cells *block) {

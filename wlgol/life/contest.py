@@ -17,7 +17,7 @@ from wlgol.life.engines import SHORTEST_JUMP, Jumps, Planes, Tiles, as_float
 
 LOAD_SECONDS = 3e-7  # for each tile, into the engine or out of it
 BEST_TILE_PACE = 2e-11  # seconds a generation for each tile, when nearly all are asleep
-WORST_TILE_PACE = 4e-8  # and when all are awake
+WORST_TILE_PACE = 3e-8  # and when all are awake
 QUICK_LOAD_SECONDS = 0.01  # tiles lead from the start if they load as quickly as this
 SHORTEST_SLICE = 0.0003
 TRIFLING_SECONDS = 0.0001  # a few generations as quick as this are not worth improving

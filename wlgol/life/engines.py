@@ -9,7 +9,7 @@ from typing import Protocol
 
 from wlgol._hashlife import HashLife
 from wlgol._life import TileEngine
-from wlgol._store import Exhausted, postpone_collection
+from wlgol._store import Exhausted
 from wlgol._tree import Tree
 from wlgol.errors import RuleError
 from wlgol.life.dynamics import Dynamics
@@ -75,11 +75,10 @@ class Jumps:
 
     A stride is a power of two, and steps end on its multiples. A long step then meets the same
     squares that the short ones before it did, and finds their results. While steps are quick the
-    stride leaps ahead; a leap that proves slow is given up, and its results serve the shorter steps.
+    stride leaps ahead; a leap that proves slow is given up, and its results serve shorter steps.
     """
 
     QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride grows fast
-    COSTLY_SECONDS = 0.002  # after a step as slow as this, the cache is worth its memory
     PATIENCE_SECONDS = 0.2  # for a leap, and for any step while someone is watching
     HOPELESS_STEPS = 1 << 16  # so many would be needed that memory is as good as spent
 
@@ -113,7 +112,12 @@ class Jumps:
         stride = self._stride
         step = self._step = count if count <= stride else stride - self._generation % stride
         patient = step <= (SHORTEST_JUMP if hurried else 2 * self._proven_stride)
-        deadline = monotonic() + (seconds if patient else min(seconds, self.PATIENCE_SECONDS))
+        if not patient:
+            seconds = min(seconds, self.PATIENCE_SECONDS)
+        elif self._spent > self.PATIENCE_SECONDS:
+            # When memory is short, each attempt may lose the last one's results, and never end.
+            seconds = max(seconds, self._spent)
+        deadline = monotonic() + seconds
         self._began = thread_time() - self._spent
         try:
             tree = self._hashlife.advance(self._tree, self._generation, step, deadline)
@@ -124,8 +128,6 @@ class Jumps:
             self._shorten(min(step // 16 or 1, self._proven_stride))
             return 0
         spent = thread_time() - self._began
-        if spent > self.COSTLY_SECONDS:
-            postpone_collection()
         if tree is None:
             self._spent = spent
             self.pace = max(self.pace, spent / as_float(step))
@@ -146,7 +148,8 @@ class Jumps:
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
         elapsed = thread_time() - self._began
-        return self._step * int(1000 * elapsed / (elapsed + self._last_duration)) // 1000
+        step = min(self._step, 4 * self._proven_stride)  # a leap may well be given up
+        return step * int(1000 * elapsed / (elapsed + self._last_duration + 1e-6)) // 1000
 
     def planes(self) -> Planes:
         return (self._tree,)

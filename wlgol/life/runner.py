@@ -55,13 +55,19 @@ class Runner:
 
 
 def _run_to_end(engine: Engine, count: int) -> int:
-    done = 0
+    done = shown = 0
     caller = copy_context()
+
+    def report(generations: int) -> None:
+        nonlocal shown
+        shown = max(shown, generations)  # a guess may have been too bold
+        caller.run(checkpoint, shown / count)
+
     # An engine gives bare signs of life. The caller's watcher gets them with the progress added.
-    with watching(lambda _: caller.run(checkpoint, (done + engine.underway()) / count)):
+    with watching(lambda _: report(done + engine.underway())):
         while done < count:
             done += engine.run(count - done, inf, False)
-            caller.run(checkpoint, done / count)
+            report(done)
     return done
 
 
