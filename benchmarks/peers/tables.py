@@ -1,5 +1,6 @@
 """The Markdown tables. Each ratio is of the best times of runs that took turns."""
 
+import resource
 from collections.abc import Iterable, Iterator
 from statistics import geometric_mean
 
@@ -84,9 +85,10 @@ def process_rows(results: Results) -> Iterator[list[str]]:
                 if peer
                 else [""] * 2
             )
-        more = " (more than bgolly)" if ours.megabytes > runs["bgolly"].megabytes else ""
-        row.append(f"{ours.megabytes:.0f}{more}")
-        yield row + [f"{peer.megabytes:.0f}" if peer else "" for peer in peers]
+        row += [megabytes(run) if run else "" for run in [ours, *peers]]
+        if work.group == "hashlife" and ours.megabytes > runs["bgolly"].megabytes:
+            row[-3] = f"**{row[-3]}, more than bgolly**"
+        yield row
 
 
 def auto_rows(results: Results) -> Iterator[list[str]]:
@@ -119,6 +121,12 @@ def generations(count: int) -> str:
 
 def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.0f} ms"
+
+
+def megabytes(run: Measurement) -> str:
+    """Linux starts a child's peak at its parent's, so that a lower one cannot be seen."""
+    own_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return f"{run.megabytes:.0f}" if run.megabytes > own_peak else f"≤ {own_peak:.0f}"
 
 
 def engine_time(run: Measurement | None) -> str:
