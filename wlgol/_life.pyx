@@ -17,7 +17,6 @@ _rim.pyx has the edges of bounded grids, and _ledger.pyx moves cells to and from
 cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from wlgol._crew cimport Crew
 from wlgol._ledger cimport Ledger
@@ -30,6 +29,7 @@ from wlgol._tiles cimport (
     step_tiles_builds,
 )
 from wlgol._tree cimport Tree
+from wlgol._turn cimport now
 
 from wlgol._ledger import tiles_needed  # no-cython-lint
 from wlgol._store import writes
@@ -231,12 +231,6 @@ cdef class TileEngine:
                 if self.rim.overwritten(tile, target, before):
                     enlist(&self.tiles.changed[target], tile, True)
         return self.rim.join_corners(target)
-
-
-cdef double now() noexcept nogil:
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + time.tv_nsec * 1e-9
 
 
 cdef inline size_t threads_worth(size_t awake, uint64_t passes) noexcept nogil:
