@@ -20,14 +20,7 @@ BYTES_PER_FRAME = 500  # roughly what keeping a pattern costs, apart from its ce
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_pattern_arguments(parser)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png or .gif file")
-    parser.add_argument(
-        "-g",
-        "--generations",
-        metavar="N",
-        type=options.generations,
-        default=0,
-        help="advance this many generations first: 1000, 1e9, 2^40 (default: 0)",
-    )
+    options.add_generations_argument(parser)
     parser.add_argument(
         "--frames",
         metavar="N",
