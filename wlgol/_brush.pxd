@@ -14,4 +14,6 @@ cdef class Brush:
 
     cdef void fill_area(self, Surface surface, Rect pixels) noexcept
     cdef void colour_lines(self, int y, int start, int end) noexcept
-    cdef void colour_row(self, const Ink* ink, int y, int start, int end, Pixel* row) noexcept
+    cdef void colour_row(
+        self, const Ink* ink, int y, int start, int end, Pixel* row, bint follows
+    ) noexcept

@@ -139,9 +139,11 @@ cdef class Brush:
         cdef Pixel* tops = self.top_lines + start
         cdef Pixel* shown = self.scanline + (pixels.left - pixels_of(self.view, dots).left)
         cdef Rect row
+        cdef bint follows
         for y in range(dots.top, dots.bottom):
             row = pixels_of(self.view, Rect(start, y, dots.right, y + 1))
-            self.colour_row(&self.palette.body, y, start, dots.right, self.bodies)
+            follows = y > dots.top and y % BLOCK_SIDE != 0
+            self.colour_row(&self.palette.body, y, start, dots.right, self.bodies, follows)
             if size == 1:
                 copy_rows(surface, overlap(row, pixels), bodies, stream)
                 continue
@@ -160,20 +162,27 @@ cdef class Brush:
     cdef void colour_lines(self, int y, int start, int end) noexcept:
         cdef Word word
         cdef int x, first_block = y // BLOCK_SIDE * self.view.planes.columns
-        self.colour_row(&self.palette.line, y, start, end, self.left_lines)
+        self.colour_row(&self.palette.line, y, start, end, self.left_lines, False)
         if is_tenth(y, self.view.tenth_y):
-            self.colour_row(&self.palette.tenth_line, y, start, end, self.top_lines)
+            self.colour_row(&self.palette.tenth_line, y, start, end, self.top_lines, False)
         else:
             memcpy(self.top_lines + start, self.left_lines + start, (end - start) * sizeof(Pixel))
         for x in range(start + 9 - (start + self.view.tenth_x + 9) % 10, end, 10):
             read_word(self.view.planes, first_block + x // BLOCK_SIDE, y % BLOCK_SIDE, &word)
             self.left_lines[x] = self.palette.tenth_line.colours[index_of(&word, x % BLOCK_SIDE)]
 
-    cdef void colour_row(self, const Ink* ink, int y, int start, int end, Pixel* row) noexcept:
-        """Colour the dots from `start` to `end`, and the rest of the words that they are in."""
+    cdef void colour_row(
+        self, const Ink* ink, int y, int start, int end, Pixel* row, bint follows
+    ) noexcept:
+        """Colour the dots from `start` to `end`, and the rest of the words that they are in.
+
+        If it `follows` the row above in the same blocks, the empty blocks are already coloured.
+        """
         cdef Word word
         cdef bint avx2 = use_avx2()
         cdef int column, first_block = y // BLOCK_SIDE * self.view.planes.columns
         for column in range(start // BLOCK_SIDE, (end + BLOCK_SIDE - 1) // BLOCK_SIDE):
+            if follows and not self.view.planes.used[first_block + column]:
+                continue
             read_word(self.view.planes, first_block + column, y % BLOCK_SIDE, &word)
             colour_word(ink, &word, avx2, row + column * BLOCK_SIDE)

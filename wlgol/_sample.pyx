@@ -265,14 +265,13 @@ cdef class Sampler:
     cdef void shade(
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x
     ) noexcept:
-        """Redraw a square of at least two dots a side, which starts at bit `x` of `rows`."""
+        """Redraw an inner node of several dots, which starts at bit `x` of `rows`."""
         cdef Square new_part[MAX_TREES]
         cdef Square old_part[MAX_TREES]
         cdef uint64_t lanes[2]
-        cdef int part, half = 1 << (level - 1 - self.shift)
-        if level == LEAF_LEVEL:
-            self.shade_leaf(new, rows, x)
-        elif half == 1:
+        cdef uint64_t* part_rows
+        cdef int part, part_x, half = 1 << (level - 1 - self.shift)
+        if half == 1:
             lanes[0] = lanes[1] = 0
             for part in range(4):
                 quadrants(new, self.tree_count, part, new_part)
@@ -283,11 +282,13 @@ cdef class Sampler:
             for part in range(4):
                 quadrants(new, self.tree_count, part, new_part)
                 quadrants(old, self.tree_count, part, old_part)
-                if not same(new_part, old_part, self.tree_count):
-                    self.shade(
-                        new_part, old_part, level - 1,
-                        rows + (part >> 1) * half, x + (part & 1) * half,
-                    )
+                if same(new_part, old_part, self.tree_count):
+                    continue
+                part_rows, part_x = rows + (part >> 1) * half, x + (part & 1) * half
+                if level - 1 == LEAF_LEVEL:
+                    self.shade_leaf(new_part, part_rows, part_x)
+                else:
+                    self.shade(new_part, old_part, level - 1, part_rows, part_x)
 
     cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept:
         cdef uint16_t merged[LEAF_SIDE]
