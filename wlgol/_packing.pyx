@@ -9,10 +9,14 @@ from 1, and 0 names the empty square. All numbers are little-endian, as on every
     node    level: uint16        children: 4 × uint32
 """
 
+cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint16_t, uint32_t
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from wlgol._scratch cimport MISSING, Buffer, Memo
+from wlgol._arena cimport id_bound
+from wlgol._scratch cimport Buffer
 from wlgol._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, breathe, children, leaf_rows, make_leaf,
     make_node,
@@ -40,41 +44,81 @@ cdef inline size_t body_size(int level) noexcept nogil:
     return LEAF_SIDE * sizeof(uint16_t) if level == LEAF_LEVEL else 4 * sizeof(uint32_t)
 
 
-@writes  # it makes no squares, but only a writer may read them without the GIL
+@cython.final
+@cython.internal
+cdef class Numbering:
+    """Numbers distinct squares, children before parents.
+
+    Its table is outside the memory budget: work must be kept even when that is spent.
+    """
+    cdef uint32_t* numbers  # by id; 0 until a square is met
+    cdef uint32_t count
+    cdef uint32_t written
+    cdef size_t size  # of all the records
+
+    def __cinit__(self):
+        self.numbers = <uint32_t*>calloc(id_bound(), sizeof(uint32_t))
+        if self.numbers == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.numbers)
+
+    cdef int visit(self, Id square, uint16_t level) except -1 nogil:
+        cdef int quarter
+        if square == EMPTY or self.numbers[square]:
+            return 0
+        if level > LEAF_LEVEL:
+            for quarter in range(4):
+                self.visit(children(square)[quarter], level - 1)
+        self.count += 1
+        self.numbers[square] = self.count
+        self.size += sizeof(level) + body_size(level)
+        return 0 if self.count % RECORDS_PER_BREATH else breathe()
+
+    cdef int write(self, Id square, uint16_t level, char** cursor) except -1 nogil:
+        """Walk as `visit` did, so that the records come in the order of their numbers."""
+        cdef Body body
+        cdef int quarter
+        if self.numbers[square] <= self.written:
+            return 0
+        if level == LEAF_LEVEL:
+            memcpy(body.rows, leaf_rows(square), sizeof(body.rows))
+        else:
+            for quarter in range(4):
+                self.write(children(square)[quarter], level - 1, cursor)
+                body.quarters[quarter] = self.numbers[children(square)[quarter]]
+        memcpy(cursor[0], &level, sizeof(level))
+        memcpy(cursor[0] + sizeof(level), &body, body_size(level))
+        cursor[0] += sizeof(level) + body_size(level)
+        self.written += 1
+        return 0 if self.written % RECORDS_PER_BREATH else breathe()
+
+
+# These make no squares, but only a writer may read them without the GIL.
+
+
+@writes
 def pack(Tree tree not None):
-    cdef Buffer records = Buffer()
-    cdef size_t size = 0
-    cdef Memo numbers = Memo()
+    cdef Numbering numbering = Numbering()
     with nogil:
-        pack_square(tree.id, tree.level, numbers, records, &size)
-    return records.data[:size]
+        numbering.visit(tree.id, tree.level)
+    records = PyBytes_FromStringAndSize(NULL, numbering.size)
+    cdef char* cursor = records
+    with nogil:
+        numbering.write(tree.id, tree.level, &cursor)
+    return records
 
 
-cdef uint32_t pack_square(
-    Id square, uint16_t level, Memo numbers, Buffer records, size_t* size
-) except 0xFFFFFFFF nogil:
-    if square == EMPTY:
-        return 0
-    cdef uint32_t number = numbers.get(square, 0)
-    if number != MISSING:
-        return number
-    cdef Body body
-    cdef int quarter
-    if level == LEAF_LEVEL:
-        memcpy(body.rows, leaf_rows(square), sizeof(body.rows))
-    else:
-        for quarter in range(4):
-            body.quarters[quarter] = pack_square(
-                children(square)[quarter], level - 1, numbers, records, size
-            )
-    records.reserve(size[0] + sizeof(level) + sizeof(body))
-    memcpy(records.data + size[0], &level, sizeof(level))
-    memcpy(records.data + size[0] + sizeof(level), &body, body_size(level))
-    size[0] += sizeof(level) + body_size(level)
-    numbers.put(square, 0, numbers.count + 1)
-    if numbers.count % RECORDS_PER_BREATH == 0:
-        breathe()
-    return numbers.count
+@writes
+def count_squares(tuple trees not None):
+    """How many squares of the store some trees hold between them."""
+    cdef Numbering numbering = Numbering()
+    cdef Tree tree
+    for tree in trees:
+        with nogil:
+            numbering.visit(tree.id, tree.level)
+    return numbering.count
 
 
 @writes

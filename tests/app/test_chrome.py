@@ -123,3 +123,24 @@ def test_text_has_readable_contrast(theme):
     for ink in (theme.text, theme.muted, theme.accent, theme.error, theme.held):
         assert min(contrast(ink, theme.bar), contrast(ink, theme.raised)) >= 4.5
     assert contrast(theme.cell, theme.background) >= 4.5
+
+
+@pytest.mark.parametrize("size", [(1, 1), (30, 500), (120, 300), (500, 20), (200, 90)])
+def test_a_tiling_compositor_may_ignore_the_minimum_size(size):
+    user = Driver("gosper-gun", size=size)
+    for chord in (
+        "p",
+        "ctrl+a",
+        "i",
+        "?",
+        "escape",
+        "/",
+        "ctrl+l",
+        "escape",
+        "f",
+        "t",
+        "space",
+        "s",
+    ):
+        user.press(chord)
+        assert user.picture().size == size

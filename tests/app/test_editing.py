@@ -127,13 +127,10 @@ def test_a_moved_selection_does_not_harm_what_it_passes_over():
     assert user.selection == (10, 1, 4, 4)
 
 
-def test_a_selection_comes_back_whole_from_beyond_the_edge_of_a_grid():
-    start = wlgol.load("glider", rule="Life:P8,8")
-    user = Driver(start)
-    user.press("ctrl+a", *["right"] * 9)
-    assert not user.cells
-    user.press(*["left"] * 9)
-    assert user.pattern == start
+def test_a_selection_stops_at_the_edge_of_a_grid():
+    user = Driver(wlgol.load("glider", rule="Life:T8,8"))
+    user.press("ctrl+a", *["right"] * 9, *["up"] * 9)
+    assert (user.pattern.population, user.pattern.bbox) == (5, (1, -4, 3, 3))
 
 
 def test_a_selection_of_any_size_is_a_tree_operation():
@@ -207,3 +204,31 @@ def test_cells_that_a_new_rule_drops_are_reported():
     user = Driver("gosper-gun")
     user.answer("ctrl+l", "life:p10")
     assert "no place for 34 cells" in user.message
+
+
+def test_an_edit_that_waits_behind_a_step_survives_the_next_edit():
+    user = Driver()
+    user.held_jobs = []
+    user.drag((0, 0))
+    user.press("space")
+    user.drag((5, 5))
+    first, user.held_jobs = user.held_jobs[0], []
+    first.queue.finish(first.work())
+    user.drag((9, 9))
+    user.release_jobs()
+    assert user.cells == {(0, 0), (5, 5), (9, 9)}
+
+
+def test_shortcuts_typed_into_a_prompt_leave_the_cells_alone():
+    user = Driver(GLIDER)
+    user.press("ctrl+a", "right", "ctrl+l", "ctrl+x", "ctrl+z", "ctrl+5", "ctrl+n")
+    assert user.pattern == GLIDER.translate(1, 0)
+
+
+def test_the_pointer_does_not_override_a_typed_rule():
+    user = Driver(GLIDER)
+    user.press("ctrl+l")
+    user.type("B3/S2")
+    user.move(user.button(1))
+    user.press("enter")
+    assert user.pattern.rule == "B3/S2"

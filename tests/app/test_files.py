@@ -131,7 +131,7 @@ def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
 def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
     user = Driver()
     user.drag((0, 0))
-    user.app.files.chosen(True, tmp_path / target)
+    user.app.file_chosen(True, tmp_path / target)
     user.wait(0)
     assert user.app.workspace.message.is_error
     assert user.app.title == "• Untitled – wlgol"
@@ -145,3 +145,27 @@ def test_a_broken_file_is_named_and_changes_nothing(tmp_path):
     user.send(events.FileDropped(str(path)))
     assert user.message.startswith(f"{path}:1: ")
     assert user.pattern == wlgol.load("glider")
+
+
+def test_cutting_everything_and_pasting_it_stays_in_the_document(glider_file):
+    user = Driver(glider_file)
+    user.press("ctrl+a", "ctrl+x")
+    user.paste(user.clipboard)
+    user.drag((20, 20))
+    assert (user.app.title, user.pattern.population) == ("• glider.rle – wlgol", 5)
+
+
+def test_save_does_not_overwrite_what_something_else_wrote(glider_file):
+    user = Driver(glider_file)
+    user.press("ctrl+s", "ctrl+s")
+    glider_file.write_text("3o!")
+    user.press("ctrl+s")
+    assert glider_file.read_text() == "3o!"
+    assert user.effects == [ChooseFile(True, glider_file.with_name("glider-edited.rle"))]
+
+
+def test_a_name_with_a_version_gains_an_extension(tmp_path):
+    user = Driver("glider")
+    user.app.file_chosen(True, tmp_path / "gun v1.2")
+    user.wait(0)
+    assert user.app.title == "gun v1.2.rle – wlgol"

@@ -53,24 +53,19 @@ def test_undo_redo_and_rewind_retrace_a_random_session(seed):
     generator = random.Random(seed)
     user = Driver("r-pentomino", size=(640, 400))
     first = view(user.pattern)
-    seen = {}  # for each state, the patterns that were shown on the way to it, by generation
-    commit = user.app.workspace.history.commit
+    past = user.app.workspace.history
+    commit, seen, rewinds = past.commit, {}, []
 
     def watched_commit(state, step):
-        before = user.app.state
-        way = seen[id(before.now)][1] if state.document is before.document else {}
-        here = state.pattern.generation
-        if state.now is not before.now and (not state.past or state.past[0].pattern.generation):
-            oldest = state.past[0].pattern.generation if state.past else here
-            way = {number: shown for number, shown in way.items() if number >= oldest}
-        if state.past and here < before.pattern.generation and here in way:
-            assert view(state.pattern) == way[here]
-        way = {number: shown for number, shown in way.items() if number < here}
-        seen[id(state.now)] = state, way | {here: view(state.pattern)}
+        """An edit starts a line of generations; each must look the same whenever it is shown."""
+        line = seen.setdefault(id(state.now.edit), {None: state.now.edit})
+        generation = state.pattern.generation
+        if state.document is past.state.document and generation < past.state.pattern.generation:
+            rewinds.append(generation in line)
+        assert line.setdefault(generation, view(state.pattern)) == view(state.pattern)
         commit(state, step)
 
-    seen[id(user.app.state.now)] = user.app.state, {0: first}
-    user.app.workspace.history.commit = watched_commit
+    past.commit = watched_commit
     for _ in range(250):
         act(user, generator)
         assert user.scene() == Composer(user.app).scene()
@@ -80,7 +75,7 @@ def test_undo_redo_and_rewind_retrace_a_random_session(seed):
     while user.app.workspace.history.redoable:
         user.press("ctrl+shift+z")
     last, steps = view(user.pattern), len(user.app.workspace.history.undoable)
-    assert steps > 10
+    assert (steps > 10, any(rewinds)) == (True, True)
     user.press(*["ctrl+z"] * steps)
     assert view(user.pattern) == first
     user.press(*["ctrl+shift+z"] * steps)
@@ -119,5 +114,19 @@ def test_history_gives_way_when_memory_runs_out():
             user.press("ctrl+5")
             assert user.message is None
         assert 8 < len(user.app.workspace.history.undoable) < 300
+    finally:
+        _store.set_budget(_store.default_budget())
+
+
+def test_bad_input_costs_no_history_when_memory_is_tight():
+    user = Driver("random:5000x5000:0.5:1", cell_size=8)
+    _store.set_budget(16 << 20)
+    try:
+        for x in range(8):
+            user.drag((x, 0))
+        user.paste("99999999999o!")
+        user.press(*"[" * 20, "ctrl+5")
+        assert "memory limit" in user.message
+        assert len(user.app.workspace.history.undoable) == 8
     finally:
         _store.set_budget(_store.default_budget())

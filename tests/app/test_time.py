@@ -171,3 +171,21 @@ def test_the_graph_gains_one_column_a_generation_and_halves_when_full():
     assert seen[-1][-1] == "!"  # the level of no cells at all
     user.press("backspace", "backspace", "backspace")
     assert len(user.app.log.columns) == 64
+
+
+def test_selecting_and_copying_do_not_cancel_a_jump():
+    user = Driver(GUN)
+    user.held_jobs = []
+    user.answer("ctrl+g", "1000")
+    user.press("ctrl+a", "ctrl+c")
+    user.release_jobs()
+    assert (user.pattern.generation, user.selection) == (1000, GUN.bbox)
+
+
+@pytest.mark.parametrize("chord", ["backspace", "ctrl+r"])
+def test_going_back_past_an_edit_says_so(chord):
+    user = Driver(GUN)
+    user.press("space")
+    user.drag((0, -9))
+    user.press(chord)
+    assert "before an edit" in user.message

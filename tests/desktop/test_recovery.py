@@ -9,6 +9,7 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
+from wlgol import _store
 from wlgol.desktop import recovery_file
 from wlgol.desktop.folders import pattern_folder, recovery_folder
 from wlgol.desktop.recovery import Recovery, recovery_files, reopen_latest
@@ -18,15 +19,14 @@ from wlgol.desktop.shelves import list_shelves
 class Window(Driver):
     """A driver with recovery, joined to it as the session joins them."""
 
-    def __init__(self, pattern=None, reopened=None, **options):
+    def __init__(self, pattern=None, **options):
         self._calls = queue.SimpleQueue()
         super().__init__(pattern, **options)
-        self.recovery = Recovery(self.app, reopened, self._calls.put)
+        self.recovery = Recovery(self.app, self._calls.put)
 
     @staticmethod
     def reopening():
-        opened, path, _ = reopen_latest()
-        return Window(opened, path)
+        return Window(reopen_latest()[0])
 
     def send(self, *sent):
         for event in sent:
@@ -115,7 +115,7 @@ def test_an_unreadable_file_is_set_aside_and_the_one_before_opens(spoil, reason)
     path = next(path for path in recovery_files() if recovery_file.summarise(path).name == "glider")
     spoil(path)
     spoilt = path.read_bytes()
-    opened, _, (message,) = reopen_latest()
+    opened, (message,) = reopen_latest()
     assert (opened.state.document.name, reason in message) == ("block", True)
     assert Path(message.split("kept as ")[1]).read_bytes() == spoilt
 
@@ -170,3 +170,48 @@ def test_the_shelves_list_the_users_folder_and_golly_with_reasons():
     user.press("escape")
     user.answer("/", "yours")
     assert user.pattern == wlgol.load("lwss")
+
+
+def test_looking_at_a_pattern_again_adds_no_file():
+    user = Window()
+    for name in ("pulsar", "acorn", "pulsar", "acorn"):
+        user.answer("/", name)
+        user.press("space")
+    user.recovery.close()
+    again = Window.reopening()
+    again.press("space")
+    again.recovery.close()
+    assert (len(recovery_files()), Window.reopening().pattern.generation) == (2, 2)
+
+
+def test_a_document_is_kept_as_it_was_left():
+    user = Window()
+    user.held_jobs = []
+    user.drag((0, 0), (9, 0))
+    user.press("ctrl+n")
+    user.release_jobs()
+    user.recovery.close()
+    assert [recovery_file.summarise(path).population for path in recovery_files()] == [0, 10]
+
+
+def test_work_is_kept_when_the_memory_budget_is_spent():
+    user = Window("random:1000x1000:0.5:1")
+    _store.set_budget(1 << 16)
+    try:
+        assert user.recovery.close() is None
+    finally:
+        _store.set_budget(_store.default_budget())
+    assert Window.reopening().pattern == user.pattern
+
+
+def test_a_file_that_changed_since_it_was_recovered_is_not_overwritten(tmp_path):
+    path = tmp_path / "a.rle"
+    wlgol.save(wlgol.load("glider"), path)
+    Window(path).recovery.close()
+    wlgol.save(wlgol.load("pulsar"), path)
+    again = Window.reopening()
+    again.press("ctrl+s")
+    assert (wlgol.load(path), "changed by something else" in again.message) == (
+        wlgol.load("pulsar"),
+        True,
+    )

@@ -62,7 +62,6 @@ def test_the_default_theme_follows_the_desktop():
         ('keys.run = "ctrl+"', "keys.run: 'ctrl+' is not a key"),
         ('keys.run = "shift+1"', "keys.run: 'shift+1': name the mark"),
         ('keys.runn = "r"', "keys.runn: no such setting; did you mean run?"),
-        ('keys = { run = "k", step = "k" }', "keys: k is given to both run and step"),
     ],
 )
 def test_a_mistake_is_named_and_spoils_nothing_else(line, complaint):
@@ -75,3 +74,13 @@ def test_a_mistake_is_named_and_spoils_nothing_else(line, complaint):
 def test_broken_toml_is_reported_with_its_line():
     settings, (mistake,) = read("speed = 3\ntheme = dark\n")
     assert (settings, "line 2" in mistake) == (Settings(), True)
+
+
+def test_a_key_that_is_given_twice_stays_with_the_first():
+    settings, (mistake,) = read('[keys]\nrun = "K"\nstep = "k"\ngrid = "Ctrl + Return"')
+    assert mistake.endswith("keys.step: k is already given to run")
+    assert [settings.keys[name] for name in ("run", "step", "grid")] == [
+        ("k",),
+        ("space",),
+        ("ctrl+enter",),
+    ]

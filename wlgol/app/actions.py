@@ -53,7 +53,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("follow", "Follow the pattern", ("t",), lambda app: app.toggle_following()),
         Action("grid", "Grid lines", ("g",), lambda app: app.viewport.toggle_grid_lines()),
         Action("graph", "Population graph", ("p",), lambda app: app.toggle_graph()),
-        Action("trails", "Trails", ("h",), lambda app: app.toggle_trails()),
+        Action("trails", "Trails", ("h",), lambda app: app.player.toggle_trails()),
         Action(
             "full-screen",
             "Full screen",
@@ -64,8 +64,8 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     "Editing": (
         Action("undo", "Undo", ("ctrl+z",), lambda app: app.undo(), True),
         Action("redo", "Redo", ("ctrl+shift+z",), lambda app: app.redo(), True),
-        Action("copy", "Copy as RLE", ("ctrl+c",), lambda app: app.files.copy()),
-        Action("cut", "Cut", ("ctrl+x",), lambda app: app.files.copy(cut=True)),
+        Action("copy", "Copy as RLE", ("ctrl+c",), lambda app: app.clipboard.copy()),
+        Action("cut", "Cut", ("ctrl+x",), lambda app: app.clipboard.cut()),
         Action("paste", "Paste", ("ctrl+v",), lambda app: app.request(Request.PASTE)),
         Action("clear", "Clear the selection", ("delete",), lambda app: app.editor.clear()),
         Action("select-all", "Select all", ("ctrl+a",), lambda app: app.editor.select_all()),
@@ -93,9 +93,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Files": (
         Action("new", "New", ("ctrl+n",), lambda app: app.files.new()),
-        Action("open", "Open", ("ctrl+o",), lambda app: app.files.choose(save=False)),
-        Action("save", "Save", ("ctrl+s",), lambda app: app.files.save()),
-        Action("save-as", "Save as", ("ctrl+shift+s",), lambda app: app.files.choose(save=True)),
+        Action("open", "Open", ("ctrl+o",), lambda app: app.files.choose()),
+        Action("save", "Save", ("ctrl+s",), lambda app: app.saving.save()),
+        Action("save-as", "Save as", ("ctrl+shift+s",), lambda app: app.saving.choose_name()),
         Action("library", "Library", ("/",), lambda app: app.panels.library()),
         Action("info", "Identify, and show comments", ("i",), lambda app: app.panels.information()),
         Action("menu", "Menu", ("f10",), lambda app: app.panels.menu()),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wlgol import events
 from wlgol.app import actions
+from wlgol.app.clipboard import Clipboard
 from wlgol.app.editor import Editor
 from wlgol.app.effects import Effect, Request
 from wlgol.app.files import Files, Opened
@@ -15,6 +16,7 @@ from wlgol.app.panels.host import PanelHost, Shelves
 from wlgol.app.player import Player
 from wlgol.app.pointer import Pointer
 from wlgol.app.population_log import PopulationLog
+from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
 from wlgol.app.state import State
 from wlgol.app.viewport import Viewport
@@ -23,6 +25,8 @@ from wlgol.life.runner import Runner
 from wlgol.view.chrome.part import Style
 
 ARROW_PAN = 40  # logical pixels
+# Other actions would change a pattern that the user is not attending to.
+WHILE_TYPING = ("cancel", "paste", "help", "menu", "go-to", "rule", "full-screen", "quit")
 
 
 class App:
@@ -30,6 +34,8 @@ class App:
     player: Player
     editor: Editor
     files: Files
+    saving: Saving
+    clipboard: Clipboard
     pointer: Pointer
     panels: PanelHost
 
@@ -51,7 +57,9 @@ class App:
         self.editor = Editor(workspace)
         self.panels = PanelHost(self, shelves)
         ask_to_replace = partial(self.panels.ask_for_path, True, exists=True)
-        self.files = Files(workspace, self.player, self.editor, self.viewport, ask_to_replace)
+        self.files = Files(workspace, self.player, self.editor, self.viewport)
+        self.saving = Saving(workspace, ask_to_replace)
+        self.clipboard = Clipboard(workspace, self.files)
         self.pointer = Pointer(self)
         self.marks = Marks(workspace.effects.append)
         self.log: PopulationLog | None = None  # while the graph is shown
@@ -109,9 +117,9 @@ class App:
             case events.Pasted(data) if panel is not None and panel.takes_text:
                 panel.insert(data.decode(errors="replace").strip())
             case events.Pasted(data):
-                self.files.paste(data)
+                self.clipboard.paste(data)
             case events.FileDropped(path):
-                self.files.chosen(False, Path(path))
+                self.files.open_path(Path(path))
             case events.TransferFailed(reason):
                 self.workspace.say(reason, is_error=True)
             case events.CloseRequested():
@@ -122,7 +130,7 @@ class App:
     def observe(self) -> None:
         """Let the camera and the graph catch up with the pattern."""
         state = self.workspace.history.state
-        if self.viewport.following:
+        if self.viewport.following and not self.player.drawing:
             self.viewport.follow(state.pattern)
         if (log := self.log) is not None:
             generation = state.pattern.generation
@@ -133,6 +141,12 @@ class App:
     def follow_desktop_theme(self, dark: bool | None) -> None:
         """None means that the desktop does not say."""
         self.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
+
+    def file_chosen(self, save: bool, path: Path, replace: bool = True) -> None:
+        if save:
+            self.saving.save_as(path, replace)
+        else:
+            self.files.open_path(path)
 
     # What the table of actions calls, where no one part of the app does it all
 
@@ -178,12 +192,10 @@ class App:
             self.viewport.pan(dx * self.style.px(ARROW_PAN), dy * self.style.px(ARROW_PAN))
 
     def toggle_following(self) -> None:
-        self.viewport.following = on = not self.viewport.following
-        self.workspace.say("Following the pattern" if on else "No longer following")
-
-    def toggle_trails(self) -> None:
-        self.player.trails = on = not self.player.trails
-        self.workspace.say("Trails mark every cell that lives from now on" if on else "Trails off")
+        self.viewport.toggle_following()
+        self.workspace.say(
+            "Following the pattern" if self.viewport.following else "No longer following"
+        )
 
     def toggle_graph(self) -> None:
         state = self.state
@@ -198,9 +210,14 @@ class App:
         if not event.repeat:
             self._attend()
             self.workspace.gesture = object()
-        if self.panels.current is not None and self.panels.current.key(event):
+        panel, name = self.panels.current, self._bindings.get(event.chord)
+        if panel is not None and panel.key(event):
             return
-        name = self._bindings.get(event.chord)
+        if panel is not None and panel.takes_text:
+            if event.chord == "escape":  # whatever the settings make of it elsewhere
+                name = "cancel"
+            if name not in WHILE_TYPING:
+                return
         if name is not None and (actions.ACTIONS[name].repeats or not event.repeat):
             self.perform(name)
 

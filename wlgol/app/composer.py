@@ -115,7 +115,7 @@ class Composer:
             over.append(notes.note(message, above_strip, canvas[2] // 2, False, style))
         if spot is not None and isinstance(hovered, str) and (tip := self._tooltip(hovered)):
             left, top, width, _ = spot.box
-            if top < canvas[1] or top >= canvas[1] + canvas[3]:
+            if top < canvas[1] or (top >= canvas[1] + canvas[3] and message is None):
                 over.append(notes.note(tip, canvas, left + width // 2, top < canvas[1], style))
         if app.viewport.has_own_border:
             over.append(border.outline(*self._size, style))

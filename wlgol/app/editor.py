@@ -70,16 +70,11 @@ class Editor:
         self._repaint(lambda state: piece.centred_on(*cell).put_on(state.pattern, mode))
 
     def select(self, box: Box | None) -> None:
-        self._workspace.edit(lambda state: state._replace(selection=box and Selection(box)))
+        self._select(lambda state: box)
 
     def select_all(self) -> None:
         self.stamp = None
-
-        def change(state: State) -> State:
-            box = state.pattern.bbox
-            return state._replace(selection=box and Selection(box))
-
-        self._workspace.edit(change)
+        self._select(lambda state: state.pattern.bbox)
 
     def clear(self) -> None:
         if self._workspace.state.selection is None:
@@ -140,6 +135,15 @@ class Editor:
 
         return Job("edit", "Editing", lambda: change(stamp.piece), done)
 
+    def _select(self, choose: Callable[[State], Box | None]) -> None:
+        workspace = self._workspace
+
+        def select() -> None:
+            box = choose(workspace.state)
+            workspace.history.amend(workspace.state._replace(selection=box and Selection(box)))
+
+        workspace.after_edits(select)
+
     def _repaint(self, change: Callable[[State], Pattern]) -> None:
         self._workspace.edit(lambda state: state.edited(change(state), state.settled_selection))
 
@@ -166,6 +170,8 @@ def _transformed(state: State, change: Callable[[Piece], Piece]) -> State:
         return state
     piece, beneath = lift(state)
     piece = change(piece)
+    if (grid := dynamics_of(beneath.rule).grid) is not None:
+        piece = piece.kept_inside(grid)
     return state.edited(piece.put_on(beneath), Selection(piece.box, piece, beneath))
 
 

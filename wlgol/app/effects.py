@@ -32,7 +32,7 @@ class Copy(NamedTuple):
 
 
 class ChooseFile(NamedTuple):
-    """Answered by `Files.chosen`, or by `PanelHost.ask_for_path` where there is no dialog."""
+    """Answered by `App.file_chosen`, or by `PanelHost.ask_for_path` where there is no dialog."""
 
     save: bool
     suggested: Path | None

@@ -10,7 +10,12 @@ class History:
         self.state = state
         self.undoable: list[State] = []
         self.redoable: list[State] = []
+        self.left: list[State] = []  # the last states of documents, until recovery takes them
         self._step: object = None
+
+    @property
+    def can_shed(self) -> bool:
+        return bool(self.undoable or self.redoable or self.state.past)
 
     def commit(self, state: State, step: object) -> None:
         """Make a state current. Commits in a row with the same `step` are undone together."""
@@ -21,6 +26,12 @@ class History:
                 self.redoable.clear()
             if len(self.undoable) > MOST_STEPS:
                 self._thin()
+        self.amend(state)
+
+    def amend(self, state: State) -> None:
+        """Make a state current with no step of undo."""
+        if state.document is not self.state.document:
+            self.left.append(self.state)
         self.state = state
 
     def undo(self) -> bool:
@@ -29,20 +40,17 @@ class History:
     def redo(self) -> bool:
         return self._move(self.redoable, self.undoable)
 
-    def shed(self) -> bool:
-        """Give up the older part of what is kept, to free memory. False if nothing is left."""
-        if not (self.undoable or self.redoable or self.state.past):
-            return False
+    def shed(self) -> None:
+        """Give up the older part of what is kept, to free memory."""
         # The first to go are the generations kept for rewinding in states that are not current.
         if any(state.past for state in self.undoable + self.redoable):
             for states in (self.undoable, self.redoable):
                 states[:] = [state._replace(past=()) for state in states]
-            return True
+            return
         for states in (self.undoable, self.redoable):
             del states[: (len(states) + 1) // 2]
         past = self.state.past
         self.state = self.state._replace(past=past[(len(past) + 1) // 2 :])
-        return True
 
     def _thin(self) -> None:
         """Merge the older half of the steps in pairs. The very first state stays."""
@@ -52,5 +60,6 @@ class History:
         if not source:
             return False
         target.append(self.state)
-        self.state, self._step = source.pop(), None
+        self.amend(source.pop())
+        self._step = None
         return True

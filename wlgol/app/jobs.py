@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
@@ -36,28 +36,41 @@ class Job(Generic[Result]):
 Plan = Callable[[], Job[Any] | None]
 
 
+class _Waiting(NamedTuple):
+    plan: Plan
+    series: object = None
+    expendable: bool = False
+
+
 class JobQueue:
     """Jobs whose results must apply in the order in which they were asked for."""
 
     def __init__(self, launch: Callable[[Job[Any]], None]) -> None:
         self.current: Job[Any] | None = None
         self._launch = launch
-        self._plan: Plan = _nothing
-        self._waiting: deque[tuple[Plan, object]] = deque()
+        self._plan: Plan | None = None  # of the current job
+        self._waiting: deque[_Waiting] = deque()
 
-    def submit(self, plan: Plan, series: object = None) -> None:
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    def submit(self, plan: Plan, series: object = None, expendable: bool = False) -> None:
         """Queue a plan. It takes the place of one of the same series that is still waiting."""
-        if series is not None and self._waiting and self._waiting[-1][1] is series:
+        if series is not None and self._waiting and self._waiting[-1].series is series:
             self._waiting.pop()
-        self._waiting.append((plan, series))
+        self._waiting.append(_Waiting(plan, series, expendable))
         self._start_next()
 
+    def drop_expendable(self) -> None:
+        self._waiting = deque(entry for entry in self._waiting if not entry.expendable)
+
     def cancel(self) -> None:
-        """Drop the current job and all that wait on it."""
+        """Drop the current job. Those that wait go on, unless they are expendable."""
         if self.current is not None:
             self.current.cancelled = True
-        self.current = None
-        self._waiting.clear()
+        self.drop_expendable()
+        self.skip()
 
     def finish(self, result: object) -> None:
         assert self.current is not None
@@ -65,22 +78,17 @@ class JobQueue:
         self.skip()
 
     def skip(self) -> None:
-        self.current = None
-        self._plan = _nothing  # let go of the patterns that it held
+        self.current = self._plan = None
         self._start_next()
 
     def retry(self) -> None:
-        self._waiting.appendleft((self._plan, None))
+        assert self._plan is not None
+        self._waiting.appendleft(_Waiting(self._plan))
         self.skip()
 
     def _start_next(self) -> None:
         while self.current is None and self._waiting:
-            self._plan, _ = self._waiting.popleft()
-            self.current = job = self._plan()
-            if job is not None:
-                job.queue = self
+            plan = self._waiting.popleft().plan
+            if (job := plan()) is not None:
+                self.current, self._plan, job.queue = job, plan, self
                 self._launch(job)
-
-
-def _nothing() -> None:
-    return None

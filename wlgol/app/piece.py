@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from wlgol._tree import Tree
 from wlgol.life import planes as layers
-from wlgol.life.dynamics import Box
+from wlgol.life.dynamics import Box, Grid
 from wlgol.life.pattern import Pattern, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.life.runner import Runner
@@ -35,6 +35,18 @@ class Piece(NamedTuple):
 
     def centred_on(self, x: int, y: int) -> "Piece":
         return self.moved_to(x - self.box[2] // 2, y - self.box[3] // 2)
+
+    def kept_inside(self, grid: Grid) -> "Piece":
+        """Pushed back from any edge that its cells have crossed."""
+
+        def push(low: int, length: int, grid_low: int, grid_length: int) -> int:
+            if not grid_length:
+                return 0
+            return max(grid_low, min(low, grid_low + grid_length - length)) - low
+
+        x, y, width, height = layers.bounds(self.planes) or self.box
+        dx, dy = push(x, width, grid.left, grid.width), push(y, height, grid.top, grid.height)
+        return self.moved_to(self.box[0] + dx, self.box[1] + dy)
 
     def flipped_x(self) -> "Piece":
         x, y, width, height = self.box

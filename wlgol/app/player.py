@@ -37,7 +37,8 @@ class Player:
 
     def run(self) -> None:
         self._run = object()
-        self._workspace.interrupt(lambda: None)
+        if (job := self._workspace.jobs.current) is not None and job.lane == "engine":
+            self._workspace.jobs.cancel()
         self.clock.start(self._workspace.now)
         self._start_measuring()
 
@@ -77,11 +78,24 @@ class Player:
         """Pause, and go where `target` says for the generation that is current by then."""
         self.pause()
         gesture = self._workspace.gesture
-        self._workspace.jobs.submit(lambda: self._plan_journey(target, gesture), gesture)
+        self._workspace.jobs.submit(
+            lambda: self._plan_journey(target, gesture), gesture, expendable=True
+        )
 
     def reset(self) -> None:
         self.pause()
-        self._workspace.edit(lambda state: state.rewound((state.start,)))
+        workspace, gesture = self._workspace, self._workspace.gesture
+        workspace.interrupt(
+            lambda: self._arrive(workspace.state.rewound((workspace.state.start,)), gesture)
+        )
+
+    def toggle_trails(self) -> None:
+        self.trails = not self.trails
+        state = self._workspace.state
+        self._workspace.history.amend(state._replace(now=state.now._replace(trail=None)))
+        self._workspace.say(
+            "Trails mark every cell that lives from now on" if self.trails else "Trails off"
+        )
 
     def keep_time(self) -> None:
         """Start on the ticks that have fallen due."""
@@ -134,7 +148,15 @@ class Player:
             return state.rewound(rewound(runner, state.past, there, trails))
 
         label = "Visiting every generation for the trails" if trails else "Computing"
-        return Job("engine", label, work, lambda new: workspace.history.commit(new, gesture))
+        return Job("engine", label, work, lambda new: self._arrive(new, gesture))
+
+    def _arrive(self, state: State, gesture: object) -> None:
+        workspace = self._workspace
+        if state.now.edit is not workspace.state.now.edit:
+            workspace.say("This is from before an edit; undo brings the edit back")
+        workspace.history.commit(
+            state._replace(selection=workspace.state.settled_selection), gesture
+        )
 
     def _start_measuring(self) -> None:
         self._measured_since, self._measured_ticks = self._workspace.now, 0

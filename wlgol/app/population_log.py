@@ -31,12 +31,16 @@ class PopulationLog:
         if generation < self._latest:
             del self._peaks[index:]
         self._latest = generation
-        # Generations that were jumped over stay blank.
-        self._peaks += [0] * (index + 1 - len(self._peaks))
+        known = len(self._peaks)
+        if missing := max(index + 1 - known, 0):  # a straight line crosses what was jumped over
+            last = self._peaks[-1] if known else population
+            self._peaks += [
+                last + (population - last) * (step + 1) // missing for step in range(missing)
+            ]
         self._peaks[index] = max(self._peaks[index], population)
         if population > self._top:
             self._top = _round_above(population)
-        kept = min(index, len(self.columns)) if self.axes == axes else 0
+        kept = min(index, known, len(self.columns)) if self.axes == axes else 0
         self.columns = self.columns[:kept] + graph.columns(self._peaks[kept:], self._top)
 
 

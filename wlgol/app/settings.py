@@ -22,6 +22,7 @@ DEFAULT_STAMPS = (
 SLOWEST = 0.1
 
 _MODIFIERS = ("ctrl", "alt", "shift")
+_OTHER_NAMES = {"esc": "escape", "return": "enter", "del": "delete"}
 _KEY = (
     r"[!-~]|f[1-9]|f1[0-2]|enter|space|backspace|tab|escape|delete"
     r"|left|right|up|down|home|end|pageup|pagedown"
@@ -65,12 +66,14 @@ def parse_settings(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
                 mistakes.append(printable(f"{prefix}{key}: {error}"))
         return parsed
 
+    owners: dict[str, str] = {}
+    key_parsers = {name: partial(_claimed_chords, name, owners) for name in ACTIONS}
     parsers: dict[str, Callable[[Any], Any]] = {
         "theme": _theme,
         "speed": _speed,
         "stamps": _stamps,
         "colours": partial(checked, "colours.", parsers=dict.fromkeys(Theme._fields, _colour)),
-        "keys": lambda keys: _rebound(checked("keys.", keys, dict.fromkeys(ACTIONS, _chords))),
+        "keys": lambda keys: _rebound(checked("keys.", keys, key_parsers)),
     }
     return Settings(**checked("", table, parsers)), mistakes
 
@@ -83,9 +86,9 @@ def _unknown(key: str, known: Mapping[str, object]) -> str:
 
 
 def _theme(value: object) -> str:
-    if not isinstance(value, str) or value not in ("system", *THEMES):
+    if not isinstance(value, str) or value.lower() not in ("system", *THEMES):
         raise ValueError('expected "system", "dark" or "light"')
-    return value
+    return value.lower()
 
 
 def _speed(value: object) -> float:
@@ -118,12 +121,19 @@ def _stamp(source: str) -> tuple[str, Pattern]:
     return printable(os.path.basename(source)), read(os.path.expanduser(source)).pattern
 
 
-def _chords(value: object) -> tuple[str, ...]:
-    return tuple(map(_chord, value if isinstance(value, list) else [value]))
+def _claimed_chords(action: str, owners: dict[str, str], value: object) -> tuple[str, ...]:
+    chords = tuple(map(_chord, value if isinstance(value, list) else [value]))
+    for chord in chords:
+        if chord in owners:
+            raise ValueError(f"{chord} is already given to {owners[chord]}")
+    owners.update(dict.fromkeys(chords, action))
+    return chords
 
 
 def _chord(value: object) -> str:
-    text = re.sub("esc$", "escape", str(value).lower())
+    text = re.sub(
+        "[a-z]+$", lambda key: _OTHER_NAMES.get(key[0], key[0]), "".join(str(value).lower().split())
+    )
     found = re.fullmatch(f"((?:(?:{'|'.join(_MODIFIERS)})\\+)*)({_KEY})", text)
     if not isinstance(value, str) or found is None:
         raise ValueError(f'{value!r} is not a key such as "g", "f5" or "ctrl+shift+z"')
@@ -135,11 +145,7 @@ def _chord(value: object) -> str:
 
 def _rebound(chosen: Keys) -> Keys:
     """The default keys with the user's changes. A key that they took leaves its old action."""
-    taken: dict[str, str] = {}
-    for name, chords in chosen.items():
-        for chord in chords:
-            if taken.setdefault(chord, name) != name:
-                raise ValueError(f"{chord} is given to both {taken[chord]} and {name}")
+    taken = {chord for chords in chosen.values() for chord in chords}
     return {
         name: chosen.get(name, tuple(chord for chord in chords if chord not in taken))
         for name, chords in DEFAULT_KEYS.items()

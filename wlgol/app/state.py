@@ -14,15 +14,32 @@ THIN_EVERY = 8
 MOST_MOMENTS = 512
 
 
+class FileVersion(NamedTuple):
+    """Enough to notice that something else has written a file."""
+
+    modified_ns: int
+    size: int
+
+    @staticmethod
+    def of(path: Path) -> "FileVersion | None":
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return FileVersion(status.st_mtime_ns, status.st_size)
+
+
 @dataclass(eq=False)
 class Document:
     """Where the work came from or was last saved. States share one, since a save is not undone."""
 
     name: str
     saved: Pattern | None  # the edit that the source holds, or a later generation of it
+    saved_generation: int
     path: Path | None = None
-    saved_generation: int = 0
+    version: FileVersion | None = None
     lossy: bool = False  # the file holds something that saving over it would drop
+    recovered: "tuple[Path, Pattern] | None" = None  # its recovery file, and the edit there
 
 
 class Moment(NamedTuple):
@@ -51,11 +68,9 @@ class State(NamedTuple):
     selection: Selection | None = None
 
     @staticmethod
-    def opened(
-        pattern: Pattern, name: str, path: Path | None = None, lossy: bool = False
-    ) -> "State":
+    def opened(pattern: Pattern, name: str) -> "State":
         moment = Moment(pattern, pattern).counted()
-        return State(Document(name, pattern, path, pattern.generation, lossy), moment, moment)
+        return State(Document(name, pattern, pattern.generation), moment, moment)
 
     @property
     def pattern(self) -> Pattern:

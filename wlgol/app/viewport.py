@@ -36,6 +36,7 @@ class Viewport:
         self.window = window
         self.camera = Camera()
         self.following = False
+        self._zooms_to_follow = True  # until the user zooms in
         self.grid_lines = True
         # Compositors often settle on a size only after the first frame, so the opening view is
         # made again for each size until the user does something.
@@ -77,6 +78,9 @@ class Viewport:
 
     def toggle_grid_lines(self) -> None:
         self.grid_lines = not self.grid_lines
+
+    def toggle_following(self) -> None:
+        self.following, self._zooms_to_follow = not self.following, True
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
         return self.camera.cell_at(x, y - self.canvas[1])
@@ -123,6 +127,7 @@ class Viewport:
         self.following = False
 
     def zoom(self, steps: int, x: float, y: float) -> None:
+        self._zooms_to_follow = steps < 0
         self.camera = self.camera.zoomed(steps, x, y - self.canvas[1], self._px(LARGEST_CELL))
 
     def follow(self, pattern: Pattern) -> None:
@@ -130,7 +135,7 @@ class Viewport:
         if (box := pattern.bbox) is None:
             return
         fitted = self._fitted(box, self._px(LARGEST_CELL))
-        if fitted.cell_size < self.camera.cell_size:
+        if self._zooms_to_follow and fitted.cell_size < self.camera.cell_size:
             self.camera = fitted
             return
         left, top, right, bottom = self.camera.pixels_of(box)
@@ -145,7 +150,7 @@ class Viewport:
         return int(logical * self.window.scale + 0.5)
 
     def _canvas(self) -> Box:
-        top = self._px(toolbar.HEIGHT)
+        top = min(self._px(toolbar.HEIGHT), self.window.height - 1)
         height = self.window.height - top - self._px(statusbar.HEIGHT)
         return 0, top, self.window.width, max(height, 1)
 
@@ -177,6 +182,6 @@ def _extent(pattern: Pattern) -> Box | None:
 
 def _slip(low: int, high: int, side: int) -> int:
     """How far to pan along one axis to bring a stretch of pixels near enough to the middle."""
-    slack = (side - (high - low)) // 6
+    slack = abs(side - (high - low)) // 6
     off_centre = (low + high - side) // 2
     return off_centre - max(-slack, min(slack, off_centre))

@@ -5,17 +5,18 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from wlgol import _store
+from wlgol._packing import count_squares
 from wlgol.app.effects import Effect
 from wlgol.app.history import History
 from wlgol.app.jobs import Job, JobQueue, Plan
 from wlgol.app.state import State
-from wlgol.errors import LimitError
 from wlgol.formats.text import printable
+from wlgol.life.pattern import planes_of
 
 MESSAGE_SECONDS = 4.0
 
 # History is worth giving up only if it holds at least this share of the memory budget.
-CROWDED = 0.25
+HEAVY = 0.125
 
 
 class Message(NamedTuple):
@@ -29,7 +30,7 @@ class Workspace:
         self.history = History(state)
         self.effects: deque[Effect | Job[Any]] = deque()
         self.jobs = JobQueue(self.effects.append)  # those that change the state
-        self.saves = JobQueue(self.effects.append)
+        self.saves = JobQueue(self.effects.append)  # and copies
         self.lookups = JobQueue(self.effects.append)  # for the open panel
         self.message: Message | None = None
         self.now = 0.0
@@ -53,11 +54,23 @@ class Workspace:
         if message and not message.is_error and self.now - message.time > MESSAGE_SECONDS:
             self.message = None
 
-    def interrupt(self, plan: Plan, series: object = None) -> None:
-        """Queue a plan behind earlier edits, and in place of any run or read."""
-        if self.jobs.current is not None and self.jobs.current.lane != "edit":
+    def stop_long_work(self) -> None:
+        """Cancel any run, jump or read. Edits are never dropped."""
+        while (job := self.jobs.current) is not None and job.lane != "edit":
             self.jobs.cancel()
+
+    def interrupt(self, plan: Plan, series: object = None) -> None:
+        """Queue a plan behind earlier edits, and in place of any run, jump or read."""
+        self.stop_long_work()
         self.jobs.submit(plan, series)
+
+    def after_edits(self, call: Callable[[], None]) -> None:
+        """Call as soon as the state has every edit made so far. This interrupts nothing."""
+        job = self.jobs.current
+        if job is not None and (job.lane == "edit" or self.jobs.has_waiting):
+            self.jobs.submit(call)
+        else:
+            call()
 
     def edit(self, change: Callable[[State], State], supersedes: bool = False) -> None:
         """Apply a pure change. If it `supersedes`, it skips waiting changes of the same gesture."""
@@ -75,18 +88,26 @@ class Workspace:
         self.interrupt(plan, gesture if supersedes else None)
 
     def fail(self, job: Job[Any], error: Exception) -> None:
-        if isinstance(error, LimitError) and self._make_room():
+        if isinstance(error, _store.Exhausted) and self._history_is_heavy():
+            self.history.shed()
             job.queue.retry()
             return
         self.say(describe(error), is_error=True)
         if job.failed is not None:
             job.failed()
-        job.queue.skip()
+        if job.queue.current is job:
+            job.queue.skip()
 
-    def _make_room(self) -> bool:
+    def _history_is_heavy(self) -> bool:
+        """Steps of small edits share nearly all their squares, and giving them up gains nothing."""
+        if not self.history.can_shed:
+            return False
         _store.collect()
-        usage = _store.usage()
-        return usage.survived > CROWDED * usage.budget and self.history.shed()
+        usage, state = _store.usage(), self.state
+        needed = [state.pattern, state.now.edit, state.start.pattern, state.document.saved]
+        trees = tuple(tree for pattern in needed if pattern for tree in planes_of(pattern))
+        spare = 1 - count_squares(trees) / max(usage.nodes + usage.leaves, 1)
+        return spare * usage.survived > HEAVY * usage.budget
 
 
 def describe(error: Exception) -> str:

@@ -3,7 +3,6 @@
 import argparse
 import gc
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wlgol.cli import options
@@ -34,18 +33,20 @@ def execute(args: argparse.Namespace) -> int:
 
     begin_font_search()
     from wlgol.app.app import App
+    from wlgol.desktop.folders import settings_file
     from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
     from wlgol.life.runner import Runner
 
     gc.freeze()  # so that no collection during a frame has to look through them
     gc.enable()
-    opened, reopened = _first_pattern(args)
+    opened = _first_pattern(args)
     settings, mistakes = read_settings()
     options.warn(mistakes)
+    briefly = tuple(mistake.replace(f"{settings_file().parent}/", "") for mistake in mistakes)
     make_app = partial(
         App,
-        opened._replace(warnings=opened.warnings + mistakes),
+        opened._replace(warnings=opened.warnings + briefly),
         settings=settings._replace(
             theme=args.theme or settings.theme, speed=args.tps or settings.speed
         ),
@@ -53,27 +54,26 @@ def execute(args: argparse.Namespace) -> int:
         shelves=_shelves,
         cell_size=args.cell_size,
     )
-    if (warning := run_window(make_app, reopened, args.run, args.stats)) is not None:
+    if (warning := run_window(make_app, args.run, args.stats)) is not None:
         options.warn([warning])
     return 0
 
 
-def _first_pattern(args: argparse.Namespace) -> tuple["Opened", Path | None]:
-    """What to open, and the recovery file that it came from, if it did."""
+def _first_pattern(args: argparse.Namespace) -> "Opened":
     from wlgol.app.files import Opened
     from wlgol.desktop.recovery import reopen_latest
     from wlgol.life.rule import LIFE
 
     if args.pattern is not None:
         name = "Standard input" if args.pattern == "-" else args.pattern
-        return Opened.of(options.load_pattern(args), name), None
+        return Opened.of(options.load_pattern(args), name)
     options.apply_memory_limit(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
-        return Opened.blank(args.rule), None
+        return Opened.blank(args.rule)
     with options.progress("Reopening"):
-        opened, path, messages = reopen_latest()
+        opened, messages = reopen_latest()
     options.warn(messages)
-    return (opened or Opened.blank(LIFE))._replace(warnings=messages), path
+    return (opened or Opened.blank(LIFE))._replace(warnings=messages)
 
 
 def _shelves() -> list["Item"]:

@@ -1,6 +1,7 @@
 """Keeps the work safe: when recovery files are written, and which one is reopened.
 
 Each document in each window gets a file of its own, so nothing is ever written over other work.
+Only while a document has no new edit does it share a file, with earlier sightings of the same.
 """
 
 import os
@@ -14,7 +15,6 @@ from weakref import WeakKeyDictionary
 from wlgol.app.app import App
 from wlgol.app.files import Opened
 from wlgol.app.state import Document, State
-from wlgol.app.viewport import Outlook
 from wlgol.app.workspace import describe
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.workers import EXPECTED, Lane
@@ -39,85 +39,83 @@ def set_aside(path: Path, reason: Exception) -> str:
     return f"A recovery file {reason}; it is kept as {aside}"
 
 
-def reopen_latest() -> tuple[Opened | None, Path | None, tuple[str, ...]]:
-    """The newest work that can be read, its file, and messages about any that cannot."""
+def reopen_latest() -> tuple[Opened | None, tuple[str, ...]]:
+    """The newest work that can be read, and messages about any that cannot."""
     messages: list[str] = []
     try:
         for path in recovery_files():
             from wlgol.desktop.recovery_file import UnreadableError, decode
 
             try:
-                return decode(path), path, tuple(messages)
+                return decode(path), tuple(messages)
             except UnreadableError as reason:
                 messages.append(set_aside(path, reason))
     except EXPECTED as error:
         messages.append(f"The last pattern could not be reopened: {describe(error)}")
-    return None, None, tuple(messages)
+    return None, tuple(messages)
 
 
 class Recovery:
-    def __init__(
-        self, app: App, reopened: Path | None, call_on_loop: Callable[[Callable[[], None]], None]
-    ) -> None:
+    def __init__(self, app: App, call_on_loop: Callable[[Callable[[], None]], None]) -> None:
         self.deadline: float | None = None  # set only while an edit waits to be written
-        self._paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()
         self._app, self._call_on_loop = app, call_on_loop
+        self._paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()
         self._lane = Lane("recovery")
-        self._state, self._outlook = app.state, app.viewport.outlook
-        self._reopened = reopened
+        self._outlook = app.viewport.outlook
         self._kept = _identity(app.state)
-        self._first = self._kept, app.state.pattern.generation
         self._writing = 0
         self._not_before = 0.0
         self._failure: str | None = None
 
     def notice(self, now: float) -> None:
         """Call after anything but a tick, and at the deadline."""
-        state = self._app.state
-        if state.document is not self._state.document:
-            self._keep()  # the one that is being left, as it was last seen
-        self._state, self._outlook = state, self._app.viewport.outlook
+        state, left = self._app.state, self._app.workspace.history.left
+        while left:
+            if _is_worth_keeping(earlier := left.pop(0)) or earlier.document in self._paths:
+                self._keep(earlier)
+        self._outlook = self._app.viewport.outlook
         self.deadline = None
         if _identity(state) != self._kept and not self._writing:
             if now < self._not_before:
                 self.deadline = self._not_before
             else:
                 self._not_before = now + PAUSE_SECONDS
-                self._keep()
+                self._keep(state)
 
     def close(self) -> str | None:
         """Write the final state and wait for it. Returns what went wrong, if that failed."""
-        self.notice(time.monotonic())
-        self._keep()
+        self.notice(0)
+        if _is_worth_keeping(self._app.state) or self._app.workspace.history.undoable:
+            self._keep(self._app.state)
         self._lane.close()
         return self._failure
 
-    def _keep(self) -> None:
-        state = self._state
-        self._kept = _identity(state)
-        untouched = (self._kept, state.pattern.generation) == self._first
-        if untouched and state.document not in self._paths:
-            if self._reopened is not None:
-                self._submit(state, self._outlook, self._reopened)  # only the camera can differ
-                return
-            if not state.pattern:
-                return
-        if state.document not in self._paths:
-            name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}{SUFFIX}"
-            self._paths[state.document] = recovery_folder() / name
-        self._submit(state, self._outlook, self._paths[state.document])
-
-    def _submit(self, state: State, outlook: Outlook, path: Path) -> None:
+    def _keep(self, state: State) -> None:
         from wlgol.desktop.recovery_file import Snapshot
 
+        self._kept = _identity(state)
         self._writing += 1
-        self._lane.submit(partial(self._write, Snapshot.of(state, outlook), path))
+        snapshot = Snapshot.of(state, self._outlook)
+        self._lane.submit(partial(self._write, snapshot, self._path_for(state)))
 
-    def _write(self, snapshot: "Snapshot", path: Path) -> None:
-        from wlgol.desktop.recovery_file import encode
+    def _path_for(self, state: State) -> Path | None:
+        """None for a pattern that is as it was opened: its file is named after its contents."""
+        document, edit = state.document, state.now.edit
+        if document not in self._paths:
+            if document.recovered is not None and document.recovered[1] is edit:
+                return document.recovered[0]
+            if document.recovered is None and edit is state.start.pattern is document.saved:
+                return None
+            name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(4).hex()}{SUFFIX}"
+            self._paths[document] = recovery_folder() / name
+        return self._paths[document]
+
+    def _write(self, snapshot: "Snapshot", path: Path | None) -> None:
+        from wlgol.desktop.recovery_file import digest, encode
         from wlgol.formats.atomic import write_atomically
 
         try:
+            path = path or recovery_folder() / f"seen-{digest(snapshot)}{SUFFIX}"
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_atomically(path, encode(snapshot))
             self._failure = None
@@ -129,6 +127,10 @@ class Recovery:
         self._writing -= 1
         if self._failure is not None:
             self._app.workspace.say(self._failure, is_error=True)
+
+
+def _is_worth_keeping(state: State) -> bool:
+    return bool(state.start.pattern) or state.is_edited
 
 
 def _identity(state: State) -> object:

@@ -7,6 +7,7 @@
 Packing is twenty times as quick as any pattern format, and so keeps up with edits to large ones.
 """
 
+import hashlib
 import io
 import json
 import zipfile
@@ -20,7 +21,7 @@ from typing import Any, BinaryIO, NamedTuple
 from wlgol._packing import pack, unpack
 from wlgol._tree import Tree
 from wlgol.app.files import Opened
-from wlgol.app.state import Document, Moment, State
+from wlgol.app.state import Document, FileVersion, Moment, State
 from wlgol.app.viewport import Outlook
 from wlgol.errors import PatternError, RuleError, WlgolError
 from wlgol.formats.text import printable
@@ -43,6 +44,7 @@ class Snapshot(NamedTuple):
     start: Pattern
     name: str
     path: Path | None
+    version: FileVersion | None
     edited: bool
     saved_generation: int
     lossy: bool
@@ -57,6 +59,7 @@ class Snapshot(NamedTuple):
             state.start.pattern,
             document.name,
             document.path,
+            document.version,
             state.is_edited,
             document.saved_generation,
             document.lossy,
@@ -88,6 +91,7 @@ def encode(snapshot: Snapshot) -> bytes:
         "version": VERSION,
         "name": snapshot.name,
         "path": snapshot.path and str(snapshot.path),
+        "path_version": snapshot.version,
         "edited": snapshot.edited,
         "saved_generation": snapshot.saved_generation,
         "lossy": snapshot.lossy,
@@ -104,6 +108,17 @@ def encode(snapshot: Snapshot) -> bytes:
     return data.getvalue()
 
 
+def digest(snapshot: Snapshot) -> str:
+    """The same for each sighting of one unedited pattern, whatever its generation and camera."""
+    start = snapshot.start
+    summary = hashlib.sha256(
+        ascii((snapshot.name, snapshot.path, str(start.rule), start.comments)).encode()
+    )
+    for plane in planes_of(start):
+        summary.update(pack(plane))
+    return summary.hexdigest()[:16]
+
+
 def summarise(path: Path) -> Summary:
     with path.open("rb") as file, _reading(file) as (_, header):
         name, now = printable(header["name"]), header["now"]
@@ -116,13 +131,17 @@ def decode(path: Path) -> Opened:
         document = Document(
             printable(header["name"]),
             None if header["edited"] else edit,
-            header["path"] and Path(header["path"]),
             int(header["saved_generation"]),
+            header["path"] and Path(header["path"]),
+            header["path_version"] and FileVersion(*header["path_version"]),
             bool(header["lossy"]),
+            recovered=(path, edit),
         )
         outlook = Outlook(**{key: Fraction(value) for key, value in header["camera"].items()})
         if outlook.cell_size <= 0:
             raise ValueError("no such zoom")
+    if (start, start.generation) == (edit, edit.generation):
+        start = edit
     # Edits before the last are not stored, so rewinding stops at that one.
     past = (Moment(edit, edit),) if edit.generation < now.generation else ()
     return Opened(

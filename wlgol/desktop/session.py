@@ -28,9 +28,7 @@ THREAD_SWITCH_SECONDS = 0.0005
 THEME_PATIENCE = 0.15  # seconds
 
 
-def run_window(
-    make_app: Callable[[Configured], App], reopened: Path | None, run: bool, stats: bool
-) -> str | None:
+def run_window(make_app: Callable[[Configured], App], run: bool, stats: bool) -> str | None:
     """Returns when the window has closed, with a warning if the work could not be kept."""
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     with Connection() as connection, Loop(connection) as loop:
@@ -45,19 +43,15 @@ def run_window(
         if run:
             app.player.run()
         presenter = Presenter(window, Stats() if stats else None)
-        return Session(app, loop, window, presenter, reopened).run()
+        return Session(app, loop, window, presenter).run()
 
 
 class Session:
-    def __init__(
-        self, app: App, loop: Loop, window: Window, presenter: Presenter, reopened: Path | None
-    ) -> None:
+    def __init__(self, app: App, loop: Loop, window: Window, presenter: Presenter) -> None:
         self._app, self._loop, self._window, self._presenter = app, loop, window, presenter
         self._composer = Composer(app)
         self._workers = Workers(self._call_on_loop, self._job_failed, self._job_changed)
-        self._recovery = Recovery(
-            app, reopened, lambda call: loop.call_from_thread(self._stirring(call))
-        )
+        self._recovery = Recovery(app, lambda call: loop.call_from_thread(self._stirring(call)))
         self._portal = Portal(loop)
         self._quitting = False
         self._stirred = True  # by anything but a tick
@@ -128,8 +122,9 @@ class Session:
 
     def _has_unfinished_work(self) -> bool:
         workspace = self._app.workspace
-        editing = workspace.jobs.current is not None and workspace.jobs.current.lane == "edit"
-        return editing or workspace.saves.current is not None
+        workspace.stop_long_work()
+        self._carry_out_effects()
+        return workspace.jobs.current is not None or workspace.saves.current is not None
 
     def _carry_out_effects(self) -> None:
         effects = self._app.workspace.effects
@@ -168,7 +163,7 @@ class Session:
     def _choose_file(self, save: bool, suggested: Path | None) -> None:
         def chosen(path: Path | None) -> None:
             if path is not None:
-                self._app.files.chosen(save, path)
+                self._app.file_chosen(save, path)
 
         unavailable = partial(self._app.panels.ask_for_path, save, suggested)
         title = "Save the pattern" if save else "Open a pattern"

@@ -63,7 +63,7 @@ class PanelHost:
         from wlgol.app.panels.prompts import PathPrompt
 
         self.close()
-        self.current = PathPrompt(save, suggested, partial(self._app.files.chosen, save), exists)
+        self.current = PathPrompt(save, suggested, partial(self._app.file_chosen, save), exists)
 
     def _toggle(self, opener: str, make: Callable[[], Panel]) -> None:
         was_open = self.opener == opener

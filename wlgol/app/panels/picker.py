@@ -79,8 +79,7 @@ class Picker(Panel):
             if not event.repeat:
                 self._choose(self.highlighted, alternative=event.chord != "enter")
         elif not self.field.key(event):
-            # Other plain keys would act on a canvas that the user is not attending to.
-            return event.chord not in ("escape", "f1", "f11") and "ctrl+" not in event.chord
+            return False
         if self.field.text != before:
             self._text_changed()
         return True
@@ -94,8 +93,8 @@ class Picker(Panel):
             self.highlighted = target
 
     def click(self, target: int) -> None:
-        self.hover(target)
-        self._choose(self.highlighted, alternative=target == picker.ALTERNATIVE)
+        is_alternative = target == picker.ALTERNATIVE
+        self._choose(self.highlighted if is_alternative else target, is_alternative)
 
     def _choose(self, index: int | None, alternative: bool) -> None:
         if index is None:

@@ -10,9 +10,11 @@ from wlgol.app.panels.field import Field
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.player import Player
 from wlgol.errors import LimitError, RuleError
+from wlgol.life.dynamics import Box
 from wlgol.life.generations import parse_generations
 from wlgol.life.rule import NAMED, Rule
 from wlgol.view.chrome import numbers
+from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.picker import Row
 
 
@@ -71,7 +73,15 @@ class RulePrompt(Picker):
             self.remark = f"Enter sets {self._typed}"
         elif self.is_error and any(matches(text, name) for name in NAMED):
             self.highlighted, self.is_error = 0, False
-            self.remark = "Enter takes the highlighted rule"
+
+    def hover(self, target: int) -> None:
+        if self._typed in (None, self._current):  # or a nudge of the mouse would undo the typing
+            super().hover(target)
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        if self.highlighted is not None:
+            self.remark = f"Enter sets {self.choices[self.highlighted].row.title}"
+        return super().part(canvas, style)
 
     def accept_text(self) -> None:
         if self._typed is not None:

@@ -108,7 +108,9 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)
         ]
-    columns = _in_columns(sections, min(room // (width + padding), 3) if content.centred else 1)
+    columns = _in_columns(
+        sections, max(1, min(room // max(width + padding, 1), 3)) if content.centred else 1
+    )
     fitting = (canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + 12)) // style.px(LINE)
     return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))
 

@@ -69,7 +69,7 @@ def shortened(text: str, size: int, width: int, keep_end: bool = False) -> str:
 def wrapped(text: str, size: int, width: int) -> tuple[str, ...]:
     """Lines broken at spaces, and inside any word that is longer than a line."""
     lines: list[str] = []
-    while (line := shortened(text, size, width)) != text:
+    while len(text) > 1 and (line := shortened(text, size, width)) != text:
         end = max(len(line) - 1, 1)
         space = text.rfind(" ", 0, end + 1)
         end = space if space > 0 else end
