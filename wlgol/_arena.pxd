@@ -53,7 +53,7 @@ cdef bint reserve(size_t ids) noexcept nogil  # may move the arena; False if the
 # These two call `check_in`, and change nothing if it raises.
 cdef int resize_index(size_t capacity) except -1 nogil
 cdef int keep_only(
-    const Id* roots, size_t count, bint keep_results, size_t spare, size_t most
+    const Id* roots, size_t count, bint keep_results, size_t factor, size_t spare, size_t most
 ) except -1 nogil
 
 

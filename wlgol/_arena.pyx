@@ -178,12 +178,12 @@ cdef int mark(Marking* marking, const Id* squares, size_t count) except -1 nogil
 
 
 cdef int keep_only(
-    const Id* roots, size_t count, bint keep_results, size_t spare, size_t most
+    const Id* roots, size_t count, bint keep_results, size_t factor, size_t spare, size_t most
 ) except -1 nogil:
     """Free all that the roots do not reach.
 
-    The new capacity is twice what is kept and twice `spare`, but no more than `most` if that is
-    enough for what is kept.
+    The new capacity is `factor` times what is kept, plus `spare`, but no more than `most` if that
+    is enough for what is kept.
     """
     cdef Marking marking = Marking(<uint64_t*>calloc(used_words(), 8), 1, keep_results)
     cdef size_t i
@@ -193,7 +193,7 @@ cdef int keep_only(
         marking.marks[0] = 1
         for i in range(count):
             mark(&marking, roots + i, 1)
-        most = min(most, 2 * (marking.count + spare))
+        most = min(most, factor * marking.count + spare)
         replace_index(marking.marks, max(most, marking.count, <size_t>MIN_CAPACITY))
         adopt(&marking)
     finally:

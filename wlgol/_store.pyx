@@ -6,7 +6,7 @@ in C variables that the collector cannot see: it is *exposed*, even while it is 
 writer. Collection waits for a moment when nobody is exposed, which is usually the start of a
 `writes` call, and keeps what each Root and Scratch reaches.
 
-Garbage is collected once it outweighs what lives, so a small pattern stays small. A writer that
+Garbage is collected once it far outweighs what lives, so a small pattern stays small. A writer that
 meets the budget is unwound, and run again after a collection that drops HashLife's results too.
 """
 
@@ -39,6 +39,7 @@ cdef enum:
     SQUARE_COST = 48  # 32 bytes, 8 in the index, and 8 in the next index while that is built
     MOST_SQUARES = 1 << 30  # an index slot needs a bit to spare
     MIN_GARBAGE = 1 << 17  # squares that are not worth a collection
+    GARBAGE_RATIO = 3  # to what lives; it makes the pauses of a full-screen soup rare
     BREATH = 512  # squares made or found between breaths
     BATCH = 32
 
@@ -274,13 +275,13 @@ cdef int sweep(bint keep_results) except -1:
     rebuilding = True
     try:
         with nogil:
-            keep_only(roots, count, keep_results, MIN_GARBAGE, affordable())
+            keep_only(roots, count, keep_results, 1 + GARBAGE_RATIO, 2 * MIN_GARBAGE, affordable())
     finally:
         rebuilding = False
         PyMem_Free(roots)
     allowance = 0
     survivors = arena.count
-    collect_at = survivors + max(survivors, <size_t>MIN_GARBAGE)
+    collect_at = survivors + max(GARBAGE_RATIO * survivors, <size_t>MIN_GARBAGE)
     return forget_dead()
 
 

@@ -1,6 +1,7 @@
 """The budget, collection, and threads that share the store."""
 
 import math
+import os
 import random
 import subprocess
 import sys
@@ -178,6 +179,7 @@ def test_an_edit_does_not_collect_the_cache_of_a_paused_jump():
     assert counts == sorted(counts)
 
 
+@pytest.mark.skipif("WLGOL_CHECKED" in os.environ, reason="the sanitiser reserves terabytes")
 def test_the_default_budget_fits_a_limit_on_address_space():
     script = "import wlgol; print(wlgol.load('gosper-gun').advance(30 * 2**40).population)"
     command = ["sh", "-c", 'ulimit -v 200000; exec "$0" -c "$1"', sys.executable, script]
