@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from wlgol import watch
-from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
+from wlgol.errors import PatternError, WlgolError
 from wlgol.formats import streams
 from wlgol.formats.atomic import StrPath
 from wlgol.formats.detection import detect, is_apgcode
@@ -175,9 +175,6 @@ def _naming(source: Source) -> Iterator[None]:
     try:
         yield
     except WlgolError as error:
-        kind = next(
-            each for each in (LimitError, RuleError, PatternError) if isinstance(error, each)
-        )
-        raise kind(printable(f"{source.where()}: {error}")) from None
+        raise type(error)(printable(f"{source.where()}: {error}")) from None
     except OSError as error:
         raise PatternError(printable(f"{source.name}: {error.strerror or error}")) from error

@@ -74,7 +74,7 @@ def write(pattern: Pattern, path: StrPath) -> tuple[str, ...]:
         with replacing(name) as file, _sink(file, name) as emit:
             stream(pattern, emit, chosen)
     except LimitError as error:
-        raise LimitError(printable(f"{name}: {error}")) from None
+        raise type(error)(printable(f"{name}: {error}")) from None
     except OSError as error:
         raise PatternError(printable(f"{name}: {error.strerror}")) from error
     return losses(pattern, name)
