@@ -36,8 +36,8 @@ cdef extern from "kernels/pixels.h" nogil:
     void fill_cell(Pixel* corner, ptrdiff_t stride, int size, int weight, const CellSprite* sprite)
 
 cdef enum:
-    # Measured: scanlines win once a sixteenth of a row's cells change, but from this size, where
-    # one cell is painted with vectors, only once half of them do.
+    # Scanlines win once a sixteenth of a row's cells change. From this size one cell is painted
+    # with vectors, and profiles put the crossing at about half.
     LARGE_PX = 4
     FINE_BLOCKS = 32  # with more changed blocks than this, damage is found by whole blocks
 

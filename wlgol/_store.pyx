@@ -377,6 +377,8 @@ cdef void refund(size_t size) noexcept nogil:
 
 def require(size, str what):
     """Raise LimitError unless `size` more bytes, for `what`, fit the budget."""
+    if size > budget:  # not Exhausted, since there is no point in freeing anything
+        raise LimitError(*exhausted(what).args)
     if size + charged > budget:
         raise exhausted(what)
     if not fits(size):

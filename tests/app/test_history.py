@@ -6,6 +6,7 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
+from tests.engines.helpers import leave_room
 from wlgol import _store, events
 from wlgol.app import history
 from wlgol.app.actions import ACTIONS
@@ -107,7 +108,7 @@ def test_a_long_history_thins_from_its_oldest_end_and_keeps_the_start(monkeypatc
 
 
 def test_history_gives_way_when_memory_runs_out():
-    _store.set_budget(24 << 20)
+    leave_room(24 << 20)
     try:
         user = Driver(wlgol.Pattern(), cell_size=1)
         for _ in range(300):
@@ -120,7 +121,7 @@ def test_history_gives_way_when_memory_runs_out():
 
 def test_bad_input_costs_no_history_when_memory_is_tight():
     user = Driver("random:5000x5000:0.5:1", cell_size=8)
-    _store.set_budget(16 << 20)
+    leave_room(8 << 20)
     try:
         for x in range(8):
             user.drag((x, 0))

@@ -10,10 +10,20 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol import _store
-from wlgol.desktop import recovery_file
+from wlgol.desktop import recovery, recovery_file
 from wlgol.desktop.folders import pattern_folder, recovery_folder
 from wlgol.desktop.recovery import Recovery, recovery_files, reopen_latest
 from wlgol.desktop.shelves import list_shelves
+from wlgol.desktop.workers import Lane
+
+
+@pytest.fixture(autouse=True)
+def no_thread_outlives_its_test(monkeypatch):
+    lanes = []
+    monkeypatch.setattr(recovery, "Lane", lambda name: lanes.append(Lane(name)) or lanes[-1])
+    yield
+    for lane in lanes:
+        lane.close()
 
 
 class Window(Driver):

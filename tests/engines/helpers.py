@@ -1,3 +1,4 @@
+import gc
 import random
 
 from tests.tiles.universes import soup, to_planes
@@ -11,6 +12,7 @@ CONWAY = dynamics_of(LIFE)
 
 def leave_room(size):
     """Set a budget with so many bytes to spare, whatever other tests have left alive."""
+    gc.collect()
     _store.collect()
     usage = _store.usage()
     _store.set_budget(usage.in_use + usage.charged + size)

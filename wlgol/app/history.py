@@ -1,8 +1,14 @@
 """Undo and redo."""
 
+from wlgol import _store
+from wlgol._packing import count_squares
+from wlgol._tree import Tree
 from wlgol.app.state import State
+from wlgol.life.pattern import planes_of
 
 MOST_STEPS = 4096
+# History is worth giving up only if it holds this share of the memory budget.
+HEAVY = 0.125
 
 
 class History:
@@ -12,10 +18,6 @@ class History:
         self.redoable: list[State] = []
         self.left: list[State] = []  # the last states of documents, until recovery takes them
         self._step: object = None
-
-    @property
-    def can_shed(self) -> bool:
-        return bool(self.undoable or self.redoable or self.state.past)
 
     def commit(self, state: State, step: object) -> None:
         """Make a state current. Commits in a row with the same `step` are undone together."""
@@ -40,6 +42,18 @@ class History:
     def redo(self) -> bool:
         return self._move(self.redoable, self.undoable)
 
+    def is_heavy(self) -> bool:
+        """Steps of small edits share nearly all their squares, and giving them up gains nothing."""
+        needed = _trees([self.state._replace(past=())])
+        kept = _trees([self.state, *self.undoable, *self.redoable])
+        if kept == needed:
+            return False
+        usage = _store.usage()
+        share_in_use = (count_squares(tuple(kept)) - count_squares(tuple(needed))) / (
+            usage.nodes + usage.leaves
+        )
+        return share_in_use * usage.in_use > HEAVY * usage.budget
+
     def shed(self) -> None:
         """Give up the older part of what is kept, to free memory."""
         # The first to go are the generations kept for rewinding in states that are not current.
@@ -63,3 +77,8 @@ class History:
         self.amend(source.pop())
         self._step = None
         return True
+
+
+def _trees(states: list[State]) -> set[Tree]:
+    moments = (moment for state in states for moment in (state.start, *state.past, state.now))
+    return {tree for moment in moments for tree in planes_of(moment.pattern)}

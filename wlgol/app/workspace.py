@@ -5,18 +5,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from wlgol import _store
-from wlgol._packing import count_squares
 from wlgol.app.effects import Effect
 from wlgol.app.history import History
 from wlgol.app.jobs import Job, JobQueue, Plan
 from wlgol.app.state import State
 from wlgol.formats.text import printable
-from wlgol.life.pattern import planes_of
 
 MESSAGE_SECONDS = 4.0
-
-# History is worth giving up only if it holds at least this share of the memory budget.
-HEAVY = 0.125
 
 
 class Message(NamedTuple):
@@ -88,7 +83,7 @@ class Workspace:
         self.interrupt(plan, gesture if supersedes else None)
 
     def fail(self, job: Job[Any], error: Exception) -> None:
-        if isinstance(error, _store.Exhausted) and self._history_is_heavy():
+        if isinstance(error, _store.Exhausted) and self.history.is_heavy():
             self.history.shed()
             job.queue.retry()
             return
@@ -97,17 +92,6 @@ class Workspace:
             job.failed()
         if job.queue.current is job:
             job.queue.skip()
-
-    def _history_is_heavy(self) -> bool:
-        """Steps of small edits share nearly all their squares, and giving them up gains nothing."""
-        if not self.history.can_shed:
-            return False
-        _store.collect()
-        usage, state = _store.usage(), self.state
-        needed = [state.pattern, state.now.edit, state.start.pattern, state.document.saved]
-        trees = tuple(tree for pattern in needed if pattern for tree in planes_of(pattern))
-        spare = 1 - count_squares(trees) / max(usage.nodes + usage.leaves, 1)
-        return spare * usage.survived > HEAVY * usage.budget
 
 
 def describe(error: Exception) -> str:
