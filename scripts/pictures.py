@@ -1,0 +1,50 @@
+"""Retakes the README's screenshot and animation from the real window, in a private sway."""
+
+from pathlib import Path
+
+from PIL import Image
+
+import wlgol
+from tests.compositors import Sway
+
+DOCS = Path(__file__).parents[1] / "docs"
+GUN_PERIOD = 30
+
+
+def gun_and_friends():
+    gun = wlgol.load("gosper-gun").advance(8 * GUN_PERIOD)
+    friends = {"pulsar": (72, 4), "pentadecathlon": (6, 34), "galaxy": (74, 30)}
+    for name, place in friends.items():
+        gun |= wlgol.load(name).translate(*place)
+    return gun
+
+
+def screenshot():
+    with Sway(size=(1120, 640)) as sway:
+        path = sway.folder / "gun-and-friends.rle"
+        wlgol.save(gun_and_friends().crop(0, 0, 90, 46), path)
+        app = sway.start_wlgol(path, "--cell-size", "10")
+        sway.input.press("2")
+        sway.input.move(700, 190)
+        app.settle()
+        sway.screenshot().save(DOCS / "window.png", optimize=True)
+
+
+def animation():
+    frames = []
+    with Sway(size=(760, 400)) as sway:
+        app = sway.start_wlgol("r-pentomino", "--cell-size", "4")
+        sway.input.press("h")
+        sway.input.move(759, 399)
+        for _ in range(150):
+            sway.input.press("space", "space")
+            app.settle(0.05)
+            frames.append(sway.screenshot())
+    palette = frames[-1].quantize(64)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(DOCS / "running.gif", save_all=True, append_images=rest, duration=60, loop=0)
+
+
+if __name__ == "__main__":
+    screenshot()
+    animation()
