@@ -56,8 +56,9 @@ def test_a_writer_is_run_again_once_garbage_is_collected():
 def test_what_does_not_fit_is_refused_and_nothing_is_lost():
     gun = wlgol.load("gosper-gun")
     cells = list(gun.cells())
-    wlgol.set_max_memory(1)
-    with pytest.raises(wlgol.LimitError, match="memory limit of 1 MB"):
+    limit = _store.usage().in_use // MEGABYTE + 2  # other modules keep some patterns alive
+    wlgol.set_max_memory(limit)
+    with pytest.raises(wlgol.LimitError, match=f"memory limit of {limit} MB"):
         Tree.from_cells(scattered(20_000))
     with pytest.raises(wlgol.LimitError, match="an array needs more"):
         _store.require(2**100, "an array")
