@@ -8,6 +8,7 @@ import wlgol
 
 def main(engine: str, threads: str, file: str, generations: str) -> None:
     pattern = wlgol.load(file)
+    wlgol.loads("3o!").advance(1)  # imports the engines, which is start-up and not engine time
     start = time.perf_counter()
     after = pattern.advance(int(generations), engine=engine, threads=int(threads) or None)
     print(time.perf_counter() - start, after.population)
