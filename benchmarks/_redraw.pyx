@@ -9,12 +9,12 @@ pixels as the painter. It knows two states, and cameras within reach of 64-bit i
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
-from wlgol._inks cimport Palette
-from wlgol._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
-from wlgol._planes cimport lowest_bit
-from wlgol._sample cimport shade_of
-from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
 from wlgol._tree cimport Tree
+from wlgol.paint._inks cimport Palette
+from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
+from wlgol.paint._planes cimport lowest_bit
+from wlgol.paint._sample cimport shade_of
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
 
 
 cdef inline void fill(Surface surface, Rect rect, Pixel colour) noexcept:

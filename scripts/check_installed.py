@@ -11,7 +11,9 @@ from tests.compositors import Sway
 
 # Golly's own copy, as people get it. Debian's golly package has it here.
 GOLLY_FILE = Path("/usr/share/golly/Patterns/Life/Guns/golly-ticker.rle")
-REPORT = "import wlgol, wlgol._simd as s; print(wlgol.__file__, s.selected(), *s.available())"
+REPORT = (
+    "import wlgol, wlgol.kernels._simd as s; print(wlgol.__file__, s.selected(), *s.available())"
+)
 
 
 def check(venv: Path):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.compositors import Mutter, Sway, Weston
-from wlgol import _simd
+from wlgol.kernels import _simd
 
 settings.register_profile(
     "seeded",

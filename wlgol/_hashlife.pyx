@@ -22,18 +22,20 @@ It keeps its ids in a Scratch, a frame for each level, so that memory can be col
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint16_t, uint64_t
 
-from wlgol._arena cimport (
+from wlgol._tree cimport Tree, grown, tree_of
+from wlgol.kernels._rules cimport RuleKernel, compile_rule
+from wlgol.kernels._simd cimport use_avx2
+from wlgol.store._arena cimport (
     FULL, PARTIAL, Node, Square, arena, first_slot, intern_leaf, intern_node, is_blank, leaf_hash,
     node_hash, prefetch,
 )
-from wlgol._rules cimport RuleKernel, compile_rule
-from wlgol._simd cimport use_avx2
-from wlgol._store cimport EMPTY, NE, NW, SE, SW, Id, Scratch, children, postpone_collection, rest
-from wlgol._tags cimport Lease
-from wlgol._tree cimport Tree, grown, tree_of
-from wlgol._turn cimport now
+from wlgol.store._store cimport (
+    EMPTY, NE, NW, SE, SW, Id, Scratch, children, postpone_collection, rest,
+)
+from wlgol.store._tags cimport Lease
+from wlgol.store._turn cimport now
 
-from wlgol._store import writes
+from wlgol.store._store import writes
 
 ctypedef int (*BlockKernel)(
     const RuleKernel* rules, const uint64_t** leaves, int generations, uint64_t* centre

@@ -1,8 +1,8 @@
 from typing import final
 
-from wlgol._ledger import tiles_needed as tiles_needed
 from wlgol._tree import Tree
 from wlgol.life.dynamics import Dynamics
+from wlgol.tiles._ledger import tiles_needed as tiles_needed
 
 @final
 class TileEngine:

@@ -18,22 +18,22 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from wlgol._crew cimport Crew
-from wlgol._ledger cimport Ledger
-from wlgol._rim cimport Rim, is_on_rim
-from wlgol._rules cimport RuleKernel, compile_rule
-from wlgol._simd cimport use_avx2
-from wlgol._store cimport breathe
-from wlgol._tiles cimport (
+from wlgol._tree cimport Tree
+from wlgol.kernels._rules cimport RuleKernel, compile_rule
+from wlgol.kernels._simd cimport use_avx2
+from wlgol.store._store cimport breathe
+from wlgol.store._turn cimport now
+from wlgol.tiles._crew cimport Crew
+from wlgol.tiles._ledger cimport Ledger
+from wlgol.tiles._rim cimport Rim, is_on_rim
+from wlgol.tiles._tiles cimport (
     MAX_LAYERS, TILE_BATCH, Layer, Step, Tile, TileKernel, TileMap, cells_of, enlist,
     step_tiles_builds,
 )
-from wlgol._tree cimport Tree
-from wlgol._turn cimport now
 
-from wlgol._ledger import tiles_needed  # no-cython-lint
-from wlgol._store import writes
 from wlgol.errors import LimitError
+from wlgol.store._store import writes
+from wlgol.tiles._ledger import tiles_needed  # no-cython-lint
 
 cdef enum:
     NEAR_LEVEL = 60  # trees up to this level have coordinates that a tile can hold

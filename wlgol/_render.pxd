@@ -1,10 +1,10 @@
 from libc.stdint cimport uint64_t
 
-from wlgol._brush cimport Brush
-from wlgol._damage cimport Damage
-from wlgol._pixels cimport Rect, Surface
-from wlgol._planes cimport BLOCK_SIDE, Planes
-from wlgol._view cimport View
+from wlgol.paint._brush cimport Brush
+from wlgol.paint._damage cimport Damage
+from wlgol.paint._pixels cimport Rect, Surface
+from wlgol.paint._planes cimport BLOCK_SIDE, Planes
+from wlgol.paint._view cimport View
 
 # The visible dots of one block that differ from a snapshot.
 cdef struct Change:

@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from wlgol._view import View
+from wlgol.paint._view import View
 
 @final
 class Changes:

@@ -17,15 +17,15 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, uint64_t
 
-from wlgol._brush cimport Brush
-from wlgol._damage cimport WORTH_A_BOX, Damage, add_damage
-from wlgol._inks cimport LINE_KINDS, TENTH_TOP, CellSprite
-from wlgol._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
-from wlgol._planes cimport (
+from wlgol.kernels._simd cimport use_avx2
+from wlgol.paint._brush cimport Brush
+from wlgol.paint._damage cimport WORTH_A_BOX, Damage, add_damage
+from wlgol.paint._inks cimport LINE_KINDS, TENTH_TOP, CellSprite
+from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
+from wlgol.paint._planes cimport (
     BLOCK_SIDE, Planes, bit_length, bits_between, block_words, lowest_bit, read_block
 )
-from wlgol._simd cimport use_avx2
-from wlgol._view cimport View, pixels_of
+from wlgol.paint._view cimport View, pixels_of
 
 cdef extern from "kernels/dots.h" nogil:
     uint64_t differ_with_avx2(

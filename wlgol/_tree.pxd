@@ -1,4 +1,4 @@
-from wlgol._store cimport Id, Root
+from wlgol.store._store cimport Id, Root
 
 cdef enum:
     MAX_LEVEL = 1025  # coordinates run from -2^1024 up to 2^1024

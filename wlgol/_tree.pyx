@@ -12,18 +12,18 @@ cimport cython
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint16_t
 
-from wlgol._scratch cimport MISSING, Buffer, Memo
-from wlgol._squares cimport (
-    DIAGONAL, DIFFERENCE, INTERSECTION, LEFT_RIGHT, SYMMETRIC_DIFFERENCE, TOP_BOTTOM, UNION,
-    Mirror, Operation, combined, cropped, filled, mirrored, window,
-)
-from wlgol._store cimport (
+from wlgol.store._scratch cimport MISSING, Buffer, Memo
+from wlgol.store._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, MIN_ROOT_LEVEL, NE, NW, SE, SW, children, leaf_rows, make_leaf,
     make_node,
 )
+from wlgol.trees._squares cimport (
+    DIAGONAL, DIFFERENCE, INTERSECTION, LEFT_RIGHT, SYMMETRIC_DIFFERENCE, TOP_BOTTOM, UNION,
+    Mirror, Operation, combined, cropped, filled, mirrored, window,
+)
 
-from wlgol._store import writes
 from wlgol.errors import LimitError
+from wlgol.store._store import writes
 
 
 @cython.final
@@ -42,7 +42,7 @@ cdef class Tree(Root):
 
     @staticmethod
     def from_cells(cells):
-        from wlgol._builder import from_cells  # that module is built on this one
+        from wlgol.trees._builder import from_cells  # that module is built on this one
 
         return from_cells(cells)
 
@@ -113,7 +113,7 @@ cdef class Tree(Root):
 
     def cells(self):
         """Yields each (x, y), row by row."""
-        from wlgol._bands import cells  # that module is built on this one
+        from wlgol.trees._bands import cells  # that module is built on this one
 
         return cells(self)
 

@@ -7,12 +7,13 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from tests.engines.helpers import leave_room
-from wlgol import _store, events
+from wlgol import events
 from wlgol.app import history
 from wlgol.app.actions import ACTIONS
 from wlgol.app.composer import Composer
 from wlgol.events import Button
 from wlgol.life.pattern import planes_of
+from wlgol.store import _store
 
 RULES = ["Life", "HighLife", "345/2/4", "B03/S23", "Life:T40,30", "B2-a/S12"]
 PASTES = ["bo$2bo$3o!", "x = 2, y = 2, rule = /2/3\n2A$2B!", "not a pattern"]

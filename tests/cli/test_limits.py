@@ -55,7 +55,14 @@ def test_a_file_too_long():
         ("#C\n" * 500_000 + "o!", "the comments"),
         ("> a\n" * 5_000_000, "in:1: is not a pattern"),
     ],
-    ids=["long run", "forward reference", "too deep", "too many cells", "too many comments", "prose"],
+    ids=[
+        "long run",
+        "forward reference",
+        "too deep",
+        "too many cells",
+        "too many comments",
+        "prose",
+    ],
 )
 def test_files_past_a_limit(text, cause):
     Path("in").write_text(text)

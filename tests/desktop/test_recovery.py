@@ -9,12 +9,12 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
-from wlgol import _store
 from wlgol.desktop import recovery, recovery_file
 from wlgol.desktop.folders import pattern_folder, recovery_folder
 from wlgol.desktop.recovery import Recovery, recovery_files, reopen_latest
 from wlgol.desktop.shelves import list_shelves
 from wlgol.desktop.workers import Lane
+from wlgol.store import _store
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from wlgol import _store
+from wlgol.store import _store
 
 
 @pytest.fixture(autouse=True)

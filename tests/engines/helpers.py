@@ -2,9 +2,9 @@ import gc
 import random
 
 from tests.tiles.universes import soup, to_planes
-from wlgol import _store
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.life.runner import Runner
+from wlgol.store import _store
 
 MEGABYTE = 1 << 20
 CONWAY = dynamics_of(LIFE)

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from tests import naive_life
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
 from tests.tiles.universes import soup, to_cells, to_planes
-from wlgol import _store, watch
+from wlgol import watch
 from wlgol._hashlife import HashLife
 from wlgol._tree import Tree
 from wlgol.life.dynamics import Dynamics
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.runner import ENGINES, Runner
+from wlgol.store import _store
 
 NAMED = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2/S", "B03/S23", "B0123478/S01234678", "B2/S34H"]
 

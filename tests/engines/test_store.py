@@ -12,11 +12,12 @@ import pytest
 
 import wlgol
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
-from wlgol import _store, watch
+from wlgol import watch
 from wlgol._hashlife import HashLife
 from wlgol._tree import Tree
 from wlgol.life.rule import dynamics_of
 from wlgol.life.runner import Runner
+from wlgol.store import _store
 
 SEEDS = dynamics_of(wlgol.Rule("B2/S"))
 

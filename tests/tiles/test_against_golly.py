@@ -7,7 +7,7 @@ import pytest
 
 from tests import bgolly, naive_life
 from tests.tiles.universes import on_tiles, soup
-from wlgol import _simd
+from wlgol.kernels import _simd
 from wlgol.life.rule import Rule, dynamics_of
 
 LETTERS = ["", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr", "cekain", "ce", ""]

@@ -9,10 +9,10 @@ Every patch lies within some 2×2 block of leaves, and each distinct block is lo
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol._scratch cimport MISSING, Memo
-from wlgol._squares cimport inner_block, side_by_side
-from wlgol._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SW, Id, breathe, leaf_rows
 from wlgol._tree cimport Tree
+from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SW, Id, breathe, leaf_rows
+from wlgol.trees._squares cimport inner_block, side_by_side
 
 cdef enum:
     SIDE = 8

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from wlgol import _store
 from wlgol.app.effects import Effect
 from wlgol.app.history import History
 from wlgol.app.jobs import Job, JobQueue, Plan
 from wlgol.app.state import State
 from wlgol.formats.text import printable
+from wlgol.store import _store
 
 MESSAGE_SECONDS = 4.0
 

@@ -80,9 +80,9 @@ def _is_animation(path: Path, args: argparse.Namespace) -> bool:
 
 def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> list["Pattern"]:
     """All are computed before any is drawn, since together they decide the picture's extent."""
-    from wlgol._store import require
     from wlgol.life.pattern import advance_with
     from wlgol.life.runner import Runner
+    from wlgol.store._store import require
 
     most = count or DEFAULT_FRAMES
     require(most * BYTES_PER_FRAME, f"an animation of {most:,} frames")

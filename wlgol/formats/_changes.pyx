@@ -9,8 +9,9 @@ on it and on the square to its west, so the work is memoised on that pair.
 
 from libc.stdint cimport uint16_t
 
-from wlgol._scratch cimport MISSING, Memo
-from wlgol._store cimport (
+from wlgol._tree cimport Tree, grown, tree_of
+from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.store._store cimport (
     EMPTY,
     LEAF_LEVEL,
     LEAF_SIDE,
@@ -24,9 +25,8 @@ from wlgol._store cimport (
     make_leaves,
     make_node,
 )
-from wlgol._tree cimport Tree, grown, tree_of
 
-from wlgol._store import writes
+from wlgol.store._store import writes
 
 
 cdef Id changes(Id west, Id square, int level, Memo memo) except 0xFFFFFFFF nogil:

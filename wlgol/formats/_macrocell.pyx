@@ -14,8 +14,12 @@ A square's `value` is that word, or its Id from LEAF_LEVEL up. Either is 0 when 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from wlgol._scratch cimport MISSING, Buffer, Memo
-from wlgol._store cimport (
+from wlgol._tree cimport MAX_LEVEL, Tree, grown, tree_of
+from wlgol.formats._cursor cimport Cursor, is_digit
+from wlgol.formats._output cimport Output, make_room, put, put_number
+from wlgol.formats._pen cimport MAX_PLANES
+from wlgol.store._scratch cimport MISSING, Buffer, Memo
+from wlgol.store._store cimport (
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
@@ -25,14 +29,10 @@ from wlgol._store cimport (
     make_leaf,
     make_node,
 )
-from wlgol._tree cimport MAX_LEVEL, Tree, grown, tree_of
-from wlgol.formats._cursor cimport Cursor, is_digit
-from wlgol.formats._output cimport Output, make_room, put, put_number
-from wlgol.formats._pen cimport MAX_PLANES
 
-from wlgol._store import writes
 from wlgol.errors import LimitError, PatternError
 from wlgol.life import generations
+from wlgol.store._store import writes
 
 cdef enum:
     BITMAP_LEVEL = 3

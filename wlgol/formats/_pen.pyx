@@ -7,7 +7,7 @@ regions 2^60 cells wide, each with its own Builders. Nearly every file stays in 
 
 cimport cython
 
-from wlgol._builder cimport Builder
+from wlgol.trees._builder cimport Builder
 
 from wlgol._tree import Tree
 from wlgol.formats.limits import limited

@@ -10,11 +10,11 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from wlgol._bands cimport Bands
-from wlgol._scratch cimport Buffer
-from wlgol._store cimport LEAF_SIDE, leaf_rows
 from wlgol._tree cimport Tree
 from wlgol.formats._output cimport Output, digit_count, make_room, put, put_number
+from wlgol.store._scratch cimport Buffer
+from wlgol.store._store cimport LEAF_SIDE, leaf_rows
+from wlgol.trees._bands cimport Bands
 
 from wlgol.formats import limits
 from wlgol.watch import checkpoint

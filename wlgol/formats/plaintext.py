@@ -3,7 +3,6 @@
 import re
 
 from wlgol import watch
-from wlgol._bands import mark_states
 from wlgol.errors import PatternError
 from wlgol.formats import limits
 from wlgol.formats._cells import read_picture
@@ -12,6 +11,7 @@ from wlgol.formats.comments import comment_in, comment_lines
 from wlgol.formats.source import SPACE, Emit, Source, StateCheck
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.planes import Planes
+from wlgol.trees._bands import mark_states
 
 _CHARACTERS = bytes.maketrans(b"\0\1", b".O")
 _SLAB_BYTES = 1 << 20

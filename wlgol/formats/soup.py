@@ -3,11 +3,11 @@
 import os
 import re
 
-from wlgol._store import require
 from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.formats._soup import random_leaves
 from wlgol.formats.limits import integer
+from wlgol.store._store import require
 
 _CERTAIN = 1 << 32
 _SEEDS = 1 << 64

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from wlgol import watch
-from wlgol._store import require
 from wlgol.formats.text import printable
+from wlgol.store._store import require
 
 StateCheck = Callable[[int], None]  # raises if a cell cannot be in this state
 Emit = Callable[[bytes], object]  # takes the next piece of a file that is being written

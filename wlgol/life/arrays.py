@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wlgol._bands import mark_states
-from wlgol._builder import from_states
-from wlgol._store import require
 from wlgol.errors import PatternError
 from wlgol.life.dynamics import Box
 from wlgol.life.planes import Planes
 from wlgol.life.rule import Rule, dynamics_of
+from wlgol.store._store import require
+from wlgol.trees._bands import mark_states
+from wlgol.trees._builder import from_states
 
 
 def to_array(planes: Planes, box: Box) -> NDArray[np.uint8]:

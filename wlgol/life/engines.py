@@ -9,10 +9,10 @@ from typing import Protocol
 
 from wlgol._hashlife import HashLife
 from wlgol._life import TileEngine
-from wlgol._store import Exhausted
 from wlgol._tree import Tree
 from wlgol.errors import RuleError
 from wlgol.life.dynamics import Dynamics
+from wlgol.store._store import Exhausted
 
 Planes = tuple[Tree, ...]
 

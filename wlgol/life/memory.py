@@ -1,7 +1,7 @@
 """The memory budget that all patterns and engines in the process share."""
 
-from wlgol._store import set_budget
 from wlgol.errors import LimitError
+from wlgol.store._store import set_budget
 
 MEGABYTE = 1 << 20
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, final
 
-from wlgol._packing import pack, unpack
 from wlgol._tree import Tree
 from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as layers
@@ -17,6 +16,7 @@ from wlgol.life.dynamics import Box
 from wlgol.life.generations import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
+from wlgol.trees._packing import pack, unpack
 
 if TYPE_CHECKING:
     import numpy as np

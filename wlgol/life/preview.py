@@ -4,8 +4,8 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
-from wlgol._shades import shades
 from wlgol._tree import Tree
+from wlgol.trees._shades import shades
 
 _LONGEST_SIDE = 512
 _LARGEST_CELL = 12

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from PIL import GifImagePlugin, Image
 
 from wlgol import watch
-from wlgol._store import require
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
+from wlgol.store._store import require
 from wlgol.view.picture import Easel
 from wlgol.view.scene import Canvas
 

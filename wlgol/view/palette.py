@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from wlgol._inks import MAX_WEIGHT, Palette
-from wlgol._sample import shade_of
-from wlgol._view import SHADES
+from wlgol.paint._inks import MAX_WEIGHT, Palette
+from wlgol.paint._sample import shade_of
+from wlgol.paint._view import SHADES
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import Theme
 

@@ -8,12 +8,12 @@ from typing import Literal
 
 from PIL import Image, ImageOps
 
-from wlgol._store import require
 from wlgol.errors import LimitError
 from wlgol.life import planes
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import dynamics_of
+from wlgol.store._store import require
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Canvas, Scene

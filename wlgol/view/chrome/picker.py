@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol._sprites import Sprite
 from wlgol.life.dynamics import Box
+from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
 from wlgol.view.chrome.pen import Pen

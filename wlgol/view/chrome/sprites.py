@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from wlgol._sprites import Glyphs, Sprite
 from wlgol.life.pattern import Pattern
+from wlgol.paint._sprites import Glyphs, Sprite
 from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.pen import Pen
 from wlgol.view.chrome.text import NORMAL, measure

@@ -1,0 +1,1 @@
+"""Inline vector code in C headers, the choice of its variant, and rules compiled for it."""

@@ -1,0 +1,19 @@
+from wlgol.paint._inks cimport Ink, Palette
+from wlgol.paint._pixels cimport Pixel, Rect, Surface
+from wlgol.paint._view cimport View
+
+
+cdef class Brush:
+    cdef View view
+    cdef Palette palette
+    # One row of dots, a colour for each.
+    cdef Pixel* bodies
+    cdef Pixel* left_lines
+    cdef Pixel* top_lines
+    cdef Pixel* scanline  # one row of pixels
+
+    cdef void fill_area(self, Surface surface, Rect pixels) noexcept
+    cdef void colour_lines(self, int y, int start, int end) noexcept
+    cdef void colour_row(
+        self, const Ink* ink, int y, int start, int end, Pixel* row, bint follows
+    ) noexcept

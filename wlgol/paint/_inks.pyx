@@ -1,0 +1,68 @@
+"""A palette, laid out in the tables that the brushes read. `view.palette` chooses the colours.
+
+A cell owns its top and left grid lines, so painting it whole never touches a neighbour and never
+loses a line. Each part has a colour for every index:
+
+    c t t t t t       t  the top line
+    l b b b b b       l  the left line
+    l b b b b b       c  their crossing, which is strong if either is a tenth line
+    l b b b b b       b  the body
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+
+from wlgol.paint._pixels cimport Pixel
+from wlgol.paint._planes cimport allocate
+
+MAX_WEIGHT = 3  # so that the fourth pixel of a sprite's row is never the left line's
+
+
+cdef int mix_ink(Ink* ink, colours) except -1:
+    cdef int i, dot, channel
+    ink.colours = <Pixel*>allocate(len(colours), sizeof(Pixel))
+    for i, colour in enumerate(colours):
+        ink.colours[i] = 0xFF000000 | colour
+    for i in range(16):
+        for dot in range(4):
+            ink.quads[i][dot] = ink.colours[i >> dot & 1]
+        for channel in range(3):
+            ink.channels[channel][i] = ink.colours[i] >> 8 * channel & 0xFF
+    return 0
+
+
+cdef void draw_sprite(Palette palette, int index, int kind) noexcept:
+    cdef CellSprite* sprite = &palette.sprites[LINE_KINDS * index + kind]
+    cdef Pixel line = palette.line.colours[index], tenth = palette.tenth_line.colours[index]
+    cdef int x
+    for x in range(4):
+        if x < palette.weight:
+            sprite.top[x] = tenth if kind else line
+            sprite.body[x] = tenth if kind & TENTH_LEFT else line
+        else:
+            sprite.top[x] = tenth if kind & TENTH_TOP else line
+            sprite.body[x] = palette.body.colours[index]
+
+
+@cython.final
+cdef class Palette:
+    """By a dot's index, the 0xRRGGBB of its body, its grid lines, and a tenth line."""
+
+    def __cinit__(self, bodies, lines, tenth_lines, int weight):
+        if not (16 <= len(bodies) == len(lines) == len(tenth_lines) and 0 <= weight <= MAX_WEIGHT):
+            raise ValueError("a palette needs three lists of one length, and thin lines")
+        self.size, self.weight = len(bodies), weight
+        mix_ink(&self.body, bodies)
+        mix_ink(&self.line, lines)
+        mix_ink(&self.tenth_line, tenth_lines)
+        self.sprites = <CellSprite*>allocate(self.size, LINE_KINDS * sizeof(CellSprite))
+        cdef int index, kind
+        for index in range(self.size):
+            for kind in range(LINE_KINDS):
+                draw_sprite(self, index, kind)
+
+    def __dealloc__(self):
+        PyMem_Free(self.body.colours)
+        PyMem_Free(self.line.colours)
+        PyMem_Free(self.tenth_line.colours)
+        PyMem_Free(self.sprites)

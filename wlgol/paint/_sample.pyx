@@ -1,0 +1,354 @@
+"""Samples trees into bit planes, visiting only what is in sight and has changed.
+
+A sampler remembers the tree that it drew last, and walks that and the new one side by side. Equal
+ids are equal squares, so it turns back wherever they match: a frame costs what moved, however much
+stands still. Each block also remembers its own node, so that after a pan only the blocks that came
+into sight are drawn.
+
+At a pixel or more to a cell, a leaf's rows are copied as they are. Further out the walk stops at
+the level of one pixel, and the dot gets a shade from the density there: 0 if it is empty, and 1 to
+15 in steps of half an octave. An overlay has one plane, which says only whether there is any cell.
+Several trees, the bit planes of a rule's states, can be shaded as one: their leaves are merged,
+and above the leaves the densest tree stands for them all.
+
+Shades are put together a row at a time, in a word that has a lane of 16 dots for each plane:
+
+    63        48 47        32 31        16 15         0
+    [ plane 3  ] [ plane 2  ] [ plane 1  ] [ plane 0  ]
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from libc.math cimport ldexpf
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memset
+
+from wlgol._tree cimport Tree
+from wlgol.paint._planes cimport (
+    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Planes, allocate, block_words, slide
+)
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
+
+cdef enum:
+    DENSEST = (1 << SHADE_PLANES) - 1
+
+cdef uint64_t LANES[DENSEST + 1]  # by shade: one dot of it
+cdef uint32_t COUNTS[LEAF_LEVEL][256]  # by shift and eight cells: a byte of population for each dot
+
+
+cpdef int shade_of(float share, int shift) noexcept:
+    """The shade of a dot that is not empty, from the share of its cells that are alive.
+
+    Patterns are sparser the larger the dot, so the share that gets the densest shade falls from
+    3/4, in a dot of 8 cells a side, to 3/32 in one of 64.
+    """
+    cdef int densest = half_octaves(0.75) - 2 * min(max(shift - 3, 0), 3)
+    return min(max(1, DENSEST - densest + half_octaves(share)), DENSEST)
+
+
+cdef inline int half_octaves(float number) noexcept:
+    """A float's exponent and first fraction bit, which count up at 1, 1.5, 2, 3, 4, 6..."""
+    cdef uint32_t bits
+    memcpy(&bits, &number, sizeof(bits))
+    return bits >> 22
+
+
+cdef void fill_tables() noexcept:
+    cdef int value, bit, shift
+    for value in range(DENSEST + 1):
+        for bit in range(SHADE_PLANES):
+            LANES[value] |= <uint64_t>(value >> bit & 1) << (16 * bit)
+    for shift in range(1, LEAF_LEVEL):
+        for value in range(256):
+            for bit in range(8):
+                COUNTS[shift][value] += (value >> bit & 1) << (8 * (bit >> shift))
+
+
+fill_tables()
+
+
+cdef inline Square quadrant(Square square, int which) noexcept:
+    if square.gap == 0:
+        return Square(children(square.id)[which], 0, 0)
+    if which != square.corner:
+        return Square(EMPTY, 0, 0)
+    return Square(square.id, square.gap - 1, square.corner if square.gap > 1 else 0)
+
+
+# These take a square from each tree. There is seldom more than one, so it is handled apart.
+cdef inline void quadrants(const Square* squares, int count, int which, Square* result) noexcept:
+    cdef int i
+    result[0] = quadrant(squares[0], which)
+    for i in range(1, count):
+        result[i] = quadrant(squares[i], which)
+
+
+cdef inline void copy(const Square* squares, int count, Square* result) noexcept:
+    result[0] = squares[0]
+    if count > 1:
+        memcpy(result + 1, squares + 1, (count - 1) * sizeof(Square))
+
+
+cdef inline bint same(const Square* a, const Square* b, int count) noexcept:
+    if memcmp(a, b, sizeof(Square)):
+        return False
+    return count == 1 or not memcmp(a + 1, b + 1, (count - 1) * sizeof(Square))
+
+
+cdef inline bint vacant(const Square* squares, int count) noexcept:
+    cdef int i
+    for i in range(count):
+        if squares[i].id != EMPTY:
+            return False
+    return True
+
+
+cdef inline int bit_of(const Coordinate* coordinate, int bit) noexcept:
+    if bit >= coordinate.length:
+        return coordinate.negative
+    return coordinate.bits[bit >> 3] >> (bit & 7) & 1
+
+
+cdef Square square_at(Tree tree, const Coordinate* x, const Coordinate* y, int level) noexcept:
+    """Find one square of a level, starting in the quarter of the tree that the signs pick."""
+    cdef int steps = tree.level - 1 - level
+    cdef int quarter = (not x.negative) + 2 * (not y.negative)
+    cdef Id node = children(tree.id)[quarter]
+    if node == EMPTY or max(x.length, y.length) > max(steps, 0):
+        return Square(EMPTY, 0, 0)
+    if steps < 0:
+        return Square(node, -steps, 3 - quarter)  # in the corner that touches the origin
+    while steps and node != EMPTY:
+        steps -= 1
+        node = children(node)[bit_of(x, steps) + 2 * bit_of(y, steps)]
+    return Square(node, 0, 0)
+
+
+cdef void copy_cells(Square new, Square old, uint64_t* rows) noexcept:
+    """Copy the leaves that differ into a block of one dot to a cell, four leaves wide."""
+    cdef const Id* leaves
+    cdef const Id* old_leaves
+    cdef const uint16_t* cells
+    cdef uint16_t* corner
+    cdef int outer, inner, x, y, row
+    for outer in range(4):
+        leaves = children(quadrant(new, outer).id)
+        old_leaves = children(quadrant(old, outer).id)
+        for inner in range(4):
+            if leaves[inner] != old_leaves[inner]:
+                x, y = 2 * (outer & 1) + (inner & 1), (outer & 2) + (inner >> 1)
+                cells = leaf_rows(leaves[inner])
+                corner = <uint16_t*>(rows + y * LEAF_SIDE) + x
+                for row in range(LEAF_SIDE):
+                    memcpy(corner + 4 * row, cells + row, sizeof(uint16_t))
+
+
+cdef inline uint64_t shade_row(const uint16_t* cells, int shift, const uint64_t* values) noexcept:
+    """One row of dots, from the rows of a leaf that it covers."""
+    cdef uint64_t counts = 0, lanes = 0
+    cdef int row, dot
+    for row in range(1 << shift):
+        counts += COUNTS[shift][cells[row] & 0xFF]
+        counts += <uint64_t>COUNTS[shift][cells[row] >> 8] << (64 >> shift)
+    for dot in range(LEAF_SIDE >> shift):
+        lanes |= values[counts >> (8 * dot) & 0xFF] << dot
+    return lanes
+
+
+@cython.final
+cdef class Sampler:
+    """Keeps `depth` planes, from `first_plane` on, showing some trees at one zoom."""
+
+    def __cinit__(self, Planes planes not None, int first_plane, int depth, int trees, int shift):
+        if not 0 < trees <= MAX_TREES:
+            raise ValueError(f"cannot sample {trees} trees as one")
+        self.planes, self.first_plane, self.depth = planes, first_plane, depth
+        self.tree_count, self.shift = trees, shift
+        self.drawn = <Square*>allocate(planes.block_count, trees * sizeof(Square))
+
+        cdef int count, counts, pair, shade, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
+        for count in range(1, cells + 1):
+            shade = 1 if depth == 1 else shade_of(<float>count / cells, shift)
+            self.lanes_by_count[count] = LANES[shade]
+        if shift == 1:
+            for pair in range(256):
+                counts = COUNTS[1][pair & 15] + COUNTS[1][pair >> 4]
+                self.lanes_by_pair[pair] = (
+                    self.lanes_by_count[counts & 0xFF] | self.lanes_by_count[counts >> 8] << 1
+                )
+
+    def __dealloc__(self):
+        PyMem_Free(self.drawn)
+
+    cdef void scroll(self, int blocks) noexcept:
+        """Follow the planes when they scroll, after which the anchors may differ."""
+        slide(self.drawn, self.tree_count * sizeof(Square), self.planes.block_count, blocks)
+        self.moved = True
+
+    cdef int sample(self, tuple trees, const Anchors* anchors) except -1:
+        cdef Square squares[4][MAX_TREES]
+        cdef int i, anchor
+        cdef Tree tree
+        for i in range(self.tree_count):
+            tree = <Tree?>trees[i]
+            for anchor in range(4):
+                squares[anchor][i] = square_at(
+                    tree, &anchors.x[anchor & 1], &anchors.y[anchor >> 1], anchors.level
+                )
+        for anchor in range(4):
+            self.visit(
+                squares[anchor], self.anchored[anchor], anchors.side,
+                anchors.left + (anchor & 1) * anchors.side,
+                anchors.top + (anchor >> 1) * anchors.side,
+            )
+            copy(squares[anchor], self.tree_count, self.anchored[anchor])
+        self.trees, self.moved = trees, False
+        return 0
+
+    cdef inline void visit(
+        self, const Square* new, const Square* old, int side, int x, int y
+    ) noexcept:
+        """Walk a square if it is in the grid and has changed. Sizes and places are in blocks."""
+        if self.moved or not same(new, old, self.tree_count):
+            if -side < x < self.planes.columns and -side < y < self.planes.rows:
+                self.walk(new, old, side, x, y)
+
+    cdef void walk(self, const Square* new, const Square* old, int side, int x, int y) noexcept:
+        if side == 1:
+            self.draw_block(new, y * self.planes.columns + x)
+            return
+        cdef Square new_part[MAX_TREES]
+        cdef Square old_part[MAX_TREES]
+        cdef int part, half = side // 2
+        for part in range(4):
+            quadrants(new, self.tree_count, part, new_part)
+            quadrants(old, self.tree_count, part, old_part)
+            self.visit(new_part, old_part, half, x + (part & 1) * half, y + (part >> 1) * half)
+
+    cdef void draw_block(self, const Square* squares, int block) noexcept:
+        cdef Square* drawn = self.drawn + block * self.tree_count
+        if same(squares, drawn, self.tree_count):
+            return
+        cdef bint used = not vacant(squares, self.tree_count)
+        if used:
+            self.fill_block(squares, drawn, block)
+        copy(squares, self.tree_count, drawn)
+        self.planes.touch(block, ((1 << self.depth) - 1) << self.first_plane, used)
+
+    cdef inline void fill_block(self, const Square* new, const Square* old, int block) noexcept:
+        cdef int plane, first = self.first_plane
+        cdef uint64_t* rows = block_words(self.planes, first, block)
+        if self.shift and self.copy_twin(new, block):
+            return
+        if vacant(old, self.tree_count):
+            for plane in range(first, first + self.depth):
+                memset(block_words(self.planes, plane, block), 0, BLOCK_BYTES)
+        if self.shift:
+            self.shade(new, old, BLOCK_LEVEL + self.shift, rows, 0)
+        else:
+            copy_cells(new[0], old[0], rows)
+
+    cdef inline bint copy_twin(self, const Square* squares, int block) noexcept:
+        """Copy a block that shows the same node, as in a selection or a field of metapixels."""
+        cdef uint32_t slot = <uint32_t>(squares.id * 0x9E3779B1U) >> (32 - TWIN_BITS)
+        cdef int plane, twin = self.twins[slot]
+        self.twins[slot] = block
+        if not same(squares, self.drawn + twin * self.tree_count, self.tree_count):
+            return False
+        for plane in range(self.first_plane, self.first_plane + self.depth):
+            memcpy(
+                block_words(self.planes, plane, block), block_words(self.planes, plane, twin),
+                BLOCK_BYTES,
+            )
+        return True
+
+    cdef void shade(
+        self, const Square* new, const Square* old, int level, uint64_t* rows, int x
+    ) noexcept:
+        """Redraw an inner node of several dots, which starts at bit `x` of `rows`."""
+        cdef Square new_part[MAX_TREES]
+        cdef Square old_part[MAX_TREES]
+        cdef uint64_t lanes[2]
+        cdef uint64_t* part_rows
+        cdef int part, part_x, half = 1 << (level - 1 - self.shift)
+        if half == 1:
+            lanes[0] = lanes[1] = 0
+            for part in range(4):
+                quadrants(new, self.tree_count, part, new_part)
+                lanes[part >> 1] |= self.dot_value(new_part) << (part & 1)
+            self.put(rows, x, 2, lanes[0])
+            self.put(rows + 1, x, 2, lanes[1])
+        else:
+            for part in range(4):
+                quadrants(new, self.tree_count, part, new_part)
+                quadrants(old, self.tree_count, part, old_part)
+                if same(new_part, old_part, self.tree_count):
+                    continue
+                part_rows, part_x = rows + (part >> 1) * half, x + (part & 1) * half
+                if level - 1 == LEAF_LEVEL:
+                    self.shade_leaf(new_part, part_rows, part_x)
+                else:
+                    self.shade(new_part, old_part, level - 1, part_rows, part_x)
+
+    cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept:
+        cdef uint16_t merged[LEAF_SIDE]
+        cdef const uint16_t* cells = leaf_rows(leaves[0].id)
+        cdef const uint16_t* more
+        cdef int i, row
+        for i in range(1, self.tree_count):
+            more = leaf_rows(leaves[i].id)
+            for row in range(LEAF_SIDE):
+                merged[row] = cells[row] | more[row]
+            cells = merged
+
+        # Spelled out, so that each shift is a constant and its loops unroll.
+        if self.shift == 1:
+            self.halve_leaf(cells, rows, x)
+        elif self.shift == 2:
+            for row in range(4):
+                self.put(rows + row, x, 4, shade_row(cells + 4 * row, 2, self.lanes_by_count))
+        else:
+            for row in range(2):
+                self.put(rows + row, x, 2, shade_row(cells + 8 * row, 3, self.lanes_by_count))
+
+    cdef inline void halve_leaf(self, const uint16_t* cells, uint64_t* rows, int x) noexcept:
+        """The zoom with the most dots to shade. A row of them is a whole byte in each plane."""
+        cdef size_t plane_bytes = <size_t>self.planes.block_count * BLOCK_BYTES
+        cdef uint8_t* first = <uint8_t*>rows + x // 8
+        cdef const uint64_t* pairs = self.lanes_by_pair
+        cdef uint64_t lanes[8]
+        cdef unsigned top, bottom, even, odd
+        cdef int row, plane
+        for row in range(8):
+            top, bottom = cells[2 * row], cells[2 * row + 1]
+            even = (top & 0x0F0F) | (bottom << 4 & 0xF0F0)
+            odd = (top >> 4 & 0x0F0F) | (bottom & 0xF0F0)
+            lanes[row] = (pairs[even & 0xFF] | pairs[odd & 0xFF] << 2
+                          | pairs[even >> 8] << 4 | pairs[odd >> 8] << 6)
+        for plane in range(self.depth):
+            for row in range(8):
+                first[plane * plane_bytes + 8 * row] = <uint8_t>(lanes[row] >> 16 * plane)
+
+    cdef uint64_t dot_value(self, const Square* squares) noexcept:
+        cdef int i, shade = 0
+        cdef float share
+        for i in range(self.tree_count):
+            if squares[i].id == EMPTY:
+                continue
+            if self.depth == 1:
+                return 1
+            share = density(squares[i].id, self.shift - squares[i].gap)
+            if squares[i].gap:
+                share = ldexpf(share, -2 * squares[i].gap)
+            shade = max(shade, shade_of(share, self.shift))
+        return LANES[shade]
+
+    cdef inline void put(self, uint64_t* row, int x, int width, uint64_t lanes) noexcept:
+        """Replace `width` dots of a row, in each plane."""
+        cdef size_t plane_words = <size_t>self.planes.block_count * BLOCK_SIDE
+        cdef uint64_t dots = (1 << width) - 1
+        cdef int _plane
+        for _plane in range(self.depth):
+            row[0] = (row[0] & ~(dots << x)) | (lanes & dots) << x
+            row += plane_words
+            lanes >>= 16

@@ -1,0 +1,110 @@
+"""Pictures that are drawn once and then only copied: sprites, and sheets of glyphs.
+
+Pillow draws the bars, icons and text, which is slow. What it drew is kept here in the buffer's own
+pixel format, so showing any part of it again is a copy, or a blend where it is translucent.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from wlgol.paint._pixels cimport Pixel, Rect, Surface, is_empty, overlap, pixel_at, rect_at
+
+
+cdef inline uint32_t mix_lanes(uint32_t over, uint32_t under, uint32_t alpha) noexcept nogil:
+    """Blend bytes 0 and 2 at once, dividing by 255 with exact rounding."""
+    cdef uint32_t lanes = 0x00FF00FF
+    cdef uint32_t total = (over & lanes) * alpha + (under & lanes) * (255 - alpha) + 0x00800080U
+    return ((total + ((total >> 8) & lanes)) >> 8) & lanes
+
+
+cdef inline void blend_row(Pixel* row, const Pixel* source, int count) noexcept nogil:
+    cdef uint32_t alpha
+    cdef int x
+    for x in range(count):
+        alpha = source[x] >> 24
+        if alpha == 255:
+            row[x] = source[x]
+        elif alpha:
+            row[x] = (0xFF000000U | mix_lanes(source[x], row[x], alpha)
+                      | mix_lanes(source[x] >> 8, row[x] >> 8, alpha) << 8)
+
+
+@cython.final
+cdef class Sprite:
+    """An immutable picture, from straight RGBA bytes as Pillow gives them."""
+
+    def __cinit__(self, int width, int height, bytes rgba not None):
+        cdef Py_ssize_t i, count = <Py_ssize_t>width * height
+        if width < 0 or height < 0 or len(rgba) != 4 * count:
+            raise ValueError(f"{len(rgba)} bytes are not {width}x{height} RGBA pixels")
+        self.pixels = <Pixel*>PyMem_Calloc(count, sizeof(Pixel))
+        if not self.pixels:
+            raise MemoryError
+        self.width, self.height = width, height
+
+        cdef const uint8_t* source = rgba
+        cdef Pixel* pixels = self.pixels
+        cdef Pixel pixel, common = 0xFF000000U
+        for i in range(count):
+            memcpy(&pixel, source + 4 * i, 4)
+            pixels[i] = (pixel & 0xFF00FF00U) | (pixel & 0xFFU) << 16 | (pixel >> 16 & 0xFFU)
+            common &= pixel
+        self.opaque = common == 0xFF000000U
+
+    def __dealloc__(self):
+        PyMem_Free(self.pixels)
+
+    cdef void draw(self, Surface surface, int x, int y, Rect clip) noexcept:
+        """Draw the part inside `clip`, with the top-left corner at (x, y)."""
+        clip = overlap(clip, rect_at(x, y, self.width, self.height))
+        if is_empty(clip):
+            return
+        cdef Surface own = Surface(self.pixels, self.width)
+        cdef int row, count = clip.right - clip.left
+        cdef const Pixel* source
+        for row in range(clip.top, clip.bottom):
+            source = pixel_at(own, clip.left - x, row - y)
+            if self.opaque:
+                memcpy(pixel_at(surface, clip.left, row), source, count * sizeof(Pixel))
+            else:
+                blend_row(pixel_at(surface, clip.left, row), source, count)
+
+
+@cython.final
+cdef class Glyphs:
+    """Glyphs of one width, side by side on a sheet. The first stands in for any that is missing.
+
+    A glyph need not be a letter: with a thin column for each height, a string is a chart.
+    """
+
+    def __cinit__(self, str characters not None, Sprite sheet not None):
+        if not characters or not sheet.width or sheet.width % len(characters):
+            raise ValueError(f"{sheet.width} pixels do not divide into {len(characters)} glyphs")
+        self.sheet = sheet
+        self.width, self.height = sheet.width // len(characters), sheet.height
+        self.place_count = ord(max(characters)) + 1
+        self.places = <uint32_t*>PyMem_Calloc(self.place_count, sizeof(uint32_t))
+        if not self.places:
+            raise MemoryError
+        for place, character in enumerate(characters):
+            self.places[ord(character)] = place
+
+    def __dealloc__(self):
+        PyMem_Free(self.places)
+
+    cdef void draw(self, Surface surface, str text, int x, int y, Rect clip) noexcept:
+        """Draw the part of the text inside `clip`, with its top-left corner at (x, y)."""
+        cdef int i, left, place
+        cdef int first = max(0, (clip.left - x) // self.width)
+        cdef int end = min(len(text), (clip.right - x + self.width - 1) // self.width)
+        cdef uint32_t code
+        for i in range(first, end):
+            code = <Py_UCS4>text[i]
+            place = self.places[code] if code < self.place_count else 0
+            left = x + i * self.width
+            self.sheet.draw(
+                surface, left - place * self.width, y,
+                overlap(clip, rect_at(left, y, self.width, self.height)),
+            )

@@ -1,0 +1,118 @@
+"""The layers or the readouts of a scene: where they lie, and how they differ from another frame's.
+
+A stack is immutable, and is made only when the scene brings a new tuple, so two frames with the
+same bars compare in one step. Otherwise the items that both stacks have, in the same order, are
+paired off. Each of the rest has changed its own box, and a readout that stayed where it was has
+changed only the glyphs that differ.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free
+from cpython.ref cimport PyObject
+
+from wlgol.paint._pixels cimport Rect, Surface, encloses, is_empty, overlap, rect_at
+from wlgol.paint._planes cimport allocate
+from wlgol.paint._sprites cimport Glyphs, Sprite
+
+
+cdef int read_item(tuple entry, Item* item) except -1:
+    cdef Sprite sprite
+    cdef Glyphs glyphs
+    cdef str text
+    if len(entry) == 3:
+        sprite = <Sprite?>entry[2]
+        item.box = rect_at(entry[0], entry[1], sprite.width, sprite.height)
+        item.source, item.opaque = <PyObject*>sprite, sprite.opaque
+    else:
+        text, glyphs = <str?>entry[2], <Glyphs?>entry[3]
+        item.box = rect_at(entry[0], entry[1], glyphs.width * len(text), glyphs.height)
+        item.source, item.opaque = <PyObject*>glyphs, glyphs.sheet.opaque
+        item.text = <PyObject*>text
+    return 0
+
+
+cdef Stack stack_of(tuple entries):
+    cdef Stack stack = Stack.__new__(Stack)
+    stack.entries = entries
+    stack.items = <Item*>allocate(len(entries), sizeof(Item))
+    for entry in entries:
+        if not isinstance(entry, tuple) or len(entry) not in (3, 4):
+            raise TypeError(f"{entry!r} is neither a layer nor a readout")
+        read_item(<tuple>entry, &stack.items[stack.count])
+        stack.count += 1
+    return stack
+
+
+cdef inline bint in_same_place(const Item* a, const Item* b) noexcept:
+    return a.source == b.source and a.box.left == b.box.left and a.box.top == b.box.top
+
+
+cdef void compare_text(const Item* new, const Item* old, Report report, void* context) noexcept:
+    """Report each run of glyphs that differs."""
+    cdef str text = <str>new.text, old_text = <str>old.text
+    cdef int shared = min(len(text), len(old_text)), end = max(len(text), len(old_text))
+    cdef int width = (<Glyphs>new.source).width
+    cdef Rect run = new.box
+    cdef int i = 0
+    while i < end:
+        run.left = new.box.left + i * width
+        while i < end and (i >= shared or <Py_UCS4>text[i] != <Py_UCS4>old_text[i]):
+            i += 1
+        run.right = new.box.left + i * width
+        if not is_empty(run):
+            report(context, run)
+        i += 1
+
+
+@cython.final
+cdef class Stack:
+    def __dealloc__(self):
+        PyMem_Free(self.items)
+
+    cdef int hiding(self, Rect rect) noexcept:
+        """The topmost item that hides all that lies under it in a rectangle, or -1."""
+        cdef int i
+        for i in reversed(range(self.count)):
+            if self.items[i].opaque and encloses(self.items[i].box, rect):
+                return i
+        return -1
+
+    cdef bint touches(self, Rect rect) noexcept:
+        cdef int i
+        for i in range(self.count):
+            if not is_empty(overlap(self.items[i].box, rect)):
+                return True
+        return False
+
+    cdef void draw(self, Surface surface, Rect clip, int first) noexcept:
+        cdef Item* item
+        cdef int x, y
+        for item in self.items[first:self.count]:
+            if is_empty(overlap(item.box, clip)):
+                continue
+            x, y = item.box.left, item.box.top
+            if item.text:
+                (<Glyphs>item.source).draw(surface, <str>item.text, x, y, clip)
+            else:
+                (<Sprite>item.source).draw(surface, x, y, clip)
+
+    cdef void compare(self, Stack old, Report report, void* context) noexcept:
+        if old is self:
+            return
+        cdef int match, unpaired = 0
+        cdef Item* item
+        cdef Item* gone
+        for item in self.items[:self.count]:
+            match = unpaired
+            while match < old.count and not in_same_place(item, &old.items[match]):
+                match += 1
+            if match == old.count:
+                report(context, item.box)
+                continue
+            for gone in old.items[unpaired:match]:
+                report(context, gone.box)
+            if item.text != old.items[match].text:
+                compare_text(item, &old.items[match], report, context)
+            unpaired = match + 1
+        for gone in old.items[unpaired:old.count]:
+            report(context, gone.box)

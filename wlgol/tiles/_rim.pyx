@@ -1,0 +1,228 @@
+"""The edges of a bounded grid: Golly's plane, torus, Klein bottle, cross-surface and sphere.
+
+The grid lies in ordinary tiles, and a ring of ghost cells lies around it. Each ghost is a copy of
+the edge cell that the grid joins to that place, so the kernels need to know nothing of topology:
+
+    l i j k l i        a torus of 4 x 3 cells,
+    d A B C D a        with its ghosts in lower case
+    h E F G H e
+    l I J K L i
+    d a b c d a
+
+Whenever a tile on the rim is overwritten, what lies outside the grid is put back as it was, and
+each edge cell that flipped flips its ghost. The cost follows the activity and not the size of the
+grid, so a side may be two billion cells long, and a quiet edge sleeps like anything else.
+"""
+
+cimport cython
+from libc.stdint cimport uint32_t
+
+from wlgol.tiles._tiles cimport (
+    BLANK, HERE, TILE_LEVEL, TILE_SIDE, cells_of, lowest_bit, reach_of, word_of_row,
+)
+
+cdef int64_t FAR = <int64_t>1 << 62  # the edge of a side that has none
+
+cdef enum:
+    LAST = 31  # row or column of a tile
+
+
+@cython.final
+cdef class Rim:
+    def __init__(self, TileMap tiles, grid):
+        self.tiles = tiles
+        self.bounded = grid is not None
+        self.edges = [-FAR, FAR, -FAR, FAR]
+        if self.bounded and grid.height:
+            self.edges[TOP], self.edges[BOTTOM] = grid.top, grid.top + grid.height - 1
+        if self.bounded and grid.width:
+            self.edges[LEFT], self.edges[RIGHT] = grid.left, grid.left + grid.width - 1
+        for side in range(SIDES):
+            self.inner[side] = (self.edges[side] >> TILE_LEVEL) - outward(side)
+        if self.bounded and grid.kind != "P":
+            plan_joins(self, grid)
+            plan_corners(self, grid)
+
+    cdef bint overlaps(self, Tile tile) noexcept nogil:
+        """Whether any cell of a tile is in the grid."""
+        cdef Place place = self.tiles.places[tile]
+        return (
+            self.inner[TOP] - 1 <= place.y <= self.inner[BOTTOM] + 1
+            and self.inner[LEFT] - 1 <= place.x <= self.inner[RIGHT] + 1
+        )
+
+    cdef void cover(self, Tile tile, Layer* inside) noexcept nogil:
+        """Find the cells of a tile that are in the grid."""
+        cdef Place place = self.tiles.places[tile]
+        cdef uint32_t columns = span(self.edges[LEFT], self.edges[RIGHT], place.x)
+        cdef uint32_t rows = span(self.edges[TOP], self.edges[BOTTOM], place.y)
+        cdef int i
+        for i in range(TILE_SIDE):
+            inside.words[i] = columns
+        if ~rows:
+            for i in range(TILE_SIDE):
+                inside.words[word_of_row(i)] &= -(rows >> i & 1)
+
+    cdef int overwritten(self, Tile tile, int slot, const Layer* before) except -1 nogil:
+        """Follow up on new cells in a slot: confine them, and tell all who can see the change.
+
+        Returns whether there was a change. This serves for any tile, on the rim or not.
+        """
+        cdef Layer* cells = cells_of(self.tiles, tile, slot)
+        cdef Layer inside, flipped
+        cdef Layer old, new  # copies, which the compiler knows not to overlap
+        cdef uint32_t changed = 0
+        cdef int layer, i, side
+        self.cover(tile, &inside)
+        for layer in reversed(range(<int>self.tiles.layers)):  # leaves the live layer's flips
+            old, new = before[layer], cells[layer]
+            for i in range(TILE_SIDE):
+                flipped.words[i] = (old.words[i] ^ new.words[i]) & inside.words[i]
+                new.words[i] = old.words[i] ^ flipped.words[i]
+                changed |= flipped.words[i]
+            cells[layer] = new
+        if not changed:
+            return False
+        self.tiles.wake(tile, reach_of(&flipped) | 1 << HERE, slot)
+        for side in range(SIDES):
+            if self.joins[side].exists:
+                flip_ghosts(self, self.tiles.places[tile], side, &flipped, slot)
+        return True
+
+    cdef int join_corners(self, int slot) except -1 nogil:
+        """Bring the four corner ghosts up to date, after all the others."""
+        cdef Place ghost
+        cdef int corner
+        for corner in range(4 if self.has_corners else 0):
+            ghost = self.corner_ghosts[corner]
+            if is_live(self.tiles, ghost, slot) != is_live(
+                self.tiles, self.corner_sources[corner], slot
+            ):
+                flip_line(self.tiles, TOP, ghost.y, ghost.x >> TILE_LEVEL, bit_of(ghost.x), slot)
+        return 0
+
+
+cdef int plan_joins(Rim rim, grid) except -1:
+    if grid.kind == "S":
+        for side, joined in enumerate([LEFT, RIGHT, TOP, BOTTOM]):
+            rim.joins[side] = Join(True, joined, 1, 0)
+        return 0
+    for side in range(SIDES):
+        if is_row(side):
+            exists, twist, shift = grid.height, grid.horizontal_twist, grid.horizontal_shift
+        else:
+            exists, twist, shift = grid.width, grid.vertical_twist, grid.vertical_shift
+        if twist:
+            rim.joins[side] = Join(exists, side ^ 1, -1, -1 - shift)
+        else:
+            rim.joins[side] = Join(exists, side ^ 1, 1, outward(side) * shift)
+    return 0
+
+
+cdef int plan_corners(Rim rim, grid) except -1:
+    """A sphere and a cross-surface repeat the corner cell. Others wrap along their plain join."""
+    cdef int corner, across, down
+    cdef Place ghost, source
+    rim.has_corners = grid.width and grid.height
+    for corner in range(4):
+        across, down = LEFT + corner % 2, TOP + corner // 2
+        ghost = Place(rim.edges[across] + outward(across), rim.edges[down] + outward(down))
+        if grid.kind in "SC":
+            source = Place(rim.edges[across], rim.edges[down])
+        elif grid.vertical_twist or grid.vertical_shift:
+            source = Place(ghost.x, rim.edges[down ^ 1])
+        else:
+            source = Place(rim.edges[across ^ 1], ghost.y)
+        rim.corner_ghosts[corner], rim.corner_sources[corner] = ghost, source
+    return 0
+
+
+cdef inline bint is_row(int side) noexcept nogil:
+    return side < LEFT
+
+
+cdef inline int outward(int side) noexcept nogil:
+    return 1 if side & 1 else -1
+
+
+cdef inline uint32_t bit_of(int64_t coordinate) noexcept nogil:
+    return <uint32_t>1 << (coordinate & LAST)
+
+
+cdef inline uint32_t span(int64_t first, int64_t last, int64_t place) noexcept nogil:
+    """A bit for each row or column of the tile at `place` that lies from `first` to `last`."""
+    first, last = max(first - place * TILE_SIDE, 0), min(last - place * TILE_SIDE, LAST)
+    return (<uint32_t>-1 << first) & (<uint32_t>-1 >> (LAST - last)) if first <= last else 0
+
+
+cdef bint is_live(TileMap tiles, Place cell, int slot) noexcept nogil:
+    cdef Tile tile = tiles.find(cell.x >> TILE_LEVEL, cell.y >> TILE_LEVEL)
+    if tile == BLANK:
+        return False
+    return cells_of(tiles, tile, slot).words[word_of_row(cell.y & LAST)] & bit_of(cell.x) != 0
+
+
+cdef int flip_ghosts(
+    Rim rim, Place place, int side, const Layer* flipped, int slot
+) except -1 nogil:
+    """Flip the ghosts of a tile's flipped cells on one side of the grid."""
+    if rim.edges[side] >> TILE_LEVEL != (place.y if is_row(side) else place.x):
+        return 0
+    cdef Join join = rim.joins[side]
+    cdef int start = LEFT if is_row(side) else TOP  # where the side begins; it ends at the next
+    cdef int64_t first = rim.edges[start], final = rim.edges[start + 1]
+    cdef int64_t origin = (place.x if is_row(side) else place.y) * TILE_SIDE
+    cdef int64_t beyond = rim.edges[join.side] + outward(join.side)
+    cdef uint32_t line = read_line(flipped, side, rim.edges[side] & LAST), ghosts = 0
+    cdef int64_t ghost, target = 0
+    while line:
+        ghost = origin + lowest_bit(line)
+        line &= line - 1
+        if final != FAR:
+            ghost = first + join.sign * (ghost - first) + join.offset
+            while ghost < first:
+                ghost += final - first + 1
+            while ghost > final:
+                ghost -= final - first + 1
+        if ghosts and ghost >> TILE_LEVEL != target:
+            flip_line(rim.tiles, join.side, beyond, target, ghosts, slot)
+            ghosts = 0
+        target = ghost >> TILE_LEVEL
+        ghosts |= bit_of(ghost)
+    if ghosts:
+        flip_line(rim.tiles, join.side, beyond, target, ghosts, slot)
+    return 0
+
+
+cdef inline uint32_t read_line(const Layer* cells, int side, int at) noexcept nogil:
+    """A row or a column of a layer, whichever runs along the side."""
+    cdef uint32_t line = 0
+    cdef int y
+    if is_row(side):
+        return cells.words[word_of_row(at)]
+    for y in range(TILE_SIDE):
+        line |= (cells.words[word_of_row(y)] >> at & 1) << y
+    return line
+
+
+cdef int flip_line(
+    TileMap tiles, int side, int64_t at, int64_t along, uint32_t line, int slot
+) except -1 nogil:
+    """Flip cells in row or column `at`, in the tile that is `along` tiles along it."""
+    cdef Layer flipped
+    cdef Tile tile
+    cdef int i
+    for i in range(TILE_SIDE):
+        flipped.words[i] = 0
+    if is_row(side):
+        tile = tiles.obtain(along, at >> TILE_LEVEL)
+        flipped.words[word_of_row(at & LAST)] = line
+    else:
+        tile = tiles.obtain(at >> TILE_LEVEL, along)
+        while line:
+            flipped.words[word_of_row(lowest_bit(line))] = bit_of(at)
+            line &= line - 1
+    cdef Layer* cells = cells_of(tiles, tile, slot)
+    for i in range(TILE_SIDE):
+        cells.words[i] ^= flipped.words[i]
+    return tiles.wake(tile, reach_of(&flipped), slot)

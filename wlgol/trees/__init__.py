@@ -1,0 +1,1 @@
+"""What `_tree.Tree` is built on, and other ways into and out of one."""

@@ -1,0 +1,155 @@
+"""Reads a Tree in the order of a page: rows from top to bottom, each from left to right.
+
+A strip is the squares of one level that lie side by side and are not empty. Its upper halves form a
+strip of the next level down, and so do its lower halves. The walk keeps one strip for each level,
+and the strips of leaves are the bands. Each node is visited twice and gaps cost nothing.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+
+from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows
+
+from wlgol.errors import LimitError
+from wlgol.watch import checkpoint
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctz"(unsigned bits) noexcept nogil
+
+cdef enum:
+    ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
+    WIDEST_BAND = 1 << (ROW_BITS - LEAF_LEVEL)
+
+
+@cython.final
+cdef class Bands:
+    def __cinit__(self, Tree tree not None):
+        if tree.level > ROW_BITS and widest_band(Memo(), tree.id, tree.level) > WIDEST_BAND:
+            raise LimitError(f"the rows are too long to list: the limit is 2^{ROW_BITS} cells")
+        self.tree = tree
+        self.level = tree.level
+        self.top = -(<object>1 << (tree.level - 1))
+        self.pieces = Buffer()
+        self.pieces.reserve(sizeof(Piece))
+        (<Piece*>self.pieces.data)[0] = Piece(wrapped(self.top), tree.id, 0)
+        self.strips = Buffer()
+        self.strips.reserve((tree.level + 1) * sizeof(Strip))
+        (<Strip*>self.strips.data)[tree.level] = Strip(0, 1, 0)
+
+    cdef bint advance(self) except -1:
+        cdef Strip* strips = <Strip*>self.strips.data
+        if self.level == LEAF_LEVEL:
+            climb(self)
+        while self.level <= self.tree.level:
+            if self.level == LEAF_LEVEL:
+                self.leaves = <Piece*>self.pieces.data + strips[LEAF_LEVEL].start
+                self.count = strips[LEAF_LEVEL].count
+                return True
+            if strips[self.level].halves_taken == 2:
+                self.level += 1
+            else:
+                descend(self)
+                if not strips[self.level].count:
+                    climb(self)
+        return False
+
+    cdef object left_of(self, size_t index):
+        if self.tree.level <= 64:
+            return <int64_t>self.leaves[index].x
+        cdef const Strip* strips = <Strip*>self.strips.data
+        cdef uint32_t descent
+        cdef int level
+        left = -(<object>1 << (self.tree.level - 1))
+        for level in range(LEAF_LEVEL, self.tree.level):
+            descent = (<Piece*>self.pieces.data)[strips[level].start + index].descent
+            if descent & 1:
+                left += <object>1 << level
+            index = descent >> 1
+        return left
+
+
+cdef uint32_t widest_band(Memo memo, Id square, int level) except 0xFFFFFFFF:
+    """An upper bound on the leaves in one band of a square. It stops just past WIDEST_BAND."""
+    if square == EMPTY or level == LEAF_LEVEL:
+        return square != EMPTY
+    cdef uint32_t widths[4]
+    cdef uint32_t width = memo.get(square, 0)
+    cdef int quarter
+    if width == MISSING:
+        for quarter in range(4):
+            widths[quarter] = widest_band(memo, children(square)[quarter], level - 1)
+        width = min(max(widths[NW] + widths[NE], widths[SW] + widths[SE]), WIDEST_BAND + 1)
+        memo.put(square, 0, width)
+    return width
+
+
+cdef uint64_t wrapped(coordinate) except? 0:
+    return coordinate & 0xFFFF_FFFF_FFFF_FFFF
+
+
+cdef int climb(Bands bands) except -1:
+    """Leaves the lowest strip, and moves past the rows that it covers."""
+    bands.top += <object>1 << bands.level
+    bands.level += 1
+    return 0
+
+
+cdef int descend(Bands bands) except -1:
+    """Makes a strip of the next half of the lowest one."""
+    cdef Strip* strip = <Strip*>bands.strips.data + bands.level
+    bands.pieces.reserve((strip.start + 3 * strip.count) * sizeof(Piece))
+    cdef const Piece* parents = <Piece*>bands.pieces.data + strip.start
+    cdef Piece* pieces = <Piece*>parents + strip.count
+    cdef uint64_t width = 1ULL << (bands.level - 1) if bands.level <= 64 else 0
+    cdef size_t descent, count = 0
+    cdef Id child
+    for descent in range(2 * strip.count):
+        child = children(parents[descent >> 1].square)[2 * strip.halves_taken + (descent & 1)]
+        if child != EMPTY:
+            pieces[count] = Piece(parents[descent >> 1].x + (descent & 1) * width, child, descent)
+            count += 1
+    strip.halves_taken += 1
+    bands.level -= 1
+    (strip - 1)[0] = Strip(strip.start + strip.count, count, 0)
+    return 0
+
+
+def cells(Tree tree not None):
+    """Yields each (x, y), row by row."""
+    cdef Bands bands = Bands(tree)
+    cdef size_t index
+    cdef unsigned bits
+    cdef int row
+    while bands.advance():
+        for row in range(LEAF_SIDE):
+            y = bands.top + row
+            for index in range(bands.count):
+                bits = leaf_rows(bands.leaves[index].square)[row]
+                if bits:
+                    left = bands.left_of(index)
+                while bits:
+                    yield left + lowest_bit(bits), y
+                    bits &= bits - 1
+
+
+def mark_states(Tree tree not None, uint8_t[:, ::1] states not None, left, top, int plane):
+    """Sets bit `plane` of the elements that are cells. Element [0, 0] is the cell (left, top)."""
+    cdef Bands bands = Bands(tree.crop(left, top, states.shape[1], states.shape[0]))
+    cdef uint64_t first_column = wrapped(left)
+    cdef const uint16_t* rows
+    cdef int64_t x, y
+    cdef size_t index
+    cdef unsigned bits
+    cdef int row
+    while bands.advance():
+        checkpoint()
+        y = bands.top - top
+        for index in range(bands.count):
+            x = <int64_t>(bands.leaves[index].x - first_column)
+            rows = leaf_rows(bands.leaves[index].square)
+            for row in range(LEAF_SIDE):
+                bits = rows[row]
+                while bits:
+                    states[y + row, x + lowest_bit(bits)] |= 1 << plane
+                    bits &= bits - 1
