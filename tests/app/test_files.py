@@ -37,7 +37,7 @@ def test_a_cut_too_large_to_copy_loses_nothing():
     before = user.pattern
     user.press("ctrl+a", "ctrl+x")
     assert (user.pattern, user.effects) == (before, [])
-    assert user.app.workspace.message.is_error
+    assert user.app.workspace.message.tone == "error"
 
 
 def test_a_paste_on_an_empty_universe_opens_with_its_rule():
@@ -65,7 +65,7 @@ def test_a_bad_paste_changes_nothing(data):
     user = Driver("glider")
     before = user.app.state
     user.paste(data)
-    assert user.app.workspace.message.is_error
+    assert user.app.workspace.message.tone == "error"
     assert (user.app.state, user.app.editor.stamp) == (before, None)
 
 
@@ -133,7 +133,7 @@ def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
     user.drag((0, 0))
     user.app.file_chosen(True, tmp_path / target)
     user.wait(0)
-    assert user.app.workspace.message.is_error
+    assert user.app.workspace.message.tone == "error"
     assert user.app.title == "• Untitled – wlgol"
     assert not list(tmp_path.iterdir())
 

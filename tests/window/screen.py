@@ -68,6 +68,6 @@ class Screen:
         with suppress(IndexError):
             return self.app.stats()[-1]
 
-    def shows_error(self):
+    def shows_error(self, colour=DARK.error):
         with_notes = self.sway.screenshot().crop(self.canvas)
-        return rgb(DARK.error) in {colour for _, colour in with_notes.getcolors(1 << 20)}
+        return rgb(colour) in {found for _, found in with_notes.getcolors(1 << 20)}

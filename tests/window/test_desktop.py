@@ -83,7 +83,7 @@ def test_a_mistake_in_the_settings_is_shown_and_the_app_starts(sway):
     folder.mkdir(parents=True)
     (folder / "settings.toml").write_text("sped = 3\n")
     screen = Screen(sway, "glider")
-    assert screen.shows_error()
+    assert screen.shows_error(DARK.held)
     assert "sped: no such setting" in screen.app.stderr()[0]
 
 

@@ -121,7 +121,7 @@ class App:
             case events.FileDropped(path):
                 self.files.open_path(Path(path))
             case events.TransferFailed(reason):
-                self.workspace.say(reason, is_error=True)
+                self.workspace.say(reason, "error")
             case events.CloseRequested():
                 self.request(Request.QUIT)
         if panel is not None and panel.closed and panel is self.panels.current:

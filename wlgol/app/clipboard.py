@@ -73,7 +73,7 @@ class Clipboard:
             workspace.effects.append(Copy(text))
             workspace.say(f"Copied {'the selection' if state.selection else 'everything'} as RLE")
         elif state.selection:
-            workspace.say("Nothing copied: the selection is empty. Esc drops it", is_error=True)
+            workspace.say("Nothing copied: the selection is empty. Esc drops it", "error")
         else:
             workspace.say("There are no cells to copy")
 

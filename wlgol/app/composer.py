@@ -191,7 +191,7 @@ class Composer:
                 share = "…" if job.progress is None else f" {job.progress:.0%}"
                 return Note(job.label + share, f"{actions.key_of('cancel', keys)} cancels")
         if workspace.message is not None:
-            return Note(workspace.message.text, is_error=workspace.message.is_error)
+            return Note(workspace.message.text, tone=workspace.message.tone)
         if app.state.pattern or app.panels.current or app.editor.stamp or app.state.selection:
             return None
         stamp, library, run = (actions.key_of(name, keys) for name in ("stamp-1", "library", "run"))

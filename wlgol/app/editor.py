@@ -60,7 +60,7 @@ class Editor:
 
     def take(self, title: str, pattern: Pattern, key: int | None = None) -> None:
         if (box := pattern.bbox) is None:
-            self._workspace.say(f"{title} has no cells", is_error=True)
+            self._workspace.say(f"{title} has no cells", "error")
         else:
             self.stamp = Stamp(title, Piece(planes_of(pattern), box), key)
 

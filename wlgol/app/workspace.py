@@ -9,6 +9,7 @@ from wlgol.app.history import History
 from wlgol.app.jobs import Job, JobQueue, Plan
 from wlgol.app.state import State
 from wlgol.formats.text import printable
+from wlgol.view.chrome.notes import Tone
 from wlgol.store import _store
 
 MESSAGE_SECONDS = 4.0
@@ -16,7 +17,7 @@ MESSAGE_SECONDS = 4.0
 
 class Message(NamedTuple):
     text: str
-    is_error: bool
+    tone: Tone
     time: float
 
 
@@ -36,17 +37,17 @@ class Workspace:
     def state(self) -> State:
         return self.history.state
 
-    def say(self, text: str, is_error: bool = False) -> None:
-        self.message = Message(printable(text), is_error, self.now)
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        self.message = Message(printable(text), tone, self.now)
 
     def warn(self, warnings: tuple[str, ...]) -> None:
         if warnings:
-            self.say("; ".join(warnings), is_error=True)
+            self.say("; ".join(warnings), "warning")
 
     def expire_message(self) -> None:
         """No timer is set for this, so that an idle window never wakes."""
         message = self.message
-        if message and not message.is_error and self.now - message.time > MESSAGE_SECONDS:
+        if message and message.tone == "plain" and self.now - message.time > MESSAGE_SECONDS:
             self.message = None
 
     def stop_long_work(self) -> None:
@@ -87,7 +88,7 @@ class Workspace:
             self.history.shed()
             job.queue.retry()
             return
-        self.say(describe(error), is_error=True)
+        self.say(describe(error), "error")
         if job.failed is not None:
             job.failed()
         if job.queue.current is job:

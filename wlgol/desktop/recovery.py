@@ -126,7 +126,7 @@ class Recovery:
     def _written(self) -> None:
         self._writing -= 1
         if self._failure is not None:
-            self._app.workspace.say(self._failure, is_error=True)
+            self._app.workspace.say(self._failure, "error")
 
 
 def _is_worth_keeping(state: State) -> bool:

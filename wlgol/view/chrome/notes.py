@@ -1,7 +1,7 @@
 """Tooltips, messages and the strip of buttons for what is in hand. All keep close to a bar."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
@@ -17,11 +17,13 @@ GAP = 6  # from the bars and from each other
 RADIUS = 6
 MOST_LINES = 4
 
+Tone = Literal["plain", "warning", "error"]
+
 
 class Note(NamedTuple):
     text: str
     aside: str = ""  # in a quieter colour: usually a key
-    is_error: bool = False
+    tone: Tone = "plain"
 
 
 class Choice(NamedTuple):
@@ -48,7 +50,7 @@ def _note_sprite(content: Note, widest: int, style: Style) -> Sprite:
     text_width = max(measure(line, size) for line in lines)
     height = style.px(HEIGHT) + (len(lines) - 1) * style.px(LINE)
     pen = Pen(text_width + aside_width + 2 * padding, height, theme.raised)
-    colour = theme.error if content.is_error else theme.text
+    colour = {"plain": theme.text, "warning": theme.held, "error": theme.error}[content.tone]
     for index, line in enumerate(lines):
         pen.text(padding, style.px(HEIGHT) // 2 + index * style.px(LINE), line, size, colour)
     pen.text(text_width + 2 * padding, height // 2, content.aside, style.px(SMALL), theme.muted)
