@@ -202,3 +202,7 @@ def test_bad_arguments(arguments, error):
 def test_the_command(arguments, output, capsys):
     assert main(["identify", *arguments.split()]) == 0
     assert capsys.readouterr().out == output
+
+
+def test_nothing_grows_for_ever_on_a_finite_grid():
+    assert identify(load("gosper-gun", rule="Life:P2000"), 3000).kind == "unknown"

@@ -1,6 +1,7 @@
 """The budget, collection, and threads that share the store."""
 
 import math
+import multiprocessing
 import os
 import random
 import subprocess
@@ -71,7 +72,7 @@ def test_what_does_not_fit_is_refused_and_nothing_is_lost():
 
 @pytest.mark.parametrize("megabytes", [0, -1, float("nan"), float("inf")])
 def test_a_senseless_budget_is_refused(megabytes):
-    with pytest.raises(wlgol.LimitError, match="from 1 up"):
+    with pytest.raises(ValueError, match="from 1 up"):
         wlgol.set_max_memory(megabytes)
 
 
@@ -187,3 +188,30 @@ def test_the_default_budget_fits_a_limit_on_address_space():
     command = ["sh", "-c", 'ulimit -v 200000; exec "$0" -c "$1"', sys.executable, script]
     shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert int(shown) == 36 + 5 * 2**40
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_child_forked_in_the_midst_of_a_jump_can_work():
+    started, finished = threading.Event(), threading.Event()
+
+    def watcher(_):
+        started.set()
+        if finished.is_set():
+            raise watch.Cancelled
+
+    def jump():
+        with watch.watching(watcher):
+            wlgol.load("random:64x64:0.3:1", rule="B2/S").advance(2**40, engine="hashlife")
+
+    def in_child():
+        _store.collect()
+        assert wlgol.load("glider").advance(4).bbox == (1, 1, 3, 3)
+
+    child = multiprocessing.get_context("fork").Process(target=in_child, daemon=True)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(jump)
+        started.wait(30)
+        child.start()
+        finished.set()
+    child.join(30)
+    assert child.exitcode == 0

@@ -210,9 +210,9 @@ def test_another_rule_rescues_an_unsupported_one():
 def test_a_default_rule_serves_only_text_that_names_none():
     brain = Rule("/2/3")
     loaded = parse("2A$2B!", "test", default=brain)
-    assert (loaded.pattern.rule, loaded.has_rule) == (brain, False)
+    assert loaded.pattern.rule == brain
     loaded = parse("x = 1, y = 1, rule = Life\no!", "test", default=brain)
-    assert (loaded.pattern.rule, loaded.has_rule) == ("B3/S23", True)
+    assert loaded.pattern.rule == "B3/S23"
 
 
 def test_what_a_name_can_be(tmp_path, monkeypatch):
@@ -255,3 +255,29 @@ def test_reading_reports_progress_and_can_be_cancelled(kind):
         wlgol.loads(text)
     assert shares[-1] < 0.9
     assert wlgol.loads(text) == soup
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("#P -1 -1\n*\n#P 10 10\n*\n", "B3/S23"),
+        ("#D a note\n#Life 1.05\n#R 23/36\n#P -1 -1\n*\n#P 10 10\n*\n", "B36/S23"),
+        ("#C a note\n#Life 1.06\n-1 -1\n10 10\n", "B3/S23"),
+    ],
+)
+def test_life_1_0x_is_known_without_its_first_line(text, rule):
+    assert wlgol.loads(text) == wlgol.Pattern.from_cells([(-1, -1), (10, 10)], rule)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x = 3, y = 3\nbo$2bo$\n#r B36/S23\n3o!", "#MCell 4\n#GAME Generations\n#L .A$..A$3A"],
+)
+def test_a_late_or_missing_rule_does_not_become_life(text):
+    with pytest.raises(wlgol.WlgolError, match="rule"):
+        wlgol.loads(text)
+
+
+def test_rle_that_stops_at_a_count_may_be_cut_short():
+    with pytest.warns(UserWarning, match="cut short"):
+        assert wlgol.loads("x = 3, y = 3\nbo$2bo$3\n").population == 2

@@ -11,6 +11,7 @@ from wlgol.analysis.cycles import Cycle, find_cycle
 from wlgol.analysis.growth import growth_period
 from wlgol.analysis.history import Advance, samples
 from wlgol.life.pattern import Pattern, advance_with
+from wlgol.life.rule import dynamics_of
 from wlgol.life.runner import Runner
 from wlgol.watch import subtask
 
@@ -80,7 +81,9 @@ def identify(
         if needed <= max_generations:
             return _describe(cycle, advance)
         return Identification("unknown", searched=max_generations)
-    if period := growth_period(history, advance):
+    grid = dynamics_of(pattern.rule).grid
+    can_grow = grid is None or not (grid.width and grid.height)
+    if can_grow and (period := growth_period(history, advance)):
         return Identification("linear growth", period)
     searched = min(history[-1].generation - pattern.generation, max_generations)
     return Identification("unknown", searched=searched)

@@ -9,8 +9,8 @@ from wlgol.app.history import History
 from wlgol.app.jobs import Job, JobQueue, Plan
 from wlgol.app.state import State
 from wlgol.formats.text import printable
-from wlgol.view.chrome.notes import Tone
 from wlgol.store import _store
+from wlgol.view.chrome.notes import Tone
 
 MESSAGE_SECONDS = 4.0
 

@@ -87,6 +87,9 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         _refuse_mistyped_command(argv[0])
     parser = _Parser(prog="wlgol")
     _configure_window(parser)
+    args, extra = parser.parse_known_args(argv)
+    if extra and args.pattern in COMMANDS:
+        raise UsageError(f"the command goes first: wlgol {args.pattern} ...")
     return parser.parse_args(argv)
 
 

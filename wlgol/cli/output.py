@@ -22,6 +22,10 @@ def check_output(name: str) -> None:
     from wlgol.formats.writing import format_of
 
     format_of(name)
+    check_folder(name)
+
+
+def check_folder(name: str) -> None:
     if not os.path.isdir(os.path.dirname(name) or os.curdir):
         raise PatternError(f"{name}: no such folder")
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from wlgol import watch
 from wlgol.cli import options
+from wlgol.cli.output import check_folder
 from wlgol.errors import PatternError
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ def execute(args: argparse.Namespace) -> int:
     animated = _is_animation(path, args)
     if args.size:
         picture.check_size(args.size)
+    check_folder(str(path))
     fps = args.fps or DEFAULT_FPS
     if fps > animation.MAX_FPS:
         fps = animation.MAX_FPS

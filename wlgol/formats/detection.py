@@ -22,6 +22,7 @@ _BARE_RLE = (
     r"|[0-9.A-X]*[0-9.][0-9.A-X]*+(?<=[A-X])!"
 )
 _COMMENT_LINES = re.compile(rb"(?:[ \t\n]++|%b|#[^\n]*+)*+" % SPACE)
+_LIFE_TAG = rb"(?m)^%b*+#(?:(?i:life) 1\.0|P[ \t]++[-+0-9]|R[ \t])" % SPACE
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
@@ -64,12 +65,19 @@ def _format_here(source: Source) -> str | None:
     if first.startswith("!"):
         return "plaintext"
 
+    comments = source.data[start : min(source.past(_COMMENT_LINES), start + _LONGEST_POST)]
     line = _first_line_of_cells(source) or ""
     following = source.data[source.position : source.position + _SAMPLE]
     source.position = start
     if rle.HEADER_START.match(line):
         return "rle"
-    if re.fullmatch(r"[.O*]+", line):
+    is_picture = re.fullmatch(r"[.O*]+", line)
+    # Plaintext would take the positions and the rule of a Life 1.0x file for comments.
+    if re.search(_LIFE_TAG, comments) and (
+        is_picture or re.match(r"[-+]?[0-9]+\s+[-+]?[0-9]+$", line)
+    ):
+        return "life105" if is_picture else "life106"
+    if is_picture:
         return "plaintext"
     if re.fullmatch(r"[.o]+", line) and not re.search(rb"[$!b0-9]", following):
         return "plaintext"

@@ -18,7 +18,6 @@ _SHORTEST_LINE = len("0 0\n")
 
 def read_header(source: Source) -> None:
     source.corner = 0, 0
-    next(source.lines())
     for line in source.lines():
         tag, _ = split_tag(line)
         if line[0] != "#" or tag == "P":
@@ -28,7 +27,7 @@ def read_header(source: Source) -> None:
             source.set_rule(str(LIFE))
         elif tag.startswith("R"):
             source.set_rule(line[2:])
-        else:
+        elif not re.match(r"(?i)#life\s+1\.0", line):
             source.add_comment(comment_in(line))
 
 

@@ -32,6 +32,8 @@ def read_header(source: Source) -> None:
     game = settings.get("GAME", "Life")
     if game.lower() not in _GAMES and "GOLLY" not in settings:
         source.rule = f"MCell {game}"
+    if source.rule is None and game.lower() != "life":
+        source.rule = f"MCell {game} with no #RULE"
     if source.size and any(source.size):
         kind = "P" if settings.get("WRAP", "0") == "0" else "T"
         source.rule = f"{source.rule or 'Life'}:{kind}{source.size[0]},{source.size[1]}"

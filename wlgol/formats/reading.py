@@ -42,7 +42,6 @@ class Loaded(NamedTuple):
     warnings: tuple[str, ...]
     lossy: bool  # saving it back would drop something that the file held
     path: Path | None
-    has_rule: bool  # the text named a rule
 
 
 def load(source: StrPath, rule: Rule | str | None = None) -> Pattern:
@@ -147,7 +146,7 @@ def _random(name: str, rule: Rule | str | None) -> Loaded:
 
 def _loaded(pattern: Pattern, kind: str, source: Source) -> Loaded:
     notes = tuple(map(printable, source.warnings))
-    return Loaded(pattern, kind, notes, source.lossy, None, source.rule is not None)
+    return Loaded(pattern, kind, notes, source.lossy, None)
 
 
 def _check_override(rule: Rule | str | None) -> None:

@@ -90,6 +90,8 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
     elif source.size and pen.row - top + 1 < source.size[1]:
         rows = f"{pen.row - top + 1} of its {source.size[1]} rows"
         source.warn(f"ends without ! after {rows}, so it may be cut short")
+    elif source.data[-64:].rstrip()[-1:].isdigit():
+        source.warn("ends in a count with no cell after it, so it may be cut short")
     return pen.planes()
 
 
@@ -97,7 +99,10 @@ def _read_late_comment(source: Source) -> None:
     before = source.data[source.data.rfind(b"\n", 0, source.position) + 1 : source.position]
     if before.decode("utf-8", "replace").strip():
         raise PatternError("expected a count, a cell, $ or !, not '#'")
-    source.add_comment(comment_in(next(source.lines())))
+    line = next(source.lines())
+    if split_tag(line)[0] in ("r", "CXRLE"):
+        raise PatternError("the rule and the position must come before the cells")
+    source.add_comment(comment_in(line))
 
 
 def _read_closing_text(source: Source) -> None:

@@ -118,7 +118,10 @@ def format_of(name: str) -> Format:
 
 def _format_named(name: str) -> Format:
     for each in FORMATS:
-        if name.lower() == each.name or "." + name.lower().removeprefix(".") in each.extensions:
+        if (
+            str(name).lower() == each.name
+            or "." + str(name).lower().removeprefix(".") in each.extensions
+        ):
             return each
     known = ", ".join(each.name for each in FORMATS)
     raise PatternError(f"cannot write the format {name!r}; the formats are {known}")

@@ -13,7 +13,8 @@ from time import thread_time
 from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.engines import SHORTEST_JUMP, Jumps, Planes, Tiles, as_float
+from wlgol.life.engines import SHORTEST_JUMP, Jumps, Tiles, as_float
+from wlgol.life.planes import Planes
 
 LOAD_SECONDS = 3e-7  # for each tile, into the engine or out of it
 BEST_TILE_PACE = 2e-11  # seconds a generation for each tile, when nearly all are asleep

@@ -12,9 +12,8 @@ from wlgol._life import TileEngine
 from wlgol._tree import Tree
 from wlgol.errors import RuleError
 from wlgol.life.dynamics import Dynamics
+from wlgol.life.planes import Planes
 from wlgol.store._store import Exhausted
-
-Planes = tuple[Tree, ...]
 
 SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
 

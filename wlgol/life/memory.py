@@ -1,6 +1,5 @@
 """The memory budget that all patterns and engines in the process share."""
 
-from wlgol.errors import LimitError
 from wlgol.store._store import set_budget
 
 MEGABYTE = 1 << 20
@@ -12,5 +11,5 @@ def set_max_memory(mb: float) -> None:
     Patterns that exist stay whole. Work that would pass the limit raises `LimitError`.
     """
     if not 1 <= mb < float("inf"):
-        raise LimitError(f"the memory limit must be a number of megabytes from 1 up, not {mb}")
+        raise ValueError(f"the memory limit must be a number of megabytes from 1 up, not {mb}")
     set_budget(int(mb * MEGABYTE))

@@ -8,7 +8,8 @@ from time import monotonic
 
 from wlgol.life.contest import Contest
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.engines import Engine, Jumps, Planes, Tiles
+from wlgol.life.engines import Engine, Jumps, Tiles
+from wlgol.life.planes import Planes
 from wlgol.watch import checkpoint, watching
 
 ENGINES = ("auto", "tiles", "hashlife")

@@ -19,7 +19,7 @@ from wlgol.store._arena cimport (
     leaf_hash, node_hash, prefetch, reserve, resize_index,
 )
 from wlgol.store._census cimport census_density, census_population, forget_dead
-from wlgol.store._turn cimport check_in, enter, hand_over, leave, share, turn
+from wlgol.store._turn cimport check_in, enter, forget_waiters, hand_over, leave, share, turn
 
 import functools
 import os
@@ -134,6 +134,21 @@ cdef object call_exposed(function, tuple args, dict keywords):
         return function(*args, **keywords)
     finally:
         exposed -= 1
+
+
+cdef int resume_in_child() except -1:
+    global exposed
+    forget_waiters()
+    exposed = turn.depth > 1
+    return leave()
+
+
+# Forking takes the turn, so that the child gets a whole store and no absent thread holds it.
+os.register_at_fork(
+    before=lambda: enter(),
+    after_in_parent=lambda: leave(),
+    after_in_child=lambda: resume_in_child(),
+)
 
 
 cdef int breathe() except -1 nogil:

@@ -107,6 +107,13 @@ cdef int hand_over() except -1:
     return 0
 
 
+cdef int forget_waiters() except -1:
+    global slice_end
+    waiters.clear()
+    slice_end = INFINITY
+    return 0
+
+
 cdef int share() except -1 nogil:
     if slice_end != INFINITY and now() >= slice_end and is_mine():
         with gil:

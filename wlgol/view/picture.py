@@ -173,7 +173,8 @@ def _zoomed_to(cell_size: float | Fraction) -> Camera:
         raise ValueError("a cell size must be above zero")
     if cell_size > MAX_SIDE:
         raise LimitError(f"a cell would pass the limit of {MAX_SIDE:,} pixels a side")
-    return Camera().with_cell_size(Fraction(cell_size))
+    exact = cell_size if isinstance(cell_size, Fraction) else Fraction(float(cell_size))
+    return Camera().with_cell_size(exact)
 
 
 def _fitted(box: Box, size: Size, largest_px: int) -> Camera:
