@@ -30,11 +30,10 @@ def check(venv: Path):
         assert summary["population"] == 116, summary
 
         app = sway.start(wlgol, GOLLY_FILE, "--run", "--stats", **away)
-        app.wait_for_frames(10)
+        app.wait_for(lambda: any(line["generation"] >= 10 for line in app.stats()), "ten ticks")
         first = sway.screenshot()
         app.wait_for(lambda: sway.screenshot() != first, "the picture to move")
         assert app.stop() == 0, app.stderr()
-        assert app.stats()[-1]["generation"] >= 9, app.stats()
         print(f"The installed wlgol ran {GOLLY_FILE.name} with {variant.decode()}:")
         print(app.stats()[-1])
 
