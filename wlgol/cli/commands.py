@@ -8,7 +8,7 @@ import argparse
 import importlib
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from wlgol import __version__
 from wlgol.cli.console import UsageError
@@ -72,7 +72,15 @@ COMMANDS = {
 }
 
 
+class _Layout(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)  # measuring the terminal would slow every start
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(formatter_class=_Layout, **options)
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see '{self.prog} --help')")
 
@@ -105,7 +113,6 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _configure(parser: argparse.ArgumentParser, name: str, command: Command) -> None:
     parser.allow_abbrev = False  # or each new option could break somebody's script
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.description = f"{command.summary}."
     parser.epilog = "\n  ".join(("examples:", *command.examples))
     module = importlib.import_module(f"wlgol.cli.{name}")

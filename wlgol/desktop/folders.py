@@ -2,22 +2,21 @@
 
 from pathlib import Path
 
-from platformdirs.unix import Unix
-
-_FOLDERS = Unix("wlgol")
+from xdg_base_dirs import xdg_config_home, xdg_data_dirs, xdg_data_home, xdg_state_home
 
 
 def settings_file() -> Path:
-    return _FOLDERS.user_config_path / "settings.toml"
+    return xdg_config_home() / "wlgol/settings.toml"
 
 
 def recovery_folder() -> Path:
-    return _FOLDERS.user_state_path / "recovery"
+    return xdg_state_home() / "wlgol/recovery"
 
 
 def pattern_folder() -> Path:
-    return _FOLDERS.user_data_path / "patterns"
+    return xdg_data_home() / "wlgol/patterns"
 
 
 def golly_folders() -> list[Path]:
-    return [folder / "Patterns" for folder in Unix("golly").iter_data_paths()]
+    folders = dict.fromkeys((xdg_data_home(), *xdg_data_dirs()))
+    return [folder / "golly/Patterns" for folder in folders]

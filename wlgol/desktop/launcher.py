@@ -10,7 +10,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-import platformdirs
+from xdg_base_dirs import xdg_data_home
 
 from wlgol.formats.atomic import write_atomically
 
@@ -51,7 +51,7 @@ def install(completions: Mapping[str, str]) -> list[Path]:
         _MIME_TYPE: Path(__file__).with_name("wlgol.xml").read_bytes(),
         **{COMPLETIONS[shell]: script.encode() for shell, script in completions.items()},
     }
-    home = platformdirs.user_data_path()
+    home = xdg_data_home()
     for name, content in files.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(home / name, content)
@@ -61,7 +61,7 @@ def install(completions: Mapping[str, str]) -> list[Path]:
 
 def uninstall() -> list[Path]:
     """Remove what `install` wrote, and nothing else. Returns the paths that were there."""
-    home = platformdirs.user_data_path()
+    home = xdg_data_home()
     names = _LAUNCHER, _ICON, _MIME_TYPE, *COMPLETIONS.values()
     paths = [home / name for name in names if (home / name).exists()]
     for path in paths:

@@ -4,9 +4,7 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._changes import changes_of
 from wlgol.formats._pen import Pen
-from wlgol.formats._rows import write_runs
 from wlgol.formats._runs import Runs
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
@@ -115,6 +113,10 @@ def _read_closing_text(source: Source) -> None:
 
 
 def write(pattern: Pattern, emit: Emit) -> None:
+    # Imported here, because every start reads RLE and few write it.
+    from wlgol.formats._changes import changes_of
+    from wlgol.formats._rows import write_runs
+
     changes = layers.each(planes_of(pattern), changes_of)
     anywhere = layers.occupied(changes)
     if anywhere.population > limits.MAX_TEXT:  # each change takes a character at least

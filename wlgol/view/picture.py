@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import index
 from typing import Literal
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from wlgol.errors import LimitError
 from wlgol.life import planes
@@ -106,6 +106,8 @@ def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.I
     )
     stencil = _drawn(pattern, canvas).getchannel("G")
     if not fits:
+        from PIL import ImageOps  # the toolbar needs none, and so starts sooner
+
         stencil.thumbnail((width, height), Image.Resampling.HAMMING)
         stencil = ImageOps.autocontrast(stencil)
 
