@@ -127,7 +127,9 @@ def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
     assert wlgol.load(glider_file).population == 4
 
 
-@pytest.mark.parametrize("target", ["missing/a.rle", "a.png", ".", "a\0.rle", "a" * 300])
+@pytest.mark.parametrize(
+    "target", ["missing/a.rle", "a.png", ".", "a\0.rle", "a" * 300, "/proc/read-only.rle"]
+)
 def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
     user = Driver()
     user.drag((0, 0))

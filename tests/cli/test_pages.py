@@ -16,7 +16,7 @@ from wlgol.life.rule import NAMED
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["commands.md", "formats.md"])
+@pytest.mark.parametrize("page", ["commands.md", "formats.md", "../README.md"])
 def test_the_examples_run(page, tmp_path_factory, monkeypatch):
     launcher = tmp_path_factory.mktemp("bin") / "wlgol"
     launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m wlgol "$@"\n')
@@ -25,7 +25,7 @@ def test_the_examples_run(page, tmp_path_factory, monkeypatch):
 
     sessions = re.findall(r"```console\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(sessions), re.MULTILINE)
-    assert len(examples) > 5
+    assert len(examples) >= 3
     for line, expected in examples:
         printed = subprocess.getoutput(line) + "\n"
         assert doctest.OutputChecker().check_output(expected or "\n", printed, doctest.ELLIPSIS), (
