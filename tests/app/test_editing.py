@@ -173,6 +173,36 @@ def test_slow_edits_apply_in_order():
     assert user.pattern == GLIDER.translate(1, 0).flip_x()
 
 
+def test_a_stamp_turns_while_a_jump_goes_on():
+    user = Driver(GLIDER)
+    user.held_jobs = []
+    user.answer("ctrl+g", 400)
+    (jump,), user.held_jobs = user.held_jobs, None
+    user.press("2", "r")
+    user.move(user.at(0, 0))
+    assert user.scene().overlays.preview.bbox[2:] == wlgol.load("lwss").rotate().bbox[2:]
+    assert not jump.cancelled
+
+
+def test_a_stamp_lands_with_the_turns_asked_for_before_the_click_and_no_others():
+    user = Driver()
+    user.held_jobs = []
+    user.press("2", "r", "x")
+    user.drag((0, 0))
+    user.press("y")
+    user.release_jobs()
+    assert normalised(user.pattern) == normalised(wlgol.load("lwss").rotate().flip_x())
+
+
+def test_a_slow_turn_does_not_pass_to_the_next_stamp():
+    user = Driver()
+    user.held_jobs = []
+    user.press("2", "r", "r", "1", "x")
+    user.release_jobs()
+    user.drag((0, 0))
+    assert normalised(user.pattern) == normalised(GLIDER.flip_x())
+
+
 def test_s_picks_the_state_to_draw():
     user = Driver(wlgol.Pattern("345/2/4"))
     for x in range(4):

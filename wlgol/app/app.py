@@ -176,6 +176,7 @@ class App:
             self.panels.close()
         elif self.editor.stamp is not None:
             self.editor.stamp = None
+            workspace.stamp_changes.cancel()
         elif self.state.selection is not None:
             self.editor.select(None)
         else:

@@ -186,8 +186,8 @@ class Composer:
     def _message(self) -> Note | None:
         app, workspace = self._app, self._app.workspace
         keys = app.settings.keys
-        for job in (workspace.jobs.current, workspace.saves.current, workspace.lookups.current):
-            if job is not None and job.slow:
+        for queue in (workspace.jobs, workspace.saves, workspace.lookups, workspace.stamp_changes):
+            if (job := queue.current) is not None and job.slow:
                 share = "…" if job.progress is None else f" {job.progress:.0%}"
                 return Note(job.label + share, f"{actions.key_of('cancel', keys)} cancels")
         if workspace.message is not None:

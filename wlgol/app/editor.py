@@ -1,6 +1,7 @@
 """Edits: drawing, stamps, and the selection."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from wlgol._tree import Tree
@@ -14,12 +15,17 @@ from wlgol.life.pattern import Pattern, painted, planes_of
 from wlgol.life.rule import Rule, dynamics_of
 
 Cell = tuple[int, int]
+Change = Callable[[Piece], Piece]
 
 
 class Stamp(NamedTuple):
     title: str
     piece: Piece
     key: int | None = None  # if it is one of the nine
+    pending: tuple[Change, ...] = ()  # asked for, and not yet made to `piece`
+
+    def changed_piece(self) -> Piece:
+        return reduce(lambda piece, change: change(piece), self.pending, self.piece)
 
 
 class Editor:
@@ -66,8 +72,8 @@ class Editor:
 
     def place_stamp(self, cell: Cell) -> None:
         assert self.stamp is not None
-        piece, mode = self.stamp.piece, self.mode
-        self._repaint(lambda state: piece.centred_on(*cell).put_on(state.pattern, mode))
+        piece, mode = self.stamp.changed_piece, self.mode
+        self._repaint(lambda state: piece().centred_on(*cell).put_on(state.pattern, mode))
 
     def select(self, box: Box | None) -> None:
         self._select(lambda state: box)
@@ -105,10 +111,11 @@ class Editor:
 
         self._workspace.edit(lambda state: _transformed(state, nudged), supersedes=True)
 
-    def transform(self, change: Callable[[Piece], Piece]) -> None:
+    def transform(self, change: Change) -> None:
         """Change the stamp if one is held, or else the selection."""
         if self.stamp is not None:
-            self._workspace.jobs.submit(lambda: self._plan_stamp_change(change))
+            self.stamp = self.stamp._replace(pending=(*self.stamp.pending, change))
+            self._workspace.stamp_changes.submit(self._plan_stamp_change)
         elif self._workspace.state.selection is not None:
             self._workspace.edit(lambda state: _transformed(state, change))
         else:
@@ -125,15 +132,15 @@ class Editor:
 
         self.transform(advanced)
 
-    def _plan_stamp_change(self, change: Callable[[Piece], Piece]) -> Job[Piece] | None:
-        if (stamp := self.stamp) is None:
+    def _plan_stamp_change(self) -> Job[Piece] | None:
+        if (stamp := self.stamp) is None or not stamp.pending:
             return None
 
         def done(piece: Piece) -> None:
-            if self.stamp is stamp:
-                self.stamp = stamp._replace(piece=piece)
+            if (held := self.stamp) is not None and held.piece is stamp.piece:
+                self.stamp = held._replace(piece=piece, pending=held.pending[len(stamp.pending) :])
 
-        return Job("edit", "Editing", lambda: change(stamp.piece), done)
+        return Job("edit", "Editing", stamp.changed_piece, done, lambda: done(stamp.piece))
 
     def _select(self, choose: Callable[[State], Box | None]) -> None:
         workspace = self._workspace
@@ -165,7 +172,7 @@ def cleared(state: State) -> State:
     return state.edited(lift(state)[1], None) if state.selection else state
 
 
-def _transformed(state: State, change: Callable[[Piece], Piece]) -> State:
+def _transformed(state: State, change: Change) -> State:
     if state.selection is None:
         return state
     piece, beneath = lift(state)

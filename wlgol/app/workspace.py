@@ -28,6 +28,7 @@ class Workspace:
         self.jobs = JobQueue(self.effects.append)  # those that change the state
         self.saves = JobQueue(self.effects.append)  # and copies
         self.lookups = JobQueue(self.effects.append)  # for the open panel
+        self.stamp_changes = JobQueue(self.effects.append)  # these need not wait for a run
         self.message: Message | None = None
         self.now = 0.0
         # Stands for the latest press of a key or button, until the next: one step of undo.
