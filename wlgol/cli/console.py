@@ -1,8 +1,8 @@
-"""What the commands say on standard error: failures, warnings and progress."""
+"""What the commands print: results, and on standard error failures, warnings and progress."""
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
@@ -27,6 +27,26 @@ def report(message: str) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         report(f"warning: {warning}")
+
+
+class Printer:
+    """Prints the results for one PATTERN, and names it if the command was given several."""
+
+    def __init__(self, name: str, several: bool) -> None:
+        self.name = name
+        self.several = several
+        self._needs_heading = several
+
+    def json(self, fields: Mapping[str, object]) -> None:
+        import json
+
+        print(json.dumps({"pattern": self.name, **fields} if self.several else fields))
+
+    def text(self, lines: str) -> None:
+        if self._needs_heading:
+            self._needs_heading = False
+            print(f"==> {printable(self.name)} <==")
+        print(lines)
 
 
 class _ProgressBar:

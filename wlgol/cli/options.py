@@ -3,22 +3,27 @@
 import argparse
 import math
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from wlgol.cli.console import UsageError, progress, warn
+from wlgol.cli.console import Printer, UsageError, progress, report, warn
+from wlgol.errors import WlgolError
 from wlgol.life.generations import parse_generations
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from wlgol.formats.reading import Loaded
+    from wlgol.life.pattern import Pattern
 
 __all__ = [
+    "Printer",
     "UsageError",
     "add_generations_argument",
     "add_pattern_arguments",
     "add_view_arguments",
     "apply_memory_limit",
+    "for_each_pattern",
     "generations",
     "load_pattern",
     "parse_tps",
@@ -30,14 +35,16 @@ __all__ = [
 MIN_TPS = 0.1
 
 
-def add_pattern_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
-    """Add PATTERN, and the options that go wherever it does."""
+def add_pattern_arguments(
+    parser: argparse.ArgumentParser, optional: bool = False, several: bool = False
+) -> None:
+    """Add PATTERN as `pattern`, or as the list `patterns`, and the options that go with it."""
     parser.add_argument(
-        "pattern",
+        "patterns" if several else "pattern",
         metavar="PATTERN",
-        nargs="?" if optional else None,
-        help="a file, - for standard input, a library name, an apgcode, "
-        "or random:WxH[:DENSITY[:SEED]]",
+        nargs=("*" if optional else "+") if several else ("?" if optional else None),
+        help="a file, archive.zip/member, - for standard input, a library name, an apgcode, "
+        "random:WxH[:DENSITY[:SEED]] or soup:SEED[:SYMMETRY]",
     )
     parser.add_argument(
         "--rule",
@@ -92,15 +99,36 @@ def apply_memory_limit(args: argparse.Namespace) -> None:
         set_max_memory(args.max_memory)
 
 
-def load_pattern(args: argparse.Namespace) -> "Loaded":
-    """Read PATTERN under --rule and --max-memory, and print any warnings."""
+def load_pattern(args: argparse.Namespace, name: str | None = None) -> "Loaded":
+    """Read a PATTERN, by default `args.pattern`, under the options, and print any warnings."""
     from wlgol.formats.reading import read
 
     apply_memory_limit(args)
     with progress("Reading"):
-        loaded = read(args.pattern, args.rule)
+        loaded = read(args.pattern if name is None else name, args.rule)
     warn(loaded.warnings)
     return loaded
+
+
+def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printer], None]) -> int:
+    """Load each of `args.patterns` and pass it to `work`. Gives the command's status.
+
+    A pattern that fails gets its line on standard error, and the rest go on.
+    """
+    from wlgol.formats.reading import check_rule
+
+    check_rule(args.rule)  # once, rather than as a failure of every pattern
+    several, status = len(args.patterns) > 1, 0
+    for name in args.patterns:
+        prefix = ""  # an error in reading names the file itself
+        try:
+            pattern = load_pattern(args, name).pattern
+            prefix = f"{name}: " if several else ""
+            work(pattern, Printer(name, several))
+        except WlgolError as error:
+            report(f"{prefix}{error}")
+            status = 1
+    return status
 
 
 def generations(text: str) -> int:

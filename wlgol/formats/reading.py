@@ -21,7 +21,7 @@ from wlgol.life.pattern import Pattern
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule
 
-_RANDOM = "random:"
+_RANDOM, _SOUP = "random:", "soup:"
 _PEEK_BYTES = 1 << 18
 
 
@@ -38,10 +38,11 @@ def _reader_for(kind: str) -> _Reader:
 
 class Loaded(NamedTuple):
     pattern: Pattern
-    format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode or random
+    format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
     warnings: tuple[str, ...]
     lossy: bool  # saving it back would drop something that the file held
     path: Path | None
+    seeded_name: str | None = None  # of a `random:` soup whose seed was made up
 
 
 def load(source: StrPath, rule: Rule | str | None = None) -> Pattern:
@@ -77,6 +78,8 @@ def read(source: StrPath, rule: Rule | str | None = None) -> Loaded:
         return parse(data, "<stdin>", rule)
     if name.startswith(_RANDOM):
         return _random(name, rule)
+    if name.startswith(_SOUP):
+        return _apg_soup(name, rule)
     if is_apgcode(name) and "." not in name:
         return parse(name, name, rule)
 
@@ -96,7 +99,7 @@ def parse(
 
     `rule` replaces the text's own, and `default` serves if there is neither.
     """
-    _check_override(rule)
+    check_rule(rule)
     if isinstance(data, str):
         data = data.encode("utf-8", "replace")
     elif not isinstance(data, bytes):
@@ -136,12 +139,26 @@ def _read_file(name: str, rule: Rule | str | None) -> Loaded:
 def _random(name: str, rule: Rule | str | None) -> Loaded:
     from wlgol.formats.soup import soup_of
 
-    _check_override(rule)
+    check_rule(rule)
     source = Source(b"", name)
     source.corner = 0, 0
     with _naming(source):
-        cells = soup_of(name.removeprefix(_RANDOM))
-        return _loaded(Ruling(source, rule).pattern_of((cells,)), "random", source)
+        cells, recipe = soup_of(name.removeprefix(_RANDOM))
+        seeded_name = None if _RANDOM + recipe == name else _RANDOM + recipe
+        if seeded_name:
+            source.add_comment(seeded_name)
+        loaded = _loaded(Ruling(source, rule).pattern_of((cells,)), "random", source)
+        return loaded._replace(seeded_name=seeded_name)
+
+
+def _apg_soup(name: str, rule: Rule | str | None) -> Loaded:
+    from wlgol.formats.apg_soup import soup_of
+
+    check_rule(rule)
+    source = Source(b"", name)
+    with _naming(source):
+        cells = soup_of(name.removeprefix(_SOUP))
+        return _loaded(Ruling(source, rule).pattern_of((cells,)), "soup", source)
 
 
 def _loaded(pattern: Pattern, kind: str, source: Source) -> Loaded:
@@ -149,7 +166,7 @@ def _loaded(pattern: Pattern, kind: str, source: Source) -> Loaded:
     return Loaded(pattern, kind, notes, source.lossy, None)
 
 
-def _check_override(rule: Rule | str | None) -> None:
+def check_rule(rule: Rule | str | None) -> None:
     """Raise now if the user's rule is bad, so that the file does not take the blame."""
     if rule is not None:
         base_rule(rule)

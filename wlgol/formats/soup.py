@@ -7,6 +7,7 @@ from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.formats._soup import random_leaves
 from wlgol.formats.limits import integer
+from wlgol.formats.symmetries import DIAGONAL_GROUPS, SQUARE_GROUPS, SYMMETRIES, symmetrised
 from wlgol.store._store import require
 
 _CERTAIN = 1 << 32
@@ -29,15 +30,44 @@ def soup(width: int, height: int, density: float = 0.5, seed: int | None = None)
     return random_leaves(*box, share, seed % _SEEDS).crop(*box)
 
 
-def soup_of(recipe: str) -> Tree:
-    """The soup for what follows `random:`."""
+def symmetric_soup(
+    width: int, height: int, density: float = 0.5, symmetry: str = "C1", seed: int | None = None
+) -> Tree:
+    """A soup that fills a box around the origin and has one of `SYMMETRIES`.
+
+    A side loses a cell where the symmetry needs it odd or even. Quarter turns and diagonal mirrors
+    need a square, so they take the shorter side.
+    """
+    chosen = group, shift_x, shift_y = SYMMETRIES[symmetry]
+    if group in SQUARE_GROUPS:
+        width = height = min(width, height)
+    cells = soup(width, height, density, seed)
+    if group not in ("C1", "D2_x"):  # keep only the half or the quarter that gets copied
+        right, bottom = (width + shift_x) // 2, (height + shift_y) // 2
+        left = {"D2_+": -(width // 2), "C2": shift_x - right}.get(group, 0)
+        cells = cells.crop(left, 0, width if group == "D2_+" else right - left, bottom)
+    return symmetrised(cells, chosen, _upper_triangle(width) if group in DIAGONAL_GROUPS else cells)
+
+
+def _upper_triangle(reach: int) -> Tree:
+    """The cells with x ≥ y, out to at least this distance from the origin."""
+    triangle, side = Tree.box(0, 0, 1, 1), 1
+    while side < 2 * reach:
+        triangle |= triangle.translate(side, side) | Tree.box(side, 0, side, side)
+        side *= 2
+    return triangle.translate(-side // 2, -side // 2)
+
+
+def soup_of(recipe: str) -> tuple[Tree, str]:
+    """The soup for what follows `random:`, and a recipe with the seed that gives it again."""
     match = re.fullmatch(_RECIPE, recipe)
     if match is None:
         raise PatternError("expected random:WxH[:DENSITY[:SEED]], such as random:64x64:0.3:7")
     density = float(match[3] or 0.5)
-    seed = None if match[4] is None else integer(match[4])
+    seed = int.from_bytes(os.urandom(4)) if match[4] is None else integer(match[4])
     if density > 1:
         raise PatternError("the density is a fraction from 0 to 1, such as 0.3")
-    if seed is not None and seed >= _SEEDS:
+    if seed >= _SEEDS:
         raise PatternError("the seed must be less than 2^64")
-    return soup(integer(match[1]), integer(match[2]), density, seed)
+    cells = soup(integer(match[1]), integer(match[2]), density, seed)
+    return cells, recipe if match[4] else f"{match[1]}x{match[2]}:{match[3] or 0.5}:{seed}"
