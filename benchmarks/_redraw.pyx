@@ -9,7 +9,7 @@ pixels as the painter. It knows two states, and cameras within reach of 64-bit i
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.paint._inks cimport Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
 from wlgol.paint._planes cimport lowest_bit

@@ -9,8 +9,8 @@ from importlib import import_module
 from itertools import cycle
 from pathlib import Path
 
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with, planes_of
-from wlgol.life.runner import Runner
 from wlgol.view.painter import Painter, Target
 from wlgol.view.palette import palette_for
 from wlgol.view.scene import Canvas, Overlays, Scene

@@ -8,8 +8,8 @@ import pytest
 import wlgol
 from benchmarks.frames import Stage, generations
 from benchmarks.ratios import Ratio
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with
-from wlgol.life.runner import Runner
 from wlgol.paint._sprites import Glyphs, Sprite
 from wlgol.view.camera import Camera
 from wlgol.view.scene import Layer, Readout

@@ -11,8 +11,8 @@ import pytest
 import wlgol
 from benchmarks.frames import Stage, generations
 from benchmarks.ratios import Ratio
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with
-from wlgol.life.runner import Runner
 from wlgol.view.camera import Camera
 
 FULL_HD, ULTRA_HD = (1920, 1080), (3840, 2160)

@@ -1,12 +1,13 @@
 from typing import final
 
-from wlgol._tree import Tree
-from wlgol.life.dynamics import Dynamics
 from wlgol.tiles._ledger import tiles_needed as tiles_needed
+from wlgol.trees._tree import Tree
 
 @final
 class TileEngine:
-    def __init__(self, dynamics: Dynamics, threads: int) -> None: ...
+    def __init__(
+        self, tables: tuple[bytes, ...], states: int, grid: tuple[object, ...] | None, threads: int
+    ) -> None: ...
     @property
     def tile_count(self) -> int: ...
     @property

@@ -18,10 +18,10 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.store._store cimport breathe
+from wlgol.store._store cimport yield_and_poll
 from wlgol.store._turn cimport now
 from wlgol.tiles._crew cimport Crew
 from wlgol.tiles._ledger cimport Ledger
@@ -73,16 +73,16 @@ cdef class TileEngine:
     cdef tuple origin  # where the tiles' cell (0, 0) lies, or None if at (0, 0)
     cdef tuple current  # the planes of the current generation, if they are known
 
-    def __init__(self, dynamics, threads):
-        planes = dynamics.plane_count
+    def __init__(self, tuple tables, int states, grid, threads):
+        planes = (states - 1).bit_length()
         self.tiles = TileMap(1 if planes == 1 else 1 + planes)
-        self.rim = Rim(self.tiles, dynamics.grid)
+        self.rim = Rim(self.tiles, grid)
         self.ledger = Ledger(self.tiles, self.rim, planes)
         self.crew = Crew(threads)
-        self.alternates = len(dynamics.tables) > 1
-        self.last_state = dynamics.states - 1
+        self.alternates = len(tables) > 1
+        self.last_state = states - 1
         for slot in range(2):
-            compile_rule(&self.rules[slot], dynamics.tables[slot if self.alternates else 0])
+            compile_rule(&self.rules[slot], tables[slot if self.alternates else 0])
             self.kernels[slot] = step_tiles_builds[use_avx2()][<int>self.rules[slot].kind]
 
     @property
@@ -195,7 +195,7 @@ cdef class TileEngine:
         while count - start > BREATH:
             self.crew.share(step_range, &plan, start, start + BREATH)
             start += BREATH
-            breathe()
+            yield_and_poll()
         self.crew.share(step_range, &plan, start, count)
         return self.tiles.wake_all(1 - self.slot)
 

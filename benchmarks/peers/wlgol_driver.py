@@ -4,7 +4,7 @@ import sys
 import time
 
 import wlgol
-import wlgol.life.runner  # now, since importing belongs to the time of the process
+import wlgol.life.engines.runner  # now, since importing belongs to the time of the process
 
 
 def main(engine: str, threads: str, file: str, generations: str) -> None:

@@ -13,7 +13,7 @@ from wlgol.app.settings import Settings
 from wlgol.app.state import State
 from wlgol.desktop.workers import EXPECTED
 from wlgol.events import Button
-from wlgol.life.runner import Runner
+from wlgol.life.engines.runner import Runner
 from wlgol.view.painter import Painter, Target
 
 

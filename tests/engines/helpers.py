@@ -2,8 +2,8 @@ import gc
 import random
 
 from tests.tiles.universes import soup, to_planes
+from wlgol.life.engines.runner import Runner
 from wlgol.life.rule import LIFE, dynamics_of
-from wlgol.life.runner import Runner
 from wlgol.store import _store
 
 MEGABYTE = 1 << 20

@@ -12,12 +12,12 @@ from tests import naive_life
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
 from tests.tiles.universes import soup, to_cells, to_planes
 from wlgol import watch
-from wlgol._hashlife import HashLife
-from wlgol._tree import Tree
-from wlgol.life.dynamics import Dynamics
+from wlgol.hashlife._hashlife import HashLife
+from wlgol.life.engines.runner import ENGINES, Runner
+from wlgol.life.families.life_like import LifeLike
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.life.runner import ENGINES, Runner
 from wlgol.store import _store
+from wlgol.trees._tree import Tree
 
 NAMED = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2/S", "B03/S23", "B0123478/S01234678", "B2/S34H"]
 
@@ -35,9 +35,9 @@ def random_dynamics(rng):
         case 0:
             return dynamics_of(Rule(f"B{digits()}/S{digits()}"))
         case 1:
-            return Dynamics((random_table(rng),))
+            return LifeLike((random_table(rng),))
         case 2:
-            return Dynamics(tuple(rng.sample([random_table(rng), CONWAY.tables[0]], 2)))
+            return LifeLike(tuple(rng.sample([random_table(rng), CONWAY.tables[0]], 2)))
     return dynamics_of(Rule(rng.choice(NAMED)))
 
 
@@ -70,8 +70,8 @@ def test_one_jump_of_any_length_matches_tiles(simd, seed, count):
     rng = random.Random(seed)
     dynamics, generation = random_dynamics(rng), rng.randrange(4)
     tree = scribble(rng, dynamics, 40) | scribble(rng, dynamics, 300)
-    jumped = HashLife(dynamics.tables).advance(tree, generation, count, inf)
-    assert (jumped,) == advanced("tiles", (tree,), count, dynamics, generation)
+    jumped = HashLife(dynamics.tables).advance((tree,), generation, count, inf)
+    assert jumped == advanced("tiles", (tree,), count, dynamics, generation)
 
 
 def cancelling_at_random(rng):
@@ -107,9 +107,9 @@ def test_a_tiny_budget_cancels_and_deadlines_change_no_cell(engine, rule):
 def test_collecting_many_times_within_one_jump_changes_no_cell():
     planes = square_soup(256)
     expected = advanced("tiles", planes, 4001)
-    assert (HashLife(CONWAY.tables).advance(planes[0], 0, 4001, inf),) == expected
+    assert HashLife(CONWAY.tables).advance(planes, 0, 4001, inf) == expected
     leave_room(_store.usage().in_use // 8)
-    assert (HashLife(CONWAY.tables).advance(planes[0], 0, 4001, inf),) == expected
+    assert HashLife(CONWAY.tables).advance(planes, 0, 4001, inf) == expected
 
 
 def test_results_of_one_rule_step_or_parity_never_serve_another():
@@ -121,8 +121,8 @@ def test_results_of_one_rule_step_or_parity_never_serve_another():
         for generation in (0, 1)
     ]
     for dynamics, generation, count in cases * 2:
-        jumped = HashLife(dynamics.tables).advance(planes[0], generation, count, inf)
-        assert (jumped,) == advanced("tiles", planes, count, dynamics, generation)
+        jumped = HashLife(dynamics.tables).advance(planes, generation, count, inf)
+        assert jumped == advanced("tiles", planes, count, dynamics, generation)
 
 
 def test_more_lengths_of_step_than_there_are_tags():
@@ -130,4 +130,4 @@ def test_more_lengths_of_step_than_there_are_tags():
     hashlife, rng = HashLife(CONWAY.tables), random.Random(0)
     for _ in range(1500):  # each takes about a hundred tags
         cells = rng.getrandbits(200)
-        assert hashlife.advance(glider, 0, 4 * cells, inf) == glider.translate(cells, cells)
+        assert hashlife.advance((glider,), 0, 4 * cells, inf) == (glider.translate(cells, cells),)

@@ -7,11 +7,11 @@ import pytest
 import wlgol
 from tests.engines.helpers import CONWAY, advanced, square_soup
 from wlgol import watch
-from wlgol._tree import Tree
-from wlgol.life.engines import Jumps, Tiles
+from wlgol.life.engines.engines import Jumps, Tiles
+from wlgol.life.engines.runner import ENGINES, Runner
 from wlgol.life.pattern import advance_with
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.life.runner import ENGINES, Runner
+from wlgol.trees._tree import Tree
 
 BLINKER = Tree.from_cells([(0, 0), (1, 0), (2, 0)])
 GLIDER = Tree.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
@@ -123,7 +123,7 @@ def test_ctrl_c_stops_endless_work_and_leaves_the_runner_sound(engine):
 
 
 @pytest.mark.parametrize(
-    ("rule", "cause"), [("/2/3", "more than two states"), ("B3/S23:T20,20", "a bounded grid")]
+    ("rule", "cause"), [("/2/3", "this rule"), ("B3/S23:T20,20", "a bounded grid")]
 )
 def test_hashlife_says_what_it_cannot_run(rule, cause):
     pattern = wlgol.Pattern.from_cells([(0, 0)]).with_rule(rule)

@@ -14,11 +14,11 @@ import pytest
 import wlgol
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
 from wlgol import watch
-from wlgol._hashlife import HashLife
-from wlgol._tree import Tree
+from wlgol.hashlife._hashlife import HashLife
+from wlgol.life.engines.runner import Runner
 from wlgol.life.rule import dynamics_of
-from wlgol.life.runner import Runner
 from wlgol.store import _store
+from wlgol.trees._tree import Tree
 
 SEEDS = dynamics_of(wlgol.Rule("B2/S"))
 
@@ -173,7 +173,7 @@ def test_an_edit_does_not_collect_the_cache_of_a_paused_jump():
 
     def jump(tree):
         with watch.watching(watcher):
-            HashLife(SEEDS.tables).advance(tree, 0, 2**40, math.inf)
+            HashLife(SEEDS.tables).advance((tree,), 0, 2**40, math.inf)
 
     with ThreadPoolExecutor(1) as pool:
         pool.submit(jump, square_soup(64)[0])

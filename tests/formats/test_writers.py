@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import wlgol
 from wlgol import LimitError, Pattern, PatternError, Rule
-from wlgol._tree import Tree
 from wlgol.formats.writing import losses
 from wlgol.life.pattern import assemble, occupied, painted, replace
+from wlgol.trees._tree import Tree
 
 GLIDER = wlgol.loads("#N Glider\n#C It moves.\nbo$2bo$3o!")
 RULES = ["Life", "B2-a/S12", "B03/S23", "B2/S34H", "W22", "/2/3", "345/2/256", "23/3/2:K90*,70"]

@@ -15,8 +15,8 @@ from PIL import Image
 
 import wlgol
 from wlgol import LimitError, Pattern, PatternError, Rule, RuleError
-from wlgol._tree import Tree
 from wlgol.life.pattern import assemble, painted, replace
+from wlgol.trees._tree import Tree
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 SIX_STATES = "345/2/6"

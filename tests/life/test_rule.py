@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wlgol import Rule, RuleError
-from wlgol.life import neighbourhoods as hoods
 from wlgol.life.dynamics import Grid
+from wlgol.life.families import neighbourhoods as hoods
 from wlgol.life.rule import LIFE, NAMED, dynamics_of
 
 LIFE_MAP = (

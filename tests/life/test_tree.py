@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wlgol import LimitError
-from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.store._store import collect, set_budget, usage
 from wlgol.trees._packing import pack, unpack
+from wlgol.trees._tree import Tree
 from wlgol.watch import Cancelled, watching
 
 LIMIT = 2**1024

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tests.render import naive
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Canvas, Scene

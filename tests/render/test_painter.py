@@ -9,8 +9,8 @@ import pytest
 import wlgol
 from tests.render import naive
 from tests.render.screen import GLIDER, NEXT_GLIDER, POISON, Buffer, Screen, mask_of, scene_of
-from wlgol._tree import Tree
 from wlgol.life.pattern import planes_of
+from wlgol.trees._tree import Tree
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Overlays

@@ -9,7 +9,7 @@ import pytest
 import wlgol
 from tests import naive_life
 from tests.tiles.universes import advanced, loaded, on_tiles, soup, to_cells, to_planes
-from wlgol.life.dynamics import Dynamics
+from wlgol.life.families.life_like import LifeLike
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 
@@ -37,7 +37,7 @@ def test_each_kernel_on_tables_near_and_far_from_totalistic(base, exceptions):
     table = bytearray(dynamics_of(Rule(base)).tables[0])
     for neighbourhood in rng.sample(range(1, 512), exceptions):
         table[neighbourhood] ^= 1
-    dynamics = Dynamics((bytes(table),))
+    dynamics = LifeLike((bytes(table),))
     cells = {}
     for band, density in enumerate([0.15, 0.5, 0.85]):  # so that every neighbourhood turns up
         cells |= soup(rng, (-30, 25 * band - 40, 60, 25), density=density)

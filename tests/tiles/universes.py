@@ -2,8 +2,7 @@
 
 import math
 
-from wlgol._life import TileEngine
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 
 def soup(rng, box, states=2, density=0.4):
@@ -33,7 +32,7 @@ def to_cells(planes):
 
 
 def loaded(dynamics, planes, generation=0, threads=1):
-    engine = TileEngine(dynamics, threads)
+    engine = dynamics.tile_stepper(threads)
     engine.load(planes, generation)
     return engine
 

@@ -6,8 +6,8 @@ import wlgol
 from wlgol.app import scenery
 from wlgol.app.scenery import Scenery
 from wlgol.formats.soup import soup
+from wlgol.life.engines.runner import Runner
 from wlgol.life.rule import LIFE, Rule
-from wlgol.life.runner import Runner
 from wlgol.view.theme import DARK
 
 

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from wlgol._tree import Tree
 from wlgol.desktop.stats import Durations, Stats
+from wlgol.trees._tree import Tree
 
 REFRESH = 1 / 60
 PLANES = (Tree.box(0, 0, 2, 2), Tree.box(1, 0, 2, 2))

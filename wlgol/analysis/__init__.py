@@ -10,9 +10,9 @@ from wlgol.analysis.apgcode import apgcode_of
 from wlgol.analysis.cycles import Cycle, find_cycle
 from wlgol.analysis.growth import growth_period
 from wlgol.analysis.history import Advance, samples
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with
 from wlgol.life.rule import dynamics_of
-from wlgol.life.runner import Runner
 from wlgol.watch import subtask
 
 DEFAULT_GENERATIONS = 100_000

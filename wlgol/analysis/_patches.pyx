@@ -9,9 +9,9 @@ Every patch lies within some 2×2 block of leaves, and each distinct block is lo
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol._tree cimport Tree
-from wlgol.store._scratch cimport MISSING, Memo
-from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SW, Id, breathe, leaf_rows
+from wlgol.trees._tree cimport Tree
+from wlgol.store._buffers cimport MISSING, Memo
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SW, Id, yield_and_poll, leaf_rows
 from wlgol.trees._squares cimport inner_block, side_by_side
 
 cdef enum:
@@ -44,7 +44,7 @@ cdef int search(const Id* block, int level, Memo seen, set found) except -1:
     for quarter in range(4):
         inner_block(block, quarter & 1, quarter >> 1, smaller)
         search(smaller, level - 1, seen, found)
-    return breathe()
+    return yield_and_poll()
 
 
 cdef int search_leaves(const Id* block, set found) except -1:

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
 
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 def spellings(tree: Tree, orientations: Iterable[tuple[bool, bool, bool]]) -> list[str]: ...

@@ -8,8 +8,8 @@ strip and abbreviated elsewhere. Cells are sorted, not drawn, so empty space cos
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport qsort
 
-from wlgol._tree cimport Tree
-from wlgol.store._scratch cimport Buffer
+from wlgol.trees._tree cimport Tree
+from wlgol.store._buffers cimport Buffer
 
 cdef enum:
     STRIP_ROWS = 5

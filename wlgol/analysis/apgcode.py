@@ -1,11 +1,9 @@
 """The canonical apgcode of a still life, oscillator or spaceship."""
 
-from functools import lru_cache
-from itertools import product
-
 from wlgol.analysis._wechsler import spellings
 from wlgol.analysis.cycles import Cycle, displacement
 from wlgol.analysis.history import Advance
+from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.rule import dynamics_of
 
@@ -29,9 +27,9 @@ def apgcode_of(cycle: Cycle, advance: Advance) -> str | None:
             return None
 
     # A code loads at generation 0, so under an alternating rule only even phases will do.
-    stride = len(dynamics.tables)
+    stride = dynamics.phase_count
     phase = advance(phase, phase.generation % stride)
-    orientations = _symmetries(dynamics.tables)
+    orientations = _on_squares(dynamics.symmetries)
     best: list[str] = []
     for _ in range(0, period, stride):
         if not phase.bbox or max(phase.bbox[2:]) > _LONGEST_SIDE:
@@ -51,16 +49,10 @@ def _prefix(cycle: Cycle, phase: Pattern) -> str:
     return f"xp{cycle.period}" if cycle.period > 1 else f"xs{phase.population}"
 
 
-@lru_cache(maxsize=16)
-def _symmetries(tables: tuple[bytes, ...]) -> list[tuple[bool, bool, bool]]:
-    """The orientations, as (transpose, flip_x, flip_y), that leave a rule unchanged."""
-    kept = []
-    for transpose, flip_x, flip_y in product((False, True), repeat=3):
-        images = [0]  # of each neighbourhood, built up one cell at a time
-        for y, x in product(range(3), repeat=2):
-            column, row = (y, x) if transpose else (x, y)
-            bit = 3 * (2 - row if flip_y else row) + (2 - column if flip_x else column)
-            images += [image | 1 << bit for image in images]
-        if all(bytes(table[image] for image in images) == table for table in tables):
-            kept.append((transpose, flip_x, flip_y))
-    return kept
+def _on_squares(symmetries: tuple[Orientation, ...]) -> list[tuple[bool, bool, bool]]:
+    """Those that are turns and flips of the square grid, as (transpose, flip_x, flip_y)."""
+    return [
+        (not each.xx, each.xx + each.xy < 0, each.yx + each.yy < 0)
+        for each in symmetries
+        if each in SQUARE.orientations
+    ]

@@ -21,7 +21,7 @@ from wlgol.app.settings import Settings
 from wlgol.app.state import State
 from wlgol.app.viewport import Viewport
 from wlgol.app.workspace import Workspace
-from wlgol.life.runner import Runner
+from wlgol.life.engines.runner import Runner
 from wlgol.view.chrome.part import Style
 
 ARROW_PAN = 40  # logical pixels

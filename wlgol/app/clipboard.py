@@ -89,7 +89,7 @@ def _text(state: State) -> str:
         return ""
     if dynamics.grid is None:
         planes = layers.moved(planes, -box[0], -box[1])
-    parity = pattern.generation % len(dynamics.tables)
+    parity = pattern.generation % dynamics.phase_count
     return dumps(
         assemble(planes, pattern.rule, parity, () if state.selection else pattern.comments)
     )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from wlgol._tree import Tree
 from wlgol.app.jobs import Job
 from wlgol.app.piece import MODES, Mode, Piece, span
 from wlgol.app.state import Selection, State
@@ -13,6 +12,7 @@ from wlgol.formats.soup import soup
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern, painted, planes_of
 from wlgol.life.rule import Rule, dynamics_of
+from wlgol.trees._tree import Tree
 
 Cell = tuple[int, int]
 Change = Callable[[Piece], Piece]

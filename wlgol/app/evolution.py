@@ -4,8 +4,8 @@ from math import inf
 from time import monotonic
 
 from wlgol.app.state import Moment
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with, occupied
-from wlgol.life.runner import Runner
 from wlgol.watch import checkpoint, subtask
 
 # A rewind keeps moments 1, 2, 4 and so on, up to this many generations before where it lands.

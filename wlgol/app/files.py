@@ -78,7 +78,7 @@ class Files:
 
     def hold(self, title: str, pattern: Pattern, warnings: tuple[str, ...]) -> None:
         ours = self._workspace.state.pattern.rule
-        mine, theirs = (dynamics_of(rule)._replace(grid=None) for rule in (ours, pattern.rule))
+        mine, theirs = (dynamics_of(rule).on_grid(None) for rule in (ours, pattern.rule))
         if mine != theirs:
             warnings += (f"{title} is in {pattern.rule}, but the rule here is {ours}",)
         self._workspace.warn(warnings)

@@ -1,10 +1,10 @@
 """Undo and redo."""
 
-from wlgol._tree import Tree
 from wlgol.app.state import State
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
 from wlgol.trees._packing import count_squares
+from wlgol.trees._tree import Tree
 
 MOST_STEPS = 4096
 # History is worth giving up only if it holds this share of the memory budget.

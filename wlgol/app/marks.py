@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from wlgol._tree import Tree
 from wlgol.app.jobs import Job, JobQueue
 from wlgol.app.piece import Piece
 from wlgol.life.dynamics import Box
+from wlgol.trees._tree import Tree
 from wlgol.view.scene import Overlays
 
 _Wanted = tuple[Piece | None, tuple[int, int] | None, Box | None]

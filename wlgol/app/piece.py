@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from wlgol._tree import Tree
 from wlgol.life import planes as layers
 from wlgol.life.dynamics import Box, Grid
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, planes_of, replace
 from wlgol.life.rule import dynamics_of
-from wlgol.life.runner import Runner
+from wlgol.trees._tree import Tree
 
 Mode = Literal["add", "toggle", "replace"]
 MODES: tuple[Mode, ...] = ("add", "toggle", "replace")
@@ -67,9 +67,9 @@ class Piece(NamedTuple):
 
     def advanced(self, pattern: Pattern) -> "Piece":
         """The next phase under the pattern's rule, alone on the plane, in the same box."""
-        dynamics = dynamics_of(pattern.rule)._replace(grid=None)
+        dynamics = dynamics_of(pattern.rule).on_grid(None)
         # Under a rule that alternates, only an even count leaves the cells fit to be put back.
-        count = len(dynamics.tables)
+        count = dynamics.phase_count
         planes = layers.with_states(self.planes, dynamics)
         return Piece(Runner().advance(dynamics, planes, pattern.generation, count)[0], self.box)
 

@@ -7,7 +7,7 @@ from wlgol.app.evolution import evolved, rewound
 from wlgol.app.jobs import Job
 from wlgol.app.state import Moment, State
 from wlgol.app.workspace import Workspace
-from wlgol.life.runner import Runner
+from wlgol.life.engines.runner import Runner
 
 SPEEDS = (
     *(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 240, 480),

@@ -7,9 +7,9 @@ from math import ceil
 from wlgol.errors import LimitError
 from wlgol.formats.soup import soup
 from wlgol.life.dynamics import Box
+from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, assemble, occupied, planes_of
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.life.runner import Runner
 from wlgol.view.camera import Camera
 from wlgol.view.palette import mix
 from wlgol.view.scene import Canvas, Scene

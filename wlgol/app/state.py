@@ -5,10 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from wlgol._tree import Tree
 from wlgol.app.piece import Piece
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
+from wlgol.trees._tree import Tree
 
 THIN_EVERY = 8
 MOST_MOMENTS = 512

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from wlgol.cli.console import Printer, UsageError, progress, report, warn
 from wlgol.errors import WlgolError
-from wlgol.life.generations import parse_generations
+from wlgol.life.counts import parse_generations
 
 if TYPE_CHECKING:
     from fractions import Fraction

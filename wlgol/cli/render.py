@@ -82,8 +82,8 @@ def _is_animation(path: Path, args: argparse.Namespace) -> bool:
 
 def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> list["Pattern"]:
     """All are computed before any is drawn, since together they decide the picture's extent."""
+    from wlgol.life.engines.runner import Runner
     from wlgol.life.pattern import advance_with
-    from wlgol.life.runner import Runner
     from wlgol.store._store import require
 
     most = count or DEFAULT_FRAMES

@@ -26,9 +26,9 @@ def execute(args: argparse.Namespace) -> int:
     from wlgol.app.scenery import Scenery
     from wlgol.desktop.stats import Stats
     from wlgol.desktop.wallpaper import Wallpaper
+    from wlgol.life.engines.runner import Runner
     from wlgol.life.pattern import Pattern
     from wlgol.life.rule import LIFE, Rule
-    from wlgol.life.runner import Runner
     from wlgol.view.theme import THEMES
 
     subject: Pattern | Rule

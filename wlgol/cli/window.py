@@ -36,7 +36,7 @@ def execute(args: argparse.Namespace) -> int:
     from wlgol.desktop.folders import settings_file
     from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
-    from wlgol.life.runner import Runner
+    from wlgol.life.engines.runner import Runner
 
     gc.freeze()  # so that no collection during a frame has to look through them
     gc.enable()

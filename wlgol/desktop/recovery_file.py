@@ -18,7 +18,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from wlgol._tree import Tree
 from wlgol.app.files import Opened
 from wlgol.app.state import Document, FileVersion, Moment, State
 from wlgol.app.viewport import Outlook
@@ -27,6 +26,7 @@ from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern, assemble, planes_of
 from wlgol.life.rule import Rule
 from wlgol.trees._packing import pack, unpack
+from wlgol.trees._tree import Tree
 
 VERSION = 1
 HEADER = "wlgol.json"

@@ -1,3 +1,3 @@
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 def changes_of(tree: Tree) -> Tree: ...

@@ -9,8 +9,8 @@ on it and on the square to its west, so the work is memoised on that pair.
 
 from libc.stdint cimport uint16_t
 
-from wlgol._tree cimport Tree, grown, tree_of
-from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.trees._tree cimport Tree, grown, tree_of
+from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport (
     EMPTY,
     LEAF_LEVEL,

@@ -1,6 +1,6 @@
-from wlgol._tree import Tree
 from wlgol.formats.source import Source, StateCheck
 from wlgol.life.planes import Planes
+from wlgol.trees._tree import Tree
 
 def read_nodes(
     source: Source, start: int, plane: int, check_state: StateCheck

@@ -14,16 +14,16 @@ A square's `value` is that word, or its Id from LEAF_LEVEL up. Either is 0 when 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from wlgol._tree cimport MAX_LEVEL, Tree, grown, tree_of
+from wlgol.trees._tree cimport MAX_LEVEL, Tree, grown, tree_of
 from wlgol.formats._cursor cimport Cursor, is_digit
 from wlgol.formats._output cimport Output, make_room, put, put_number
 from wlgol.formats._pen cimport MAX_PLANES
-from wlgol.store._scratch cimport MISSING, Buffer, Memo
+from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
-    breathe,
+    yield_and_poll,
     children,
     leaf_rows,
     make_leaf,
@@ -31,7 +31,7 @@ from wlgol.store._store cimport (
 )
 
 from wlgol.errors import LimitError, PatternError
-from wlgol.life import generations
+from wlgol.life import counts
 from wlgol.store._store import writes
 
 cdef enum:
@@ -39,7 +39,7 @@ cdef enum:
     BITMAP_SIDE = 8
     MAX_STATE = 255
 
-cdef int DEEPEST = generations.MAX_BITS
+cdef int DEEPEST = counts.MAX_BITS
 
 
 cdef struct Square:
@@ -282,7 +282,7 @@ cdef class Writer:
         for index in range(4):
             put(self.output, c" ")
             put_number(self.output, numbers[index])
-        breathe()
+        yield_and_poll()
         return self.end_line()
 
     cdef int end_line(self) except -1 nogil:

@@ -1,6 +1,6 @@
 from typing import final
 
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 @final
 class Pen:

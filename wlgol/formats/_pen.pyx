@@ -9,7 +9,7 @@ cimport cython
 
 from wlgol.trees._builder cimport Builder
 
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 from wlgol.formats.limits import limited
 from wlgol.watch import checkpoint
 

@@ -1,6 +1,6 @@
-from wlgol._tree import Tree
 from wlgol.formats.source import Emit
 from wlgol.life.planes import Planes
+from wlgol.trees._tree import Tree
 
 def write_runs(
     anywhere: Tree, changes: Planes, left: int, top: int, lettered: bool, emit: Emit

@@ -10,9 +10,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.formats._output cimport Output, digit_count, make_room, put, put_number
-from wlgol.store._scratch cimport Buffer
+from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport LEAF_SIDE, leaf_rows
 from wlgol.trees._bands cimport Bands
 

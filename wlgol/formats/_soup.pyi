@@ -1,4 +1,4 @@
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 def random_leaves(
     left: int, top: int, width: int, height: int, density: int, seed: int

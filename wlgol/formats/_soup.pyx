@@ -9,7 +9,7 @@ fresh word of fair bits: OR takes a share p to (1 + p) / 2, and AND takes it to 
 
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 
-from wlgol._tree cimport tree_of
+from wlgol.trees._tree cimport tree_of
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, make_leaf, make_node
 
 from wlgol.store._store import writes

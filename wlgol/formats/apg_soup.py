@@ -8,9 +8,9 @@ import struct
 from hashlib import sha256
 from typing import NamedTuple, final
 
-from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.formats.symmetries import SYMMETRIES, spelling_among, symmetrised
+from wlgol.trees._tree import Tree
 
 _STRIP_WIDTHS = {"8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
 SOUP_SYMMETRIES = (*SYMMETRIES, *_STRIP_WIDTHS)

@@ -1,7 +1,7 @@
 """The limits on pattern files, the same for reading and for writing."""
 
 from wlgol.errors import LimitError
-from wlgol.life.generations import MAX_BITS
+from wlgol.life.counts import MAX_BITS
 
 MAX_TEXT = 256 << 20
 MAX_RUN = 1 << 31

@@ -9,6 +9,7 @@ from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import Planes, moved
+from wlgol.life.rule import dynamics_of
 
 _DROP = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin
 
@@ -50,9 +51,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
 
 def write(pattern: Pattern, emit: Emit) -> None:
     planes = moved(planes_of(pattern), 0, -_DROP)
-    # Golly's reader for Generations wants states in the leaves, even if there are only two.
-    generations = pattern.rule.states > 2 or str(pattern.rule)[0] not in "BMW"
-    chunks = write_nodes(planes, by_state=generations)
+    chunks = write_nodes(planes, by_state=dynamics_of(pattern.rule).states_in_leaves)
     generation = f"#G {pattern.generation}\n" if pattern.generation else ""
     comments = comment_lines(pattern.comments, "#C ")
     emit(f"[M2] (wlgol)\n#R {pattern.rule}\n{generation}{comments}".encode())

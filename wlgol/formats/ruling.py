@@ -1,6 +1,5 @@
 """Settles which rule a file runs under, and fits its cells to that rule's states and grid."""
 
-from wlgol._tree import Tree
 from wlgol.errors import PatternError, RuleError
 from wlgol.formats.source import Source
 from wlgol.life import planes as layers
@@ -9,6 +8,7 @@ from wlgol.life.pattern import Pattern, assemble, occupied
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.life.rule_names import without_marks
+from wlgol.trees._tree import Tree
 
 _WALL = 6  # the one state of a History or Super rule that is more than a mark
 

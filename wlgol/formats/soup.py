@@ -3,12 +3,12 @@
 import os
 import re
 
-from wlgol._tree import Tree
 from wlgol.errors import PatternError
 from wlgol.formats._soup import random_leaves
 from wlgol.formats.limits import integer
 from wlgol.formats.symmetries import DIAGONAL_GROUPS, SQUARE_GROUPS, SYMMETRIES, symmetrised
 from wlgol.store._store import require
+from wlgol.trees._tree import Tree
 
 _CERTAIN = 1 << 32
 _SEEDS = 1 << 64

@@ -139,7 +139,7 @@ def _losses(
         left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
         if left or top:
             lost.append(f"the position ({left}, {top})")
-    phase = pattern.generation % len(dynamics_of(pattern.rule).tables)
+    phase = pattern.generation % dynamics_of(pattern.rule).phase_count
     if "generation" in chosen.lacks and (phase if serious_only else pattern.generation):
         lost.append(f"the generation ({pattern.generation})")
     return (f"{subject} cannot hold {' or '.join(lost)}",) if lost else ()

@@ -1,7 +1,17 @@
-"""A rule as the engines see it, whatever its spelling was."""
+"""The one interface through which the rest of wlgol asks about a rule.
 
-from typing import Literal, NamedTuple
+Each module of `life/families` subclasses `Dynamics`. No other code asks which family a rule is of.
+"""
 
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from copy import copy
+from typing import Literal, NamedTuple, Protocol, Self
+
+from wlgol.life.orientation import SQUARE, Lattice, Orientation
+from wlgol.trees._tree import Tree
+
+Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
 Box = tuple[int, int, int, int]  # left, top, width, height
 
 
@@ -25,26 +35,120 @@ class Grid(NamedTuple):
         return -(self.height // 2)
 
 
-class Dynamics(NamedTuple):
-    """Transition tables, the number of states, and the grid.
+class TileStepper(Protocol):
+    """Holds a pattern in tiles, and steps it a generation at a time."""
 
-    A table has one byte, 0 or 1, for each of the 512 neighbourhoods of state-1 cells:
+    @property
+    def tile_count(self) -> int: ...
 
-        bit 8  7  6       NW N NE
-            5  4  3       W  C  E
-            2  1  0       SW S SE
+    def load(self, planes: Planes, generation: int) -> None:
+        """Start from here. It costs nothing if this is what the tiles hold."""
 
-    Entry 0 is always 0. A B0 rule is already rewritten for cells stored against an empty
-    background, and so may need two tables: generation g steps by `tables[g % len(tables)]`.
-    With more than two states, a cell in state 1 that does not survive goes to state 2 and ages
-    until it passes `states - 1` and dies. Only a cell in state 0 can be born.
+    def run(self, count: int, seconds: float) -> int:
+        """Do from 1 to `count` generations, in about `seconds` at most, and say how many."""
+
+    def planes(self) -> Planes: ...
+
+
+class HashLifeStepper(Protocol):
+    def advance(
+        self, planes: Planes, generation: int, count: int, deadline: float
+    ) -> Planes | None:
+        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
+
+
+class Dynamics(ABC):
+    """What a rule does, whatever its spelling. It is immutable, and equal if it does the same.
+
+    Empty space always stays empty: a rule with B0 is rewritten for the cells that differ from the
+    background.
     """
 
-    tables: tuple[bytes, ...]
     states: int = 2
     grid: Grid | None = None
 
+    @abstractmethod
+    def identity(self) -> Hashable:
+        """All that decides the evolution, but for the grid."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Dynamics):
+            return NotImplemented
+        same_kind = type(self) is type(other) and self.grid == other.grid
+        return same_kind and self.identity() == other.identity()
+
+    def __hash__(self) -> int:
+        return hash((self.identity(), self.grid))
+
+    def on_grid(self, grid: Grid | None) -> Self:
+        """The same rule on another grid, or on the plane."""
+        moved = copy(self)
+        moved.grid = grid
+        return moved
+
+    # States
+
     @property
     def plane_count(self) -> int:
-        """Bit planes needed to hold a state. Plane i holds bit i."""
+        """The bit planes needed to hold a state."""
         return (self.states - 1).bit_length()
+
+    @property
+    def colours(self) -> tuple[int, ...] | None:
+        """0xRRGGBB for each state from 0, if the rule has colours of its own."""
+        return None
+
+    def state_name(self, state: int) -> str | None:
+        return None
+
+    @property
+    def has_marks(self) -> bool:
+        """Whether plane 0 holds the live cells of a two-state rule, and the others mark cells."""
+        return False
+
+    # Space and time
+
+    @property
+    def reach(self) -> int:
+        """The farthest, along an axis, that a cell can affect another in one generation."""
+        return 1
+
+    @property
+    def phase_count(self) -> int:
+        """2 if odd and even generations step differently, as under most B0 rules; else 1."""
+        return 1
+
+    @property
+    def lattice(self) -> Lattice:
+        return SQUARE
+
+    @property
+    @abstractmethod
+    def symmetries(self) -> tuple[Orientation, ...]:
+        """The lattice's orientations in which, on the plane, every pattern evolves alike."""
+
+    # Files
+
+    @property
+    def text(self) -> str | None:
+        """The rule file that must travel with the spelling, if that alone does not define it."""
+        return None
+
+    @property
+    def states_in_leaves(self) -> bool:
+        """Whether Golly wants macrocell leaves of 2×2 states, rather than 8×8 pictures."""
+        return True
+
+    # Stepping
+
+    @property
+    def two_state_tables(self) -> tuple[bytes, ...] | None:
+        """For a two-state rule over 3×3 cells, the 512-entry table of each phase."""
+        return None
+
+    @abstractmethod
+    def tile_stepper(self, threads: int) -> TileStepper: ...
+
+    def hashlife_stepper(self, threads: int) -> HashLifeStepper | None:
+        """None if HashLife cannot run this family. It is never asked for a bounded grid."""
+        return None

@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, final
 
-from wlgol._tree import Tree
 from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as layers
+from wlgol.life.counts import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.dynamics import Box
-from wlgol.life.generations import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.trees._packing import pack, unpack
+from wlgol.trees._tree import Tree
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from wlgol.life.runner import Runner
+    from wlgol.life.engines.runner import Runner
 
 _PICKLE_VERSION = 1
 
@@ -113,7 +113,7 @@ class Pattern:
         threads: int | None = None,
     ) -> Pattern:
         """The pattern that many generations later. Every engine gives the same cells."""
-        from wlgol.life.runner import Runner
+        from wlgol.life.engines.runner import Runner
 
         generations = index(generations)
         if generations < 0:
@@ -190,7 +190,7 @@ class Pattern:
         return _unpickle, (_PICKLE_VERSION, parts)
 
     def _identity(self) -> tuple[Planes, Rule, int]:
-        phase = self._generation % len(dynamics_of(self._rule).tables)
+        phase = self._generation % dynamics_of(self._rule).phase_count
         return self._planes, self._rule, phase
 
     def _reoriented(self, turn: Callable[[Tree], Tree]) -> Pattern:

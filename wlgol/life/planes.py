@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import reduce
 from operator import or_
 
-from wlgol._tree import Tree
 from wlgol.life.dynamics import Box, Dynamics, Grid
-
-Planes = tuple[Tree, ...]
+from wlgol.life.dynamics import Planes as Planes
+from wlgol.trees._tree import Tree
 
 
 def occupied(planes: Planes) -> Tree:

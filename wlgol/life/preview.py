@@ -4,8 +4,8 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
-from wlgol._tree import Tree
 from wlgol.trees._shades import shades
+from wlgol.trees._tree import Tree
 
 _LONGEST_SIDE = 512
 _LARGEST_CELL = 12

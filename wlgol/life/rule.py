@@ -3,12 +3,11 @@
 from functools import lru_cache
 
 from wlgol.errors import RuleError
+from wlgol.life import families
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.rule_grids import parse_grid, spell_grid
 from wlgol.life.rule_names import NAMED, named_rule, why_unknown, without_marks
-from wlgol.life.rule_notations import parse_transitions
 
-__all__ = ["LIFE", "NAMED", "Rule", "dynamics_of"]
+__all__ = ["LIFE", "NAMED", "Rule", "dynamics_of", "restore_rule"]
 
 _MAX_LENGTH = 250  # well past the longest rule in any supported notation
 _SHOWN_LENGTH = 100
@@ -61,6 +60,11 @@ def dynamics_of(rule: Rule) -> Dynamics:
     return rule._dynamics
 
 
+def restore_rule(spelling: str, text: str | None) -> Rule:
+    """A stored rule, from its spelling and the `text` of its dynamics."""
+    return Rule(spelling)
+
+
 @lru_cache(maxsize=256)
 def _parse(text: str) -> tuple[str, Dynamics]:
     try:
@@ -74,25 +78,12 @@ def _parse_compact(text: str) -> tuple[str, Dynamics]:
     if len(text) > _MAX_LENGTH:
         raise RuleError("too long to be a rule")
     stem, _, suffix = text.partition(":")
-    transitions = parse_transitions(named_rule(stem) or stem)
-    if transitions is None:
-        if base := without_marks(text):
-            spelling, _ = _parse_compact(base)
-            raise RuleError(f"its marks are not supported; its live cells follow {spelling}")
-        raise RuleError(why_unknown(stem))
-    grid = parse_grid(suffix) if suffix else None
-    dynamics = Dynamics(_against_empty_background(transitions.table), transitions.states, grid)
-    return transitions.spelling + spell_grid(grid), dynamics
-
-
-def _against_empty_background(table: bytes) -> tuple[bytes, ...]:
-    """Rewrite a rule with B0, which would fill the plane, for cells that differ from the plane."""
-    if not table[0]:
-        return (table,)
-    inverted_output = bytes(1 - state for state in table)
-    if table[-1]:  # the background stays on: invert both what is read and what is written
-        return (inverted_output[::-1],)
-    return inverted_output, table[::-1]  # it blinks: invert on the way out, then on the way in
+    if parsed := families.parse(named_rule(stem) or stem, suffix):
+        return parsed
+    if base := without_marks(text):
+        spelling, _ = _parse_compact(base)
+        raise RuleError(f"its marks are not supported; its live cells follow {spelling}")
+    raise RuleError(why_unknown(stem))
 
 
 LIFE = Rule("B3/S23")

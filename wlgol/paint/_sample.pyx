@@ -23,7 +23,7 @@ from libc.math cimport ldexpf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.paint._planes cimport (
     BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Planes, allocate, block_words, slide
 )

@@ -16,7 +16,7 @@ from wlgol.paint._pixels cimport Rect, encloses, rect_at
 from wlgol.paint._planes cimport BLOCK_LEVEL, BLOCK_SIDE, Planes, bits_between, block_words
 from wlgol.paint._sample cimport SHADE_PLANES, Coordinate, Sampler
 
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 SHADES = (1 << SHADE_PLANES) - 1
 cdef object NOTHING = Tree()

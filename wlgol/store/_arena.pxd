@@ -22,7 +22,7 @@ cdef struct Node:
     Id children[4]
     Id results[2]  # indexed by FULL and PARTIAL
     uint16_t tags[2]  # the rule and step that each result is for; 0 if there is none
-    uint32_t census  # see _census.pyx; 0 until someone asks
+    uint32_t census  # see _populations.pyx; 0 until someone asks
 
 cdef union Square:
     Node node
@@ -50,7 +50,7 @@ cdef Arena arena
 cdef size_t id_bound() noexcept nogil  # no id from here up is taken
 cdef bint reserve(size_t ids) noexcept nogil  # may move the arena; False if the system refuses
 
-# These two call `check_in`, and change nothing if it raises.
+# These two call `poll_cancel`, and change nothing if it raises.
 cdef int resize_index(size_t capacity) except -1 nogil
 cdef int keep_only(
     const Id* roots, size_t count, bint keep_results, size_t factor, size_t spare, size_t most

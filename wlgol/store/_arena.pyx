@@ -19,7 +19,7 @@ from posix.mman cimport (
     PROT_READ, PROT_WRITE, madvise, mmap, mremap, munmap,
 )
 
-from wlgol.store._turn cimport check_in
+from wlgol.store._turn cimport poll_cancel
 
 cdef extern from *:
     int bit_count "__builtin_popcountll"(uint64_t bits) noexcept nogil
@@ -117,7 +117,7 @@ cdef int touch(Index* index) except -1 nogil:
     cdef size_t page
     for page in range(index.size // PAGE_SLOTS):
         index.slots[page * PAGE_SLOTS] = 0
-        check_in()
+        poll_cancel()
     return 0
 
 
@@ -137,7 +137,7 @@ cdef int replace_index(const uint64_t* members, size_t capacity) except -1 nogil
             if members[word]:
                 index_word(&index, word, members[word])
             if not (word + 1) * 64 & CHECK_IN_MASK:
-                check_in()
+                poll_cancel()
         index, arena.index = arena.index, index
         arena.capacity = capacity
     finally:
@@ -161,7 +161,7 @@ cdef int mark(Marking* marking, const Id* squares, size_t count) except -1 nogil
             marking.marks[squares[i] >> 6] |= 1ULL << (squares[i] & 63)
             marking.count += 1
             if not marking.count & CHECK_IN_MASK:
-                check_in()
+                poll_cancel()
             if not has_bit(arena.is_leaf, squares[i]):
                 prefetch(arena.squares + squares[i])
                 fresh[fresh_count] = squares[i]

@@ -37,23 +37,23 @@ cdef int make_leaves(const uint16_t* rows, Id* leaves, size_t count) except -1 n
 
 # For a writer that works long without making nodes: gives other threads their turn and calls
 # `watch.checkpoint`, if either is due. Cheap enough to call every few microseconds.
-cdef int breathe() except -1 nogil
+cdef int yield_and_poll() except -1 nogil
 
 # Memory outside the store that counts against the budget, such as tiles and arrays.
 cdef int charge(size_t size) except -1 nogil
 cdef void refund(size_t size) noexcept nogil
 
 # For HashLife, which interns squares by itself and cannot wait for its end to collect. Every id
-# that the caller still needs must be in a Root or a Scratch, and it must hold no pointer into the
+# that the caller needs must be in a Root or TemporaryRoots, and it holds no pointer into the
 # arena. This breathes, collects if memory is short, and returns how many squares may be added
 # before the next call: `needed` at least.
-cdef Py_ssize_t rest(size_t needed) except -1 nogil
+cdef Py_ssize_t safepoint(size_t needed) except -1 nogil
 
 # Lets so many squares of garbage pile up, budget allowing, as they are a cache.
 cdef void postpone_collection(size_t garbage) noexcept
 
 
-cdef class Scratch:
+cdef class TemporaryRoots:
     # An array of ids, all EMPTY at first, that are kept from collection inside a `with` block.
     cdef Id* ids
     cdef size_t count

@@ -4,7 +4,7 @@ Squares are immutable and hash-consed, so readers need no lock. A function that 
 decorated with `writes`, and runs in the writer's turn (_turn.pyx). Until it returns, its ids are
 in C variables that the collector cannot see: it is *exposed*, even while it is paused for another
 writer. Collection waits for a moment when nobody is exposed, which is usually the start of a
-`writes` call, and keeps what each Root and Scratch reaches.
+`writes` call, and keeps what each Root and TemporaryRoots reaches.
 
 Garbage is collected once it far outweighs what lives, so a small pattern stays small. A writer that
 meets the budget is unwound, and run again after a collection that drops HashLife's results too.
@@ -18,8 +18,8 @@ from wlgol.store._arena cimport (
     Square, first_slot, intern_leaf, intern_node, is_blank, keep_only,
     leaf_hash, node_hash, prefetch, reserve, resize_index,
 )
-from wlgol.store._census cimport census_density, census_population, forget_dead
-from wlgol.store._turn cimport check_in, enter, forget_waiters, hand_over, leave, share, turn
+from wlgol.store._populations cimport census_density, census_population, forget_dead
+from wlgol.store._turn cimport poll_cancel, enter, forget_waiters, hand_over, leave, share, turn
 
 import functools
 import os
@@ -105,7 +105,7 @@ def writes(function):
 cdef object write(function, tuple args, dict keywords):
     global selfish
     cdef unsigned long handovers
-    # With a Scratch about, HashLife is paused in mid-step, and the garbage is its cache.
+    # With a TemporaryRoots about, HashLife is paused in mid-step, and the garbage is its cache.
     if arena.count > collect_at and not exposed and not scratches:
         sweep(True)
     try:
@@ -151,15 +151,15 @@ os.register_at_fork(
 )
 
 
-cdef int breathe() except -1 nogil:
+cdef int yield_and_poll() except -1 nogil:
     if not selfish:
         share()
-    return check_in()
+    return poll_cancel()
 
 
 cdef int renew_allowance() except -1 nogil:
     global allowance
-    breathe()
+    yield_and_poll()
     make_room(BREATH)
     allowance = BREATH
     return 0
@@ -226,18 +226,18 @@ cdef int make_leaves(const uint16_t* rows, Id* leaves, size_t count) except -1 n
     return 0
 
 
-cdef Py_ssize_t rest(size_t needed) except -1 nogil:
+cdef Py_ssize_t safepoint(size_t needed) except -1 nogil:
     global allowance, exposed
     if turn.depth > 1:  # an outer function is exposed
-        breathe()
+        yield_and_poll()
     else:
         exposed -= 1
         try:
-            breathe()
+            yield_and_poll()
             # The last sixteenth is left for edits, which could not collect while we are paused.
             if arena.count + needed > affordable() // 16 * 15:
                 with gil:
-                    relieve(needed)
+                    collect_under_pressure(needed)
         finally:
             exposed += 1
     make_room(needed)
@@ -248,7 +248,7 @@ cdef Py_ssize_t rest(size_t needed) except -1 nogil:
 # Collecting
 
 
-cdef int relieve(size_t needed) except -1:
+cdef int collect_under_pressure(size_t needed) except -1:
     """Free a good share of the budget, at the cost of HashLife's results if need be."""
     reclaim(True)
     if arena.count + needed > affordable() // 2:
@@ -261,7 +261,7 @@ cdef int relieve(size_t needed) except -1:
 cdef int outwait_exposed() except -1:
     while exposed:
         hand_over()
-        check_in()
+        poll_cancel()
     return 0
 
 
@@ -273,7 +273,7 @@ cdef int reclaim(bint keep_results) except -1:
 cdef int sweep(bint keep_results) except -1:
     """Collect now. The caller has the turn, and nobody is exposed."""
     global allowance, collect_at, rebuilding, survivors
-    cdef Scratch scratch
+    cdef TemporaryRoots scratch
     cdef size_t i, count = pin_capacity
     for scratch in scratches:
         count += scratch.count
@@ -351,7 +351,7 @@ cdef class Root:
         return census_population(self.id, self.level)
 
 
-cdef class Scratch:
+cdef class TemporaryRoots:
     def __cinit__(self, size_t count):
         self.ids = <Id*>PyMem_Calloc(count, sizeof(Id))
         if not self.ids:

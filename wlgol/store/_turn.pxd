@@ -12,4 +12,4 @@ cdef int leave() except -1
 cdef int hand_over() except -1  # lets every waiting thread have a turn, and takes it back
 cdef int forget_waiters() except -1  # in a forked child, where their threads do not exist
 cdef int share() except -1 nogil  # hands over if another thread's turn is due
-cdef int check_in() except -1 nogil  # calls `watch.checkpoint` if that is due
+cdef int poll_cancel() except -1 nogil  # calls `watch.checkpoint` if that is due

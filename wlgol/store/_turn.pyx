@@ -121,7 +121,7 @@ cdef int share() except -1 nogil:
     return 0
 
 
-cdef int check_in() except -1 nogil:
+cdef int poll_cancel() except -1 nogil:
     global next_checkpoint
     if now() >= next_checkpoint:
         with gil:

@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 from typing import final
 
-from wlgol._tree import Tree
 from wlgol.tiles._rim import Rim
 from wlgol.tiles._tiles import TileMap
+from wlgol.trees._tree import Tree
 
 @final
 class Ledger:

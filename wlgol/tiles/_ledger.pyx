@@ -10,10 +10,11 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from wlgol._tree cimport Tree, grown
-from wlgol.store._scratch cimport Buffer
+from wlgol.trees._tree cimport Tree, grown
+from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport (
-    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, breathe, children, leaf_rows, make_leaves, make_node,
+    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, yield_and_poll, children, leaf_rows, make_leaves,
+    make_node,
 )
 from wlgol.tiles._rim cimport is_on_rim
 from wlgol.tiles._tiles cimport (
@@ -99,7 +100,7 @@ cdef object count_tiles(Id square, int level, dict known):
         return count_few_tiles(square, level)
     count = known.get(square)
     if count is None:
-        breathe()
+        yield_and_poll()
         count = 0
         for quadrant in range(4):
             count += count_tiles(children(square)[quadrant], level - 1, known)
@@ -157,7 +158,7 @@ cdef int write_tile(Ledger ledger, const Squares* new, int64_t x, int64_t y, int
         make_room(ledger, ledger.roots[slot])
     if ledger.written % MANY == 0:
         with nogil:  # lets other Python threads run
-            breathe()
+            yield_and_poll()
 
     cdef Tile tile = tiles.obtain(x, y)
     cdef Layer* cells = cells_of(tiles, tile, slot)

@@ -15,7 +15,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from wlgol.store._store cimport breathe, charge, refund
+from wlgol.store._store cimport yield_and_poll, charge, refund
 
 
 cdef extern from "<stdlib.h>" nogil:
@@ -178,7 +178,7 @@ cdef class TileMap:
 
 cdef inline int pace(size_t tile) except -1 nogil:
     """For a loop over all tiles, which may be millions."""
-    return breathe() if tile % BREATH == BREATH - 1 else 0
+    return yield_and_poll() if tile % BREATH == BREATH - 1 else 0
 
 
 cdef inline int opposite(int direction) noexcept nogil:

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol._tree cimport Tree
-from wlgol.store._scratch cimport Buffer
+from wlgol.trees._tree cimport Tree
+from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport Id
 
 

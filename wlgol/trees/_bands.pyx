@@ -8,7 +8,7 @@ and the strips of leaves are the bands. Each node is visited twice and gaps cost
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
-from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows
 
 from wlgol.errors import LimitError

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from wlgol.store._scratch cimport Buffer, Memo
+from wlgol.store._buffers cimport Buffer, Memo
 
 cdef enum:
     NEAR_BITS = 62  # a Builder takes coordinates from -2^62 up to 2^62

@@ -4,7 +4,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from wlgol._tree import Tree
+from wlgol.trees._tree import Tree
 
 @final
 class Builder:

@@ -10,8 +10,8 @@ from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from wlgol._tree cimport Tree
-from wlgol.store._scratch cimport MISSING
+from wlgol.trees._tree cimport Tree
+from wlgol.store._buffers cimport MISSING
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, make_leaves
 from wlgol.trees._graft cimport Placed, grafted
 

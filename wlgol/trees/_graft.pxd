@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.store._store cimport Id
 
 

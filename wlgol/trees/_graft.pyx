@@ -4,7 +4,7 @@ The squares are sorted into quarters, and the quarters into quarters. So each no
 made exactly once, and a quarter that receives nothing is kept as it is, unvisited.
 """
 
-from wlgol._tree cimport grown, tree_of
+from wlgol.trees._tree cimport grown, tree_of
 from wlgol.store._store cimport children, make_node
 
 cdef enum:

@@ -15,11 +15,12 @@ from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from wlgol._tree cimport MAX_LEVEL, Tree, tree_of
+from wlgol.trees._tree cimport MAX_LEVEL, Tree, tree_of
 from wlgol.store._arena cimport id_bound
-from wlgol.store._scratch cimport Buffer
+from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, breathe, children, leaf_rows, make_leaf,
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, yield_and_poll, children, leaf_rows,
+    make_leaf,
     make_node,
 )
 
@@ -27,7 +28,7 @@ from wlgol.errors import PatternError
 from wlgol.store._store import writes
 
 cdef enum:
-    RECORDS_PER_BREATH = 256
+    RECORDS_PER_POLL = 256
 
 
 cdef union Body:
@@ -74,7 +75,7 @@ cdef class Numbering:
         self.count += 1
         self.numbers[square] = self.count
         self.size += sizeof(level) + body_size(level)
-        return 0 if self.count % RECORDS_PER_BREATH else breathe()
+        return 0 if self.count % RECORDS_PER_POLL else yield_and_poll()
 
     cdef int write(self, Id square, uint16_t level, char** cursor) except -1 nogil:
         """Walk as `visit` did, so that the records come in the order of their numbers."""
@@ -92,7 +93,7 @@ cdef class Numbering:
         memcpy(cursor[0] + sizeof(level), &body, body_size(level))
         cursor[0] += sizeof(level) + body_size(level)
         self.written += 1
-        return 0 if self.written % RECORDS_PER_BREATH else breathe()
+        return 0 if self.written % RECORDS_PER_POLL else yield_and_poll()
 
 
 # These make no squares, but only a writer may read them without the GIL.

@@ -5,7 +5,7 @@ The walk stops at squares of one pixel, so its cost follows the picture and not 
 
 from libc.stdint cimport uint8_t, uint16_t
 
-from wlgol._tree cimport Tree
+from wlgol.trees._tree cimport Tree
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SE, Id, children, density, leaf_rows
 
 cdef enum:

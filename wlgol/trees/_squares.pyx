@@ -11,9 +11,9 @@ which half of the square the offset falls in, and the lowest four bits place it 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from wlgol.store._scratch cimport MISSING, Memo
+from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, breathe, children, leaf_rows, make_leaf,
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, yield_and_poll, children, leaf_rows, make_leaf,
     make_node,
 )
 
@@ -27,7 +27,7 @@ cdef inline Id remember(
     cdef Id node = make_node(quarters[NW], quarters[NE], quarters[SW], quarters[SE])
     memo.put(first, second, node)
     if level >= BREATHING_LEVEL:
-        breathe()
+        yield_and_poll()
     return node
 
 

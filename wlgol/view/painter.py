@@ -1,8 +1,8 @@
 """Paints scenes into buffers, writing only what differs from what each buffer holds."""
 
-from wlgol.paint._frame import Renderer, Target
 from wlgol.paint._inks import Palette
 from wlgol.paint._view import View
+from wlgol.view._frame import Renderer, Target
 from wlgol.view.palette import palette_for
 from wlgol.view.scene import Canvas
 

@@ -10,8 +10,8 @@ from wlgol.app.panels.field import Field
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.player import Player
 from wlgol.errors import LimitError, RuleError
+from wlgol.life.counts import parse_generations
 from wlgol.life.dynamics import Box
-from wlgol.life.generations import parse_generations
 from wlgol.life.rule import NAMED, Rule
 from wlgol.view.chrome import numbers
 from wlgol.view.chrome.part import Part, Style

@@ -7,11 +7,7 @@ from math import inf
 from time import monotonic, thread_time
 from typing import Protocol
 
-from wlgol._hashlife import HashLife
-from wlgol._life import TileEngine
-from wlgol._tree import Tree
-from wlgol.errors import RuleError
-from wlgol.life.dynamics import Dynamics
+from wlgol.life.dynamics import Dynamics, HashLifeStepper
 from wlgol.life.planes import Planes
 from wlgol.store._store import Exhausted
 
@@ -22,10 +18,10 @@ class Engine(Protocol):
     def load(self, planes: Planes, generation: int) -> None:
         """Start from here. It costs nothing if this is where the engine is."""
 
-    def run(self, count: int, seconds: float, hurried: bool) -> int:
+    def run(self, count: int, seconds: float, interactive: bool) -> int:
         """Do as many of `count` generations as suits, in about `seconds` at most; maybe none.
 
-        `hurried` says that someone is watching, and would rather see steady progress than have
+        `interactive` says that someone is watching, and would rather see steady progress than have
         the last generation soonest.
         """
 
@@ -47,7 +43,7 @@ class Tiles:
 
     def __init__(self, dynamics: Dynamics, threads: int) -> None:
         self.pace = 0.0  # seconds a generation, lately
-        self._engine = TileEngine(dynamics, threads)
+        self._engine = dynamics.tile_stepper(threads)
 
     @property
     def count(self) -> int:
@@ -56,7 +52,7 @@ class Tiles:
     def load(self, planes: Planes, generation: int) -> None:
         self._engine.load(planes, generation)
 
-    def run(self, count: int, seconds: float, hurried: bool) -> int:
+    def run(self, count: int, seconds: float, interactive: bool) -> int:
         start = thread_time()
         done = self._engine.run(count, min(seconds, self.SLICE_SECONDS))
         self.pace = (thread_time() - start) / as_float(done)
@@ -81,12 +77,10 @@ class Jumps:
     PATIENCE_SECONDS = 0.2  # for a leap, and for any step while someone is watching
     HOPELESS_STEPS = 1 << 16  # so many would be needed that memory is as good as spent
 
-    def __init__(self, dynamics: Dynamics) -> None:
-        if obstacle := self.obstacle(dynamics):
-            raise RuleError(f"HashLife cannot run {obstacle}; use the engine auto or tiles")
+    def __init__(self, stepper: HashLifeStepper) -> None:
         self.pace = 0.0  # seconds a generation, lately
-        self._hashlife = HashLife(dynamics.tables)
-        self._tree = Tree()
+        self._hashlife = stepper
+        self._planes: Planes = ()
         self._generation = 0
         self._stride = self._proven_stride = SHORTEST_JUMP
         self._step = 0  # the one in hand, or the last
@@ -94,23 +88,17 @@ class Jumps:
         self._spent = 0.0  # on a step that ran out of time, and can be taken up again
         self._last_duration = inf
 
-    @staticmethod
-    def obstacle(dynamics: Dynamics) -> str | None:
-        if dynamics.states > 2:
-            return "a rule with more than two states"
-        return "a bounded grid" if dynamics.grid else None
-
     def load(self, planes: Planes, generation: int) -> None:
-        if planes[0] != self._tree:
+        if planes != self._planes:
             if self._spent:
                 self._back_off()
             self._proven_stride = SHORTEST_JUMP
-        self._tree, self._generation = planes[0], generation
+        self._planes, self._generation = planes, generation
 
-    def run(self, count: int, seconds: float, hurried: bool) -> int:
+    def run(self, count: int, seconds: float, interactive: bool) -> int:
         stride = self._stride
         step = self._step = count if count <= stride else stride - self._generation % stride
-        patient = step <= (SHORTEST_JUMP if hurried else 2 * self._proven_stride)
+        patient = step <= (SHORTEST_JUMP if interactive else 2 * self._proven_stride)
         if not patient:
             seconds = min(seconds, self.PATIENCE_SECONDS)
         elif self._spent > self.PATIENCE_SECONDS:
@@ -119,29 +107,29 @@ class Jumps:
         deadline = monotonic() + seconds
         self._began = thread_time() - self._spent
         try:
-            tree = self._hashlife.advance(self._tree, self._generation, step, deadline)
+            planes = self._hashlife.advance(self._planes, self._generation, step, deadline)
         except Exhausted:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
-            if step == 1 or (patient and not hurried and count > step * self.HOPELESS_STEPS):
+            if step == 1 or (patient and not interactive and count > step * self.HOPELESS_STEPS):
                 raise
             self._shorten(min(step // 16 or 1, self._proven_stride))
             return 0
         spent = thread_time() - self._began
-        if tree is None:
+        if planes is None:
             self._spent = spent
             self.pace = max(self.pace, spent / as_float(step))
             if not patient and spent > self.PATIENCE_SECONDS * 0.9:
                 self._back_off()
-                if hurried:  # so that a second failure in a row backs off much further
+                if interactive:  # so that a second failure in a row backs off much further
                     self._proven_stride = 1 << self._stride.bit_length() // 2
             return 0
-        self._tree = tree
+        self._planes = planes
         self._generation += step
         self._spent, self._last_duration = 0.0, spent
         self.pace = spent / as_float(step)
         if step < count:
             self._proven_stride = stride
-            self._stride *= self._growth(spent, hurried)
+            self._stride *= self._growth(spent, interactive)
         return step
 
     def underway(self) -> int:
@@ -151,12 +139,12 @@ class Jumps:
         return step * int(1000 * elapsed / (elapsed + self._last_duration + 1e-6)) // 1000
 
     def planes(self) -> Planes:
-        return (self._tree,)
+        return self._planes
 
-    def _growth(self, spent: float, hurried: bool) -> int:
+    def _growth(self, spent: float, interactive: bool) -> int:
         if spent < self.QUICK_SECONDS:
-            return 8 if hurried else max(8, 1 << self._stride.bit_length() // 2)
-        if hurried:
+            return 8 if interactive else max(8, 1 << self._stride.bit_length() // 2)
+        if interactive:
             return 2 if spent < self.PATIENCE_SECONDS / 2 else 1
         return 4 if spent < self.PATIENCE_SECONDS / 4 else 2
 

@@ -1,11 +1,13 @@
 """Neighbourhoods as bit masks, and Hensel's letters for arrangements of neighbours.
 
-A neighbourhood is nine bits, laid out as `Dynamics` describes. A set of them is an integer with
+A neighbourhood is nine bits, laid out as `LifeLike` describes. A set of them is an integer with
 one bit for each of the 512, so that sets combine with `|`, `&` and `~`.
 """
 
 from functools import cache
 from typing import NamedTuple
+
+from wlgol.life.orientation import Orientation
 
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 RING = (N, NE, E, SE, S, SW, W, NW)
@@ -99,3 +101,13 @@ def table_of(births: int, survivals: int) -> bytes:
     """The transition table for two sets of neighbourhoods, both given with a dead centre."""
     live = births | survivals << CENTRE
     return bytes(live >> cells & 1 for cells in NEIGHBOURHOODS)
+
+
+def is_symmetric(table: bytes, orientation: Orientation) -> bool:
+    """Whether each neighbourhood has the outcome of its image. Cells that leave the 3×3 drop."""
+    images = [0]  # of each neighbourhood, built up one cell at a time
+    for bit in range(9):
+        x, y = orientation.map(1 - bit % 3, 1 - bit // 3)
+        cell = 1 << 3 * (1 - y) + 1 - x if max(abs(x), abs(y)) <= 1 else 0
+        images += [image | cell for image in images]
+    return bytes(table[image] for image in images) == table

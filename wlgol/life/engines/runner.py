@@ -6,9 +6,10 @@ from math import inf
 from operator import index
 from time import monotonic
 
-from wlgol.life.contest import Contest
+from wlgol.errors import RuleError
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.engines import Engine, Jumps, Tiles
+from wlgol.life.engines.auto import AutoEngine
+from wlgol.life.engines.engines import Engine, Jumps, Tiles
 from wlgol.life.planes import Planes
 from wlgol.watch import checkpoint, watching
 
@@ -48,11 +49,16 @@ class Runner:
         return engine.planes(), done
 
     def _engine_for(self, dynamics: Dynamics) -> Engine:
+        if self._name != "tiles":
+            hashlife = None if dynamics.grid else dynamics.hashlife_stepper(self._threads)
+            if hashlife and self._name == "auto":
+                return AutoEngine(dynamics, hashlife, self._threads)
+            if hashlife:
+                return Jumps(hashlife)
         if self._name == "hashlife":
-            return Jumps(dynamics)
-        if self._name == "tiles" or Jumps.obstacle(dynamics):
-            return Tiles(dynamics, self._threads)
-        return Contest(dynamics, self._threads)
+            obstacle = "a bounded grid" if dynamics.grid else "this rule"
+            raise RuleError(f"HashLife cannot run {obstacle}; use the engine auto or tiles")
+        return Tiles(dynamics, self._threads)
 
 
 def _run_to_end(engine: Engine, count: int) -> int:

@@ -1,7 +1,7 @@
 import pytest
 
 from wlgol import LimitError
-from wlgol.life.generations import parse_generations
+from wlgol.life.counts import parse_generations
 
 
 @pytest.mark.parametrize(

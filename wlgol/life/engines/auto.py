@@ -12,8 +12,8 @@ from time import thread_time
 
 from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
-from wlgol.life.dynamics import Dynamics
-from wlgol.life.engines import SHORTEST_JUMP, Jumps, Tiles, as_float
+from wlgol.life.dynamics import Dynamics, HashLifeStepper
+from wlgol.life.engines.engines import SHORTEST_JUMP, Jumps, Tiles, as_float
 from wlgol.life.planes import Planes
 
 LOAD_SECONDS = 3e-7  # for each tile, into the engine or out of it
@@ -29,10 +29,10 @@ WARM_UP_SECONDS = 0.003  # what HashLife needs to learn even a small pattern
 WINNING_MARGIN = 0.8
 
 
-class Contest:
-    def __init__(self, dynamics: Dynamics, threads: int) -> None:
+class AutoEngine:
+    def __init__(self, dynamics: Dynamics, hashlife: HashLifeStepper, threads: int) -> None:
         self._dynamics, self._threads = dynamics, threads
-        self._jumps = Jumps(dynamics)
+        self._jumps = Jumps(hashlife)
         self._tiles: Tiles | None = None  # only while they lead
         self._running: Tiles | Jumps = self._jumps  # HashLife while tiles lead: it is on trial
         self._planes: Planes = ()  # the last that were loaded or read,
@@ -54,11 +54,11 @@ class Contest:
             pass  # leaving this block lets go of the tiles
         return self._retire_tiles()
 
-    def run(self, count: int, seconds: float, hurried: bool) -> int:
+    def run(self, count: int, seconds: float, interactive: bool) -> int:
         start = self._generation + self._ahead
         if self._tiles is None:
-            self._lead_with_jumps(count, seconds, hurried)
-        elif not self._run_beside_tiles(self._tiles, count, seconds, hurried):
+            self._lead_with_jumps(count, seconds, interactive)
+        elif not self._run_beside_tiles(self._tiles, count, seconds, interactive):
             self._retire_tiles()
         return self._generation + self._ahead - start
 
@@ -91,15 +91,15 @@ class Contest:
             else:
                 self._running, self._tiles = self._jumps, None
 
-    def _run(self, count: int, seconds: float, hurried: bool) -> float:
+    def _run(self, count: int, seconds: float, interactive: bool) -> float:
         """Returns the time that it took."""
         start = thread_time()
-        self._ahead += self._running.run(count, seconds, hurried)
+        self._ahead += self._running.run(count, seconds, interactive)
         return thread_time() - start
 
-    def _lead(self, count: int, seconds: float, hurried: bool) -> None:
+    def _lead(self, count: int, seconds: float, interactive: bool) -> None:
         until_trial = max(self._next_trial - self._spent, SHORTEST_SLICE)
-        self._spent += self._run(count, min(seconds, until_trial), hurried)
+        self._spent += self._run(count, min(seconds, until_trial), interactive)
 
     def _trial_is_due(self) -> bool:
         if self._spent < self._next_trial:
@@ -117,15 +117,17 @@ class Contest:
 
     # While tiles lead
 
-    def _run_beside_tiles(self, tiles: Tiles, count: int, seconds: float, hurried: bool) -> bool:
+    def _run_beside_tiles(
+        self, tiles: Tiles, count: int, seconds: float, interactive: bool
+    ) -> bool:
         """Returns whether the tiles still hold the pattern."""
         try:
             if self._running is self._jumps:
                 self._try_jumps(tiles, count, seconds)
             elif count < SHORTEST_JUMP and tiles.pace < TRIFLING_SECONDS:
-                self._ahead += tiles.run(count, seconds, hurried)
+                self._ahead += tiles.run(count, seconds, interactive)
             elif not (self._trial_is_due() and self._call_jumps(tiles, count, seconds)):
-                self._lead(count, seconds, hurried)
+                self._lead(count, seconds, interactive)
         except LimitError:
             return False
         return True
@@ -171,7 +173,7 @@ class Contest:
 
     # While HashLife leads
 
-    def _lead_with_jumps(self, count: int, seconds: float, hurried: bool) -> None:
+    def _lead_with_jumps(self, count: int, seconds: float, interactive: bool) -> None:
         if self._trial_is_due() and self._jumps.pace > self._tile_pace:
             start = thread_time()
             with suppress(LimitError):
@@ -179,7 +181,7 @@ class Contest:
             if self._tiles:
                 return
             self._lost += thread_time() - start
-        self._lead(count, seconds, hurried)
+        self._lead(count, seconds, interactive)
 
     def _try_tiles(self, count: int, pace: float) -> None:
         """If they lose, their generations are dropped, and HashLife goes on with its step."""

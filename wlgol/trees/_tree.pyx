@@ -12,7 +12,7 @@ cimport cython
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint16_t
 
-from wlgol.store._scratch cimport MISSING, Buffer, Memo
+from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, MIN_ROOT_LEVEL, NE, NW, SE, SW, children, leaf_rows, make_leaf,
     make_node,

@@ -16,13 +16,13 @@ if the step's top digit is 1 and otherwise takes no time, and the second phase d
 keeps one result of each kind, with a tag that says which rule and step it is for.
 
 The recursion ends at 64×64 cells, where vector code is faster than remembering (kernels/block.h).
-It keeps its ids in a Scratch, a frame for each level, so that memory can be collected in mid-step.
+Its ids are in TemporaryRoots, a frame for each level, so that memory can be collected in mid-step.
 """
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint16_t, uint64_t
 
-from wlgol._tree cimport Tree, grown, tree_of
+from wlgol.trees._tree cimport Tree, grown, tree_of
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.store._arena cimport (
@@ -30,7 +30,7 @@ from wlgol.store._arena cimport (
     node_hash, prefetch,
 )
 from wlgol.store._store cimport (
-    EMPTY, NE, NW, SE, SW, Id, Scratch, children, postpone_collection, rest,
+    EMPTY, NE, NW, SE, SW, Id, TemporaryRoots, children, postpone_collection, safepoint,
 )
 from wlgol.store._tags cimport Lease
 from wlgol.store._turn cimport now
@@ -78,7 +78,7 @@ class OutOfTime(Exception):
 
 
 cdef int take_rest(Job* job) except -1 nogil:
-    job.room = rest(ROOM)
+    job.room = safepoint(ROOM)
     if now() > job.deadline:
         raise OutOfTime
     return 0
@@ -245,7 +245,7 @@ cdef class HashLife:
     cdef RuleKernel kernels[2]  # for even and odd generations
     cdef BlockKernel kernel
 
-    def __init__(self, tuple tables):
+    def __init__(self, tuple tables, int threads=1):
         self.tables = tables
         compile_rule(self.kernels, tables[0])
         compile_rule(self.kernels + 1, tables[len(tables) - 1])
@@ -254,13 +254,14 @@ cdef class HashLife:
         ]
 
     @writes
-    def advance(self, Tree tree, generation, count, double deadline):
-        """The tree `count` generations on, or None if `time.monotonic()` passes the deadline."""
+    def advance(self, tuple planes, generation, count, double deadline):
+        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
+        cdef Tree tree = planes[0]
         cdef Job job
         cdef int parity = generation % len(self.tables)
         # The result must hold the tree, grown by `count` cells on every side.
         cdef int level = max(tree.level - 1, (count - 1).bit_length()) + 3
-        cdef Scratch scratch = Scratch((level + 2) * sizeof(Frame) // sizeof(Id))
+        cdef TemporaryRoots scratch = TemporaryRoots((level + 2) * sizeof(Frame) // sizeof(Id))
         job.rules[0], job.rules[1] = self.kernels[parity], self.kernels[1 - parity]
         job.kernel = self.kernel
         job.frames = <Frame*>scratch.ids
@@ -277,7 +278,7 @@ cdef class HashLife:
                 top.first[0] = grown(tree, level)
                 with nogil:
                     advance_all(&job, top.first, top.results, 1, level, PARTIAL)
-                return tree_of(top.results[0], level - 1)
+                return (tree_of(top.results[0], level - 1),)
         except OutOfTime:
             return None
         finally:

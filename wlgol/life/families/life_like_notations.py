@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from wlgol.errors import RuleError
-from wlgol.life import neighbourhoods as hoods
-from wlgol.life.neighbourhoods import CENTRE, NEIGHBOURHOODS, Shape
+from wlgol.life.families import neighbourhoods as hoods
+from wlgol.life.families.neighbourhoods import CENTRE, NEIGHBOURHOODS, Shape
 
 MAX_STATES = 256
 
@@ -15,6 +15,7 @@ class Transitions(NamedTuple):
     spelling: str  # canonical
     table: bytes  # as written, before B0 is rewritten
     states: int = 2
+    is_generations: bool = False
 
 
 def parse_transitions(text: str) -> Transitions | None:
@@ -99,7 +100,7 @@ def _generations(stem: str, table: bytes, states: int, suffix: str = "") -> Tran
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states")
     if table[0]:
         raise RuleError("Generations rules with B0 are not supported")
-    return Transitions(f"{stem}/{states}{suffix}", table, states)
+    return Transitions(f"{stem}/{states}{suffix}", table, states, is_generations=True)
 
 
 def _parse_counts(text: str, shape: Shape) -> int:

@@ -1,0 +1,1 @@
+"""HashLife: long jumps, by remembering what became of each square."""

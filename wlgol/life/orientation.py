@@ -1,0 +1,63 @@
+"""Turns and flips, and the lattices that they belong to."""
+
+from typing import NamedTuple
+
+
+class Orientation(NamedTuple):
+    """Takes the cell (x, y) to (xx·x + xy·y, yx·x + yy·y + dy)."""
+
+    xx: int
+    xy: int
+    yx: int
+    yy: int
+    dy: int = 0  # 1 where a triangle that is turned over must land on a cell of the other parity
+
+    def map(self, x: int, y: int) -> tuple[int, int]:
+        return self.xx * x + self.xy * y, self.yx * x + self.yy * y + self.dy
+
+    def then(self, other: "Orientation") -> "Orientation":
+        """This one, followed by the other."""
+        a, b = other, self
+        return Orientation(
+            a.xx * b.xx + a.xy * b.yx,
+            a.xx * b.xy + a.xy * b.yy,
+            a.yx * b.xx + a.yy * b.yx,
+            a.yx * b.xy + a.yy * b.yy,
+            a.yy * b.dy + a.dy,
+        )
+
+
+IDENTITY = Orientation(1, 0, 0, 1)
+
+
+class Lattice(NamedTuple):
+    """The shape of a rule's cells. Every lattice is stored, and drawn, on the square grid."""
+
+    name: str
+    turn: Orientation  # the smallest, clockwise
+    flip_x: Orientation  # left to right
+    flip_y: Orientation  # top to bottom
+
+    @property
+    def orientations(self) -> tuple[Orientation, ...]:
+        """Every turn, starting with none, and then the mirror image of each."""
+        turns = [IDENTITY]
+        while (turned := turns[-1].then(self.turn)) != IDENTITY:
+            turns.append(turned)
+        return (*turns, *(turn.then(self.flip_x) for turn in turns))
+
+
+SQUARE = Lattice(
+    "square", Orientation(0, -1, 1, 0), Orientation(-1, 0, 0, 1), Orientation(1, 0, 0, -1)
+)
+# Each row of hexagons lies half a cell to the left of the one above, so NE and SW do not touch.
+HEXAGONAL = Lattice(
+    "hexagonal", Orientation(1, -1, 1, 0), Orientation(-1, 1, 0, 1), Orientation(1, -1, 0, -1)
+)
+# Triangles point up and down by turns, so a pattern behaves alike only after a move of even sum.
+TRIANGULAR = Lattice(
+    "triangular",
+    Orientation(-1, 0, 0, -1, 1),
+    Orientation(-1, 0, 0, 1),
+    Orientation(1, 0, 0, -1, 1),
+)
