@@ -1,12 +1,39 @@
 import os
 import resource
+import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 
 import wlgol
 from wlgol import watch
-from wlgol.formats.atomic import write_atomically
+from wlgol.formats import atomic
+from wlgol.formats.atomic import replacing, write_atomically
+
+SIGNALLED_WRITER = """
+import os, sys
+from wlgol.formats import atomic
+path, number, drafts = sys.argv[1:]
+if drafts == "named":
+    atomic._open_unnamed = lambda folder: None
+with atomic.replacing(path) as file:
+    file.write(b"half")
+    file.flush()
+    os.kill(os.getpid(), int(number))
+"""
+
+
+@pytest.fixture
+def named_drafts(monkeypatch):
+    """As on a file system that has no unnamed files."""
+    monkeypatch.setattr(atomic, "_open_unnamed", lambda folder: None)
+
+
+def write_until_signalled(path, number, drafts):
+    command = [sys.executable, "-c", SIGNALLED_WRITER, path, str(number.value), drafts]
+    assert subprocess.run(command, check=False).returncode == -number
 
 
 @pytest.fixture
@@ -19,7 +46,7 @@ def old(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [KeyboardInterrupt, watch.Cancelled])
-def test_an_interrupted_write_leaves_the_old_file(old, stop):
+def test_an_interrupted_write_leaves_the_old_file(old, stop, named_drafts):
     soup = wlgol.load("random:1000x1000")
 
     def stop_once_writing(_):
@@ -28,6 +55,28 @@ def test_an_interrupted_write_leaves_the_old_file(old, stop):
 
     with pytest.raises(stop), watch.watching(stop_once_writing):
         wlgol.save(soup, old)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_signal_leaves_no_draft(old, number):
+    write_until_signalled(old, number, "unnamed")
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_the_next_write_removes_a_named_draft_that_a_kill_left(old):
+    write_until_signalled(old, signal.SIGKILL, "named")
+    assert len(list(old.parent.iterdir())) == 2
+    write_atomically(old, b"o!")
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_a_draft_that_is_being_written_is_left_alone(tmp_path, named_drafts):
+    with replacing(tmp_path / "first") as file:
+        file.write(b"first")
+        file.flush()
+        atomic._remove_abandoned_drafts.cache_clear()
+        write_atomically(tmp_path / "second", b"second")
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["first", "second"]
 
 
 def test_a_full_disk_leaves_the_old_file(old):
