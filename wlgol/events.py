@@ -76,14 +76,18 @@ class KeyPressed(NamedTuple):
 
     `chord` is the same on every layout and with Caps Lock on: "ctrl+", "alt+" and "shift+" in that
     order, then a lower-case Latin letter, a digit, a punctuation mark or a name: enter, space,
-    backspace, tab, escape, delete, left, right, up, down, home, end, pageup, pagedown, f1 to f12.
-    "shift+" is absent where Shift only served to type a digit or a mark, as in "?". It is empty
-    for a key that types text and has no Latin counterpart.
+    backspace, tab, escape, insert, delete, paste, left, right, up, down, home, end, pageup,
+    pagedown, f1 to f12. "shift+" is absent where Shift only served to type a digit or a mark, as
+    in "?". The chord is empty for a key that types text and has no Latin counterpart.
+
+    `fallback` is a second reading, for when `chord` is not a shortcut: the French 1 key types "&",
+    so its chord is "&" and its fallback is "1".
     """
 
     chord: str
     text: str = ""  # what the key types in the user's own layout
     repeat: bool = False
+    fallback: str = ""
 
 
 class Pasted(NamedTuple):

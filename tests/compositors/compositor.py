@@ -145,8 +145,8 @@ class Compositor:
             "NO_AT_BRIDGE": "1",
         }
         self.set_colour_scheme("default")
-        backend = self.start_service("/usr/libexec/xdg-desktop-portal-gtk", env=env)
-        self.wait_for_bus_name(backend, "org.freedesktop.impl.portal.desktop.gtk")
+        self.portal_backend = self.start_service("/usr/libexec/xdg-desktop-portal-gtk", env=env)
+        self.wait_for_bus_name(self.portal_backend, "org.freedesktop.impl.portal.desktop.gtk")
         portal = self.start_service("/usr/libexec/xdg-desktop-portal", env=env)
         self.wait_for_bus_name(portal, "org.freedesktop.portal.Desktop")
         self.env |= self.bus_env

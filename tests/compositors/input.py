@@ -1,4 +1,4 @@
-"""A hand on a pointer and a keyboard. Positions are logical pixels on the screen."""
+"""Drives a pointer and a keyboard. Positions are logical pixels on the screen."""
 
 from contextlib import contextmanager
 
@@ -16,7 +16,8 @@ KEYS = {
     **_row(55, ["kp*", "alt", "space", "capslock", *(f"f{n}" for n in range(1, 11)), "numlock"]),
     **_row(71, [f"kp{name}" for name in "789-456+1230."]),
     **_row(102, ["home", "up", "pageup", "left", "right", "end", "down", "pagedown"]),
-} | {"f11": 87, "f12": 88, "kpenter": 96, "altgr": 100, "delete": 111, "super": 125}
+    **_row(110, ["insert", "delete"]),
+} | {"f11": 87, "f12": 88, "kpenter": 96, "altgr": 100, "super": 125, "paste": 135}
 _SHIFTED = dict(zip('!@#$%^&*()_+{}:"~|<>?', "1234567890-=[];'`\\,./", strict=True))
 
 

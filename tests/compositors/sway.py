@@ -79,16 +79,15 @@ class Sway(Compositor):
                 found.append(node)
         return found
 
+    def dialogs(self):
+        return [each for each in self.windows() if "portal" in (each["app_id"] or "")]
+
     def wait_for_dialog(self):
         """Give the portal's dialog the whole screen; return where Cancel and Open or Save are."""
-
-        def dialogs():
-            return [each for each in self.windows() if "portal" in (each["app_id"] or "")]
-
-        (dialog,) = wait_until(dialogs, "a dialog")
+        (dialog,) = wait_until(self.dialogs, "a dialog")
         self.command(f"[con_id={dialog['id']}] floating disable, layout tabbed, focus")
         time.sleep(1)  # for GTK to lay itself out and list the folder
-        area = dialogs()[0]["rect"]
+        area = self.dialogs()[0]["rect"]
         return (40, area["y"] + 22), (area["width"] - 40, area["y"] + 22)
 
     def screenshot(self, output=None):

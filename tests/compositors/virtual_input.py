@@ -1,6 +1,6 @@
 """wlr-virtual-pointer and virtual-keyboard. The devices are plugged in until `unplug`."""
 
-import os
+import tempfile
 import time
 
 from tests.compositors.input import BUTTONS, KEYS, Input
@@ -15,11 +15,16 @@ _STEPS_IN_PIXEL = 16
 _HELD_MASKS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64, "altgr": 128}
 _LOCK_MASKS = {"capslock": 2, "numlock": 16}
 _KEYMAP_TEXT = """xkb_keymap {{
-    xkb_keycodes {{ include "evdev" }};
+    xkb_keycodes {{ include "evdev+aliases(qwerty)" }};
     xkb_types {{ include "complete" }};
     xkb_compat {{ include "complete" }};
     xkb_symbols {{ include "pc+{layouts}+inet(evdev)" }};
 }};\0"""
+
+
+def keymap_text(*layouts):
+    names = "+".join(f"{layout}:{index}" for index, layout in enumerate(layouts, 1))
+    return _KEYMAP_TEXT.format(layouts=names).encode()
 
 
 class VirtualInput(Input):
@@ -60,9 +65,8 @@ class VirtualInput(Input):
 
     def set_layout(self, *layouts, active=0):
         """XKB layouts, such as "fr", or "us", "ru" with `active=1`."""
-        names = "+".join(f"{layout}:{index}" for index, layout in enumerate(layouts, 1))
-        text = _KEYMAP_TEXT.format(layouts=names).encode()
-        with open(os.memfd_create("keymap"), "wb", buffering=0) as file:
+        text = keymap_text(*layouts)
+        with tempfile.TemporaryFile(buffering=0) as file:
             file.write(text)
             self._wire.send(self._keyboard, _KEYMAP, 1, len(text), fds=[file.fileno()])
         self._held, self._locked, self._layout = 0, 0, active

@@ -1,4 +1,4 @@
-"""A window with no Life in it, which tests start through `start_probe`.
+"""A window with no Life in it, which tests start through `driver.Probe`.
 
 It fills itself with one colour, prints each event, and runs each line of its input as Python.
 """
@@ -12,7 +12,7 @@ from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
 from wlgol.errors import DisplayError
 from wlgol.wayland.connection import Connection
-from wlgol.wayland.transfer import Sending
+from wlgol.wayland.transfer import PipeWriter
 from wlgol.wayland.window import Window
 
 
@@ -46,12 +46,12 @@ def start_drag(window, mime_type, data):
     source = seat.clipboard._manager.create_data_source()
     window.connection.listen(
         source,
-        send=lambda _type, fd: Sending(seat.loop, fd, data),
+        send=lambda _type, fd: PipeWriter(window._loop, fd, data),
         dnd_finished=lambda: say("finished"),
     )
     source.offer(mime_type)
     source.set_actions(1)
-    seat.clipboard._device.start_drag(source, window._proxy, None, seat.serial)
+    seat.clipboard._device.start_drag(source, window._proxy, None, seat.state.serial)
     return source
 
 
@@ -59,7 +59,7 @@ def main():
     with Connection() as connection, Loop(connection) as loop:
         window = Window(connection, loop, "probe", size=(800, 850), min_size=(320, 240))
         painting = Painting(window)
-        names = globals() | locals() | {"portal": Portal(loop)}
+        names = globals() | locals() | {"portal": Portal(loop, window)}
         loop.watch(0, lambda: exec(os.read(0, 1 << 16), names))
         while True:
             for event in loop.wait():

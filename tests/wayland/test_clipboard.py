@@ -7,7 +7,7 @@ import pytest
 from tests.wayland.driver import Probe
 from wlgol.events import ButtonPressed, FileDropped, Pasted, TransferFailed
 from wlgol.wayland.clipboard import local_path
-from wlgol.wayland.transfer import LARGEST
+from wlgol.wayland.transfer import MAX_BYTES
 
 LONG = random.Random(1).randbytes(5 << 20)  # many times what a pipe holds
 
@@ -83,7 +83,7 @@ def test_an_image(sway, probe):
 
 
 def test_too_much_is_refused_and_its_memory_returned(sway, probe):
-    sway.copy(bytes(LARGEST + (2 << 20)))
+    sway.copy(bytes(MAX_BYTES + (2 << 20)))
     before = probe.client.resident_mb()
     assert "more than 64 MiB" in paste(probe).reason
     probe.take()

@@ -23,6 +23,8 @@ LAYOUTS = {
         "backspace": ("backspace", ""),
         "pagedown": ("pagedown", ""),
         "f11": ("f11", ""),
+        "shift+insert": ("shift+insert", ""),
+        "paste": ("paste", ""),
         "kpenter": ("enter", ""),
         "kp-": ("-", "-"),
         "kp4": ("left", ""),

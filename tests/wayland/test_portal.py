@@ -67,6 +67,29 @@ def test_a_portal_that_dies_with_its_dialog_open(sway):
     assert probe.next(*ANSWERS) == "unavailable"
 
 
+def test_a_backend_that_fails_counts_as_no_portal(sway):
+    sway.start_portal()
+    probe = Probe(sway)
+    sway.portal_backend.kill()
+    for save in (False, True):
+        choose(probe, save)
+        assert probe.next(*ANSWERS) == "unavailable"
+
+
+def test_the_dialog_shows_over_a_full_screen_window_and_closing_it_cancels(sway):
+    sway.start_portal()
+    probe = Probe(sway)
+    sway.command("fullscreen enable")
+    choose(probe)
+    (dialog,) = probe.client.wait_for(sway.dialogs, "a dialog")
+    assert dialog["type"] == "floating_con"
+    probe.client.wait_for(lambda: sway.screenshot().getpixel((640, 300)) != (0x33, 0x66, 0x99))
+    sway.command(f"[con_id={dialog['id']}] focus")
+    probe.take()
+    sway.command("kill")
+    assert probe.next(*ANSWERS) is None
+
+
 @pytest.mark.parametrize("bus", ["none", "without a portal", "gone", "malformed"])
 def test_no_portal(sway, bus):
     addresses = {"gone": f"unix:path={sway.folder}/gone", "malformed": "nonsense"}

@@ -9,7 +9,7 @@ from tests.compositors import Sway
 from tests.compositors.compositor import ROOT
 from tests.wayland.driver import Probe
 from wlgol.events import ButtonPressed, CloseRequested, Configured, TransferFailed
-from wlgol.wayland.buffers import MOST_BUFFERS
+from wlgol.wayland.buffers import MAX_BUFFERS
 
 BLUE = (0x33, 0x66, 0x99)
 
@@ -45,7 +45,7 @@ def test_it_animates_without_touching_a_held_buffer(compositor):
     before = probe.client.frames()
     probe.do("painting.frames_left = 30")
     probe.client.wait_for_frames(before + 30)
-    assert attach_only_released_buffers(probe.client) <= MOST_BUFFERS + 1  # one of a first size
+    assert attach_only_released_buffers(probe.client) <= MAX_BUFFERS + 1  # one of a first size
     assert probe.client.stderr() == []
 
 

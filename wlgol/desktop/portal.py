@@ -1,6 +1,6 @@
 """The desktop portal: dark mode and file dialogs.
 
-D-Bus calls can take many seconds, so each conversation has a thread and a connection of its own.
+D-Bus calls can take many seconds, so each request has a thread and a connection of its own.
 The threads sleep in a read with no time-out, and every answer is delivered on the loop.
 """
 
@@ -13,24 +13,28 @@ from typing import TYPE_CHECKING, Any
 
 from wlgol.desktop.loop import Loop
 from wlgol.wayland.clipboard import local_path
+from wlgol.wayland.window import Window
 
 if TYPE_CHECKING:
     from wlgol.desktop.portal_bus import PortalBus
 
 _COLOUR_SCHEME = ("org.freedesktop.appearance", "color-scheme")
 _PREFER_DARK = 1  # 2 is light, and GNOME's light style reports 0, no preference
-_CHOSEN = 0  # the response of a dialog that was not cancelled
+_CHOSEN, _CANCELLED, _FAILED = range(3)  # a dialog's responses
+_NO_PORTAL = -1  # in place of a response
 
 
 class Portal:
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Loop, window: Window | None = None) -> None:
+        """`window` is the parent of any dialog."""
+        self._window = window
         self._deliver = loop.call_from_thread
-        self._dialog: threading.Thread | None = None
+        self._dialog_open = False
 
     def watch_colour_scheme(self, callback: Callable[[bool | None], None]) -> None:
         """Report whether the desktop prefers dark, now and on each change; None if no portal."""
 
-        def converse(bus: "PortalBus") -> None:
+        def watch(bus: "PortalBus") -> None:
             bus.subscribe("Settings", "SettingChanged", _COLOUR_SCHEME[0])
             (value,) = bus.call("Settings", "Read", "ss", *_COLOUR_SCHEME)
             changed = (*_COLOUR_SCHEME, value)
@@ -39,7 +43,7 @@ class Portal:
                     self._deliver(partial(callback, _unwrapped(changed[2]) == _PREFER_DARK))
                 changed = bus.next_signal()
 
-        self._start(converse, partial(callback, None))
+        self._start(watch, partial(callback, None))
 
     def choose_file(
         self,
@@ -49,42 +53,63 @@ class Portal:
         done: Callable[[Path | None], None],
         unavailable: Callable[[], None],
     ) -> None:
-        """Open a dialog, unless one is open. `done` receives None if it is cancelled."""
-        if self._dialog is not None and self._dialog.is_alive():
+        """Open a dialog over the window, unless one is open. `done` gets None if cancelled."""
+        if self._dialog_open:
             return
-        options: dict[str, tuple[str, object]] = {}
-        if suggested is not None:
-            options["current_folder"] = ("ay", os.fsencode(suggested.absolute().parent) + b"\0")
-            if save:
-                options["current_name"] = ("s", suggested.name.encode(errors="replace").decode())
+        self._dialog_open = True
+        focus_losses = self._focus_losses()
 
-        def converse(bus: "PortalBus") -> None:
+        def finish(response: int, path: Path | None) -> None:
+            self._dialog_open = False
+            # GTK's backend also reports a failure when the user closes the dialog. But a dialog
+            # that really opened has taken the focus from the window.
+            closed = response == _FAILED and self._focus_losses() != focus_losses
+            if response in (_CHOSEN, _CANCELLED) or closed:
+                done(path)
+            else:
+                unavailable()
+
+        def ask(handle: str, bus: "PortalBus") -> None:
             bus.subscribe("Request", "Response")
-            method = "SaveFile" if save else "OpenFile"
-            bus.call("FileChooser", method, "ssa{sv}", "", title, options)
-            bus.fail_if_portal_goes()
+            method, parent = "SaveFile" if save else "OpenFile", handle and f"wayland:{handle}"
+            bus.call("FileChooser", method, "ssa{sv}", parent, title, _options(save, suggested))
+            bus.fail_if_portal_exits()
             response, results = bus.next_signal()
             uris = _unwrapped(results.get("uris")) if response == _CHOSEN else None
             path = local_path(uris[0].encode()) if uris else None
-            self._deliver(partial(done, Path(path) if path else None))
+            self._deliver(partial(finish, response, Path(path) if path else None))
 
-        self._dialog = self._start(converse, unavailable)
+        def start(handle: str) -> None:
+            self._start(partial(ask, handle), partial(finish, _NO_PORTAL, None))
 
-    def _start(
-        self, converse: Callable[["PortalBus"], None], unavailable: Callable[[], None]
-    ) -> threading.Thread | None:
+        if self._window:
+            self._window.export(start)
+        else:
+            start("")
+
+    def _focus_losses(self) -> int:
+        return self._window.focus_losses if self._window else 0
+
+    def _start(self, task: Callable[["PortalBus"], None], unavailable: Callable[[], None]) -> None:
         def run() -> None:
             from wlgol.desktop import portal_bus
 
-            if not portal_bus.hold(converse):
+            if not portal_bus.connect_and_run(task):
                 self._deliver(unavailable)
 
-        if "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
+        if "DBUS_SESSION_BUS_ADDRESS" in os.environ:
+            threading.Thread(target=run, name="portal", daemon=True).start()
+        else:
             self._deliver(unavailable)
-            return None
-        thread = threading.Thread(target=run, name="portal", daemon=True)
-        thread.start()
-        return thread
+
+
+def _options(save: bool, suggested: Path | None) -> dict[str, tuple[str, object]]:
+    options: dict[str, tuple[str, object]] = {}
+    if suggested is not None:
+        options["current_folder"] = ("ay", os.fsencode(suggested.absolute().parent) + b"\0")
+        if save:
+            options["current_name"] = ("s", suggested.name.encode(errors="replace").decode())
+    return options
 
 
 def _unwrapped(value: Any) -> Any:

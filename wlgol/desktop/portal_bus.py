@@ -11,7 +11,7 @@ from jeepney.wrappers import unwrap_msg
 _SERVICE = "org.freedesktop.portal.Desktop"
 _OBJECT = "/org/freedesktop/portal/desktop"
 _INTERFACES = "org.freedesktop.portal."
-_PATIENCE = 25.0  # seconds for a call; the first one may have to start the portal
+_TIMEOUT = 25.0  # seconds for a call; the first one may have to start the portal
 
 
 class PortalBus:
@@ -23,7 +23,7 @@ class PortalBus:
 
     def call(self, interface: str, method: str, signature: str, *arguments: object) -> Any:
         portal = DBusAddress(_OBJECT, _SERVICE, _INTERFACES + interface)
-        return self._ask(new_method_call(portal, method, signature, arguments))
+        return self._send(new_method_call(portal, method, signature, arguments))
 
     def subscribe(self, interface: str, member: str, first_argument: str | None = None) -> None:
         rule = MatchRule(type="signal", interface=_INTERFACES + interface, member=member)
@@ -31,7 +31,7 @@ class PortalBus:
             rule.add_arg_condition(0, first_argument)
         self._match(rule)
 
-    def fail_if_portal_goes(self) -> None:
+    def fail_if_portal_exits(self) -> None:
         """Only once it is running: its arrival sends the same signal."""
         self._match(self._portal_gone)
 
@@ -43,17 +43,17 @@ class PortalBus:
 
     def _match(self, rule: MatchRule) -> None:
         self._connection.filter(rule, queue=self._signals)
-        self._ask(message_bus.AddMatch(rule))
+        self._send(message_bus.AddMatch(rule))
 
-    def _ask(self, message: Any) -> Any:
-        return unwrap_msg(self._connection.send_and_get_reply(message, timeout=_PATIENCE))
+    def _send(self, message: Any) -> Any:
+        return unwrap_msg(self._connection.send_and_get_reply(message, timeout=_TIMEOUT))
 
 
-def hold(conversation: Callable[[PortalBus], None]) -> bool:
-    """Run a conversation on a new connection. False if there is no bus or no such portal."""
+def connect_and_run(task: Callable[[PortalBus], None]) -> bool:
+    """Run a task on a new connection. False if there is no bus or no such portal."""
     try:
         with open_dbus_connection() as connection:
-            conversation(PortalBus(connection))
+            task(PortalBus(connection))
     except (DBusErrorResponse, OSError, RuntimeError, ValueError):  # the last two: a bad address
         return False
     return True

@@ -42,7 +42,7 @@ class Background(Surface):
         self._layer.ack_configure(serial)
         self._configure(width or self._output.size[0], height or self._output.size[1])
 
-    def _announce_shape(self) -> None:
+    def _report_configured(self) -> None:
         if self.reshaped:
             self.connection.events.append(Configured(*self.size, self.scale))
 

@@ -5,6 +5,7 @@ and we write nothing until it is released. Some compositors release at once, and
 for ever. Others hold a buffer until the next one replaces it, so the pool grows on demand.
 """
 
+import ctypes
 import mmap
 import os
 from collections.abc import Callable
@@ -16,8 +17,17 @@ from pywayland.protocol.wayland import WlShm
 from wlgol.errors import DisplayError
 from wlgol.wayland.connection import Connection
 
-MOST_BUFFERS = 3
-_ALL_PAGES_AT_ONCE = mmap.MAP_SHARED | mmap.MAP_POPULATE  # the first frame writes to each of them
+MAX_BUFFERS = 3
+_MAP_FLAGS = mmap.MAP_SHARED | mmap.MAP_POPULATE  # the first frame writes to every page
+_MFD_CLOEXEC = 1
+
+
+def memory_file() -> int:
+    """The descriptor of a new, empty file in memory. conda's Python has no os.memfd_create."""
+    fd: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"wlgol", _MFD_CLOEXEC)
+    if fd < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return fd
 
 
 class Buffer:
@@ -28,10 +38,10 @@ class Buffer:
         self.held = False
         self.contents: Any = None  # the painter's record of what the pixels show
         size = 4 * width * height
-        fd = os.memfd_create("wlgol", os.MFD_CLOEXEC)
+        fd = memory_file()
         try:
             os.ftruncate(fd, size)
-            self.pixels = memoryview(mmap.mmap(fd, size, _ALL_PAGES_AT_ONCE))
+            self.pixels = memoryview(mmap.mmap(fd, size, _MAP_FLAGS))
             pool = connection.require(WlShm).create_pool(fd, size)
         except (OSError, OverflowError) as error:
             raise DisplayError(f"cannot make a {width}×{height} buffer: {error}") from None
@@ -53,24 +63,24 @@ class BufferPool:
         self._on_release = on_release
         self._size = (0, 0)
         self._buffers: list[Buffer] = []  # the most recently used comes first
-        self._outgrown: list[Buffer] = []  # of an earlier size, and still held
+        self._obsolete: list[Buffer] = []  # of an earlier size, and still held
 
     @property
     def exhausted(self) -> bool:
-        return len(self._buffers) == MOST_BUFFERS and all(each.held for each in self._buffers)
+        return len(self._buffers) == MAX_BUFFERS and all(each.held for each in self._buffers)
 
     def resize(self, size: tuple[int, int]) -> None:
         if size != self._size:
             self._size = size
             for buffer in self._buffers:
                 if buffer.held:
-                    self._outgrown.append(buffer)
+                    self._obsolete.append(buffer)
                 else:
                     buffer.destroy()
             self._buffers = []
 
     def acquire(self) -> Buffer:
-        """The free buffer with the least to catch up on. The pool must not be exhausted."""
+        """The free buffer that was painted last. The pool must not be exhausted."""
         for buffer in self._buffers:
             if not buffer.held:
                 self._buffers.remove(buffer)
@@ -82,12 +92,12 @@ class BufferPool:
         return buffer
 
     def destroy(self) -> None:
-        for buffer in self._buffers + self._outgrown:
+        for buffer in self._buffers + self._obsolete:
             buffer.destroy()
 
     def _release(self, buffer: Buffer) -> None:
         buffer.held = False
-        if buffer in self._outgrown:
-            self._outgrown.remove(buffer)
+        if buffer in self._obsolete:
+            self._obsolete.remove(buffer)
             buffer.destroy()
         self._on_release()

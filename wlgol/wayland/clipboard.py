@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from pywayland.protocol.wayland import WlDataDeviceManager, WlDataOfferProxy
 
 from wlgol.events import Event, FileDropped, Pasted, TransferFailed
 from wlgol.wayland.connection import release, version_of
-from wlgol.wayland.transfer import Receiving, Sending
-
-if TYPE_CHECKING:
-    from wlgol.wayland.seat import Seat
+from wlgol.wayland.scheduler import Scheduler
+from wlgol.wayland.seat_state import SeatState
+from wlgol.wayland.transfer import PipeReader, PipeWriter
 
 _FILES = "text/uri-list"
 _TEXT = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain", "STRING", "TEXT")  # best first
@@ -44,20 +43,21 @@ class _Offer:
 
 
 class Clipboard:
-    def __init__(self, seat: "Seat") -> None:
+    def __init__(self, seat: SeatState, loop: Scheduler) -> None:
+        self._loop = loop
         self._seat = seat
         self._connection = seat.connection
-        self._manager = seat.connection.require(WlDataDeviceManager, newest=3)
+        self._manager = seat.connection.require(WlDataDeviceManager, max_version=3)
         self._version = version_of(self._manager)
-        self._introduced: _Offer | None = None  # the next event says what it is for
+        self._new_offer: _Offer | None = None  # a `selection` or `enter` event will claim it
         self._selection: _Offer | None = None
         self._dragged: _Offer | None = None
         self._sources: set[Any] = set()
         self._device = self._manager.get_data_device(seat.proxy)
         seat.connection.listen(
             self._device,
-            data_offer=self._introduce,
-            selection=self._select,
+            data_offer=self._add_offer,
+            selection=self._set_selection,
             enter=self._begin_drag,
             leave=self._end_drag,
             drop=self._drop,
@@ -67,7 +67,7 @@ class Clipboard:
         source = self._manager.create_data_source()
         self._sources.add(source)
 
-        def withdraw() -> None:
+        def cancelled() -> None:
             self._sources.remove(source)
             # The handlers hold the data, and the proxy holds them until it is collected.
             source.dispatcher["send"] = None
@@ -75,7 +75,7 @@ class Clipboard:
 
         # No handler for `target`: pywayland fails on its null string.
         self._connection.listen(
-            source, send=lambda _type, fd: Sending(self._seat.loop, fd, data), cancelled=withdraw
+            source, send=lambda _type, fd: PipeWriter(self._loop, fd, data), cancelled=cancelled
         )
         for kind in _TEXT:
             source.offer(kind)
@@ -88,24 +88,24 @@ class Clipboard:
             self._receive(self._selection, "The clipboard", lambda _taken: None)
 
     def destroy(self) -> None:
-        self._select(None)
+        self._set_selection(None)
         self._end_drag()
         release(self._device, self._version >= 2)
 
-    def _introduce(self, proxy: WlDataOfferProxy) -> None:
-        offer = self._introduced = _Offer(proxy)
+    def _add_offer(self, proxy: WlDataOfferProxy) -> None:
+        offer = self._new_offer = _Offer(proxy)
         self._connection.listen(proxy, offer=offer.types.append, action=offer.set_action)
 
-    def _select(self, proxy: WlDataOfferProxy | None) -> None:
+    def _set_selection(self, proxy: WlDataOfferProxy | None) -> None:
         if self._selection is not None:
             self._selection.proxy.destroy()
-        self._selection = None if proxy is None else self._introduced
+        self._selection = None if proxy is None else self._new_offer
 
     def _begin_drag(
         self, serial: int, _surface: object, _x: float, _y: float, proxy: WlDataOfferProxy | None
     ) -> None:
         self._end_drag()
-        if proxy is not None and (offer := self._introduced):
+        if proxy is not None and (offer := self._new_offer):
             self._dragged = offer
             proxy.accept(serial, offer.best_type)
             if self._version >= 3:
@@ -121,22 +121,22 @@ class Clipboard:
         if offer is None:
             return
 
-        def conclude(taken: bool) -> None:
+        def on_end(taken: bool) -> None:
             if taken and offer.action == _COPY:  # finishing with no action is a protocol error
                 offer.proxy.finish()
             offer.proxy.destroy()
 
-        self._receive(offer, "The dropped item", conclude)
+        self._receive(offer, "The dropped item", on_end)
 
-    def _receive(self, offer: _Offer, subject: str, conclude: Callable[[bool], None]) -> None:
+    def _receive(self, offer: _Offer, subject: str, on_end: Callable[[bool], None]) -> None:
         kind = offer.best_type
 
         def report(event: Event) -> None:
-            conclude(not isinstance(event, TransferFailed))
+            on_end(not isinstance(event, TransferFailed))
             self._connection.events.append(event)
 
-        def fail(predicate: str) -> None:
-            report(TransferFailed(f"{subject} {predicate}"))
+        def fail(problem: str) -> None:
+            report(TransferFailed(f"{subject} {problem}"))
 
         def deliver(data: bytes) -> None:
             if not data:
@@ -152,7 +152,7 @@ class Clipboard:
             is_image = any(each.startswith("image/") for each in offer.types)
             fail("holds an image, not a pattern's text" if is_image else "holds no text")
             return
-        ours, theirs = os.pipe()
-        offer.proxy.receive(kind, theirs)
-        os.close(theirs)
-        Receiving(self._seat.loop, ours, deliver, fail)
+        read_end, write_end = os.pipe()
+        offer.proxy.receive(kind, write_end)
+        os.close(write_end)
+        PipeReader(self._loop, read_end, deliver, fail)

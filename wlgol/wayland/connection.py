@@ -7,10 +7,12 @@ swallows what handlers raise, Ctrl-C too        `listen` keeps the error and `di
 frees a proxy that nothing refers to            owners hold their proxies; we hold the registry
 refuses an event about an object we destroyed   such an argument arrives as None
 does not know the version that was bound        `bind` records it for `version_of`
+built from source, binds the system's protocols `bind`, `listen` and `offers` keep within them
 returns -1 or raises RuntimeError on failure    DisplayError
 """
 
 import errno
+import importlib.util
 import os
 import time
 from collections.abc import Callable
@@ -26,6 +28,12 @@ from wlgol.events import Event
 from wlgol.wayland.output import Output
 
 NO_COMPOSITOR = "the window needs a Wayland desktop and none was found; `wlgol run` needs none"
+
+# Protocols that are too new for some systems' wayland-protocols, with pywayland's module for each.
+_RECENT_PROTOCOLS = {
+    "wp_cursor_shape_manager_v1": "pywayland.protocol.cursor_shape_v1",
+    "wp_fractional_scale_manager_v1": "pywayland.protocol.fractional_scale_v1",
+}
 
 
 def _allow_destroyed_objects(*interfaces: type[Interface]) -> None:
@@ -52,20 +60,20 @@ class Connection:
 
     def __init__(self) -> None:
         self.events: list[Event] = []  # reported, and not yet taken by the loop
-        self.input_time: float | None = None  # when the oldest input not yet shown arrived
+        self.input_time: float | None = None  # when the min_version input not yet shown arrived
         self.frame_wanted = False  # a surface was asked for a frame and was not ready
-        self.frame_possible = False  # and since then one has become ready
+        self.frame_possible = False  # a surface has become ready since `frame_wanted` was set
         self.outputs: dict[int, Output] = {}  # by the name of their global
         self.output_watchers: list[Callable[[], None]] = []
         self._globals: dict[int, tuple[str, int]] = {}
         self._shared: dict[type[Interface], Any] = {}
-        self._followers: dict[str, tuple[Callable[[int], None], Callable[[int], None]]] = {}
+        self._global_watchers: dict[str, tuple[Callable[[int], None], Callable[[int], None]]] = {}
         self._error: BaseException | None = None
         self._display = _connect()
         try:
             self._registry = self._display.get_registry()
-            self.listen(self._registry, global_=self._announce, global_remove=self._withdraw)
-            self.follow(WlOutput, self._add_output, self._remove_output)
+            self.listen(self._registry, global_=self._add_global, global_remove=self._remove_global)
+            self.watch_globals(WlOutput, self._add_output, self._remove_output)
             self.roundtrip()
         except BaseException:
             self._display.disconnect()
@@ -81,47 +89,54 @@ class Connection:
 
     def offers(self, interface_name: str) -> bool:
         """Asked before importing an optional protocol, since each import slows the start."""
-        return any(name == interface_name for name, _ in self._globals.values())
+        if all(name != interface_name for name, _ in self._globals.values()):
+            return False
+        module = _RECENT_PROTOCOLS.get(interface_name)
+        return module is None or importlib.util.find_spec(module) is not None
 
-    def bind(self, name: int, interface: type[Interface], newest: int) -> Any:
-        version = min(self._globals[name][1], newest)
+    def bind(self, name: int, interface: type[Interface], max_version: int) -> Any:
+        version = min(self._globals[name][1], max_version, interface.version)
         proxy: Any = self._registry.bind(name, interface, version)
         proxy.user_data = version
         return proxy
 
-    def bind_first(self, interface: type[Interface], newest: int = 1, oldest: int = 1) -> Any:
+    def bind_first(
+        self, interface: type[Interface], max_version: int = 1, min_version: int = 1
+    ) -> Any:
         for name, (offered, version) in self._globals.items():
-            if offered == interface.name and version >= oldest:
-                return self.bind(name, interface, newest)
-        raise DisplayError(f"the compositor lacks {interface.name} version {oldest}")
+            if offered == interface.name and version >= min_version:
+                return self.bind(name, interface, max_version)
+        raise DisplayError(f"the compositor lacks {interface.name} version {min_version}")
 
-    def require(self, interface: type[Interface], newest: int = 1, oldest: int = 1) -> Any:
-        """A proxy that all who ask share, bound on first use."""
+    def require(
+        self, interface: type[Interface], max_version: int = 1, min_version: int = 1
+    ) -> Any:
+        """The one shared proxy of a global, bound on first use."""
         if interface not in self._shared:
-            self._shared[interface] = self.bind_first(interface, newest, oldest)
+            self._shared[interface] = self.bind_first(interface, max_version, min_version)
         return self._shared[interface]
 
-    def follow(
+    def watch_globals(
         self,
         interface: type[Interface],
         added: Callable[[int], None],
         removed: Callable[[int], None],
     ) -> None:
-        """Report the globals of a kind that comes and goes, starting with those present."""
-        self._followers[interface.name] = added, removed
+        """Report each global of this interface as it is added or removed, starting now."""
+        self._global_watchers[interface.name] = added, removed
         for name, (offered, _) in self._globals.items():
             if offered == interface.name:
                 added(name)
 
-    def _announce(self, name: int, interface_name: str, version: int) -> None:
+    def _add_global(self, name: int, interface_name: str, version: int) -> None:
         self._globals[name] = interface_name, version
-        if interface_name in self._followers:
-            self._followers[interface_name][0](name)
+        if interface_name in self._global_watchers:
+            self._global_watchers[interface_name][0](name)
 
-    def _withdraw(self, name: int) -> None:
+    def _remove_global(self, name: int) -> None:
         interface_name, _ = self._globals.pop(name)
-        if interface_name in self._followers:
-            self._followers[interface_name][1](name)
+        if interface_name in self._global_watchers:
+            self._global_watchers[interface_name][1](name)
 
     def _add_output(self, name: int) -> None:
         output = self.outputs[name] = Output(self.bind(name, WlOutput, 3))
@@ -146,9 +161,14 @@ class Connection:
     # Events
 
     def listen(self, proxy: Proxy[Any], **handlers: Callable[..., object]) -> None:
-        """Call each handler with the arguments of the event that it is named after."""
-        for event, handler in handlers.items():
-            proxy.dispatcher[event.rstrip("_")] = self.guarded(handler)
+        """Call each handler with the arguments of the event that it is named after.
+
+        An event that the bindings lack is skipped: `bind` chose a version that never sends it.
+        """
+        known = {event.name for event in proxy.interface.events}
+        for keyword, handler in handlers.items():
+            if (event := keyword.rstrip("_")) in known:
+                proxy.dispatcher[event] = self.guarded(handler)
 
     def guarded(self, handler: Callable[..., object]) -> Callable[..., None]:
         def call(_proxy: object, *arguments: object) -> None:
@@ -164,7 +184,7 @@ class Connection:
         if self.input_time is None:
             self.input_time = time.monotonic()
 
-    # Traffic
+    # The socket
 
     def fileno(self) -> int:
         return self._display.get_fd()
@@ -181,24 +201,24 @@ class Connection:
             self._display.read()
             self._display.dispatch()
         except RuntimeError:
-            raise _lost() from None
+            raise _connection_lost() from None
         if self._error is not None:
-            self._raise_kept_error()
+            self._raise_handler_error()
 
     def roundtrip(self) -> None:
         """Block until the compositor has answered all requests so far. For start-up only."""
         if self._display.roundtrip() < 0:
-            raise _lost()
-        self._raise_kept_error()
+            raise _connection_lost()
+        self._raise_handler_error()
 
-    def _raise_kept_error(self) -> None:
+    def _raise_handler_error(self) -> None:
         error, self._error = self._error, None
         if error is not None:
             raise error
 
 
 def release(proxy: Any, has_request: bool) -> None:
-    """Let go of an object whose `release` request came with a later version."""
+    """Destroy an object, telling the compositor if its version has a `release` request."""
     if has_request:
         proxy.release()
     else:
@@ -218,5 +238,5 @@ def _connect() -> Display:
     return display
 
 
-def _lost() -> DisplayError:
+def _connection_lost() -> DisplayError:
     return DisplayError("the connection to the compositor was lost")

@@ -55,7 +55,7 @@ class PointerCursor:
 
     def show(self, enter_serial: int) -> None:
         if self._cursors.connection.offers("wp_cursor_shape_manager_v1"):
-            self._name_shape(enter_serial)
+            self._show_shape(enter_serial)
         elif picture := self._cursors.picture():
             self._show_picture(enter_serial, picture)
 
@@ -64,7 +64,7 @@ class PointerCursor:
             if proxy is not None:
                 proxy.destroy()
 
-    def _name_shape(self, serial: int) -> None:
+    def _show_shape(self, serial: int) -> None:
         from pywayland.protocol.cursor_shape_v1 import WpCursorShapeDeviceV1, WpCursorShapeManagerV1
 
         if self._shape_device is None:

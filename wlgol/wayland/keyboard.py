@@ -3,24 +3,23 @@
 import mmap
 import os
 import time
-from typing import TYPE_CHECKING
 
 from pywayland.protocol.wayland import WlKeyboard
 
 from wlgol.events import KeyPressed
 from wlgol.wayland.connection import release
 from wlgol.wayland.keymap import SHIFT, Keymap, Modifiers
-
-if TYPE_CHECKING:
-    from wlgol.wayland.seat import Seat
+from wlgol.wayland.scheduler import Scheduler
+from wlgol.wayland.seat_state import SeatState
 
 
 class Keyboard:
-    def __init__(self, seat: "Seat") -> None:
+    def __init__(self, seat: SeatState, loop: Scheduler) -> None:
+        self._loop = loop
         self._seat = seat
         self._keymap: Keymap | None = None
         self._modifiers = Modifiers()
-        self._repeats_a_second, self._repeat_delay = 25, 0.6  # until the compositor says
+        self._repeat_rate, self._repeat_delay = 25, 0.6  # until repeat_info arrives
         self._held: tuple[int, KeyPressed] | None = None
         self._proxy = seat.proxy.get_keyboard()
         seat.connection.listen(
@@ -32,10 +31,6 @@ class Keyboard:
             modifiers=self._set_modifiers,
             repeat_info=self._set_repeat,
         )
-
-    @property
-    def shift(self) -> bool:
-        return bool(self._modifiers.active & SHIFT)
 
     def destroy(self) -> None:
         self._leave()
@@ -56,15 +51,16 @@ class Keyboard:
 
     def _leave(self, *_: object) -> None:
         self._stop_repeating()
-        self._modifiers = Modifiers()
+        self._set_modifiers(0, *Modifiers())
 
     def _set_modifiers(self, _serial: int, *masks: int) -> None:
         if masks != self._modifiers:
             self._modifiers = Modifiers(*masks)
+            self._seat.shift = bool(self._modifiers.active & SHIFT)
             self._stop_repeating()  # letting go of Ctrl first must not turn Ctrl+X into X
 
     def _set_repeat(self, rate: int, delay_ms: int) -> None:
-        self._repeats_a_second, self._repeat_delay = rate, delay_ms / 1000
+        self._repeat_rate, self._repeat_delay = rate, delay_ms / 1000
         self._stop_repeating()
 
     def _key(self, serial: int, _time: int, key: int, state: int) -> None:
@@ -75,16 +71,16 @@ class Keyboard:
         elif self._keymap and (event := self._keymap.translate(key, self._modifiers)):
             self._seat.connection.report_input(event)
             self._stop_repeating()
-            if self._repeats_a_second > 0 and self._keymap.repeats(key):
+            if self._repeat_rate > 0 and self._keymap.repeats(key):
                 self._held = (key, event._replace(repeat=True))
-                self._seat.loop.call_at(time.monotonic() + self._repeat_delay, self._repeat)
+                self._loop.call_at(time.monotonic() + self._repeat_delay, self._repeat)
 
     def _repeat(self) -> None:
         if self._held:
             self._seat.connection.report_input(self._held[1])
             # Counting from now, and not from when it was due, leaves no backlog after a stall.
-            self._seat.loop.call_at(time.monotonic() + 1 / self._repeats_a_second, self._repeat)
+            self._loop.call_at(time.monotonic() + 1 / self._repeat_rate, self._repeat)
 
     def _stop_repeating(self) -> None:
         self._held = None
-        self._seat.loop.cancel(self._repeat)
+        self._loop.cancel(self._repeat)

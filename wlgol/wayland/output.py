@@ -1,4 +1,4 @@
-"""What the compositor says of one screen."""
+"""The size, scale and refresh rate of one screen."""
 
 from pywayland.protocol.wayland import WlOutput, WlOutputProxy
 

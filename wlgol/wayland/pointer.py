@@ -1,6 +1,6 @@
 """Motion, buttons, wheels, touchpad scrolling and pinches."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pywayland.protocol.wayland import WlPointer
 
@@ -8,25 +8,25 @@ from wlgol import events
 from wlgol.events import Button
 from wlgol.wayland.connection import release
 from wlgol.wayland.cursor import Cursors, PointerCursor
-
-if TYPE_CHECKING:
-    from wlgol.wayland.seat import Seat
+from wlgol.wayland.seat_state import SeatState
+from wlgol.wayland.surface import Surface
 
 _BUTTONS = {0x110: Button.LEFT, 0x111: Button.RIGHT, 0x112: Button.MIDDLE}  # Linux's codes
 _SMOOTH_SOURCES = (WlPointer.axis_source.finger, WlPointer.axis_source.continuous)
-_DISTANCE_OF_NOTCH = 10  # by custom, where the compositor does not count notches
+_DISTANCE_PER_NOTCH = 10  # the usual value, for compositors that do not count notches
 
 
 class Pointer:
-    def __init__(self, seat: "Seat", cursors: Cursors) -> None:
+    def __init__(self, seat: SeatState, surface: Surface, cursors: Cursors) -> None:
         self.position = (0.0, 0.0)  # logical pixels
         self.press_serial = 0
         self._seat = seat
+        self._surface = surface
         self._report = seat.connection.report_input
         self._enter_serial: int | None = None
         self._pinch: Any = None
         self._pinch_scale = 1.0
-        self._forget_scroll()
+        self._reset_scroll()
         self._proxy = seat.proxy.get_pointer()
         self._cursor = PointerCursor(cursors, self._proxy)
         seat.connection.listen(
@@ -71,7 +71,7 @@ class Pointer:
 
     def _move(self, _time: int, x: float, y: float) -> None:
         self.position = (x, y)
-        scale = self._seat.surface.scale
+        scale = self._surface.scale
         self._report(events.PointerMoved(x * scale, y * scale))
 
     def _button(self, serial: int, _time: int, code: int, state: int) -> None:
@@ -80,14 +80,13 @@ class Pointer:
             return
         if state == WlPointer.button_state.pressed:
             self.press_serial = serial
-            keyboard = self._seat.keyboard
-            self._report(events.ButtonPressed(_BUTTONS[code], bool(keyboard and keyboard.shift)))
+            self._report(events.ButtonPressed(_BUTTONS[code], self._seat.shift))
         else:
             self._report(events.ButtonReleased(_BUTTONS[code]))
 
     # One scroll arrives as several events, in any order, and a frame event ends it.
 
-    def _forget_scroll(self) -> None:
+    def _reset_scroll(self) -> None:
         self._distances = [0.0, 0.0]  # by axis: vertical, then horizontal
         self._notches = 0.0
         self._smooth = False
@@ -107,16 +106,18 @@ class Pointer:
     def _finish_scroll(self) -> None:
         down, right = self._distances
         if not self._smooth and (down or self._notches):
-            self._report(events.WheelTurned(self._notches or down / _DISTANCE_OF_NOTCH))
+            self._report(events.WheelTurned(self._notches or down / _DISTANCE_PER_NOTCH))
         elif down or right:
-            scale = self._seat.surface.scale
+            scale = self._surface.scale
             self._report(events.Scrolled(right * scale, down * scale))
-        self._forget_scroll()
+        self._reset_scroll()
 
     def _begin_pinch(self, *_: object) -> None:
         self._pinch_scale = 1.0
 
-    def _update_pinch(self, _time: int, _dx: float, _dy: float, scale: float, _turn: float) -> None:
+    def _update_pinch(
+        self, _time: int, _dx: float, _dy: float, scale: float, _angle: float
+    ) -> None:
         if scale > 0 and scale != self._pinch_scale:
             self._report(events.Pinched(scale / self._pinch_scale))
             self._pinch_scale = scale

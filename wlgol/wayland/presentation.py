@@ -12,7 +12,7 @@ from wlgol.wayland.connection import Connection
 # Receives the time.monotonic() time of the refresh and the seconds to the next one, or 0.
 Presented = Callable[[float, float], None]
 
-_MOST_UNANSWERED = 4  # headless sway 1.7 offers the protocol and never answers
+_MAX_PENDING = 4  # headless sway 1.7 offers the protocol and never answers
 
 
 class Presentation:
@@ -20,12 +20,12 @@ class Presentation:
         self._connection = connection
         self._clock = time.CLOCK_MONOTONIC
         self._pending: set[Any] = set()
-        self._proxy = connection.bind_first(WpPresentation)  # its own, to hear the clock named
+        self._proxy = connection.bind_first(WpPresentation)  # not shared: clock_id comes once
         connection.listen(self._proxy, clock_id=self._set_clock)
 
     def ask(self, surface: WlSurfaceProxy, presented: Presented) -> bool:
         """Call back if the surface's next commit is shown. False if no answer is to be expected."""
-        if len(self._pending) == _MOST_UNANSWERED:
+        if len(self._pending) == _MAX_PENDING:
             return False
         feedback = self._proxy.feedback(surface)
         self._pending.add(feedback)

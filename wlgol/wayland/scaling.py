@@ -26,11 +26,14 @@ class Scaling:
         self._surface = surface
         self._changed = changed
         self._entered: list[WlOutputProxy | None] = [output.proxy] if output else []
-        self._whole = self._fraction = 0  # what the compositor prefers, once it has said
+        self._whole = self._fraction = 0  # the compositor's preferred scales; 0 until sent
         self._units = _UNIT
         self._viewport: Any = None
         connection.listen(
-            surface, enter=self._enter, leave=self._leave, preferred_buffer_scale=self._prefer_whole
+            surface,
+            enter=self._enter,
+            leave=self._leave,
+            preferred_buffer_scale=self._set_integer_scale,
         )
         if connection.offers("wp_fractional_scale_manager_v1") and connection.offers(
             "wp_viewporter"
@@ -41,7 +44,7 @@ class Scaling:
             self._viewport = connection.require(WpViewporter).get_viewport(surface)
             manager = connection.require(WpFractionalScaleManagerV1)
             self._fractional = manager.get_fractional_scale(surface)
-            connection.listen(self._fractional, preferred_scale=self._prefer_fraction)
+            connection.listen(self._fractional, preferred_scale=self._set_fractional_scale)
         connection.output_watchers.append(self._update)
         self._units = self._best_units()
 
@@ -81,11 +84,11 @@ class Scaling:
         if self._entered:  # a window that is merely hidden keeps its scale
             self._update()
 
-    def _prefer_whole(self, factor: int) -> None:
+    def _set_integer_scale(self, factor: int) -> None:
         self._whole = factor
         self._update()
 
-    def _prefer_fraction(self, units: int) -> None:
+    def _set_fractional_scale(self, units: int) -> None:
         self._fraction = units
         self._update()
 

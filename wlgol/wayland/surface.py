@@ -25,18 +25,18 @@ class Surface:
         self.reshaped = False  # the size or scale is not yet that of the last commit
         self._logical_size = (0, 0)
         self._committed_shape = (self._logical_size, self.scale)
-        self._compositor = connection.require(WlCompositor, newest=6, oldest=4)
+        self._compositor = connection.require(WlCompositor, max_version=6, min_version=4)
         self._proxy = self._compositor.create_surface()
         self._scaling = Scaling(connection, self._proxy, output, self._rescale)
-        self._pool = BufferPool(connection, self._offer_frame)
+        self._pool = BufferPool(connection, self._wake_if_ready)
         self._frames = FrameRequests(connection, self._proxy, self._frame_done)
         self._presentation: Presentation | None = None
-        self._tell_at_frame: Presented | None = None
+        self._presented_fallback: Presented | None = None
         self._set_region(self._proxy.set_opaque_region, _EVERYWHERE)
 
     @property
     def ready(self) -> bool:
-        """Whether a frame drawn now would be shown. After a no, the loop wakes for the yes."""
+        """Whether a frame drawn now would be shown. If not, the loop wakes when it would be."""
         if not self._frames.waiting and self.size[0] and not self._pool.exhausted:
             return True
         self.connection.frame_wanted = True
@@ -51,11 +51,11 @@ class Surface:
         return self._pool.acquire()
 
     def ask_when_presented(self, presented: Presented) -> None:
-        """Call back when the next commit is shown or, without word of that, on its callback."""
+        """Call back when the next commit is shown, or else at its frame callback."""
         if self._presentation is None and self.connection.offers("wp_presentation"):
             self._presentation = Presentation(self.connection)
         if self._presentation is None or not self._presentation.ask(self._proxy, presented):
-            self._tell_at_frame = presented
+            self._presented_fallback = presented
 
     def commit(self, buffer: Buffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
         if self.reshaped:
@@ -68,7 +68,7 @@ class Surface:
         self.commit_nothing()
 
     def commit_nothing(self) -> None:
-        """Ask for a frame callback, and so stay unready for as long as the surface is hidden."""
+        """Commit with no new buffer. `ready` is then false while the surface is hidden."""
         self._frames.commit()
         self.connection.flush()
 
@@ -85,7 +85,7 @@ class Surface:
         self._logical_size = (width, height)
         self._rescale()
         if not self.reshaped:
-            self._proxy.commit()  # the compositor waits for one, and no new frame may come
+            self._proxy.commit()  # the compositor expects a commit, and no frame may be due
 
     def _rescale(self) -> None:
         width, height = self._logical_size
@@ -94,9 +94,9 @@ class Surface:
             self.size = (self._scaling.to_buffer(width), self._scaling.to_buffer(height))
             self.reshaped = (self._logical_size, self.scale) != self._committed_shape
             self._pool.resize(self.size)
-            self._announce_shape()
+            self._report_configured()
 
-    def _announce_shape(self) -> None:
+    def _report_configured(self) -> None:
         """Tell the owner that the size or scale may have changed."""
         raise NotImplementedError
 
@@ -108,11 +108,11 @@ class Surface:
         region.destroy()
 
     def _frame_done(self) -> None:
-        if self._tell_at_frame is not None:
-            presented, self._tell_at_frame = self._tell_at_frame, None
+        if self._presented_fallback is not None:
+            presented, self._presented_fallback = self._presented_fallback, None
             presented(time.monotonic(), 0.0)
-        self._offer_frame()
+        self._wake_if_ready()
 
-    def _offer_frame(self) -> None:
+    def _wake_if_ready(self) -> None:
         if self.connection.frame_wanted and not self._frames.waiting:
             self.connection.frame_possible = True

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from wlgol.wayland.scheduler import Scheduler
 
-PATIENCE = 3.0  # seconds that the other end may stay silent
-LARGEST = 64 << 20  # bytes that we take in
+TIMEOUT = 3.0  # seconds without progress
+MAX_BYTES = 64 << 20
 _CHUNK = 1 << 20
 
 
@@ -20,45 +20,45 @@ class _Transfer:
         self._loop = loop
         self._fd = fd
         os.set_blocking(fd, False)
-        with suppress(OSError):  # a wider pipe only saves turns of the loop
+        with suppress(OSError):  # a larger pipe is only an optimisation
             fcntl.fcntl(fd, fcntl.F_SETPIPE_SZ, _CHUNK)
         loop.watch(fd, self._on_ready, writing=writing)
-        loop.call_at(time.monotonic() + PATIENCE, self._give_up)
+        loop.call_at(time.monotonic() + TIMEOUT, self._abort)
 
     def _on_ready(self) -> None:
-        self._loop.call_at(time.monotonic() + PATIENCE, self._give_up)
+        self._loop.call_at(time.monotonic() + TIMEOUT, self._abort)
         try:
-            self._advance()
+            self._move_chunk()
         except BlockingIOError:
             pass
         except OSError:
-            self._give_up()
+            self._abort()
 
-    def _advance(self) -> None:
+    def _move_chunk(self) -> None:
         raise NotImplementedError
 
-    def _give_up(self) -> None:
+    def _abort(self) -> None:
         self._close()
 
     def _close(self) -> None:
-        self._loop.cancel(self._give_up)
+        self._loop.cancel(self._abort)
         self._loop.unwatch(self._fd)
         os.close(self._fd)
 
 
-class Sending(_Transfer):
+class PipeWriter(_Transfer):
     def __init__(self, loop: Scheduler, fd: int, data: bytes) -> None:
         super().__init__(loop, fd, writing=True)
-        self._rest = memoryview(data)
+        self._unsent = memoryview(data)
 
-    def _advance(self) -> None:
-        self._rest = self._rest[os.write(self._fd, self._rest[:_CHUNK]) :]
-        if not self._rest:
+    def _move_chunk(self) -> None:
+        self._unsent = self._unsent[os.write(self._fd, self._unsent[:_CHUNK]) :]
+        if not self._unsent:
             self._close()
 
 
-class Receiving(_Transfer):
-    """Ends with one call: `done` with the bytes, or `failed` with the end of a sentence."""
+class PipeReader(_Transfer):
+    """Ends with one call: `done` with the bytes, or `failed` with a phrase like "is empty"."""
 
     def __init__(
         self,
@@ -71,16 +71,16 @@ class Receiving(_Transfer):
         self._done, self._failed = done, failed
         self._data = bytearray()
 
-    def _advance(self) -> None:
+    def _move_chunk(self) -> None:
         chunk = os.read(self._fd, _CHUNK)
         self._data += chunk
-        if len(self._data) > LARGEST:
+        if len(self._data) > MAX_BYTES:
             self._close()
-            self._failed(f"holds more than {LARGEST >> 20} MiB; open it as a file instead")
+            self._failed(f"holds more than {MAX_BYTES >> 20} MiB; open it as a file instead")
         elif not chunk:
             self._close()
             self._done(bytes(self._data))
 
-    def _give_up(self) -> None:
+    def _abort(self) -> None:
         self._close()
         self._failed("comes from a program that does not answer")

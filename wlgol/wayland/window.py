@@ -1,5 +1,6 @@
 """An xdg-shell window, with the seats that point and type into it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pywayland.protocol.wayland import WlSeat
@@ -14,8 +15,8 @@ from wlgol.wayland.seat import Seat
 from wlgol.wayland.surface import Surface
 
 APP_ID = "wlgol"
-_SHARE_OF_SCREEN = 0.9  # leaves room for panels and a title bar, where their size is not told
-_LONGEST_TITLE = 500  # characters; a whole Wayland message must fit in 4,096 bytes
+_MAX_SCREEN_FRACTION = 0.9  # leaves room for panels and a title bar, if no bounds are sent
+_MAX_TITLE_LENGTH = 500  # characters; a whole Wayland message must fit in 4,096 bytes
 _EDGE_BITS = {"n": 1, "s": 2, "w": 4, "e": 8}
 
 
@@ -31,24 +32,26 @@ class Window(Surface):
         min_size: tuple[int, int],
     ) -> None:
         super().__init__(connection)
+        self.focus_losses = 0  # how often another window has taken the focus from it
         self._loop = loop
         self._title = ""
         self._min_size = min_size
         self._floating_size = size  # taken whenever the compositor leaves the size to us
         self._bounds = (0, 0)
-        self._proposal: tuple[int, int, list[int]] = (0, 0, [])
+        self._pending: tuple[int, int, list[int]] = (0, 0, [])
         self._states: list[int] = []
-        self._decorated = self._proposed_decorated = False
-        self._announced: Configured | None = None
+        self._decorated = self._pending_decorated = False
+        self._last_reported: Configured | None = None
+        self._exported: Any = None
 
-        shell = connection.require(XdgWmBase, newest=4)
+        shell = connection.require(XdgWmBase, max_version=4)
         connection.listen(shell, ping=shell.pong)
         self._xdg_surface = shell.get_xdg_surface(self._proxy)
-        connection.listen(self._xdg_surface, configure=self._accept_proposal)
+        connection.listen(self._xdg_surface, configure=self._apply_pending)
         self._toplevel = self._xdg_surface.get_toplevel()
         connection.listen(
             self._toplevel,
-            configure=self._propose,
+            configure=self._set_pending,
             configure_bounds=self._set_bounds,
             close=lambda: connection.events.append(CloseRequested()),
         )
@@ -60,7 +63,7 @@ class Window(Surface):
 
         self._cursors = Cursors(connection)
         self._seats: dict[int, Seat] = {}
-        connection.follow(WlSeat, self._add_seat, lambda name: self._seats.pop(name).destroy())
+        connection.watch_globals(WlSeat, self._add_seat, self._remove_seat)
         self._proxy.commit()
         connection.flush()
 
@@ -68,7 +71,7 @@ class Window(Surface):
         if title != self._title:
             self._title = title
             # A file name may hold bytes that are not UTF-8, and the protocol allows none.
-            self._toplevel.set_title(title[:_LONGEST_TITLE].encode(errors="replace").decode())
+            self._toplevel.set_title(title[:_MAX_TITLE_LENGTH].encode(errors="replace").decode())
 
     def set_cursor(self, name: Cursor) -> None:
         if name != self._cursors.name:
@@ -93,18 +96,18 @@ class Window(Surface):
     def begin_move(self) -> None:
         """Call this while a button is down. The compositor takes over the drag."""
         if (seat := self._latest_seat()) and seat.pointer:
-            self._toplevel.move(seat.proxy, seat.pointer.press_serial)
+            self._toplevel.move(seat.state.proxy, seat.pointer.press_serial)
 
     def begin_resize(self, edge: Edge) -> None:
         if (seat := self._latest_seat()) and seat.pointer:
             edges = sum(_EDGE_BITS[side] for side in edge)
-            self._toplevel.resize(seat.proxy, seat.pointer.press_serial, edges)
+            self._toplevel.resize(seat.state.proxy, seat.pointer.press_serial, edges)
 
     def show_menu(self) -> None:
         """Open the desktop's menu for this window under the pointer."""
         if (seat := self._latest_seat()) and seat.pointer:
             x, y = map(int, seat.pointer.position)
-            self._toplevel.show_window_menu(seat.proxy, seat.pointer.press_serial, x, y)
+            self._toplevel.show_window_menu(seat.state.proxy, seat.pointer.press_serial, x, y)
 
     def copy(self, data: bytes) -> None:
         if clipboard := self._clipboard():
@@ -115,45 +118,59 @@ class Window(Surface):
         if clipboard := self._clipboard():
             clipboard.paste()
 
+    def export(self, done: Callable[[str], None]) -> None:
+        """Call back with a handle by which a dialog can name this window its parent, or with ""."""
+        if not self.connection.offers("zxdg_exporter_v2"):
+            done("")
+            return
+        from pywayland.protocol.xdg_foreign_unstable_v2 import ZxdgExporterV2
+
+        if self._exported is not None:
+            self._exported.destroy()
+        self._exported = self.connection.require(ZxdgExporterV2).export_toplevel(self._proxy)
+        self.connection.listen(self._exported, handle=done)
+
     def _ask_for_decorations(self) -> None:
         from pywayland.protocol import xdg_decoration_unstable_v1 as protocol
 
         server_side = protocol.ZxdgToplevelDecorationV1.mode.server_side
 
-        def propose(mode: int) -> None:
-            self._proposed_decorated = mode == server_side
+        def set_pending(mode: int) -> None:
+            self._pending_decorated = mode == server_side
 
         manager = self.connection.require(protocol.ZxdgDecorationManagerV1)
         self._decoration: Any = manager.get_toplevel_decoration(self._toplevel)
-        self.connection.listen(self._decoration, configure=propose)
+        self.connection.listen(self._decoration, configure=set_pending)
         self._decoration.set_mode(server_side)
 
     def _set_bounds(self, width: int, height: int) -> None:
         self._bounds = (width, height)
 
-    def _propose(self, width: int, height: int, states: bytes) -> None:
-        self._proposal = (width, height, list(memoryview(states).cast("I")))
+    def _set_pending(self, width: int, height: int, states: bytes) -> None:
+        self._pending = (width, height, list(memoryview(states).cast("I")))
 
-    def _accept_proposal(self, serial: int) -> None:
-        width, height, self._states = self._proposal
-        self._decorated = self._proposed_decorated
-        size = (width or self._own_length(0), height or self._own_length(1))
+    def _apply_pending(self, serial: int) -> None:
+        width, height, states = self._pending
+        self.focus_losses += XdgToplevel.state.activated in set(self._states) - set(states)
+        self._states = states
+        self._decorated = self._pending_decorated
+        size = (width or self._preferred_length(0), height or self._preferred_length(1))
         if set(self._states) <= {XdgToplevel.state.activated, XdgToplevel.state.resizing}:
             self._floating_size = size
         self._xdg_surface.ack_configure(serial)
         self._configure(*size)
 
-    def _own_length(self, axis: int) -> int:
+    def _preferred_length(self, axis: int) -> int:
         """Our choice of width or height: what we had or asked for, if the screen has room."""
         length = self._floating_size[axis]
         screens = [output.size[axis] for output in self._scaling.outputs if output.size[axis]]
         if self._bounds[axis]:
             length = min(length, self._bounds[axis])
-        elif screens and self._announced is None:
-            length = min(length, int(min(screens) * _SHARE_OF_SCREEN))
+        elif screens and self._last_reported is None:
+            length = min(length, int(min(screens) * _MAX_SCREEN_FRACTION))
         return max(length, self._min_size[axis])
 
-    def _announce_shape(self) -> None:
+    def _report_configured(self) -> None:
         event = Configured(
             *self.size,
             scale=self.scale,
@@ -161,8 +178,8 @@ class Window(Surface):
             maximised=XdgToplevel.state.maximized in self._states,
             fullscreen=XdgToplevel.state.fullscreen in self._states,
         )
-        if event != self._announced or self.reshaped:
-            self._announced = event
+        if event != self._last_reported or self.reshaped:
+            self._last_reported = event
             self.connection.events.append(event)
         if self.scale != self._cursors.scale:
             self._cursors.scale = self.scale
@@ -171,9 +188,12 @@ class Window(Surface):
     def _add_seat(self, name: int) -> None:
         self._seats[name] = Seat(self, self._loop, self._cursors, name)
 
+    def _remove_seat(self, name: int) -> None:
+        self._seats.pop(name).destroy()
+
     def _latest_seat(self) -> Seat | None:
-        """The one that asked for whatever we are doing."""
-        return max(self._seats.values(), key=lambda seat: seat.used_at, default=None)
+        """The seat with the latest input, which is the one that the user is acting through."""
+        return max(self._seats.values(), key=lambda seat: seat.state.used_at, default=None)
 
     def _clipboard(self) -> Clipboard | None:
         if (seat := self._latest_seat()) and seat.clipboard:

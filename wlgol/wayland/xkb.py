@@ -2,6 +2,7 @@
 
 import ctypes
 import locale
+import unicodedata
 import weakref
 from ctypes import c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from functools import cache
@@ -12,7 +13,10 @@ from wlgol.errors import DisplayError
 _KEY_OFFSET = 8  # XKB numbers keys as X11 did
 _NO_DEFAULT_INCLUDES = 1  # the compositor's keymap is complete
 _TEXT_FORMAT = 1
-_COMPOSING, _COMPOSED, _CANCELLED = 1, 2, 3
+_COMPOSING, _CANCELLED = 1, 3
+_SPACE = 0x20
+# Shift to Hyper, the ISO level and group keys, Mode_switch and Num_Lock.
+_MODIFIERS = {*range(0xFFE1, 0xFFEF), *range(0xFE01, 0xFE14), 0xFF7E, 0xFF7F}
 
 _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "context_new": (c_void_p, c_int),
@@ -29,6 +33,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "keysym_to_utf32": (c_uint32, c_uint32),
     "compose_table_new_from_locale": (c_void_p, c_void_p, c_char_p, c_int),
     "compose_state_new": (c_void_p, c_void_p, c_int),
+    "compose_state_reset": (None, c_void_p),
     "compose_state_feed": (c_int, c_void_p, c_uint32),
     "compose_state_get_status": (c_int, c_void_p),
     "compose_state_get_utf8": (c_int, c_void_p, c_char_p, c_size_t),
@@ -60,6 +65,18 @@ def _string_from(function: Any, subject: int) -> str:
     return result.value.decode(errors="replace")
 
 
+def _compose(*symbols: int) -> tuple[int, str]:
+    """The status of a compose sequence, and its text if it is complete."""
+    state = _compose_state()
+    if state is None:
+        return _CANCELLED, ""
+    _lib.xkb_compose_state_reset(state)
+    for symbol in symbols:
+        _lib.xkb_compose_state_feed(state, symbol)
+    text = _string_from(_lib.xkb_compose_state_get_utf8, state)
+    return _lib.xkb_compose_state_get_status(state), text
+
+
 class Xkb:
     """A compiled keymap. Keys are Linux key codes, and symbols are XKB keysyms."""
 
@@ -68,7 +85,7 @@ class Xkb:
         if not self._keymap:
             raise DisplayError("libxkbcommon cannot read the compositor's keymap")
         self._state = _lib.xkb_state_new(self._keymap)
-        self._composing = False
+        self._sequence: list[int] = []  # the symbols of an unfinished compose sequence
         self.layout_count: int = _lib.xkb_keymap_num_layouts(self._keymap)
         weakref.finalize(self, _lib.xkb_keymap_unref, self._keymap)
         weakref.finalize(self, _lib.xkb_state_unref, self._state)
@@ -85,21 +102,29 @@ class Xkb:
         return _string_from(_lib.xkb_keysym_get_name, symbol)
 
     @staticmethod
+    def is_modifier(symbol: int) -> bool:
+        return symbol in _MODIFIERS
+
+    @staticmethod
     def character(symbol: int) -> str:
-        """The printable character that a symbol stands for, or nothing."""
+        """The character that a symbol stands for, or "" if none or a control character."""
         character = chr(_lib.xkb_keysym_to_utf32(symbol))
-        return character if character.isprintable() else ""
+        return "" if unicodedata.category(character) in ("Cc", "Cs") else character
 
     def type(self, symbol: int) -> str:
         """The text that a press adds, given the dead keys pressed before it."""
-        # The table of sequences is slow to load, so it waits for a key that can start one.
-        starts = self.name(symbol).startswith(("dead_", "Multi_key"))
-        if (starts or self._composing) and (state := _compose_state()):
-            _lib.xkb_compose_state_feed(state, symbol)
-            status = _lib.xkb_compose_state_get_status(state)
-            self._composing = status == _COMPOSING
-            if status == _COMPOSED:
-                return _string_from(_lib.xkb_compose_state_get_utf8, state)
-            if status in (_COMPOSING, _CANCELLED):
-                return ""
-        return self.character(symbol)
+        name, character = self.name(symbol), self.character(symbol)
+        if not self._sequence and not name.startswith(("dead_", "Multi_key")):
+            return character  # without loading the table of sequences, which is slow
+        if self.is_modifier(symbol):
+            return ""
+        before, self._sequence = self._sequence, []
+        status, text = _compose(*before, symbol)
+        if status == _COMPOSING:
+            self._sequence = [*before, symbol]
+            return ""
+        # An accent that does not go on a letter is typed before the character, as in "2^10".
+        accents_only = all(self.name(each).startswith("dead_") for each in before)
+        if accents_only and character.strip() and not (text and character.isalpha()):
+            return _compose(*before, _SPACE)[1] + character
+        return text
