@@ -1,46 +1,83 @@
-"""Drives the app with plain events and a fake clock, and paints it into a buffer of its own."""
+"""Drives the real Session with plain events, on a fake desktop, and paints what it shows."""
 
 from PIL import Image
 
 import wlgol
+from tests.app import fakes
 from wlgol import events
 from wlgol.app.app import App
-from wlgol.app.composer import Composer
 from wlgol.app.effects import Copy
-from wlgol.app.files import Opened, open_source
-from wlgol.app.jobs import Job
 from wlgol.app.settings import Settings
-from wlgol.app.state import State
-from wlgol.desktop.workers import EXPECTED
+from wlgol.app.tab.state import State
+from wlgol.app.tab.tab import Opened
+from wlgol.desktop.disk import Disk
+from wlgol.desktop.session import Desktop, Session
 from wlgol.events import Button
 from wlgol.life.engines.runner import Runner
 from wlgol.view.painter import Painter, Target
 
 
+def _opened(pattern):
+    if pattern is None:
+        return Opened.blank("Life")
+    if isinstance(pattern, wlgol.Pattern):
+        return Opened(State.opened(pattern, "test"))
+    return pattern if isinstance(pattern, Opened) else Disk().open(pattern)
+
+
+def _reraise(error):
+    raise error
+
+
 class Driver:
-    def __init__(self, pattern=None, size=(1120, 600), settings=None, shelves=tuple, **options):
-        if pattern is None:
-            opened = Opened.blank("Life")
-        elif isinstance(pattern, wlgol.Pattern):
-            opened = Opened(State.opened(pattern, "test"))
-        else:
-            opened = pattern if isinstance(pattern, Opened) else open_source(pattern)
-        runner = Runner(options.pop("engine", "auto"))
-        cell_size = options.pop("cell_size", None)
-        window = events.Configured(*size, **options)
-        self.app = App(opened, window, settings or Settings(), runner, shelves, cell_size)
-        self.composer = Composer(self.app)
+    """Opens a tab for each pattern. Other options are those of `events.Configured`."""
+
+    def __init__(
+        self,
+        *patterns,
+        size=(1120, 600),
+        settings=None,
+        library=tuple,
+        engine="auto",
+        cell_size=None,
+        current=0,
+        recovery=fakes.NoRecovery,
+        report_bug=_reraise,
+        **options,
+    ):
         self.now = 0.0
         self.effects = []
-        self.held_jobs = None  # set to a list to keep jobs from running until `release_jobs`
+        self.is_open = True
+        self.disk = Disk()
+        self.disk.list_library = library
+        window, first = events.Configured(*size, **options), list(map(_opened, patterns or [None]))
+        self.app = App(window, first, settings or Settings(), Runner(engine), self.disk, current)
+        if cell_size is not None:
+            self.tab.viewport.frame(self.pattern, cell_size)
+        self.desktop = Desktop(
+            fakes.FakeLoop(),
+            fakes.fake_window(self.effects.append),
+            fakes.FakePresenter(),
+            fakes.FakePortal(),
+            lambda: self.now,
+            fakes.ThreadlessWorkers,
+            recovery,
+            report_bug,
+        )
+        self.session = Session(self.app, self.desktop)
+        self.dialogs = self.desktop.portal.dialogs
         self._painter, self._target_size = Painter(), None
-        self.scene()
+        self.turn()
 
     # What it shows
 
     @property
+    def tab(self):
+        return self.app.tabs.current
+
+    @property
     def pattern(self):
-        return self.app.state.pattern
+        return self.tab.pattern
 
     @property
     def cells(self):
@@ -48,19 +85,19 @@ class Driver:
 
     @property
     def selection(self):
-        return self.app.state.selection and self.app.state.selection.box
+        return self.tab.state.selection and self.tab.state.selection.box
 
     @property
     def message(self):
-        return self.app.workspace.message and self.app.workspace.message.text
+        return self.app.context.message and self.app.context.message.text
 
     @property
     def clipboard(self):
         return [effect.text for effect in self.effects if isinstance(effect, Copy)][-1]
 
     def scene(self):
-        scene = self.composer.scene()
-        return self.composer.scene() if self._carry_out() else scene
+        """The last that the session has presented."""
+        return self.desktop.presenter.scene
 
     def frame(self):
         """Paint, and return the damage: none if no pixel would change."""
@@ -85,7 +122,7 @@ class Driver:
 
     def at(self, x, y):
         """The window position of the middle of a cell."""
-        viewport = self.app.viewport
+        viewport = self.tab.viewport
         px, py = viewport.camera.pixel_of(x, y)
         half = viewport.camera.cell_px / 2
         return px + half, py + half + viewport.canvas[1]
@@ -94,15 +131,11 @@ class Driver:
 
     def send(self, *sent):
         for event in sent:
-            self.app.handle(event)
-            self.composer.invalidate()
-            self._carry_out()
-            self.scene()
+            self.turn(event)
 
     def wait(self, seconds):
         self.now += seconds
-        self.app.keep_time(self.now)
-        self._carry_out()
+        self.turn()
 
     def press(self, *chords):
         self.send(*(events.KeyPressed(chord, chord * (len(chord) == 1)) for chord in chords))
@@ -137,33 +170,30 @@ class Driver:
 
     # What the desktop does
 
+    def turn(self, *sent):
+        """A turn of the loop, and another after any callbacks, as the real loop would wake."""
+        calls = self.desktop.loop.calls
+        self.is_open = self.session.turn(list(sent))
+        while calls and self.is_open:
+            while calls:
+                calls.popleft()()
+            self.is_open = self.session.turn([])
+
+    @property
+    def held_jobs(self):
+        """Set it to a list to keep jobs from running until `release_jobs`."""
+        return self.session.workers.held
+
+    @held_jobs.setter
+    def held_jobs(self, jobs):
+        self.session.workers.held = jobs
+
     def release_jobs(self):
-        self.app.workspace.effects.extend(self.held_jobs)
+        self.app.context.effects.extend(self.held_jobs)
         self.held_jobs = None
-        self._carry_out()
+        self.turn()
 
-    def _carry_out(self):
-        workspace = self.app.workspace
-        had_effects = bool(workspace.effects)
-        while workspace.effects:
-            effect = workspace.effects.popleft()
-            if not isinstance(effect, Job):
-                self.effects.append(effect)
-            elif self.held_jobs is not None:
-                self.held_jobs.append(effect)
-            elif not effect.cancelled:
-                self._run(effect)
-        return had_effects
-
-    def _run(self, job):
-        try:
-            result = job.work()
-        except EXPECTED as error:
-            failure = error.with_traceback(None)
-        else:
-            job.queue.finish(result)
-            if not job.is_tick:
-                self.composer.invalidate()
-            return
-        self.app.workspace.fail(job, failure)
-        self.composer.invalidate()
+    def save_as(self, path):
+        self.press("ctrl+shift+s")
+        self.dialogs[-1].done(path)
+        self.turn()

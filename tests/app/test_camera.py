@@ -11,8 +11,8 @@ GLIDER = wlgol.load("glider")
 
 
 def is_all_in_view(user):
-    left, top, right, bottom = user.app.viewport.camera.pixels_of(user.pattern.bbox)
-    width, height = user.app.viewport.size
+    left, top, right, bottom = user.tab.viewport.camera.pixels_of(user.pattern.bbox)
+    width, height = user.tab.viewport.size
     return 0 <= left < right <= width and 0 <= top < bottom <= height
 
 
@@ -20,7 +20,7 @@ def is_all_in_view(user):
 def test_an_opened_pattern_fits_and_is_never_magnified(distance):
     user = Driver(GLIDER | GLIDER.translate(distance, -distance))
     assert is_all_in_view(user)
-    assert user.app.viewport.cell_size <= 8
+    assert user.tab.viewport.cell_size <= 8
     assert user.frame()
     user.press("]", "]", "]", "left", "f")
     assert is_all_in_view(user)
@@ -29,30 +29,30 @@ def test_an_opened_pattern_fits_and_is_never_magnified(distance):
 @pytest.mark.parametrize("size", [Fraction(1, 8), 3, 64])
 def test_a_given_cell_size_is_in_logical_pixels(size):
     user = Driver(GLIDER, scale=2, cell_size=Fraction(size))
-    assert user.app.viewport.camera.cell_size == 2 * size
+    assert user.tab.viewport.camera.cell_size == 2 * size
 
 
 def test_zooming_keeps_the_cell_under_the_pointer():
     user = Driver(GLIDER.translate(2**100, 0))
     user.move((301, 222))
-    cell, sizes = user.app.pointer.cell, []
+    cell, sizes = user.app.pointer.hover.cell, []
     for notches in [-1] * 20 + [1] * 18:
         user.send(events.WheelTurned(notches))
-        sizes.append(user.app.viewport.cell_size)
-        assert user.app.pointer.cell == cell
+        sizes.append(user.tab.viewport.cell_size)
+        assert user.app.pointer.hover.cell == cell
     user.press("[", "[", "[")
-    assert (max(sizes), sizes[-1], user.app.viewport.cell_size) == (64, 1, Fraction(1, 8))
+    assert (max(sizes), sizes[-1], user.tab.viewport.cell_size) == (64, 1, Fraction(1, 8))
 
 
 def test_fine_wheels_and_pinches_add_up_to_steps():
     user = Driver(GLIDER)
     user.move((300, 200))
     user.send(*[events.WheelTurned(-0.125)] * 7)
-    assert user.app.viewport.cell_size == 8
+    assert user.tab.viewport.cell_size == 8
     user.send(events.WheelTurned(-0.125))
-    assert user.app.viewport.cell_size == 10
+    assert user.tab.viewport.cell_size == 10
     user.send(*[events.Pinched(1.02)] * 38)
-    assert user.app.viewport.cell_size == 20
+    assert user.tab.viewport.cell_size == 20
 
 
 def test_panning_is_by_the_pixel():
@@ -73,15 +73,15 @@ def test_following_keeps_a_pattern_in_view_until_the_user_pans(name):
         user.scene()
         assert is_all_in_view(user)
     user.press("up")
-    assert not user.app.viewport.following
+    assert not user.tab.viewport.following
 
 
 def test_a_change_of_scale_keeps_the_view():
     user = Driver(GLIDER)
     user.press("]", "left")
-    before = user.app.viewport.outlook
+    before = user.tab.viewport.saved_view
     user.send(events.Configured(2240, 1200, 2))
-    assert user.app.viewport.outlook == before
+    assert user.tab.viewport.saved_view == before
 
 
 def test_zoomed_out_a_drag_pans_rather_than_draws():

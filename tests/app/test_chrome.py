@@ -4,12 +4,15 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
-from wlgol import events
 from wlgol.app.actions import ACTIONS
 from wlgol.app.effects import Maximise, Request, Resize
-from wlgol.app.viewport import MINIMUM_SIZE
 from wlgol.view.chrome.picker import ALTERNATIVE
+from wlgol.view.chrome.window import MINIMUM_SIZE
 from wlgol.view.theme import THEMES
+
+
+def test_every_action_has_a_handler():
+    assert set(Driver().app.handlers) == set(ACTIONS)
 
 
 def test_no_two_actions_share_a_key():
@@ -50,9 +53,9 @@ def test_buttons_do_what_their_keys_do():
     user = Driver("glider")
     for target in ("step", "step", "back", "faster", "grid", "stamp-2", "run"):
         user.click(target)
-    assert (user.pattern.generation, user.app.player.clock.rate) == (1, 30)
-    assert (user.app.viewport.grid_lines, user.app.editor.stamp.key) == (False, 2)
-    assert user.app.player.running
+    assert (user.pattern.generation, user.tab.player.clock.rate) == (1, 30)
+    assert (user.app.context.grid_lines, user.app.tools.stamps.held.key) == (False, 2)
+    assert user.tab.player.running
 
 
 def test_the_menu_offers_what_a_narrow_toolbar_has_folded():
@@ -61,7 +64,7 @@ def test_the_menu_offers_what_a_narrow_toolbar_has_folded():
     user.click("menu")
     user.type("gosper")
     user.click(0)
-    assert (user.app.editor.stamp.key, user.app.panels.current) == (5, None)
+    assert (user.app.tools.stamps.held.key, user.app.panels.current) == (5, None)
 
 
 def test_the_library_searches_opens_and_hands_out_stamps():
@@ -71,7 +74,7 @@ def test_the_library_searches_opens_and_hands_out_stamps():
     user.press("/")
     user.type("glider")
     user.click(ALTERNATIVE)
-    assert (user.app.editor.stamp.title, user.pattern) == ("Glider", wlgol.load("pulsar"))
+    assert (user.app.tools.stamps.held.title, user.pattern) == ("Glider", wlgol.load("pulsar"))
 
 
 def test_typing_in_a_panel_does_not_reach_the_canvas():
@@ -81,7 +84,7 @@ def test_typing_in_a_panel_does_not_reach_the_canvas():
     user.press("home", "delete", "end", "backspace", "tab")
     user.paste("x\ny\n")
     assert user.app.panels.current.field.text == "1 -x y"
-    assert (user.app.viewport.grid_lines, user.app.editor.stamp) == (True, None)
+    assert (user.app.context.grid_lines, user.app.tools.stamps.held) == (True, None)
     assert user.pattern.generation == 0
 
 
@@ -101,8 +104,9 @@ def test_the_toolbar_is_the_title_bar_where_the_compositor_draws_none():
     for point in [(1050, 24), (1050, 24), (1398, 598), (700, 1)]:
         user.drag_pixels(point)
     user.click("close")
-    assert user.effects == [Request.MOVE, Maximise(True), Resize("se"), Resize("n"), Request.QUIT]
-    user.send(events.Configured(1400, 600, decorated=False, fullscreen=True))
+    assert user.effects == [Request.MOVE, Maximise(True), Resize("se"), Resize("n")]
+    assert not user.is_open
+    user = Driver(size=(1400, 600), decorated=False, fullscreen=True)
     assert not user.button("close")
 
 

@@ -72,7 +72,7 @@ def test_a_stamp_lands_where_its_preview_was(key):
     preview = set(user.scene().overlays.preview.cells())
     user.drag((3, -4))
     assert user.cells == preview
-    assert normalised(user.pattern) == normalised(user.app.stamps[key - 1][1])
+    assert normalised(user.pattern) == normalised(user.app.tools.stamps.on_keys[key - 1][1])
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol import events
-from wlgol.app.effects import ChooseFile
 
 GLIDER_RLE = "#C a note\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 
@@ -15,6 +14,10 @@ def glider_file(tmp_path):
     path = tmp_path / "glider.rle"
     path.write_text(GLIDER_RLE)
     return path
+
+
+def suggestions(user):
+    return [dialog.suggested for dialog in user.dialogs if dialog.save]
 
 
 def test_copy_gives_plain_rle_with_the_rule():
@@ -37,14 +40,14 @@ def test_a_cut_too_large_to_copy_loses_nothing():
     before = user.pattern
     user.press("ctrl+a", "ctrl+x")
     assert (user.pattern, user.effects) == (before, [])
-    assert user.app.workspace.message.tone == "error"
+    assert user.app.context.message.tone == "error"
 
 
 def test_a_paste_on_an_empty_universe_opens_with_its_rule():
     user = Driver()
     user.paste("#C hello\nx = 2, y = 2, rule = /2/3\n2A$2B!")
     assert (user.pattern.rule, user.pattern[0, 1]) == ("/2/3", 2)
-    assert (user.pattern.comments, user.app.state.is_edited) == (("hello",), True)
+    assert (user.pattern.comments, user.tab.state.is_edited) == (("hello",), True)
 
 
 def test_a_paste_with_no_rule_takes_the_one_in_use():
@@ -57,23 +60,23 @@ def test_a_paste_in_another_rule_says_so():
     user = Driver("block")
     user.paste("x = 3, y = 1, rule = B36/S23\n3o!")
     assert user.message == "The paste is in B36/S23, but the rule here is B3/S23"
-    assert user.app.editor.stamp is not None
+    assert user.app.tools.stamps.held is not None
 
 
 @pytest.mark.parametrize("data", [b"Dear all, see below.", b"\x89PNG\r\n\x1a\n\0\0", b"", b"!"])
 def test_a_bad_paste_changes_nothing(data):
     user = Driver("glider")
-    before = user.app.state
+    before = user.tab.state
     user.paste(data)
-    assert user.app.workspace.message.tone == "error"
-    assert (user.app.state, user.app.editor.stamp) == (before, None)
+    assert user.app.context.message.tone == "error"
+    assert (user.tab.state, user.app.tools.stamps.held) == (before, None)
 
 
-def test_a_dropped_file_opens_and_that_can_be_undone(glider_file):
+def test_a_dropped_file_opens_beside_the_work(glider_file):
     user = Driver("block")
     user.send(events.FileDropped(str(glider_file)))
     assert user.app.title == "glider.rle – wlgol"
-    user.press("ctrl+z")
+    user.press("ctrl+w")
     assert (user.app.title, user.pattern.population) == ("block – wlgol", 4)
 
 
@@ -113,12 +116,13 @@ def test_save_asks_for_a_new_name_rather_than_lose_something(
     change(user)
     user.press("ctrl+s")
     assert path.read_text() == text
-    assert user.effects == [ChooseFile(True, tmp_path / suggestion)]
+    assert suggestions(user) == [tmp_path / suggestion]
 
 
 def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
     user = Driver("block")
-    user.app.panels.ask_for_path(True, None)
+    user.press("ctrl+shift+s")
+    user.dialogs[0].unavailable()
     user.type(str(glider_file.with_suffix("")))
     user.press("enter")
     assert glider_file.read_text() == GLIDER_RLE
@@ -133,9 +137,8 @@ def test_the_path_prompt_asks_before_it_replaces_a_file(glider_file):
 def test_a_save_that_fails_says_why_and_changes_nothing(tmp_path, target):
     user = Driver()
     user.drag((0, 0))
-    user.app.file_chosen(True, tmp_path / target)
-    user.wait(0)
-    assert user.app.workspace.message.tone == "error"
+    user.save_as(tmp_path / target)
+    assert user.app.context.message.tone == "error"
     assert user.app.title == "• Untitled – wlgol"
     assert not list(tmp_path.iterdir())
 
@@ -163,11 +166,10 @@ def test_save_does_not_overwrite_what_something_else_wrote(glider_file):
     glider_file.write_text("3o!")
     user.press("ctrl+s")
     assert glider_file.read_text() == "3o!"
-    assert user.effects == [ChooseFile(True, glider_file.with_name("glider-edited.rle"))]
+    assert suggestions(user) == [glider_file.with_name("glider-edited.rle")]
 
 
 def test_a_name_with_a_version_gains_an_extension(tmp_path):
     user = Driver("glider")
-    user.app.file_chosen(True, tmp_path / "gun v1.2")
-    user.wait(0)
+    user.save_as(tmp_path / "gun v1.2")
     assert user.app.title == "gun v1.2.rle – wlgol"

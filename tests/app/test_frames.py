@@ -5,11 +5,11 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol import events
-from wlgol.view.chrome import pen
+from wlgol.view.chrome import bitmap
 
 
 def on_canvas(user, damage):
-    _, top, _, height = user.app.viewport.canvas
+    _, top, _, height = user.tab.viewport.canvas
     return [box for box in damage if box[1] < top + height and box[1] + box[3] > top]
 
 
@@ -60,7 +60,7 @@ def test_time_and_motion_inside_a_cell_give_no_frame(user):
 @pytest.mark.parametrize("window", [(900, 500, 1), (1120, 600, 2), (1120, 600, 1.25)])
 def test_a_new_size_or_scale_redraws_the_whole_canvas(user, window):
     user.send(events.Configured(*window))
-    _, top, width, height = user.app.viewport.canvas
+    _, top, width, height = user.tab.viewport.canvas
     assert any(
         x == 0 and y <= top and w == width and y + h >= top + height for x, y, w, h in user.frame()
     )
@@ -87,8 +87,8 @@ def test_the_graph_and_trails_repaint_little():
 
 def test_chrome_is_drawn_once_for_each_input_theme_and_scale(monkeypatch):
     drawn = []
-    finish = pen.Pen.sprite
-    monkeypatch.setattr(pen.Pen, "sprite", lambda *given: drawn.append(1) or finish(*given))
+    finish = bitmap.Bitmap.sprite
+    monkeypatch.setattr(bitmap.Bitmap, "sprite", lambda *given: drawn.append(1) or finish(*given))
     user = Driver(wlgol.load("pulsar"), size=(1133, 611), scale=1.125)
 
     def tour():

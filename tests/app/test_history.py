@@ -8,17 +8,16 @@ import wlgol
 from tests.app.driver import Driver
 from tests.engines.helpers import leave_room
 from wlgol import events
-from wlgol.app import history
 from wlgol.app.actions import ACTIONS
-from wlgol.app.composer import Composer
+from wlgol.app.tab import history
 from wlgol.events import Button
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
 
 RULES = ["Life", "HighLife", "345/2/4", "B03/S23", "Life:T40,30", "B2-a/S12"]
 PASTES = ["bo$2bo$3o!", "x = 2, y = 2, rule = /2/3\n2A$2B!", "not a pattern"]
-# Each would make the patterns too large for a quick test.
-TOO_HEAVY = ("faster", "zoom-out", "info")
+# Each would make the patterns too large for a quick test, or end it.
+TOO_HEAVY = ("faster", "zoom-out", "info", "quit")
 CHORDS = [
     action.keys[0] for action in ACTIONS.values() if action.keys and action.name not in TOO_HEAVY
 ]
@@ -51,37 +50,42 @@ def view(pattern):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_undo_redo_and_rewind_retrace_a_random_session(seed):
+def test_undo_redo_and_rewind_retrace_a_random_session(seed, monkeypatch):
     generator = random.Random(seed)
     user = Driver("r-pentomino", size=(640, 400))
-    first = view(user.pattern)
-    past = user.app.workspace.history
-    commit, seen, rewinds = past.commit, {}, []
+    commit, firsts, seen, rewinds = history.History.commit, {}, {}, []
 
-    def watched_commit(state, step):
+    def watched_commit(past, state, step):
         """An edit starts a line of generations; each must look the same whenever it is shown."""
+        firsts.setdefault(past, view(past.state.pattern))
         line = seen.setdefault(id(state.now.edit), {None: state.now.edit})
         generation = state.pattern.generation
-        if state.document is past.state.document and generation < past.state.pattern.generation:
+        if generation < past.state.pattern.generation:
             rewinds.append(generation in line)
         assert line.setdefault(generation, view(state.pattern)) == view(state.pattern)
-        commit(state, step)
+        commit(past, state, step)
 
-    past.commit = watched_commit
+    monkeypatch.setattr(history.History, "commit", watched_commit)
     for _ in range(250):
         act(user, generator)
-        assert user.scene() == Composer(user.app).scene()
+        user.app.lay_out()
+        assert user.scene() == user.app.scene()
 
     user.app.panels.close()
-    user.app.player.pause()
-    while user.app.workspace.history.redoable:
-        user.press("ctrl+shift+z")
-    last, steps = view(user.pattern), len(user.app.workspace.history.undoable)
-    assert (steps > 10, any(rewinds)) == (True, True)
-    user.press(*["ctrl+z"] * steps)
-    assert view(user.pattern) == first
-    user.press(*["ctrl+shift+z"] * steps)
-    assert view(user.pattern) == last
+    user.press(*["ctrl+shift+t"] * len(user.app.tabs.closed))
+    all_steps = 0
+    for _ in user.app.tabs.open:
+        user.press("ctrl+tab")
+        user.tab.player.pause()
+        while user.tab.history.redoable:
+            user.press("ctrl+shift+z")
+        last, steps = view(user.pattern), len(user.tab.history.undoable)
+        all_steps += steps
+        user.press(*["ctrl+z"] * steps)
+        assert view(user.pattern) == firsts.get(user.tab.history, last)
+        user.press(*["ctrl+shift+z"] * steps)
+        assert view(user.pattern) == last
+    assert (all_steps > 10, any(rewinds)) == (True, True)
 
 
 def test_rewinding_passes_back_through_edits():
@@ -102,7 +106,7 @@ def test_a_long_history_thins_from_its_oldest_end_and_keeps_the_start(monkeypatc
     user = Driver()
     for x in range(40):
         user.drag((x, 0))
-    populations = [state.pattern.population for state in user.app.workspace.history.undoable]
+    populations = [state.pattern.population for state in user.tab.history.undoable]
     assert len(populations) <= 16
     assert populations[0] == 0
     assert populations[-8:] == list(range(32, 40))
@@ -115,7 +119,7 @@ def test_history_gives_way_when_memory_runs_out():
         for _ in range(300):
             user.press("ctrl+5")
             assert user.message is None
-        assert 8 < len(user.app.workspace.history.undoable) < 300
+        assert 8 < len(user.tab.history.undoable) < 300
     finally:
         _store.set_budget(_store.default_budget())
 
@@ -129,6 +133,6 @@ def test_bad_input_costs_no_history_when_memory_is_tight():
         user.paste("99999999999o!")
         user.press(*"[" * 20, "ctrl+5")
         assert "memory limit" in user.message
-        assert len(user.app.workspace.history.undoable) == 8
+        assert len(user.tab.history.undoable) == 8
     finally:
         _store.set_budget(_store.default_budget())

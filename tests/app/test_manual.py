@@ -2,7 +2,7 @@ import re
 import tomllib
 
 from scripts.key_table import PAGE, updated
-from wlgol.app.settings import parse_settings
+from wlgol.desktop.settings_file import parse_settings
 from wlgol.view.theme import Theme
 
 

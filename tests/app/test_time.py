@@ -11,7 +11,7 @@ GUN = wlgol.load("gosper-gun")
 def test_it_starts_paused_at_twenty_ticks_a_second():
     user = Driver(GUN)
     user.wait(5)
-    assert (user.pattern.generation, user.app.player.clock.deadline) == (0, None)
+    assert (user.pattern.generation, user.tab.player.clock.deadline) == (0, None)
     user.press("enter")
     for _ in range(100):
         user.wait(0.01001)
@@ -39,22 +39,22 @@ def test_ticks_that_fall_due_during_a_job_are_not_lost():
 
 def test_backlog_is_dropped_when_the_machine_cannot_keep_up():
     user = Driver("random:256x256:0.5:1", engine="tiles")
-    user.app.player.clock.set_rate(1e9, 0)
+    user.tab.player.clock.set_rate(1e9, 0)
     user.press("enter")
     for _ in range(3):
         user.held_jobs = []
         user.wait(0.02)
         user.wait(0.5)
         user.release_jobs()
-    assert user.app.player.achieved < 1e8
+    assert user.tab.player.achieved < 1e8
     user.wait(0)
-    assert user.app.workspace.jobs.current is None
+    assert user.tab.timeline.jobs.current is None
 
 
 def test_space_pauses_and_then_steps():
     user = Driver(GUN)
     user.press("enter", "space")
-    assert (user.app.player.running, user.pattern.generation) == (False, 0)
+    assert (user.tab.player.running, user.pattern.generation) == (False, 0)
     user.press("space", "space")
     assert user.pattern == GUN.advance(2)
 
@@ -62,9 +62,9 @@ def test_space_pauses_and_then_steps():
 def test_speed_climbs_from_a_tenth_to_doubling():
     user = Driver(GUN)
     user.press(*"-" * 30)
-    assert user.app.player.clock.rate == 0.1
+    assert user.tab.player.clock.rate == 0.1
     user.press(*"+" * 30, "enter")
-    assert user.app.player.clock.rate == EXPONENTIAL
+    assert user.tab.player.clock.rate == EXPONENTIAL
     for _ in range(70):
         user.wait(0.25)
     assert user.pattern.generation > 2**64
@@ -115,7 +115,7 @@ def test_a_long_run_keeps_few_moments():
     user.press("enter")
     for _ in range(3000):
         user.wait(0.05)
-    assert len(user.app.state.past) < 40
+    assert len(user.tab.state.past) < 40
 
 
 def test_reset_returns_to_the_last_edit_of_the_first_generation():
@@ -145,7 +145,7 @@ def test_an_engine_that_cannot_run_the_rule_says_so_and_pauses():
     user.press("enter")
     user.wait(0.06)
     assert "hashlife" in user.message.lower()
-    assert not user.app.player.running
+    assert not user.tab.player.running
 
 
 def test_trails_hold_every_generation_even_across_a_jump():
@@ -156,7 +156,7 @@ def test_trails_hold_every_generation_even_across_a_jump():
     lived = {cell for count in range(40) for cell in start.advance(count).cells()}
     assert set(user.scene().overlays.trail.cells()) == lived
     user.press("h", "space")
-    assert (user.scene().overlays.trail, user.app.state.now.trail) == (None, None)
+    assert (user.scene().overlays.trail, user.tab.state.now.trail) == (None, None)
     assert user.scene().planes == planes_of(start.advance(41))
 
 
@@ -166,11 +166,11 @@ def test_the_graph_gains_one_column_a_generation_and_halves_when_full():
     seen = []
     for _ in range(130):
         user.press("space")
-        seen.append(user.app.log.columns)
+        seen.append(user.tab.log.columns)
     assert [len(seen[index]) for index in (0, 126, 127)] == [2, 128, 65]
     assert seen[-1][-1] == "!"  # the level of no cells at all
     user.press("backspace", "backspace", "backspace")
-    assert len(user.app.log.columns) == 64
+    assert len(user.tab.log.columns) == 64
 
 
 def test_selecting_and_copying_do_not_cancel_a_jump():

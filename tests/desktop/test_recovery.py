@@ -1,5 +1,4 @@
 import json
-import queue
 import random
 import zipfile
 from fractions import Fraction
@@ -9,43 +8,25 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
-from wlgol.desktop import recovery, recovery_file
+from tests.compositors import wait_until
+from wlgol.desktop import recovery_file
+from wlgol.desktop.disk import Disk
 from wlgol.desktop.folders import pattern_folder, recovery_folder
 from wlgol.desktop.recovery import Recovery, recovery_files, reopen_latest
-from wlgol.desktop.shelves import list_shelves
-from wlgol.desktop.workers import Lane
 from wlgol.store import _store
 
 
-@pytest.fixture(autouse=True)
-def no_thread_outlives_its_test(monkeypatch):
-    lanes = []
-    monkeypatch.setattr(recovery, "Lane", lambda name: lanes.append(Lane(name)) or lanes[-1])
-    yield
-    for lane in lanes:
-        lane.close()
-
-
 class Window(Driver):
-    """A driver with recovery, joined to it as the session joins them."""
-
     def __init__(self, pattern=None, **options):
-        self._calls = queue.SimpleQueue()
-        super().__init__(pattern, **options)
-        self.recovery = Recovery(self.app, self._calls.put)
+        super().__init__(pattern, recovery=Recovery, **options)
+        self.recovery = self.session.recovery
 
     @staticmethod
     def reopening():
         return Window(reopen_latest()[0])
 
-    def send(self, *sent):
-        for event in sent:
-            super().send(event)
-            self.recovery.notice(self.now)
-
     def finish_writing(self):
-        self._calls.get(timeout=20)()
-        self.recovery.notice(self.now)
+        wait_until(lambda: self.turn() or not self.recovery._writing)
 
 
 def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
@@ -55,8 +36,7 @@ def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
     user.finish_writing()
     assert reopen_latest()[0].state.pattern.population == 1
     assert 0 < user.recovery.deadline < 1
-    user.now = user.recovery.deadline
-    user.recovery.notice(user.now)
+    user.wait(user.recovery.deadline)
     user.finish_writing()
     assert reopen_latest()[0].state.pattern.population == 2
     assert user.recovery.deadline is None
@@ -72,8 +52,8 @@ def test_the_pattern_its_start_and_the_camera_come_back(rule):
     again = Window.reopening()
     assert (again.pattern, again.pattern.generation) == (user.pattern, 5)
     assert (again.pattern.comments, again.app.title) == (("kept",), user.app.title)
-    assert again.app.viewport.camera == user.app.viewport.camera
-    assert not again.app.player.running
+    assert again.tab.viewport.camera == user.tab.viewport.camera
+    assert not again.tab.player.running
     for chord in ("backspace", "backspace", "ctrl+r"):
         user.press(chord)
         again.press(chord)
@@ -90,7 +70,9 @@ def test_nothing_is_written_over_other_work():
         twin.drag((20, 20), (20 + length, 20))
         twin.recovery.close()
     recent = [
-        item.load().state.pattern.population for item in list_shelves() if item.shelf == "Recent"
+        item.load().state.pattern.population
+        for item in Disk().list_library()
+        if item.section == "Recent"
     ]
     assert sorted(recent) == [3, 48, 49, 50]
 
@@ -103,7 +85,7 @@ def test_looking_and_leaving_adds_no_file():
     again.press("]")
     again.recovery.close()
     assert len(recovery_files()) == 1
-    assert Window.reopening().app.viewport.cell_size == 10
+    assert Window.reopening().tab.viewport.cell_size == 10
 
 
 def newer(path):
@@ -153,7 +135,7 @@ def test_a_file_of_version_1_opens_whole():
     assert (state.pattern.generation, state.pattern.comments) == (7, ("A comment",))
     assert (state.document.name, state.document.path) == ("a.rle", Path("/patterns/a.rle"))
     assert state.is_edited
-    assert opened.outlook == (Fraction(3, 2), Fraction(-7, 4), 8)
+    assert opened.view == (Fraction(3, 2), Fraction(-7, 4), 8)
 
 
 def test_a_folder_that_cannot_be_written_is_reported():
@@ -169,12 +151,12 @@ def test_a_folder_that_cannot_be_written_is_reported():
 def test_the_shelves_list_the_users_folder_and_golly_with_reasons():
     (pattern_folder() / "ships").mkdir(parents=True)
     wlgol.save(wlgol.load("lwss"), pattern_folder() / "ships/mine.rle")
-    items = {(item.shelf, item.title): item for item in list_shelves()}
+    items = {(item.section, item.title): item for item in Disk().list_library()}
     assert items["Yours", "mine.rle"].detail == "ships, B3/S23"
     assert items["Golly", "metapixel-galaxy.mc.gz"].runnable
     loops = items["Golly", "Langtons-Loops.rle"]
     assert (loops.runnable, "rule tables are not supported" in loops.detail) == (False, True)
-    user = Driver(shelves=lambda: list(items.values()))
+    user = Driver(library=lambda: list(items.values()))
     user.answer("/", "Langtons-Loops.rle")
     assert not user.cells
     user.press("escape")

@@ -32,14 +32,14 @@ def test_the_file_is_optional():
 def test_each_setting_takes_effect(newline, encoding):
     settings, mistakes = read(EVERYTHING.replace("\n", newline), encoding)
     user = Driver(settings=settings)
-    theme = user.app.theme
+    theme = user.app.context.theme
     assert (mistakes, theme.bar, theme.cell, theme.dense) == ((), LIGHT.bar, 0xFF8800, 0xFF8800)
-    assert [pattern.population for _, pattern in user.app.stamps[:3]] == [4, 5, 5]
+    assert [pattern.population for _, pattern in user.app.tools.stamps.on_keys[:3]] == [4, 5, 5]
     user.press("g", "space")
     user.wait(1.01)
     user.press("ctrl+shift+f5")
-    assert (user.app.viewport.grid_lines, user.pattern.generation) == (True, 5)
-    assert not user.app.player.running
+    assert (user.app.context.grid_lines, user.pattern.generation) == (True, 5)
+    assert not user.tab.player.running
 
 
 def test_the_default_theme_follows_the_desktop():

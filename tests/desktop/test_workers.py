@@ -16,8 +16,8 @@ class Bench:
         self.workers = Workers(self.calls.put, self._fail, lambda job: None)
         self.queue = JobQueue(self.workers.run)
 
-    def submit(self, work, lane="engine"):
-        job = Job(lane, "Testing", work, self.results.append)
+    def submit(self, work, kind="engine"):
+        job = Job(kind, "Testing", work, self.results.append)
         self.queue.submit(lambda: job)
         return job
 
@@ -27,7 +27,7 @@ class Bench:
 
     def _fail(self, job, error):
         self.errors.append(error)
-        job.queue.skip()
+        job.queue.fail(str(error))
 
 
 @pytest.fixture
@@ -74,12 +74,12 @@ def test_a_cancelled_job_stops_and_gives_nothing(bench):
     assert bench.results == ["next"]
 
 
-@pytest.mark.parametrize("lane", ["edit", "write"])
-def test_bad_input_is_reported_and_the_queue_goes_on(bench, lane):
+@pytest.mark.parametrize("kind", ["edit", "write"])
+def test_bad_input_is_reported_and_the_queue_goes_on(bench, kind):
     def fail():
         raise PatternError("bad")
 
-    bench.submit(fail, lane)
-    bench.submit(lambda: "next", lane)
+    bench.submit(fail, kind)
+    bench.submit(lambda: "next", kind)
     bench.turn_until(lambda: bench.results)
     assert (list(map(str, bench.errors)), bench.results) == (["bad"], ["next"])

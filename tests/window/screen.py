@@ -38,7 +38,7 @@ class Screen:
         self.input.move(*self.idle_spot)
         self.app.settle()
         picture = self.sway.screenshot()
-        left, top, width, height = self.model.app.viewport.cells_in_view
+        left, top, width, height = self.model.tab.viewport.cells_in_view
         return {
             (x, y)
             for y in range(top + 1, top + height - 6)  # notes lie along the bottom

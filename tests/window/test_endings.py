@@ -81,7 +81,7 @@ def test_it_answers_during_a_long_job(sway):
     before = len(screen.canvas_damage())
     screen.input.press("left")
     screen.app.wait_for(
-        lambda: screen.canvas_damage()[before:].count(screen.model.app.viewport.canvas)
+        lambda: screen.canvas_damage()[before:].count(screen.model.tab.viewport.canvas)
     )
     screen.input.press("escape")
     screen.app.settle()

@@ -1,234 +1,212 @@
-"""The app as the desktop sees it: events and the time go in, effects and jobs come out."""
+"""The app as the desktop sees it: events and the time go in; effects, jobs and scenes come out."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from wlgol import events
-from wlgol.app import actions
-from wlgol.app.clipboard import Clipboard
-from wlgol.app.editor import Editor
-from wlgol.app.effects import Effect, Request
-from wlgol.app.files import Files, Opened
-from wlgol.app.marks import Marks
-from wlgol.app.panels.host import PanelHost, Shelves
-from wlgol.app.player import Player
+from wlgol.app.actions import ACTIONS, Handlers
+from wlgol.app.composer import Composer, Layout, scene_of
+from wlgol.app.context import Context, describe
+from wlgol.app.effects import ChooseFile, Fullscreen, Maximise, Request
+from wlgol.app.files import Files
+from wlgol.app.jobs import Job
+from wlgol.app.panels.factory import PanelFactory
+from wlgol.app.panels.host import PanelHost
 from wlgol.app.pointer import Pointer
-from wlgol.app.population_log import PopulationLog
 from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
-from wlgol.app.state import State
-from wlgol.app.viewport import Viewport
-from wlgol.app.workspace import Workspace
+from wlgol.app.storage import Storage
+from wlgol.app.tab.tab import Opened
+from wlgol.app.tab.undo import shed_history
+from wlgol.app.tabs import Tabs
+from wlgol.app.tools.drags import Drags
+from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.engines.runner import Runner
-from wlgol.view.chrome.part import Style
-
-ARROW_PAN = 40  # logical pixels
-# Other actions would change a pattern that the user is not attending to.
-WHILE_TYPING = ("cancel", "paste", "help", "menu", "go-to", "rule", "full-screen", "quit")
+from wlgol.store._store import Exhausted
+from wlgol.view.scene import Scene
+from wlgol.watch import Cancelled
 
 
 class App:
-    viewport: Viewport
-    player: Player
-    editor: Editor
-    files: Files
-    saving: Saving
-    clipboard: Clipboard
-    pointer: Pointer
-    panels: PanelHost
+    layout: Layout  # made by `lay_out`, which must come before `scene` or any pointer event
 
     def __init__(
         self,
-        opened: Opened,
         window: events.Configured,
+        first: Sequence[Opened],
         settings: Settings,
         runner: Runner,
-        shelves: Shelves = tuple,
-        cell_size: Fraction | None = None,
+        storage: Storage,
+        current: int = 0,
     ) -> None:
         self.settings = settings
-        self.stamps = settings.nine_stamps()
-        self.theme = settings.theme_for(desktop_is_dark=True)
-        self.workspace = workspace = Workspace(opened.state)
-        self.viewport = Viewport(window)
-        self.player = Player(workspace, runner, settings.speed)
-        self.editor = Editor(workspace)
-        self.panels = PanelHost(self, shelves)
-        ask_to_replace = partial(self.panels.ask_for_path, True, exists=True)
-        self.files = Files(workspace, self.player, self.editor, self.viewport)
-        self.saving = Saving(workspace, ask_to_replace)
-        self.clipboard = Clipboard(workspace, self.files)
-        self.pointer = Pointer(self)
-        self.marks = Marks(workspace.effects.append)
-        self.log: PopulationLog | None = None  # while the graph is shown
+        self.context = context = Context(window, settings.theme_for(desktop_is_dark=True))
+        self.tabs = tabs = Tabs(context, first, current, runner, settings.speed)
+        self.files = Files(context, tabs, storage)
+        self.saving = Saving(context, tabs, storage, partial(self.ask_for_path, exists=True))
+        self.tools = tools = Toolbox(context, tabs, settings.nine_stamps())
+        self.panels = panels = PanelHost(context)
+        self.pointer = Pointer(context, tabs, panels, Drags(context, tabs, tools), self.perform)
+        self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
+        factory = PanelFactory(panels, tabs, tools, self.files, settings.keys, self.perform)
+        self.handlers: Handlers = {
+            "cancel": self._cancel,
+            "grid": context.toggle_grid_lines,
+            "full-screen": lambda: context.request(Fullscreen(not context.window.fullscreen)),
+            "maximise": lambda: context.request(Maximise(not context.window.maximised)),
+            "minimise": partial(context.request, Request.MINIMISE),
+            "close": partial(context.request, Request.QUIT),
+            "quit": partial(context.request, Request.QUIT),
+        }
+        for part in (tabs, self.files, self.saving, tools, factory, self.pointer):
+            self.handlers |= part.handlers()
         self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
-        if opened.outlook is not None and cell_size is None:
-            self.viewport.restore(opened.outlook)
-        else:
-            self.viewport.frame(opened.state.pattern, cell_size)
-        workspace.warn(opened.warnings)
+        tabs.on_switch = self._tab_switched
 
-    @property
-    def state(self) -> State:
-        return self.workspace.history.state
-
-    @property
-    def style(self) -> Style:
-        return Style(self.theme, self.viewport.window.scale)
-
-    @property
-    def title(self) -> str:
-        return f"{'• ' * self.state.is_edited}{self.state.document.name} – wlgol"
-
-    # What the desktop tells it
+    # What comes in
 
     def keep_time(self, now: float) -> None:
-        self.workspace.now = now
-        self.workspace.expire_message()
-        self.player.keep_time()
+        self.context.set_time(now)
+        self.tabs.current.player.keep_time()
 
     def handle(self, event: events.Event) -> None:
-        panel = self.panels.current
+        panel, viewport = self.panels.current, self.tabs.current.viewport
         match event:
             case events.PointerMoved(x, y):
                 self.pointer.move(x, y)
             case events.PointerLeft():
                 self.pointer.leave()
             case events.ButtonPressed():
-                self._attend()
+                self._begin_input()
                 self.pointer.press(event)
             case events.ButtonReleased(button):
                 self.pointer.release(button)
             case events.WheelTurned(notches):
-                self.viewport.settle()
+                viewport.keep_view()
                 self.pointer.wheel(notches)
             case events.Scrolled(dx, dy):
-                self.viewport.settle()
+                viewport.keep_view()
                 self.pointer.scroll(dx, dy)
             case events.Pinched(factor):
-                self.viewport.settle()
+                viewport.keep_view()
                 self.pointer.pinch(factor)
             case events.KeyPressed():
                 self._press_key(event)
             case events.Configured():
-                self.viewport.configure(event)
+                self.context.window = event
+                self.tabs.fit_to_window()
             case events.Pasted(data) if panel is not None and panel.takes_text:
                 panel.insert(data.decode(errors="replace").strip())
             case events.Pasted(data):
-                self.clipboard.paste(data)
+                self.tools.clipboard.paste(data)
             case events.FileDropped(path):
                 self.files.open_path(Path(path))
             case events.TransferFailed(reason):
-                self.workspace.say(reason, "error")
+                self.context.say(reason, "error")
             case events.CloseRequested():
-                self.request(Request.QUIT)
+                self.context.request(Request.QUIT)
         if panel is not None and panel.closed and panel is self.panels.current:
             self.panels.close()
 
-    def observe(self) -> None:
-        """Let the camera and the graph catch up with the pattern."""
-        state = self.workspace.history.state
-        if self.viewport.following and not self.player.drawing:
-            self.viewport.follow(state.pattern)
-        if (log := self.log) is not None:
-            generation = state.pattern.generation
-            if log.document is not state.document or generation < log.first:
-                self.log = log = PopulationLog(state.document, generation)
-            log.record(generation, state.pattern.population)
+    def perform(self, action: str) -> None:
+        self.handlers[action]()
 
     def follow_desktop_theme(self, dark: bool | None) -> None:
         """None means that the desktop does not say."""
-        self.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
+        self.context.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
 
-    def file_chosen(self, save: bool, path: Path, replace: bool = True) -> None:
-        if save:
-            self.saving.save_as(path, replace)
+    def ask_for_path(self, request: ChooseFile, exists: bool = False) -> None:
+        """Ask in the window: where the desktop has no dialog, or before replacing a file."""
+        from wlgol.app.panels.prompts import PathPrompt
+
+        self.panels.show(PathPrompt(request, exists))
+
+    def job_failed(self, job: Job[Any], error: BaseException) -> None:
+        if isinstance(error, Exhausted) and shed_history(self.tabs.closed + self.tabs.open):
+            job.queue.retry()
+        elif isinstance(error, Cancelled):  # only a save reports that it was stopped
+            self.context.say("Not saved")
+            job.queue.cancel()
         else:
-            self.files.open_path(path)
+            self.context.say(describe(error), "error")
+            job.queue.fail(describe(error))
 
-    # What the table of actions calls, where no one part of the app does it all
+    # What goes out
 
-    def perform(self, name: str) -> None:
-        actions.ACTIONS[name].run(self)
+    @property
+    def title(self) -> str:
+        state = self.tabs.current.state
+        return f"{'• ' * state.is_edited}{state.document.name} – wlgol"
 
-    def request(self, effect: Effect) -> None:
-        self.workspace.effects.append(effect)
+    @property
+    def has_unfinished_work(self) -> bool:
+        """Whether quitting must wait for an edit or a save."""
+        tabs = *self.tabs.open, *self.tabs.closed
+        return any(jobs.current for jobs in (self.saving.jobs, *(t.timeline.jobs for t in tabs)))
 
-    def undo(self) -> None:
-        self._travel(self.workspace.history.undo, "Nothing to undo")
+    def lay_out(self) -> None:
+        """Bring all that is derived up to date. Call after anything but a tick."""
+        tab, panel = self.tabs.current, self.panels.current
+        tab.track_pattern()
+        if panel is not None:
+            panel.update(tab.viewport.canvas, self.context.style)
+        slow_job = next((job for job in self._cancellable_jobs() if job.slow), None)
+        self.layout = self.composer.layout(slow_job)
+        self.pointer.spots = self.layout.spots
+        self.tools.overlays.update(self.layout.hover.cell)
 
-    def redo(self) -> None:
-        self._travel(self.workspace.history.redo, "Nothing to redo")
+    def follow_ticks(self) -> None:
+        """Like `lay_out`, but quick, for when only ticks have happened since."""
+        self.tabs.current.track_pattern()
+        if self.composer.tick_inputs() != self.layout.tick_inputs:
+            self.lay_out()
 
-    def cancel(self) -> None:
-        workspace = self.workspace
-        job = workspace.jobs.current
-        if job is not None and (job.slow or not job.is_tick):
-            self.player.pause()
-            workspace.jobs.cancel()
-            workspace.say("Cancelled")
-        elif workspace.saves.current is not None and workspace.saves.current.slow:
-            workspace.saves.cancel()
-            workspace.say("Not saved")
-        elif self.panels.current is not None:
-            self.panels.close()
-        elif self.editor.stamp is not None:
-            self.editor.stamp = None
-            workspace.stamp_changes.cancel()
-        elif self.state.selection is not None:
-            self.editor.select(None)
-        else:
-            self.player.pause()
+    def scene(self) -> Scene:
+        return scene_of(self.layout, self.tabs.current, self.tools.overlays.current)
 
-    def take_stamp(self, key: int) -> None:
-        self.editor.take(*self.stamps[key - 1], key)
-
-    def arrow(self, dx: int, dy: int) -> None:
-        if self.state.selection is not None and self.editor.stamp is None:
-            shift = self.viewport.camera.shift
-            self.editor.nudge(dx << shift, dy << shift)
-        else:
-            self.viewport.pan(dx * self.style.px(ARROW_PAN), dy * self.style.px(ARROW_PAN))
-
-    def toggle_following(self) -> None:
-        self.viewport.toggle_following()
-        self.workspace.say(
-            "Following the pattern" if self.viewport.following else "No longer following"
-        )
-
-    def toggle_graph(self) -> None:
-        state = self.state
-        self.log = None if self.log else PopulationLog(state.document, state.pattern.generation)
-
-    def _attend(self) -> None:
+    def _begin_input(self) -> None:
         """The user has done something, so has seen the last message and the opening view."""
-        self.workspace.message = None
-        self.viewport.settle()
+        self.context.message = None
+        self.tabs.current.viewport.keep_view()
 
     def _press_key(self, event: events.KeyPressed) -> None:
         if not event.repeat:
-            self._attend()
-            self.workspace.gesture = object()
+            self._begin_input()
+            self.context.gesture = object()
         panel, name = self.panels.current, self._bindings.get(event.chord)
         if panel is not None and panel.key(event):
             return
-        if panel is not None and panel.takes_text:
-            if event.chord == "escape":  # whatever the settings make of it elsewhere
-                name = "cancel"
-            if name not in WHILE_TYPING:
-                return
-        if name is not None and (actions.ACTIONS[name].repeats or not event.repeat):
-            self.perform(name)
+        is_typing = panel is not None and panel.takes_text
+        if is_typing and event.chord == "escape":  # whatever the settings bind it to
+            name = "cancel"
+        if name is not None:
+            action = ACTIONS[name]
+            if (action.repeats or not event.repeat) and (action.while_typing or not is_typing):
+                self.perform(name)
 
-    def _travel(self, move: Callable[[], bool], complaint: str) -> None:
-        def plan() -> None:
-            document = self.state.document
-            if not move():
-                self.workspace.say(complaint)
-            elif self.state.document is not document:
-                self.viewport.frame(self.state.pattern)
+    def _cancellable_jobs(self) -> list[Job[Any]]:
+        tools, timeline = self.tools, self.tabs.current.timeline
+        owners = timeline, self.files, tools.clipboard, self.saving, self.panels, tools.stamps
+        return [owner.jobs.current for owner in owners if owner.jobs.current is not None]
 
-        self.player.pause()
-        self.workspace.interrupt(plan)
+    def _cancel(self) -> None:
+        player, save = self.tabs.current.player, self.saving.jobs.current
+        job = next((job for job in self._cancellable_jobs() if job.slow or not job.is_tick), None)
+        if job is not None and job is save and job.slow:
+            job.stopping = True  # it may already be replacing the file, so wait to hear
+        elif (
+            job and job is not save and job.queue not in (self.panels.jobs, self.tools.stamps.jobs)
+        ):
+            job.queue.cancel()
+            player.pause()
+            self.context.say("Cancelled")
+        elif self.panels.current is not None:
+            self.panels.close()
+        elif not self.tools.cancel():
+            player.pause()
+
+    def _tab_switched(self) -> None:
+        self.pointer.end_drag()
+        self.panels.close()

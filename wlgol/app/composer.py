@@ -1,17 +1,25 @@
-"""Describes what the app shows as a Scene."""
+"""Describes what the app shows. Nothing here changes anything."""
 
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from wlgol.app import actions
-from wlgol.app.app import App
 from wlgol.app.clock import EXPONENTIAL
-from wlgol.life.dynamics import Box
+from wlgol.app.context import Context
+from wlgol.app.jobs import Job
+from wlgol.app.panels.host import PanelHost
+from wlgol.app.pointer import Hover, Pointer
+from wlgol.app.tab.tab import Tab
+from wlgol.app.tabs import Tabs
+from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
-from wlgol.view.chrome import border, graph, notes, numbers
-from wlgol.view.chrome.notes import Choice, Note
-from wlgol.view.chrome.part import Part, Style, box_of
+from wlgol.view.chrome import graph, notes, numbers, window
+from wlgol.view.chrome.notes import BarButton, Note
+from wlgol.view.chrome.part import Part, Spot, Target, overlap
 from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
+from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
 from wlgol.view.chrome.toolbar import Toolbar, toolbar
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 
@@ -19,207 +27,200 @@ _TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"), ("phas
 _FOR_SELECTION = (("copy", "Copy"), ("clear", "Clear"), ("fill", "Fill"), ("info", "Identify"))
 
 
+class Layout(NamedTuple):
+    """All of a scene that a tick usually leaves alone."""
+
+    size: tuple[int, int]
+    canvas: Canvas
+    layers: tuple[Layer, ...]
+    spots: tuple[Spot, ...]
+    status: StatusBar
+    graph: Readout | None
+    hover: Hover
+    tick_inputs: object
+
+
+def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
+    now = tab.history.state.now
+    pattern, status = now.pattern, layout.status
+    readouts = status.generation.readouts(numbers.count(pattern.generation))
+    readouts += status.population.readouts(numbers.count(pattern.population))
+    if layout.graph is not None and tab.log is not None:
+        readouts += (layout.graph._replace(text=tab.log.columns),)
+    if tab.player.trails:
+        overlays = overlays._replace(trail=now.trail)
+    return Scene(layout.size, layout.canvas, planes_of(pattern), overlays, layout.layers, readouts)
+
+
+@dataclass
 class Composer:
-    """Composes the chrome afresh after anything but a tick, so no source of change is forgotten.
+    """Lays out all the chrome afresh each time, which is cheap because every part is cached."""
 
-    That is cheap, since every part is cached. For a tick it checks the little that one can alter.
-    """
+    context: Context
+    tabs: Tabs
+    tools: Toolbox
+    panels: PanelHost
+    pointer: Pointer
+    keys: actions.Keys
 
-    _status: StatusBar
-    _canvas: Canvas
-
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._tick_inputs: object = None
-        self._layers: tuple[Layer, ...] = ()
-        self._graph: Readout | None = None
-
-    def invalidate(self) -> None:
-        self._tick_inputs = None
-
-    def scene(self) -> Scene:
-        app = self._app
-        app.observe()
-        workspace, log = app.workspace, app.log
-        state = workspace.history.state
-        pattern = state.now.pattern
-        generation, population = (
-            numbers.count(pattern.generation),
-            numbers.count(pattern.population),
-        )
-        rooms = room_for(generation), room_for(population)
-        tick_inputs = (
-            rooms,
+    def tick_inputs(self) -> object:
+        """Whatever a layout depends on that a tick can change."""
+        tab = self.tabs.current
+        history, pattern = tab.history, tab.pattern
+        return (
+            room_for(pattern.generation),
+            room_for(pattern.population),
             not pattern,
-            not state.past,
-            not workspace.history.undoable,
-            not workspace.history.redoable,
-            workspace.message,
-            app.player.achieved,
-            app.viewport.camera,
-            log and log.axes,
+            not history.undoable,
+            not history.redoable,
+            self.context.message,
+            tab.player.achieved,
+            tab.viewport.camera,
+            tab.log and tab.log.axes,
         )
-        if tick_inputs != self._tick_inputs:
-            self._tick_inputs = tick_inputs
-            self._compose(rooms)
-        status, overlays = self._status, app.marks.overlays
-        readouts = status.generation.readouts(generation) + status.population.readouts(population)
-        if log is not None and self._graph is not None:
-            readouts += (self._graph._replace(text=log.columns),)
-        if app.player.trails:
-            overlays = Overlays(overlays.preview, overlays.selection, state.now.trail)
-        return Scene(self._size, self._canvas, planes_of(pattern), overlays, self._layers, readouts)
 
-    def _compose(self, rooms: tuple[int, int]) -> None:
-        app = self._app
-        viewport, pointer, style = app.viewport, app.pointer, app.style
-        self._size = viewport.window.width, viewport.window.height
-        # What is hovered depends on the layout and shows in it, so compose until the two agree.
+    def layout(self, slow_job: Job[Any] | None) -> Layout:
+        # What is hovered depends on the layout and shows in it, so repeat until the two agree.
+        hover = self.pointer.hover
         for _ in range(3):
-            hovered = pointer.spot, pointer.cell
-            parts = self._parts(rooms, style)
-            pointer.spots = tuple(spot for part in parts for spot in part.spots)
-            if (pointer.spot, pointer.cell) == hovered:
+            layout = self._layout(hover, slow_job)
+            if (hover := self.pointer.hover_among(layout.spots)) == layout.hover:
                 break
-        layers = tuple(layer for part in parts for layer in part.layers)
-        if layers != self._layers:  # the painter is quickest with the very same tuple
-            self._layers = layers
-        rule, selection = app.state.pattern.rule, app.state.selection
-        self._canvas = _shared(
-            Canvas(
-                viewport.canvas,
-                viewport.camera,
-                style.theme,
-                style.scale,
-                viewport.grid_lines,
-                rule.states,
-                dynamics_of(rule).grid,
-            )
-        )
-        stamp = app.editor.stamp
-        app.marks.want(stamp and stamp.piece, pointer.cell, selection and selection.box)
+        return layout
 
-    def _parts(self, rooms: tuple[int, int], style: Style) -> list[Part]:
-        app = self._app
-        canvas, spot = app.viewport.canvas, app.pointer.spot
-        hovered = spot and spot.target
-        self._status = status_bar(self._status_fields(rooms), style)
-        over = []
-        above_strip = canvas
-        if choices := self._strip_choices():
-            over.append(notes.strip(choices, hovered, canvas, style))
-            above_strip = *canvas[:3], canvas[3] - style.px(notes.HEIGHT + notes.GAP)
-        if app.panels.current is not None:
-            over.append(app.panels.current.part(canvas, style))
-        if (message := self._message()) is not None:
-            over.append(notes.note(message, above_strip, canvas[2] // 2, False, style))
-        if spot is not None and isinstance(hovered, str) and (tip := self._tooltip(hovered)):
+    def _layout(self, hover: Hover, slow_job: Job[Any] | None) -> Layout:
+        context, tab = self.context, self.tabs.current
+        size, style, viewport = context.window[:2], context.style, tab.viewport
+        hovered = hover.spot and hover.spot.target
+        status = status_bar(self._status(hover), style)
+        parts = [toolbar(self._toolbar(hovered), style), status.part]
+        if len(self.tabs.open) > 1:
+            parts.append(self._tab_strip(hovered))
+        floating, readout = self._floating_parts(hover, slow_job), None
+        if tab.log is not None:
+            part, columns = graph.graph(tab.log.axes, viewport.canvas, style)
+            # Readouts are drawn last, so the graph is hidden while anything would cover it.
+            if not any(overlap(part, other) for other in floating):
+                parts, readout = [*parts, part], columns
+        parts += floating
+        rule = tab.pattern.rule
+        canvas = Canvas(
+            viewport.canvas,
+            viewport.camera,
+            style.theme,
+            style.scale,
+            context.grid_lines,
+            rule.states,
+            dynamics_of(rule).grid,
+        )
+        layers = tuple(layer for part in parts for layer in part.layers)
+        spots = tuple(spot for part in parts for spot in part.spots)
+        canvas, layers = _same_canvas(canvas), _same_layers(layers)
+        return Layout(size, canvas, layers, spots, status, readout, hover, self.tick_inputs())
+
+    def _floating_parts(self, hover: Hover, slow_job: Job[Any] | None) -> list[Part]:
+        canvas, style, spot = self.tabs.current.viewport.canvas, self.context.style, hover.spot
+        parts, above_bar = [], canvas
+        if buttons := self._bar_buttons():
+            parts.append(notes.button_bar(buttons, spot and spot.target, canvas, style))
+            above_bar = *canvas[:3], canvas[3] - style.px(notes.HEIGHT + notes.GAP)
+        if self.panels.current is not None:
+            parts.append(self.panels.current.part(canvas, style))
+        if (message := self._message(slow_job)) is not None:
+            parts.append(notes.note(message, above_bar, canvas[2] // 2, False, style))
+        if spot is not None and (tip := self._tooltip(spot.target)):
             left, top, width, _ = spot.box
             if top < canvas[1] or (top >= canvas[1] + canvas[3] and message is None):
-                over.append(notes.note(tip, canvas, left + width // 2, top < canvas[1], style))
-        if app.viewport.has_own_border:
-            over.append(border.outline(*self._size, style))
-        bars = toolbar(self._toolbar(hovered), style), self._status.part
-        return [*bars, self._graph_part(over, style), *over]
+                parts.append(notes.note(tip, canvas, left + width // 2, top < canvas[1], style))
+        if self.context.has_own_border:
+            parts.append(window.outline(*self.context.window[:2], style))
+        return parts
 
-    def _graph_part(self, over: list[Part], style: Style) -> Part:
-        """The graph gives way to anything that would cover it: readouts are always drawn last."""
-        self._graph = None
-        if self._app.log is None:
-            return Part()
-        part, readout = graph.graph(self._app.log.axes, self._app.viewport.canvas, style)
-        box = box_of(part.layers[0])
-        if any(_overlap(box, box_of(layer)) for other in over for layer in other.layers):
-            return Part()
-        self._graph = readout
-        return part
-
-    def _toolbar(self, hovered: str | int | None) -> Toolbar:
-        app = self._app
-        history, stamp = app.workspace.history, app.editor.stamp
+    def _toolbar(self, hovered: Target) -> Toolbar:
+        tab, stamps = self.tabs.current, self.tools.stamps
         lit = {
-            f"stamp-{stamp.key}" if stamp else app.editor.tool: True,
-            "grid": app.viewport.grid_lines,
-            app.panels.opener or "": True,
+            f"stamp-{stamps.held.key}" if stamps.held else self.tools.drag_mode: True,
+            "grid": self.context.grid_lines,
+            self.panels.opener or "": True,
         }
-        dimmed = {"undo": not history.undoable, "redo": not history.redoable}
-        rate = app.player.clock.rate
+        dimmed = {"undo": not tab.history.undoable, "redo": not tab.history.redoable}
+        rate = tab.player.clock.rate
         return Toolbar(
-            self._size[0],
-            app.viewport.has_own_title_bar,
-            app.player.running,
+            self.context.window.width,
+            self.context.has_own_title_bar,
+            tab.player.running,
             "Doubling" if rate == EXPONENTIAL else numbers.rate(rate),
-            tuple(pattern for _, pattern in app.stamps),
+            tuple(pattern for _, pattern in stamps.on_keys),
             frozenset(name for name, is_lit in lit.items() if is_lit),
             frozenset(name for name, is_dim in dimmed.items() if is_dim),
             hovered,
         )
 
-    def _status_fields(self, rooms: tuple[int, int]) -> Status:
-        app = self._app
-        state, cell, achieved = app.state, app.pointer.cell, app.player.achieved
+    def _tab_strip(self, hovered: Target) -> Part:
+        tabs, context = self.tabs, self.context
+        labels = tuple(TabLabel(tab.state.document.name, tab.state.is_edited) for tab in tabs.open)
+        current = tabs.open.index(tabs.current)
+        return tab_strip(labels, current, hovered, context.window.width, context.style)
+
+    def _status(self, hover: Hover) -> Status:
+        tab = self.tabs.current
+        state, pattern, achieved = tab.state, tab.pattern, tab.player.achieved
         return Status(
-            self._size,
+            self.context.window[:2],
             state.document.name,
             state.is_edited,
-            *rooms,
-            rule=str(state.pattern.rule),
+            room_for(pattern.generation),
+            room_for(pattern.population),
+            rule=str(pattern.rule),
             rate="" if achieved is None else numbers.rate(achieved),
             selection=numbers.size(state.selection.box) if state.selection else "",
-            state=str(app.editor.ink) if state.pattern.rule.states > 2 else "",
-            position="" if cell is None else numbers.position(*cell),
-            zoom=numbers.zoom(app.viewport.cell_size),
+            state=str(self.tools.pencil.state) if pattern.rule.states > 2 else "",
+            position="" if hover.cell is None else numbers.position(*hover.cell),
+            zoom=numbers.zoom(tab.viewport.cell_size),
         )
 
-    def _strip_choices(self) -> tuple[Choice, ...]:
-        app = self._app
-        titles: tuple[tuple[str, str], ...]
-        if app.editor.stamp is not None:
-            titles = (*_TURNS, ("mode", f"Mode: {app.editor.mode}"), ("cancel", "Drop"))
-        elif app.state.selection is not None:
+    def _bar_buttons(self) -> tuple[BarButton, ...]:
+        titles: tuple[tuple[str, str], ...] = ()
+        if self.tools.stamps.held is not None:
+            titles = (*_TURNS, ("mode", f"Mode: {self.tools.stamps.mode}"), ("cancel", "Drop"))
+        elif self.tabs.current.state.selection is not None:
             titles = (*_TURNS, *_FOR_SELECTION)
-        else:
-            return ()
-        keys = app.settings.keys
-        return tuple(Choice(name, title, actions.key_of(name, keys)) for name, title in titles)
+        return tuple(BarButton(name, title, self._key(name)) for name, title in titles)
 
-    def _message(self) -> Note | None:
-        app, workspace = self._app, self._app.workspace
-        keys = app.settings.keys
-        for queue in (workspace.jobs, workspace.saves, workspace.lookups, workspace.stamp_changes):
-            if (job := queue.current) is not None and job.slow:
-                share = "…" if job.progress is None else f" {job.progress:.0%}"
-                return Note(job.label + share, f"{actions.key_of('cancel', keys)} cancels")
-        if workspace.message is not None:
-            return Note(workspace.message.text, tone=workspace.message.tone)
-        if app.state.pattern or app.panels.current or app.editor.stamp or app.state.selection:
+    def _message(self, slow_job: Job[Any] | None) -> Note | None:
+        if slow_job is not None:
+            share = "…" if slow_job.progress is None else f" {slow_job.progress:.0%}"
+            return Note(slow_job.label + share, f"{self._key('cancel')} cancels")
+        if (message := self.context.message) is not None:
+            return Note(message.text, tone=message.tone)
+        state = self.tabs.current.state
+        if state.pattern or state.selection or self.panels.current or self.tools.stamps.held:
             return None
-        stamp, library, run = (actions.key_of(name, keys) for name in ("stamp-1", "library", "run"))
+        stamp, library, run = map(self._key, ("stamp-1", "library", "run"))
         return Note(
             f"Drag to draw, or press {stamp} for a stamp or {library} for the library. {run} runs."
         )
 
-    def _tooltip(self, name: str) -> Note | None:
-        app = self._app
-        if name not in actions.ACTIONS or app.panels.current is not None:
+    def _tooltip(self, name: Target) -> Note | None:
+        if not isinstance(name, str) or self.panels.current is not None:
             return None
-        key = actions.key_of(name, app.settings.keys)
+        key = self._key(name)
         if name.startswith("stamp-"):
-            return Note(app.stamps[int(name[-1]) - 1][0], key)
-        if name == "select":
-            key += " or Shift+drag"
-        return Note(actions.ACTIONS[name].title, key)
+            return Note(self.tools.stamps.on_keys[int(name[-1]) - 1][0], key)
+        return Note(actions.ACTIONS[name].title, key + " or Shift+drag" * (name == "select"))
+
+    def _key(self, action: str) -> str:
+        return actions.key_of(action, self.keys)
+
+
+# The painter skips comparing what is the very same object, so these give one for equal values.
 
 
 @lru_cache(maxsize=1)
-def _shared(canvas: Canvas) -> Canvas:
-    """One object for equal canvases, which the painter then need not compare."""
+def _same_canvas(canvas: Canvas) -> Canvas:
     return canvas
 
 
-def _overlap(first: Box, second: Box) -> bool:
-    return all(
-        first[axis] < second[axis] + second[axis + 2]
-        and second[axis] < first[axis] + first[axis + 2]
-        for axis in (0, 1)
-    )
+@lru_cache(maxsize=1)
+def _same_layers(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+    return layers

@@ -1,5 +1,6 @@
 """What the app asks of the desktop, apart from jobs."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
@@ -32,10 +33,10 @@ class Copy(NamedTuple):
 
 
 class ChooseFile(NamedTuple):
-    """Answered by `App.file_chosen`, or by `PanelHost.ask_for_path` where there is no dialog."""
-
+    title: str
     save: bool
     suggested: Path | None
+    chosen: Callable[[Path, bool], None]  # the path, and whether the user agreed to replace it
 
 
 Effect = Request | Resize | Maximise | Fullscreen | Copy | ChooseFile

@@ -6,30 +6,34 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
 
-# The desktop runs one job of a lane at a time. That gives "engine" jobs the Runner to themselves.
-Lane = Literal["engine", "edit", "marks", "read", "write", "lookup"]
-# Jobs in these lanes only compute, so they may be interrupted and begun again.
-RESTARTABLE: frozenset[Lane] = frozenset(("engine", "edit", "marks"))
+# The desktop runs one job of each kind at a time, so "engine" jobs never share the Runner.
+Kind = Literal["engine", "edit", "overlay", "read", "write", "lookup"]
+# Jobs of these kinds only compute, so they may be interrupted and begun again.
+RESTARTABLE: frozenset[Kind] = frozenset(("engine", "edit", "overlay"))
 
 
 class Job(Generic[Result]):
-    """`work` may run on any thread, so it uses only immutable values. `done` runs on the loop."""
+    """`work` may run on any thread, so it uses only immutable values.
+
+    `done`, or else `failed` with the message that the user was shown, runs on the loop.
+    """
 
     queue: "JobQueue"
-    cancelled = False
+    cancelled = False  # it stops at its next checkpoint, and nothing more is heard of it
+    stopping = False  # it stops at its next checkpoint and fails, unless it finishes first
     is_tick = False  # part of a run, rather than something that was asked for
     slow = False  # it has lasted long enough to tell the user about
     progress: float | None = None
 
     def __init__(
         self,
-        lane: Lane,
+        kind: Kind,
         label: str,
         work: Callable[[], Result],
         done: Callable[[Result], None],
-        failed: Callable[[], None] | None = None,
+        failed: Callable[[str], None] | None = None,
     ) -> None:
-        self.lane, self.label, self.work, self.done, self.failed = lane, label, work, done, failed
+        self.kind, self.label, self.work, self.done, self.failed = kind, label, work, done, failed
 
 
 # Makes a job when its turn comes, from the state as it is by then. None means nothing to do.
@@ -70,21 +74,29 @@ class JobQueue:
         if self.current is not None:
             self.current.cancelled = True
         self.drop_expendable()
-        self.skip()
+        self._advance()
 
     def finish(self, result: object) -> None:
         assert self.current is not None
         self.current.done(result)
-        self.skip()
+        self._advance()
 
-    def skip(self) -> None:
-        self.current = self._plan = None
-        self._start_next()
+    def fail(self, reason: str) -> None:
+        job = self.current
+        assert job is not None
+        if job.failed is not None:
+            job.failed(reason)
+        if self.current is job:  # `failed` may have cancelled it
+            self._advance()
 
     def retry(self) -> None:
         assert self._plan is not None
         self._waiting.appendleft(_Waiting(self._plan))
-        self.skip()
+        self._advance()
+
+    def _advance(self) -> None:
+        self.current = self._plan = None
+        self._start_next()
 
     def _start_next(self) -> None:
         while self.current is None and self._waiting:

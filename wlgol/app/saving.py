@@ -5,10 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from wlgol.app.actions import Handlers
+from wlgol.app.context import Context
 from wlgol.app.effects import ChooseFile
 from wlgol.app.jobs import Job
-from wlgol.app.state import FileVersion, State
-from wlgol.app.workspace import Workspace
+from wlgol.app.storage import Storage
+from wlgol.app.tab.state import Document, FileVersion, State
+from wlgol.app.tab.tab import Tab
+from wlgol.app.tabs import Tabs
 from wlgol.errors import WlgolError
 from wlgol.formats.text import printable
 
@@ -20,57 +24,67 @@ Outcome = Callable[[], None]
 
 
 class Saving:
-    def __init__(self, workspace: Workspace, confirm_replacing: Callable[[Path], None]) -> None:
-        self._workspace, self._confirm_replacing = workspace, confirm_replacing
-        self._refused: Path | None = None  # offered again, so that it need not be typed again
+    def __init__(
+        self, context: Context, tabs: Tabs, storage: Storage, confirm: Callable[[ChooseFile], None]
+    ) -> None:
+        """`confirm` asks the user before a file is replaced."""
+        self.jobs = context.new_queue()
+        self.failures: dict[Document, str] = {}  # of each document whose last save failed
+        self._context, self._tabs, self._storage, self._confirm = context, tabs, storage, confirm
+        self._failed_paths: dict[Document, Path] = {}  # offered again, to save typing them again
 
-    def save(self) -> None:
-        if self._workspace.state.document.path is None:
-            self.choose_name()
+    def handlers(self) -> Handlers:
+        return {"save": self._save, "save-as": lambda: self._choose_name(self._tabs.current)}
+
+    def save_as(self, tab: Tab, path: Path, replace: bool) -> None:
+        self._queue(tab, partial(self._save_as, tab, path, replace), path)
+
+    def _save(self) -> None:
+        tab = self._tabs.current
+        if (path := tab.state.document.path) is None:
+            self._choose_name(tab)
         else:
-            self._queue(self._save_in_place)
+            self._queue(tab, partial(self._save_in_place, tab, path), path)
 
-    def save_as(self, path: Path, replace: bool) -> None:
-        self._refused = path
-        self._queue(partial(self._save_as, path=path, replace=replace))
+    def _choose_name(self, tab: Tab) -> None:
+        path = self._failed_paths.pop(tab.state.document, None) or _suggested_path(tab.state, False)
+        self._context.request(self._dialog(tab, path))
 
-    def choose_name(self, new: bool = False) -> None:
-        suggested = self._refused or _suggested_path(self._workspace.state, new)
-        self._refused = None
-        self._workspace.effects.append(ChooseFile(True, suggested))
+    def _dialog(self, tab: Tab, suggested: Path) -> ChooseFile:
+        return ChooseFile("Save the pattern", True, suggested, partial(self.save_as, tab))
 
-    def _queue(self, save: Callable[[State], Outcome]) -> None:
-        workspace = self._workspace
+    def _queue(self, tab: Tab, save: Callable[[State], Outcome], path: Path) -> None:
+        def failed(reason: str) -> None:
+            document = tab.state.document
+            self.failures[document] = f"{document.name} was not saved: {reason}"
+            self._failed_paths[document] = path
 
         def queue() -> None:
-            work = partial(save, workspace.state)
-            workspace.saves.submit(lambda: Job("write", "Saving", work, lambda then: then()))
+            work = partial(save, tab.state)
+            self.jobs.submit(lambda: Job("write", "Saving", work, lambda then: then(), failed))
 
-        workspace.after_edits(queue)
+        tab.timeline.after_edits(queue)
 
-    def _save_in_place(self, state: State) -> Outcome:
-        path = state.document.path
-        assert path is not None
+    def _save_in_place(self, tab: Tab, path: Path, state: State) -> Outcome:
         objection = _objection(state, path)
-        if FileVersion.of(path) not in (None, state.document.version):
+        if self._storage.version(path) not in (None, state.document.version):
             objection = "has been changed by something else"
         if objection is None:
             return self._write(state, path)
-        return partial(self._refuse, f"{path.name} {objection}, so choose a new name")
+        return partial(self._refuse, tab, f"{path.name} {objection}, so choose a new name")
 
-    def _save_as(self, state: State, path: Path, replace: bool) -> Outcome:
+    def _save_as(self, tab: Tab, path: Path, replace: bool, state: State) -> Outcome:
+        path = self._storage.resolve(path)
         has_extension = path.suffix[1:].isalpha()  # which "gun v1.2" has not
-        target = path if has_extension or path.is_dir() else Path(f"{path}.rle")
+        target = path if has_extension or self._storage.is_folder(path) else Path(f"{path}.rle")
         # Permission to replace one file does not extend to another.
-        if not (replace and target == path) and target.is_file():
-            return partial(self._confirm, target)
-        return self._write(state, target.absolute())
+        if not (replace and target == path) and self._storage.version(target) is not None:
+            return partial(self._confirm, self._dialog(tab, target))
+        return self._write(state, target)
 
     def _write(self, state: State, path: Path) -> Outcome:
-        from wlgol.formats.writing import write
-
-        warnings = write(state.pattern, path)
-        return partial(self._saved, state, path, FileVersion.of(path), warnings)
+        warnings = self._storage.write(state.pattern, path)
+        return partial(self._saved, state, path, self._storage.version(path), warnings)
 
     def _saved(
         self, state: State, path: Path, version: FileVersion | None, warnings: tuple[str, ...]
@@ -78,17 +92,14 @@ class Saving:
         document = state.document
         document.name, document.path, document.version = printable(path.name), path, version
         document.saved, document.saved_generation = state.now.edit, state.pattern.generation
-        document.lossy, self._refused = False, None
-        self._workspace.say("; ".join((f"Saved {path.name}", *warnings)))
+        document.lossy = False
+        self.failures.pop(document, None)
+        self._failed_paths.pop(document, None)
+        self._context.say("; ".join((f"Saved {path.name}", *warnings)))
 
-    def _confirm(self, path: Path) -> None:
-        self._refused = None
-        self._confirm_replacing(path)
-
-    def _refuse(self, message: str) -> None:
-        self._workspace.say(message)
-        self._refused = None
-        self.choose_name(new=True)
+    def _refuse(self, tab: Tab, message: str) -> None:
+        self._context.say(message)
+        self._context.request(self._dialog(tab, _suggested_path(tab.state, True)))
 
 
 def _objection(state: State, path: Path) -> str | None:

@@ -1,16 +1,10 @@
-"""The user's settings, checked key by key, so that one mistake spoils nothing else."""
+"""The user's settings. desktop/settings_file.py reads them."""
 
-import os
-import re
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from wlgol.app.actions import ACTIONS, DEFAULT_KEYS, Keys
-from wlgol.errors import WlgolError
+from wlgol.app.actions import DEFAULT_KEYS, Keys
 from wlgol.formats import library
-from wlgol.formats.reading import read
-from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.view.palette import mix
 from wlgol.view.theme import THEMES, Theme
@@ -18,14 +12,6 @@ from wlgol.view.theme import THEMES, Theme
 DEFAULT_STAMPS = (
     *("glider", "lwss", "r-pentomino", "acorn", "gosper-gun"),
     *("pulsar", "pentadecathlon", "eater", "copperhead"),
-)
-SLOWEST = 0.1
-
-_MODIFIERS = ("ctrl", "alt", "shift")
-_OTHER_NAMES = {"esc": "escape", "return": "enter", "del": "delete"}
-_KEY = (
-    r"[!-~]|f[1-9]|f1[0-2]|enter|space|backspace|tab|escape|delete"
-    r"|left|right|up|down|home|end|pageup|pagedown"
 )
 
 
@@ -44,109 +30,8 @@ class Settings(NamedTuple):
         return theme._replace(**self.colours)
 
     def nine_stamps(self) -> tuple[tuple[str, Pattern], ...]:
-        return (*self.stamps, *map(_stamp, DEFAULT_STAMPS[len(self.stamps) :]))
+        return (*self.stamps, *map(library_stamp, DEFAULT_STAMPS[len(self.stamps) :]))
 
 
-def parse_settings(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
-    """The settings that are right, and a line that names each key that is not."""
-    mistakes: list[str] = []
-
-    def checked(
-        prefix: str, values: object, parsers: Mapping[str, Callable[[Any], Any]]
-    ) -> dict[str, Any]:
-        if not isinstance(values, dict):
-            raise ValueError("expected a table")
-        parsed = {}
-        for key, value in values.items():
-            try:
-                if key not in parsers:
-                    raise ValueError(_unknown(key, parsers))
-                parsed[key] = parsers[key](value)
-            except (ValueError, OSError, WlgolError) as error:
-                mistakes.append(printable(f"{prefix}{key}: {error}"))
-        return parsed
-
-    owners: dict[str, str] = {}
-    key_parsers = {name: partial(_claimed_chords, name, owners) for name in ACTIONS}
-    parsers: dict[str, Callable[[Any], Any]] = {
-        "theme": _theme,
-        "speed": _speed,
-        "stamps": _stamps,
-        "colours": partial(checked, "colours.", parsers=dict.fromkeys(Theme._fields, _colour)),
-        "keys": lambda keys: _rebound(checked("keys.", keys, key_parsers)),
-    }
-    return Settings(**checked("", table, parsers)), mistakes
-
-
-def _unknown(key: str, known: Mapping[str, object]) -> str:
-    import difflib
-
-    close = difflib.get_close_matches(key, known, n=1)
-    return "no such setting" + (f"; did you mean {close[0]}?" if close else "")
-
-
-def _theme(value: object) -> str:
-    if not isinstance(value, str) or value.lower() not in ("system", *THEMES):
-        raise ValueError('expected "system", "dark" or "light"')
-    return value.lower()
-
-
-def _speed(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        raise ValueError("expected a number")
-    if not SLOWEST <= value < 1e300:
-        raise ValueError(f"expected generations a second, from {SLOWEST} up")
-    return value
-
-
-def _colour(value: object) -> int:
-    if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value):
-        raise ValueError('expected a colour such as "#7ee2b8"')
-    return int(value[1:], 16)
-
-
-def _stamps(value: object) -> tuple[tuple[str, Pattern], ...]:
-    if not isinstance(value, list) or len(value) > 9 or not all(type(v) is str for v in value):
-        raise ValueError("expected a list of up to nine library names, apgcodes or paths")
-    return tuple(map(_stamp, value))
-
-
-def _stamp(source: str) -> tuple[str, Pattern]:
-    # A library name wins here: a stamp should not depend on the folder that wlgol starts in.
-    for entry in library.entries():
-        if entry.name == source:
-            return entry.title, library.load(source)
-    if source == "-":
-        raise ValueError("standard input cannot be a stamp")
-    return printable(os.path.basename(source)), read(os.path.expanduser(source)).pattern
-
-
-def _claimed_chords(action: str, owners: dict[str, str], value: object) -> tuple[str, ...]:
-    chords = tuple(map(_chord, value if isinstance(value, list) else [value]))
-    for chord in chords:
-        if chord in owners:
-            raise ValueError(f"{chord} is already given to {owners[chord]}")
-    owners.update(dict.fromkeys(chords, action))
-    return chords
-
-
-def _chord(value: object) -> str:
-    text = re.sub(
-        "[a-z]+$", lambda key: _OTHER_NAMES.get(key[0], key[0]), "".join(str(value).lower().split())
-    )
-    found = re.fullmatch(f"((?:(?:{'|'.join(_MODIFIERS)})\\+)*)({_KEY})", text)
-    if not isinstance(value, str) or found is None:
-        raise ValueError(f'{value!r} is not a key such as "g", "f5" or "ctrl+shift+z"')
-    modifiers, key = found.groups()
-    if "shift" in modifiers and len(key) == 1 and not key.isalpha():
-        raise ValueError(f'{value!r}: name the mark that Shift types instead, such as "?"')
-    return "".join(f"{name}+" for name in _MODIFIERS if name in modifiers) + key
-
-
-def _rebound(chosen: Keys) -> Keys:
-    """The default keys with the user's changes. A key that they took leaves its old action."""
-    taken = {chord for chords in chosen.values() for chord in chords}
-    return {
-        name: chosen.get(name, tuple(chord for chord in chords if chord not in taken))
-        for name, chords in DEFAULT_KEYS.items()
-    }
+def library_stamp(name: str) -> tuple[str, Pattern]:
+    return next(each.title for each in library.entries() if each.name == name), library.load(name)

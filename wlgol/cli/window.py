@@ -1,19 +1,21 @@
-"""`wlgol [PATTERN]`: the window."""
+"""`wlgol [PATTERN ...]`: the window."""
 
 import argparse
 import gc
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from wlgol.cli import options
+from wlgol.cli.console import report
+from wlgol.errors import WlgolError
+from wlgol.events import Configured
 
 if TYPE_CHECKING:
-    from wlgol.app.files import Opened
-    from wlgol.app.panels.library import Item
+    from wlgol.app.tab.tab import Opened
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser, optional=True)
+    options.add_pattern_arguments(parser, optional=True, several=True)
     parser.add_argument("--run", action="store_true", help="start running rather than paused")
     parser.add_argument(
         "--tps",
@@ -33,50 +35,65 @@ def execute(args: argparse.Namespace) -> int:
 
     begin_font_search()
     from wlgol.app.app import App
+    from wlgol.desktop.disk import Disk
     from wlgol.desktop.folders import settings_file
-    from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
+    from wlgol.desktop.window import run_window
     from wlgol.life.engines.runner import Runner
 
     gc.freeze()  # so that no collection during a frame has to look through them
     gc.enable()
-    opened = _first_pattern(args)
+    first, current, messages = _first_tabs(args)
+    if not first:
+        return 1
     settings, mistakes = read_settings()
     options.warn(mistakes)
-    briefly = tuple(mistake.replace(f"{settings_file().parent}/", "") for mistake in mistakes)
-    make_app = partial(
-        App,
-        opened._replace(warnings=opened.warnings + briefly),
-        settings=settings._replace(
-            theme=args.theme or settings.theme, speed=args.tps or settings.speed
-        ),
-        runner=Runner(args.engine, args.threads),
-        shelves=_shelves,
-        cell_size=args.cell_size,
+    messages += tuple(mistake.replace(f"{settings_file().parent}/", "") for mistake in mistakes)
+    settings = settings._replace(
+        theme=args.theme or settings.theme, speed=args.tps or settings.speed
     )
-    if (warning := run_window(make_app, args.run, args.stats)) is not None:
-        options.warn([warning])
-    return 0
+
+    def make_app(window: Configured) -> App:
+        app = App(window, first, settings, Runner(args.engine, args.threads), Disk(), current)
+        app.context.warn((*(line for opened in first for line in opened.warnings), *messages))
+        if args.cell_size is not None:
+            for tab in app.tabs.open:
+                tab.viewport.frame(tab.pattern, args.cell_size)
+        return app
+
+    failures = run_window(make_app, args.run, args.stats)
+    options.warn(failures)
+    return 1 if failures or len(first) < len(args.patterns) else 0
 
 
-def _first_pattern(args: argparse.Namespace) -> "Opened":
-    from wlgol.app.files import Opened
+def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
+    """What to open, which of them to show, and messages about what could not be opened."""
+    from wlgol.app.tab.tab import Opened
     from wlgol.desktop.recovery import reopen_latest
     from wlgol.life.rule import LIFE
 
-    if args.pattern is not None:
-        name = "Standard input" if args.pattern == "-" else args.pattern
-        return Opened.of(options.load_pattern(args), name)
+    if args.patterns:
+        return _named_tabs(args)
     options.apply_memory_limit(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
-        return Opened.blank(args.rule)
+        return [Opened.blank(args.rule)], 0, ()
     with options.progress("Reopening"):
         opened, messages = reopen_latest()
     options.warn(messages)
-    return (opened or Opened.blank(LIFE))._replace(warnings=messages)
+    return [opened or Opened.blank(LIFE)], 0, messages
 
 
-def _shelves() -> list["Item"]:
-    from wlgol.desktop.shelves import list_shelves
+def _named_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
+    from wlgol.desktop.disk import Disk
+    from wlgol.formats.reading import check_rule
 
-    return list_shelves()
+    check_rule(args.rule)
+    tabs, errors = [], []
+    for name in args.patterns:
+        try:
+            loaded = options.load_pattern(args, name)
+            tabs.append(Disk().opened(loaded, "Standard input" if name == "-" else name))
+        except WlgolError as error:
+            errors.append(str(error))
+            report(errors[-1])
+    return tabs, 0, tuple(errors)

@@ -22,6 +22,7 @@ class Loop:
     """Implements wayland.scheduler.Scheduler. Only `call_from_thread` is for other threads."""
 
     def __init__(self, connection: Connection) -> None:
+        self.terminated = False  # by SIGTERM or SIGHUP, which cannot be asked to wait
         self._connection = connection
         self._socket = connection.fileno()
         self._socket_full = False
@@ -137,6 +138,7 @@ class Loop:
         if signal.SIGINT in reasons:
             raise KeyboardInterrupt
         if signal.SIGTERM in reasons or signal.SIGHUP in reasons:
+            self.terminated = True
             self._connection.events.append(CloseRequested())
         for _ in range(len(self._calls)):
             self._calls.popleft()()

@@ -6,6 +6,7 @@ Only while a document has no new edit does it share a file, with earlier sightin
 
 import os
 import time
+import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,11 +14,11 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from wlgol.app.app import App
-from wlgol.app.files import Opened
-from wlgol.app.state import Document, State
-from wlgol.app.workspace import describe
+from wlgol.app.context import describe
+from wlgol.app.tab.state import Document, State
+from wlgol.app.tab.tab import Opened, Tab
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.workers import EXPECTED, Lane
+from wlgol.desktop.workers import EXPECTED, WorkerThread
 
 if TYPE_CHECKING:
     from wlgol.desktop.recovery_file import Snapshot
@@ -60,43 +61,49 @@ class Recovery:
         self.deadline: float | None = None  # set only while an edit waits to be written
         self._app, self._call_on_loop = app, call_on_loop
         self._paths: WeakKeyDictionary[Document, Path] = WeakKeyDictionary()
-        self._lane = Lane("recovery")
-        self._outlook = app.viewport.outlook
-        self._kept = _identity(app.state)
+        self._thread = WorkerThread("recovery", traceback.print_exception)
+        self._kept = WeakKeyDictionary({tab: _identity(tab.state) for tab in app.tabs.open})
+        self._seen: list[Tab] = list(app.tabs.open)
         self._writing = 0
         self._not_before = 0.0
         self._failure: str | None = None
 
     def notice(self, now: float) -> None:
         """Call after anything but a tick, and at the deadline."""
-        state, left = self._app.state, self._app.workspace.history.left
-        while left:
-            if _is_worth_keeping(earlier := left.pop(0)) or earlier.document in self._paths:
-                self._keep(earlier)
-        self._outlook = self._app.viewport.outlook
+        tabs = self._app.tabs.open
+        for tab in self._seen:
+            if tab not in tabs and _is_worth_keeping(tab):
+                self._keep(tab)
+        self._seen = list(tabs)
         self.deadline = None
-        if _identity(state) != self._kept and not self._writing:
+        changed = [tab for tab in tabs if _identity(tab.state) != self._kept.get(tab)]
+        if changed and not self._writing:
             if now < self._not_before:
                 self.deadline = self._not_before
             else:
                 self._not_before = now + PAUSE_SECONDS
-                self._keep(state)
+                for tab in changed:
+                    self._keep(tab)
 
-    def close(self) -> str | None:
-        """Write the final state and wait for it. Returns what went wrong, if that failed."""
+    def flush(self) -> str | None:
+        """Write every tab and wait for it. Returns what went wrong, if that failed."""
         self.notice(0)
-        if _is_worth_keeping(self._app.state) or self._app.workspace.history.undoable:
-            self._keep(self._app.state)
-        self._lane.close()
+        for tab in sorted(self._seen, key=lambda tab: tab is self._app.tabs.current):
+            if _is_worth_keeping(tab) or len(self._seen) > 1:
+                self._keep(tab)
+        self._thread.close()
+        self._thread = WorkerThread("recovery", traceback.print_exception)
         return self._failure
 
-    def _keep(self, state: State) -> None:
+    close = flush
+
+    def _keep(self, tab: Tab) -> None:
         from wlgol.desktop.recovery_file import Snapshot
 
-        self._kept = _identity(state)
+        self._kept[tab] = _identity(tab.state)
         self._writing += 1
-        snapshot = Snapshot.of(state, self._outlook)
-        self._lane.submit(partial(self._write, snapshot, self._path_for(state)))
+        snapshot = Snapshot.of(tab.state, tab.viewport.saved_view)
+        self._thread.submit(partial(self._write, snapshot, self._path_for(tab.state)))
 
     def _path_for(self, state: State) -> Path | None:
         """None for a pattern that is as it was opened: its file is named after its contents."""
@@ -119,18 +126,18 @@ class Recovery:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_atomically(path, encode(snapshot))
             self._failure = None
-        except EXPECTED as error:
+        except Exception as error:
             self._failure = f"Your work is not being kept for recovery: {describe(error)}"
         self._call_on_loop(self._written)
 
     def _written(self) -> None:
         self._writing -= 1
         if self._failure is not None:
-            self._app.workspace.say(self._failure, "error")
+            self._app.context.say(self._failure, "error")
 
 
-def _is_worth_keeping(state: State) -> bool:
-    return bool(state.start.pattern) or state.is_edited
+def _is_worth_keeping(tab: Tab) -> bool:
+    return bool(tab.state.start.pattern or tab.state.is_edited or tab.history.undoable)
 
 
 def _identity(state: State) -> object:

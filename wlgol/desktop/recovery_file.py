@@ -18,9 +18,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from wlgol.app.files import Opened
-from wlgol.app.state import Document, FileVersion, Moment, State
-from wlgol.app.viewport import Outlook
+from wlgol.app.tab.state import Document, FileVersion, Moment, State
+from wlgol.app.tab.tab import Opened
+from wlgol.app.tab.viewport import SavedView
 from wlgol.errors import PatternError, RuleError, WlgolError
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern, assemble, planes_of
@@ -48,10 +48,10 @@ class Snapshot(NamedTuple):
     edited: bool
     saved_generation: int
     lossy: bool
-    outlook: Outlook
+    outlook: SavedView
 
     @staticmethod
-    def of(state: State, outlook: Outlook) -> "Snapshot":
+    def of(state: State, outlook: SavedView) -> "Snapshot":
         document = state.document
         return Snapshot(
             state.pattern,
@@ -137,7 +137,7 @@ def decode(path: Path) -> Opened:
             bool(header["lossy"]),
             recovered=(path, edit),
         )
-        outlook = Outlook(**{key: Fraction(value) for key, value in header["camera"].items()})
+        outlook = SavedView(**{key: Fraction(value) for key, value in header["camera"].items()})
         if outlook.cell_size <= 0:
             raise ValueError("no such zoom")
     if (start, start.generation) == (edit, edit.generation):

@@ -1,146 +1,162 @@
 """One window's life: feeds the app events and the time, and carries out its effects."""
 
-import sys
+import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from wlgol.app.app import App
-from wlgol.app.composer import Composer
 from wlgol.app.effects import ChooseFile, Copy, Effect, Fullscreen, Maximise, Request, Resize
 from wlgol.app.jobs import Job
-from wlgol.app.viewport import DEFAULT_SIZE, MINIMUM_SIZE
 from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
 from wlgol.desktop.presenter import Presenter
 from wlgol.desktop.recovery import Recovery
-from wlgol.desktop.stats import Stats
-from wlgol.desktop.workers import Workers
-from wlgol.events import CloseRequested, Configured, Event, PointerMoved
+from wlgol.desktop.workers import EXPECTED, Workers
+from wlgol.events import Configured, Event, PointerMoved
 from wlgol.life.pattern import planes_of
-from wlgol.wayland.connection import Connection
 from wlgol.wayland.window import Window
 
-# The loop waits this long at most for a worker that is running Python code to yield.
-THREAD_SWITCH_SECONDS = 0.0005
-THEME_PATIENCE = 0.15  # seconds
+THEME_WAIT_SECONDS = 0.15
 
 
-def run_window(make_app: Callable[[Configured], App], run: bool, stats: bool) -> str | None:
-    """Returns when the window has closed, with a warning if the work could not be kept."""
-    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-    with Connection() as connection, Loop(connection) as loop:
-        window = Window(connection, loop, "wlgol", DEFAULT_SIZE, MINIMUM_SIZE)
-        events: list[Event] = []
-        while not (shapes := [event for event in events if isinstance(event, Configured)]):
-            events += loop.wait()
-            if any(isinstance(event, CloseRequested) for event in events):
-                return None
-        app = make_app(shapes[-1])
-        app.keep_time(monotonic())
-        if run:
-            app.player.run()
-        presenter = Presenter(window, Stats() if stats else None)
-        return Session(app, loop, window, presenter).run()
+class Desktop(NamedTuple):
+    """All that a session reaches the outside through. Tests supply fakes."""
+
+    loop: Loop
+    window: Window
+    presenter: Presenter
+    portal: Portal
+    clock: Callable[[], float] = monotonic
+    make_workers: type[Workers] = Workers
+    make_recovery: type[Recovery] = Recovery
+    report_bug: Callable[[BaseException], None] = traceback.print_exception
 
 
 class Session:
-    def __init__(self, app: App, loop: Loop, window: Window, presenter: Presenter) -> None:
-        self._app, self._loop, self._window, self._presenter = app, loop, window, presenter
-        self._composer = Composer(app)
-        self._workers = Workers(self._call_on_loop, self._job_failed, self._job_changed)
-        self._recovery = Recovery(app, lambda call: loop.call_from_thread(self._stirring(call)))
-        self._portal = Portal(loop)
+    def __init__(self, app: App, desktop: Desktop) -> None:
+        self._app, self._desktop = app, desktop
+        call_on_loop = desktop.loop.call_from_thread
+        self.workers = desktop.make_workers(
+            lambda call: call_on_loop(partial(self._call_now, call)),
+            self._job_failed,
+            self._job_changed,
+            desktop.clock,
+        )
+        self.recovery = desktop.make_recovery(app, lambda call: call_on_loop(self._input(call)))
         self._quitting = False
-        self._stirred = True  # by anything but a tick
+        self._warned_of_failure = False
+        self._needs_layout = True  # after anything but a tick
         self._frame_due = True
 
-    def run(self) -> str | None:
+    def run(self) -> list[str]:
+        """Returns when the window has closed, with a line for each failure to keep the work."""
         try:
             events = self._learn_theme() if self._app.settings.theme == "system" else []
-            while self._turn(events):
-                events = self._loop.wait(self._deadline())
+            while self.turn(events):
+                events = self._desktop.loop.wait(self.deadline)
         finally:
-            self._workers.close()
-            failure = self._recovery.close()
-            pattern = self._app.state.pattern
-            self._presenter.finish(pattern.generation, planes_of(pattern))
-        return failure
+            failures = self.close()
+        return failures
 
-    def _learn_theme(self) -> list[Event]:
-        """Give the desktop a moment to say, so that the first frame does not flash another."""
-        events: list[Event] = []
-        deadline, self._stirred = monotonic() + THEME_PATIENCE, False
-        self._portal.watch_colour_scheme(self._stirring(self._app.follow_desktop_theme))
-        while not self._stirred and monotonic() < deadline:
-            events += self._loop.wait(deadline)
-        self._stirred = True
-        return events
-
-    def _turn(self, events: list[Event]) -> bool:
+    def turn(self, events: list[Event]) -> bool:
         """Do all that is due, and say whether to go on."""
-        app, now = self._app, monotonic()
-        app.player.clock.follow(self._presenter.refresh)
+        app, desktop = self._app, self._desktop
+        now, presenter = desktop.clock(), desktop.presenter
+        app.tabs.current.player.clock.follow(presenter.refresh)
         app.keep_time(now)
         self._carry_out_effects()
         for event in events:
             # A click must find the buttons and rows that the events before it have laid out.
-            if self._stirred and not isinstance(event, PointerMoved | Configured):
-                self._recovery.notice(now)
-                self._catch_up()
+            if self._needs_layout and not isinstance(event, PointerMoved | Configured):
+                self.recovery.notice(now)
+                self._lay_out()
             app.handle(event)
-            self._stirred = True
+            self._needs_layout = True
             self._carry_out_effects()
-        if self._stirred or self._recovery.deadline is not None:
-            self._recovery.notice(now)
-        if self._stirred:
-            self._catch_up()
-            self._window.set_title(app.title)
-            self._window.set_cursor(app.pointer.cursor)
-        if self._frame_due and self._presenter.ready:
+        if self._quitting and self._may_quit():
+            return False
+        if self._needs_layout or self.recovery.deadline is not None:
+            self.recovery.notice(now)
+        if self._needs_layout:
+            self._lay_out()
+            desktop.window.set_title(app.title)
+            desktop.window.set_cursor(app.pointer.cursor)
+        if self._frame_due and presenter.ready:
+            app.follow_ticks()
+            self._carry_out_effects()  # a camera that follows may have moved the preview
             self._frame_due = False
-            scene, player = self._composer.scene(), app.player
-            if app.workspace.effects:  # a camera that follows has moved the preview
-                self._catch_up()
-                scene = self._composer.scene()
-            rate = player.clock.rate if player.running else 0.0
-            self._presenter.show(scene, app.state.pattern.generation, scene.planes, rate)
-        return not self._quitting or self._has_unfinished_work()
+            scene, tab = app.scene(), app.tabs.current
+            rate = tab.player.clock.rate if tab.player.running else 0.0
+            presenter.show(scene, tab.pattern.generation, scene.planes, rate)
+        return True
 
-    def _catch_up(self) -> None:
-        """Lay the chrome out afresh, and start the jobs that doing so asks for."""
-        self._composer.invalidate()
-        self._composer.scene()
-        self._carry_out_effects()
-        self._stirred, self._frame_due = False, True
-
-    def _deadline(self) -> float | None:
-        tick, recovery = self._app.player.clock.deadline, self._recovery.deadline
+    @property
+    def deadline(self) -> float | None:
+        """When `turn` is next due if nothing happens."""
+        tick, recovery = self._app.tabs.current.player.clock.deadline, self.recovery.deadline
         return tick if recovery is None else recovery if tick is None else min(tick, recovery)
 
-    def _has_unfinished_work(self) -> bool:
-        workspace = self._app.workspace
-        workspace.stop_long_work()
+    def close(self) -> list[str]:
+        self.workers.close()
+        failures = self._failures(self.recovery.close())
+        pattern = self._app.tabs.current.pattern
+        self._desktop.presenter.finish(pattern.generation, planes_of(pattern))
+        return failures
+
+    def _learn_theme(self) -> list[Event]:
+        """Wait briefly for the desktop's theme, so that the first frame does not show another."""
+        events: list[Event] = []
+        desktop = self._desktop
+        deadline, self._needs_layout = desktop.clock() + THEME_WAIT_SECONDS, False
+        desktop.portal.watch_colour_scheme(self._input(self._app.follow_desktop_theme))
+        while not self._needs_layout and desktop.clock() < deadline:
+            events += desktop.loop.wait(deadline)
+        self._needs_layout = True
+        return events
+
+    def _lay_out(self) -> None:
+        """Lay the chrome out, and again after any quick job that doing so has started."""
+        while self._needs_layout:
+            self._needs_layout, self._frame_due = False, True
+            self._app.lay_out()
+            self._carry_out_effects()
+
+    def _may_quit(self) -> bool:
+        """Wait for edits and saves. If work could not be kept, refuse once and say why."""
+        app = self._app
+        app.tabs.current.timeline.stop_long_work()
         self._carry_out_effects()
-        return workspace.jobs.current is not None or workspace.saves.current is not None
+        if app.has_unfinished_work:
+            return False
+        if self._warned_of_failure or self._desktop.loop.terminated:
+            return True
+        if not (failures := self._failures(self.recovery.flush())):
+            return True
+        app.context.say(f"{'. '.join(failures)}. Quit again to close anyway", "error")
+        self._quitting, self._warned_of_failure, self._needs_layout = False, True, True
+        return False
+
+    def _failures(self, of_recovery: str | None) -> list[str]:
+        return [*self._app.saving.failures.values(), *filter(None, [of_recovery])]
 
     def _carry_out_effects(self) -> None:
-        effects = self._app.workspace.effects
+        effects = self._app.context.effects
         while effects:
             effect = effects.popleft()
             if isinstance(effect, Job):
-                self._workers.run(effect)
+                self.workers.run(effect)
             else:
                 self._carry_out(effect)
 
     def _carry_out(self, effect: Effect) -> None:
-        window = self._window
+        window = self._desktop.window
         match effect:
             case Request.QUIT:
                 self._quitting = True
-                self._app.player.pause()
+                self._app.tabs.current.player.pause()
             case Request.PASTE:
                 window.paste()
             case Request.MOVE:
@@ -157,41 +173,41 @@ class Session:
                 window.set_fullscreen(on)
             case Copy(text):
                 window.copy(text.encode(errors="replace"))
-            case ChooseFile(save, suggested):
-                self._choose_file(save, suggested and suggested.absolute())
+            case ChooseFile():
+                self._choose_file(effect)
 
-    def _choose_file(self, save: bool, suggested: Path | None) -> None:
+    def _choose_file(self, request: ChooseFile) -> None:
         def chosen(path: Path | None) -> None:
             if path is not None:
-                self._app.file_chosen(save, path)
+                request.chosen(path, True)  # the dialog has asked before naming a file that exists
 
-        unavailable = partial(self._app.panels.ask_for_path, save, suggested)
-        title = "Save the pattern" if save else "Open a pattern"
-        self._portal.choose_file(
-            save, title, suggested, self._stirring(chosen), self._stirring(unavailable)
+        suggested = request.suggested and request.suggested.absolute()
+        unavailable = partial(self._app.ask_for_path, request._replace(suggested=suggested))
+        self._desktop.portal.choose_file(
+            request.save, request.title, suggested, self._input(chosen), self._input(unavailable)
         )
 
-    def _stirring(self, callback: Callable[..., None]) -> Callable[..., None]:
-        """Wrap a way into the app that is neither an event nor a job."""
+    def _input(self, callback: Callable[..., None]) -> Callable[..., None]:
+        """Wrap a call into the app that is neither an event nor a job."""
 
         def call(*arguments: object) -> None:
-            self._app.workspace.now = monotonic()
-            callback(*arguments)
-            self._stirred = True
+            self._call_now(partial(callback, *arguments))
+            self._needs_layout = True
 
         return call
 
-    def _call_on_loop(self, callback: Callable[[], None]) -> None:
-        def call() -> None:
-            self._app.workspace.now = monotonic()
-            callback()
+    def _call_now(self, callback: Callable[[], None]) -> None:
+        """Tell the app the time first, since the loop may have slept for long."""
+        self._app.context.now = self._desktop.clock()
+        callback()
 
-        self._loop.call_from_thread(call)
-
-    def _job_failed(self, job: Job[Any], error: Exception) -> None:
-        self._app.workspace.fail(job, error)
-        self._stirred = True
+    def _job_failed(self, job: Job[Any], error: BaseException) -> None:
+        if isinstance(error, Exception) and not isinstance(error, EXPECTED):
+            self._desktop.report_bug(error)
+            error = RuntimeError(f"{job.label} failed because of a bug in wlgol: {error!r}")
+        self._app.job_failed(job, error)
+        self._needs_layout = True
 
     def _job_changed(self, job: Job[Any]) -> None:
         self._frame_due = True
-        self._stirred |= job.slow or not job.is_tick
+        self._needs_layout |= job.slow or not job.is_tick

@@ -1,10 +1,11 @@
 """Runs the app's jobs: on the loop while they are quick, and on threads when they are not."""
 
 import threading
+import time
+import traceback
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from time import monotonic
 from typing import Any
 
 from wlgol.app.jobs import RESTARTABLE, Job
@@ -21,10 +22,12 @@ REPORT_SECONDS = 0.1
 EXPECTED = (WlgolError, OSError, MemoryError)
 
 
-class Lane:
+class WorkerThread:
     """A thread that runs tasks in order. It starts on first use, and sleeps between tasks."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, on_error: Callable[[Exception], None]) -> None:
+        """`on_error` receives, on this thread, whatever a task raises. Later tasks still run."""
+        self._on_error = on_error
         self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         # A daemon, because a read from a pipe or a lost network mount may never return.
         self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
@@ -42,7 +45,10 @@ class Lane:
 
     def _serve(self) -> None:
         while task := self._tasks.get():
-            task()
+            try:
+                task()
+            except Exception as error:
+                self._on_error(error)
             del task  # or it would keep its patterns from collection while the thread sleeps
 
 
@@ -50,82 +56,85 @@ class Workers:
     def __init__(
         self,
         call_on_loop: Callable[[Callable[[], None]], None],
-        fail: Callable[[Job[Any], Exception], None],
+        fail: Callable[[Job[Any], BaseException], None],
         changed: Callable[[Job[Any]], None],
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`changed` is called when a job has ended or has made progress."""
         self._call_on_loop, self._fail, self._changed = call_on_loop, fail, changed
-        self._lanes: dict[str, Lane] = {}
+        self._clock = clock
+        self._threads: dict[str, WorkerThread] = {}
         self._on_threads: list[Job[Any]] = []
-        # Lanes whose jobs may be begun again, whose last job was quick, and that are free.
+        # Kinds whose jobs may be begun again, whose last job was quick, and that are free.
         self._quick = set(RESTARTABLE)
         self._inline_deadline = 0.0
 
     def run(self, job: Job[Any]) -> None:
         if job.cancelled:
             return
-        if job.lane not in self._quick or not self._ran_inline(job):
-            self._quick.discard(job.lane)
+        if job.kind not in self._quick or not self._ran_inline(job):
+            self._quick.discard(job.kind)
             self._on_threads.append(job)
-            if job.lane not in self._lanes:
-                self._lanes[job.lane] = Lane(job.lane)
-            self._lanes[job.lane].submit(partial(self._run_on_thread, job))
+            self._submit(job.kind, partial(self._run_on_thread, job))
 
     def close(self) -> None:
         for job in self._on_threads:
             job.cancelled = True
-        for lane in self._lanes.values():
-            lane.close(timeout=1.0)
+        for thread in self._threads.values():
+            thread.close(timeout=1.0)
+
+    def _submit(self, kind: str, task: Callable[[], None]) -> None:
+        if kind not in self._threads:
+            self._threads[kind] = WorkerThread(kind, traceback.print_exception)
+        self._threads[kind].submit(task)
 
     def _ran_inline(self, job: Job[Any]) -> bool:
-        self._inline_deadline = monotonic() + INLINE_SECONDS
+        self._inline_deadline = self._clock() + INLINE_SECONDS
         result, error = _attempt(job, self._watch_inline)
         if isinstance(error, Cancelled):
             return False
-        if monotonic() > self._inline_deadline:
-            self._quick.discard(job.lane)
+        if self._clock() > self._inline_deadline:
+            self._quick.discard(job.kind)
         self._deliver(job, result, error)
         return True
 
     def _watch_inline(self, _progress: float | None) -> None:
-        if monotonic() > self._inline_deadline:
+        if self._clock() > self._inline_deadline:
             raise Cancelled
 
     def _run_on_thread(self, job: Job[Any]) -> None:
-        began = monotonic()
+        began = self._clock()
         next_report = began + SLOW_SECONDS
 
         def watch(progress: float | None) -> None:
             nonlocal next_report
-            if job.cancelled:
+            if job.cancelled or job.stopping:
                 raise Cancelled
             if progress is not None:
                 job.progress = progress
-            if monotonic() >= next_report:
-                next_report, job.slow = monotonic() + REPORT_SECONDS, True
+            if self._clock() >= next_report:
+                next_report, job.slow = self._clock() + REPORT_SECONDS, True
                 self._call_on_loop(partial(self._changed, job))
 
         result, error = (None, Cancelled()) if job.cancelled else _attempt(job, watch)
-        was_quick = error is None and monotonic() - began < INLINE_SECONDS / 2
+        was_quick = error is None and self._clock() - began < INLINE_SECONDS / 2
         self._call_on_loop(partial(self._return_from_thread, job, result, error, was_quick))
 
     def _return_from_thread(
         self, job: Job[Any], result: object, error: BaseException | None, was_quick: bool
     ) -> None:
         self._on_threads.remove(job)
-        is_free = all(other.lane != job.lane for other in self._on_threads)
-        if was_quick and is_free and job.lane in RESTARTABLE:
-            self._quick.add(job.lane)
+        is_free = all(other.kind != job.kind for other in self._on_threads)
+        if was_quick and is_free and job.kind in RESTARTABLE:
+            self._quick.add(job.kind)
         if not job.cancelled:
             self._deliver(job, result, error)
 
     def _deliver(self, job: Job[Any], result: object, error: BaseException | None) -> None:
         if error is None:
             job.queue.finish(result)
-        elif isinstance(error, EXPECTED):
-            self._fail(job, error)
         else:
-            raise error
+            self._fail(job, error)
         self._changed(job)
 
 

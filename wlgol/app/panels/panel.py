@@ -12,7 +12,12 @@ class Panel(ABC):
     takes_text = False  # and so a paste goes to it, and a click on the canvas only closes it
 
     @abstractmethod
-    def part(self, canvas: Box, style: Style) -> Part: ...
+    def update(self, canvas: Box, style: Style) -> None:
+        """Called before each layout, to fit the canvas and to start jobs."""
+
+    @abstractmethod
+    def part(self, canvas: Box, style: Style) -> Part:
+        """What it looks like. This must change nothing."""
 
     @abstractmethod
     def scroll(self, lines: int) -> None: ...

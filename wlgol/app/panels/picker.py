@@ -41,9 +41,11 @@ class Picker(Panel):
     def accept_text(self) -> None:
         """Called for Enter when no row is highlighted."""
 
-    def part(self, canvas: Box, style: Style) -> Part:
+    def update(self, canvas: Box, style: Style) -> None:
         self.capacity = picker.capacity(canvas, self.with_pictures, style)
         self.scroll(0)
+
+    def part(self, canvas: Box, style: Style) -> Part:
         field = self.field
         heading = picker.Heading(
             self._title,

@@ -1,20 +1,19 @@
 """The panels that ask for one thing: a generation, a rule, or a path."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from wlgol.app.editor import Editor
+from wlgol.app.effects import ChooseFile
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.picker import Choice, Picker, matches
-from wlgol.app.player import Player
+from wlgol.app.tab.player import Player
 from wlgol.errors import LimitError, RuleError
 from wlgol.life.counts import parse_generations
 from wlgol.life.dynamics import Box
 from wlgol.life.rule import NAMED, Rule
 from wlgol.view.chrome import numbers
-from wlgol.view.chrome.part import Part, Style
+from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import Row
 
 
@@ -48,8 +47,8 @@ class GenerationPrompt(Picker):
 
 
 class RulePrompt(Picker):
-    def __init__(self, editor: Editor, rule: Rule) -> None:
-        self._editor, self._current = editor, rule
+    def __init__(self, rule: Rule, set_rule: Callable[[Rule], None]) -> None:
+        self._current, self._set_rule = rule, set_rule
         self._typed: Rule | None = None
         super().__init__("Rule", "A name, B36/S23 or 345/2/4", Field(str(rule), selected=True))
 
@@ -64,7 +63,7 @@ class RulePrompt(Picker):
         is_new = self._typed not in (None, self._current)
         search = text if is_new or self.is_error else ""
         self.choices = [
-            Choice(Row(name, rule), partial(self._editor.set_rule, Rule(rule)))
+            Choice(Row(name, rule), partial(self._set_rule, Rule(rule)))
             for name, rule in NAMED.items()
             if matches(search, name, rule)
         ]
@@ -78,27 +77,25 @@ class RulePrompt(Picker):
         if self._typed in (None, self._current):  # or a nudge of the mouse would undo the typing
             super().hover(target)
 
-    def part(self, canvas: Box, style: Style) -> Part:
+    def update(self, canvas: Box, style: Style) -> None:
         if self.highlighted is not None:
             self.remark = f"Enter sets {self.choices[self.highlighted].row.title}"
-        return super().part(canvas, style)
+        super().update(canvas, style)
 
     def accept_text(self) -> None:
         if self._typed is not None:
             self.closed = True
-            self._editor.set_rule(self._typed)
+            self._set_rule(self._typed)
 
 
 class PathPrompt(Picker):
     """Stands in for the desktop's file dialog, and asks before a file is replaced."""
 
-    def __init__(
-        self, save: bool, path: Path | None, chosen: Callable[[Path, bool], None], exists: bool
-    ) -> None:
-        self._save, self._chosen = save, chosen
+    def __init__(self, request: ChooseFile, exists: bool) -> None:
+        title, self._save, path, self._chosen = request
         self._existing = str(path) if exists else None
         field = Field(str(path or ""), selected=not exists)
-        super().__init__("Save as" if save else "Open", "The path of a file", field)
+        super().__init__(title, "The path of a file", field)
 
     def refresh(self) -> None:
         self.is_error = self.field.text == self._existing
@@ -112,4 +109,4 @@ class PathPrompt(Picker):
     def accept_text(self) -> None:
         if text := self.field.text.strip():
             self.closed = True
-            self._chosen(Path(os.path.expanduser(text)), self.field.text == self._existing)
+            self._chosen(Path(text), self.field.text == self._existing)

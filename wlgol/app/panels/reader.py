@@ -3,14 +3,13 @@
 from typing import TYPE_CHECKING
 
 from wlgol.app.actions import Keys, manual
-from wlgol.app.editor import lift
 from wlgol.app.jobs import Job, JobQueue
 from wlgol.app.panels.panel import Panel
-from wlgol.app.state import State
+from wlgol.app.tab.selection import selected_or_all
+from wlgol.app.tab.state import State
 from wlgol.events import KeyPressed
 from wlgol.formats.text import printable
 from wlgol.life.dynamics import Box
-from wlgol.life.pattern import replace
 from wlgol.view.chrome import numbers, sheet
 from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.sheet import Entry, Sheet
@@ -31,8 +30,10 @@ class Reader(Panel):
         self._first = 0
         self._hidden = 0
 
-    def part(self, canvas: Box, style: Style) -> Part:
+    def update(self, canvas: Box, style: Style) -> None:
         self._hidden = sheet.hidden_lines(self.content, canvas, style)
+
+    def part(self, canvas: Box, style: Style) -> Part:
         return sheet.sheet(self.content, self._first, canvas, style)
 
     def scroll(self, lines: int) -> None:
@@ -57,19 +58,16 @@ class Help(Reader):
 class Information(Reader):
     """Describes the selection, or else the pattern, as it was when the panel opened."""
 
-    def __init__(self, state: State, lookups: JobQueue) -> None:
+    def __init__(self, state: State, jobs: JobQueue) -> None:
         self._state = state
         super().__init__(self._sheet(Entry("Kind", "looking…")))
 
         def work() -> "Identification":
             from wlgol.analysis import identify
 
-            pattern = state.pattern
-            if state.selection is not None:
-                pattern = replace(pattern, planes=lift(state)[0].planes)
-            return identify(pattern)
+            return identify(selected_or_all(state))
 
-        lookups.submit(lambda: Job("lookup", "Identifying", work, self._identified, self._gave_up))
+        jobs.submit(lambda: Job("lookup", "Identifying", work, self._identified, self._gave_up))
 
     def _identified(self, found: "Identification") -> None:
         kind: str = found.kind
@@ -86,7 +84,7 @@ class Information(Reader):
         }
         self.content = self._sheet(*(Entry(term, text) for term, text in facts.items() if text))
 
-    def _gave_up(self) -> None:
+    def _gave_up(self, _reason: str) -> None:
         self.content = self._sheet(Entry("Kind", "unknown"))
 
     def _sheet(self, *identity: Entry) -> Sheet:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Glyphs
 from wlgol.view.chrome import numbers, sprites
+from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.pen import Pen
 from wlgol.view.chrome.text import SMALL, measure
 from wlgol.view.scene import Layer, Readout
 
@@ -41,17 +41,17 @@ def graph(axes: Axes, canvas: Box, style: Style) -> tuple[Part, Readout]:
     """The panel, and a readout with no columns yet."""
     theme, size, padding = style.theme, style.px(SMALL), style.px(PADDING)
     plot = padding, style.px(HEADER_HEIGHT), COLUMNS * style.px(COLUMN_WIDTH), style.px(PLOT_HEIGHT)
-    pen = sprites.card(plot[2] + 2 * padding, plot[1] + plot[3] + style.px(FOOTER_HEIGHT), style)
-    pen.fill(plot, theme.background)
-    top_row, bottom_row = style.px(16), pen.height - style.px(13)
-    pen.text(padding, top_row, "Population", size, theme.text)
-    pen.text(padding, bottom_row, numbers.count(axes.first_generation), size, theme.muted)
+    bitmap = sprites.card(plot[2] + 2 * padding, plot[1] + plot[3] + style.px(FOOTER_HEIGHT), style)
+    bitmap.fill(plot, theme.background)
+    top_row, bottom_row = style.px(16), bitmap.height - style.px(13)
+    bitmap.text(padding, top_row, "Population", size, theme.text)
+    bitmap.text(padding, bottom_row, numbers.count(axes.first_generation), size, theme.muted)
     for row, text in (
         (top_row, f"0 to {numbers.count(axes.top_population)}"),
         (bottom_row, numbers.count(axes.last_generation)),
     ):
-        pen.text(pen.width - padding - measure(text, size), row, text, size, theme.muted)
-    layer = Layer(style.px(MARGIN), canvas[1] + style.px(TOP), sprites.card_sprite(pen, style))
+        bitmap.text(bitmap.width - padding - measure(text, size), row, text, size, theme.muted)
+    layer = Layer(style.px(MARGIN), canvas[1] + style.px(TOP), sprites.card_sprite(bitmap, style))
     readout = Readout(layer.x + plot[0], layer.y + plot[1], "", _column_glyphs(style))
     return Part((layer,), (Spot(box_of(layer)),)), readout
 
@@ -59,9 +59,9 @@ def graph(axes: Axes, canvas: Box, style: Style) -> tuple[Part, Readout]:
 @lru_cache(maxsize=4)
 def _column_glyphs(style: Style) -> Glyphs:
     width, height = style.px(COLUMN_WIDTH), style.px(PLOT_HEIGHT)
-    pen = Pen(width * len(LEVELS), height, style.theme.background)
+    bitmap = Bitmap(width * len(LEVELS), height, style.theme.background)
     for level in range(1, len(LEVELS)):
         top = height - style.px(level)
-        pen.fill((level * width, top, width, height - top), style.theme.trail)
-        pen.fill((level * width, top, width, min(width, height - top)), style.theme.cell)
-    return Glyphs(LEVELS, pen.sprite())
+        bitmap.fill((level * width, top, width, height - top), style.theme.trail)
+        bitmap.fill((level * width, top, width, min(width, height - top)), style.theme.cell)
+    return Glyphs(LEVELS, bitmap.sprite())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from wlgol.view.chrome.pen import OVERSAMPLING
+from wlgol.view.chrome.bitmap import OVERSAMPLING
 
 SIDE = 20
 STROKE = 1.6
@@ -77,6 +77,9 @@ ICONS: dict[str, list[Shape]] = {
         *(_block(3, at, 17, at + 1.2) for at in (6.9, 11.9)),
     ],
     "menu": [_line(4, y, 16, y) for y in (5, 10, 15)],
+    "new": [_line(4, 10, 16, 10), _line(10, 4, 10, 16)],
+    "next-tab": [_line(8, 5, 13, 10, 8, 15)],
+    "previous-tab": [_line(12, 5, 7, 10, 12, 15)],
     "minimise": [_line(6, 14, 14, 14)],
     "maximise": [_line(6, 6, 14, 6, 14, 14, 6, 14, 6, 6)],
     "close": [_line(5.5, 5.5, 14.5, 14.5), _line(14.5, 5.5, 5.5, 14.5)],
@@ -85,7 +88,7 @@ ICONS: dict[str, list[Shape]] = {
 
 @lru_cache(maxsize=64)
 def icon(name: str, side: int) -> Image.Image:
-    """A mask for `Pen.stencil`."""
+    """A mask for `Bitmap.stencil`."""
     unit = side * OVERSAMPLING / SIDE
     mask = Image.new("L", (side * OVERSAMPLING,) * 2)
     draw = ImageDraw.Draw(mask)

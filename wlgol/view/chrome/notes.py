@@ -1,12 +1,12 @@
-"""Tooltips, messages and the strip of buttons for what is in hand. All keep close to a bar."""
+"""Tooltips, messages and the button bar of a stamp or selection."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
+from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.pen import Pen
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, wrapped
 from wlgol.view.scene import Layer
 
@@ -26,7 +26,7 @@ class Note(NamedTuple):
     tone: Tone = "plain"
 
 
-class Choice(NamedTuple):
+class BarButton(NamedTuple):
     action: str
     title: str
     key: str
@@ -49,41 +49,41 @@ def _note_sprite(content: Note, widest: int, style: Style) -> Sprite:
     lines = wrapped(content.text, size, widest - 2 * padding - aside_width)[:MOST_LINES]
     text_width = max(measure(line, size) for line in lines)
     height = style.px(HEIGHT) + (len(lines) - 1) * style.px(LINE)
-    pen = Pen(text_width + aside_width + 2 * padding, height, theme.raised)
+    bitmap = Bitmap(text_width + aside_width + 2 * padding, height, theme.raised)
     colour = {"plain": theme.text, "warning": theme.held, "error": theme.error}[content.tone]
     for index, line in enumerate(lines):
-        pen.text(padding, style.px(HEIGHT) // 2 + index * style.px(LINE), line, size, colour)
-    pen.text(text_width + 2 * padding, height // 2, content.aside, style.px(SMALL), theme.muted)
-    return pen.sprite(style.px(RADIUS))
+        bitmap.text(padding, style.px(HEIGHT) // 2 + index * style.px(LINE), line, size, colour)
+    bitmap.text(text_width + 2 * padding, height // 2, content.aside, style.px(SMALL), theme.muted)
+    return bitmap.sprite(style.px(RADIUS))
 
 
-def strip(choices: tuple[Choice, ...], hovered: object, canvas: Box, style: Style) -> Part:
+def button_bar(entries: tuple[BarButton, ...], hovered: object, canvas: Box, style: Style) -> Part:
     """A row of buttons along the bottom of the canvas. Where it is too long, it drops the keys."""
     _, top, width, height = canvas
     gap = style.px(GAP)
     spacing = style.px(3)
-    for shown in (choices, tuple(choice._replace(key="") for choice in choices)):
-        buttons = [_strip_button(choice, choice.action == hovered, style) for choice in shown]
+    for shown in (entries, tuple(entry._replace(key="") for entry in entries)):
+        buttons = [_bar_button(entry, entry.action == hovered, style) for entry in shown]
         total = sum(button.width + spacing for button in buttons) - spacing
         if total <= width - 2 * gap:
             break
     x, y = max(gap, (width - total) // 2), top + height - gap - style.px(HEIGHT)
     layers, spots = [], [Spot((x, y, total, style.px(HEIGHT)))]
-    for choice, button in zip(choices, buttons, strict=True):
+    for entry, button in zip(entries, buttons, strict=True):
         if x + button.width <= width:
             layers.append(Layer(x, y, button))
-            spots.append(Spot(box_of(layers[-1]), choice.action))
+            spots.append(Spot(box_of(layers[-1]), entry.action))
         x += button.width + spacing
     return Part(tuple(layers), tuple(spots))
 
 
 @lru_cache(maxsize=64)
-def _strip_button(choice: Choice, hovered: bool, style: Style) -> Sprite:
+def _bar_button(entry: BarButton, hovered: bool, style: Style) -> Sprite:
     theme, size, padding = style.theme, style.px(SMALL), style.px(8)
-    key_width = measure(choice.key, size) + style.px(6) if choice.key else 0
-    width = measure(choice.title, size) + key_width + 2 * padding
-    pen = Pen(width, style.px(HEIGHT), theme.raised)
-    middle = pen.height // 2
-    end = pen.text(padding, middle, choice.title, size, theme.accent if hovered else theme.text)
-    pen.text(end + style.px(6), middle, choice.key, size, theme.muted)
-    return pen.sprite(style.px(RADIUS))
+    key_width = measure(entry.key, size) + style.px(6) if entry.key else 0
+    width = measure(entry.title, size) + key_width + 2 * padding
+    bitmap = Bitmap(width, style.px(HEIGHT), theme.raised)
+    middle = bitmap.height // 2
+    end = bitmap.text(padding, middle, entry.title, size, theme.accent if hovered else theme.text)
+    bitmap.text(end + style.px(6), middle, entry.key, size, theme.muted)
+    return bitmap.sprite(style.px(RADIUS))

@@ -1,4 +1,4 @@
-"""What every piece of chrome takes, a style, and what it gives, a part."""
+"""The types that all chrome shares: each function takes a Style and returns a Part."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,20 @@ class Style(NamedTuple):
         return int(logical * self.scale + 0.5)
 
 
+class TabTarget(NamedTuple):
+    number: int  # its place among the open tabs
+    closes: bool = False
+
+
+# What a click means: an action by name, a tab, or a number that the open panel understands.
+Target = str | TabTarget | int | None
+
+
 class Spot(NamedTuple):
     """A place that takes the pointer. With no target it only keeps clicks from the canvas."""
 
     box: Box
-    target: str | int | None = None  # the name of an action, or a number of the open panel's own
+    target: Target = None
 
     def holds(self, x: float, y: float) -> bool:
         left, top, width, height = self.box
@@ -36,3 +45,11 @@ class Part(NamedTuple):
 
 def box_of(layer: Layer) -> Box:
     return layer.x, layer.y, layer.sprite.width, layer.sprite.height
+
+
+def overlap(first: Part, second: Part) -> bool:
+    return any(
+        all(a[i] < b[i] + b[i + 2] and b[i] < a[i] + a[i + 2] for i in (0, 1))
+        for a in map(box_of, first.layers)
+        for b in map(box_of, second.layers)
+    )

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites
+from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.pen import Pen
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
@@ -104,75 +104,77 @@ def _header(heading: Heading, width: int, over_rows: bool, style: Style) -> Spri
     remark = wrapped(heading.remark, small, width)[:5] if heading.remark else ()
     if remark and over_rows:  # always two lines, so that the rows stay where they are
         remark = remark[0], shortened(" ".join(remark[1:]), small, width)
-    pen = Pen(width, style.px(HEADER_HEIGHT - 4) + len(remark) * style.px(LINE), theme.bar)
-    pen.text(0, style.px(14), heading.title, size, theme.text)
-    pen.text(width - measure(heading.hint, small), style.px(14), heading.hint, small, theme.muted)
-    _field(pen, heading, style)
+    bitmap = Bitmap(width, style.px(HEADER_HEIGHT - 4) + len(remark) * style.px(LINE), theme.bar)
+    bitmap.text(0, style.px(14), heading.title, size, theme.text)
+    bitmap.text(
+        width - measure(heading.hint, small), style.px(14), heading.hint, small, theme.muted
+    )
+    _field(bitmap, heading, style)
     colour = theme.error if heading.is_error else theme.muted
     for index, line in enumerate(remark):
-        pen.text(0, style.px(HEADER_HEIGHT + 1) + index * style.px(LINE), line, small, colour)
-    return pen.sprite()
+        bitmap.text(0, style.px(HEADER_HEIGHT + 1) + index * style.px(LINE), line, small, colour)
+    return bitmap.sprite()
 
 
-def _field(pen: Pen, heading: Heading, style: Style) -> None:
+def _field(bitmap: Bitmap, heading: Heading, style: Style) -> None:
     theme, size, x = style.theme, style.px(NORMAL), style.px(9)
-    box = 0, style.px(30), pen.width, style.px(FIELD_HEIGHT)
+    box = 0, style.px(30), bitmap.width, style.px(FIELD_HEIGHT)
     line = theme.error if heading.is_error else theme.accent
-    pen.frame(box, theme.background, line, style.px(1), style.px(6))
-    middle, room = box[1] + box[3] // 2, pen.width - 2 * x
+    bitmap.frame(box, theme.background, line, style.px(1), style.px(6))
+    middle, room = box[1] + box[3] // 2, bitmap.width - 2 * x
     before = shortened(heading.text[: heading.caret], size, room - 2 * size, keep_end=True)
     caret_x = x + measure(before, size)
     after = shortened(heading.text[heading.caret :], size, x + room - caret_x)
     marked = x, middle - style.px(9), measure(before + after, size), style.px(18)
     if heading.text_selected:
-        pen.fill(marked, theme.raised)
+        bitmap.fill(marked, theme.raised)
     if heading.text:
-        pen.text(x, middle, before + after, size, theme.text)
+        bitmap.text(x, middle, before + after, size, theme.text)
     else:
-        pen.text(x + style.px(2), middle, heading.placeholder, size, theme.muted)
-    pen.fill((caret_x, marked[1], style.px(1), marked[3]), theme.text)
+        bitmap.text(x + style.px(2), middle, heading.placeholder, size, theme.muted)
+    bitmap.fill((caret_x, marked[1], style.px(1), marked[3]), theme.text)
 
 
-def _row_pen(width: int, height: int, lit: bool, style: Style) -> Pen:
-    pen = Pen(width, style.px(height), style.theme.bar)
+def _row_bitmap(width: int, height: int, lit: bool, style: Style) -> Bitmap:
+    bitmap = Bitmap(width, style.px(height), style.theme.bar)
     if lit:
-        pen.fill((0, 0, pen.width, pen.height), style.theme.raised, style.px(6))
-    return pen
+        bitmap.fill((0, 0, bitmap.width, bitmap.height), style.theme.raised, style.px(6))
+    return bitmap
 
 
-def _title_line(pen: Pen, row: Row, left: int, right: int, middle: int, style: Style) -> None:
+def _title_line(bitmap: Bitmap, row: Row, left: int, right: int, middle: int, style: Style) -> None:
     theme, size, small = style.theme, style.px(NORMAL), style.px(SMALL)
     aside = shortened(row.aside, small, (right - left) // 2)
     aside_x = right - measure(aside, small)
-    pen.text(aside_x, middle, aside, small, theme.muted if row.enabled else theme.faint)
+    bitmap.text(aside_x, middle, aside, small, theme.muted if row.enabled else theme.faint)
     title = shortened(row.title, size, aside_x - left - style.px(8))
-    pen.text(left, middle, title, size, theme.text if row.enabled else theme.faint)
+    bitmap.text(left, middle, title, size, theme.text if row.enabled else theme.faint)
 
 
 @lru_cache(maxsize=96)
 def _plain_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
-    pen = _row_pen(width, ROW_HEIGHT, lit, style)
-    _title_line(pen, row, style.px(8), width - style.px(8), pen.height // 2, style)
-    return pen.sprite()
+    bitmap = _row_bitmap(width, ROW_HEIGHT, lit, style)
+    _title_line(bitmap, row, style.px(8), width - style.px(8), bitmap.height // 2, style)
+    return bitmap.sprite()
 
 
 @lru_cache(maxsize=96)
 def _picture_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
     theme, small, side = style.theme, style.px(SMALL), style.px(PICTURE_SIDE)
-    pen = _row_pen(width, PICTURE_ROW_HEIGHT, lit, style)
-    inset = (pen.height - side) // 2
-    pen.fill((inset, inset, side, side), theme.background, style.px(5))
+    bitmap = _row_bitmap(width, PICTURE_ROW_HEIGHT, lit, style)
+    inset = (bitmap.height - side) // 2
+    bitmap.fill((inset, inset, side, side), theme.background, style.px(5))
     if row.picture is not None:
-        pen.stencil(row.picture.mask, theme.cell, (inset + side // 2,) * 2)
+        bitmap.stencil(row.picture.mask, theme.cell, (inset + side // 2,) * 2)
     left, right = side + inset + style.px(10), width - style.px(8)
     if lit and row.enabled:
         button = style.px(STAMP_BUTTON_WIDTH)
-        box = right - button, style.px(12), button, pen.height - 2 * style.px(12)
-        pen.frame(box, theme.bar, theme.held, style.px(1), style.px(6))
+        box = right - button, style.px(12), button, bitmap.height - 2 * style.px(12)
+        bitmap.frame(box, theme.bar, theme.held, style.px(1), style.px(6))
         x = right - (button + measure("Stamp", small)) // 2
-        pen.text(x, pen.height // 2, "Stamp", small, theme.held)
+        bitmap.text(x, bitmap.height // 2, "Stamp", small, theme.held)
         right -= button + style.px(8)
-    _title_line(pen, row, left, right, style.px(16), style)
+    _title_line(bitmap, row, left, right, style.px(16), style)
     detail = shortened(row.detail, small, right - left)
-    pen.text(left, style.px(34), detail, small, theme.muted if row.enabled else theme.faint)
-    return pen.sprite()
+    bitmap.text(left, style.px(34), detail, small, theme.muted if row.enabled else theme.faint)
+    return bitmap.sprite()

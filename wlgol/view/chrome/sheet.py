@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wlgol.life.dynamics import Box
 from wlgol.view.chrome import sprites
+from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.pen import Pen
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
@@ -64,34 +64,36 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
     first = min(first, layout.hidden)
     header, body = style.px(HEADER_HEIGHT), layout.shown * style.px(LINE)
     width = len(layout.columns) * (layout.column_width + padding) + padding
-    pen = sprites.card(width, header + body + style.px(12), style)
+    bitmap = sprites.card(width, header + body + style.px(12), style)
     close_x = width - padding - measure("Esc closes", small)
     title = shortened(content.title, style.px(NORMAL + 2), close_x - 2 * padding)
-    pen.text(padding, style.px(24), title, style.px(NORMAL + 2), theme.text)
-    pen.text(close_x, style.px(24), "Esc closes", small, theme.muted)
+    bitmap.text(padding, style.px(24), title, style.px(NORMAL + 2), theme.text)
+    bitmap.text(close_x, style.px(24), "Esc closes", small, theme.muted)
     for index, column in enumerate(layout.columns):
         x = padding + index * (layout.column_width + padding)
-        _column(pen, column[first : first + layout.shown], x, content.term_width, style)
+        _column(bitmap, column[first : first + layout.shown], x, content.term_width, style)
     if layout.hidden:
         y, length = sprites.scroll_thumb(first, layout.shown, layout.shown + layout.hidden, body)
-        pen.fill((width - style.px(8), header + y, style.px(3), length), theme.faint)
+        bitmap.fill((width - style.px(8), header + y, style.px(3), length), theme.faint)
 
     _, top, canvas_width, canvas_height = canvas
     if content.centred:
-        x, y = (canvas_width - width) // 2, top + (canvas_height - pen.height) // 2
+        x, y = (canvas_width - width) // 2, top + (canvas_height - bitmap.height) // 2
     else:
         x, y = canvas_width - style.px(MARGIN) - width, top + style.px(MARGIN)
-    layer = Layer(x, y, sprites.card_sprite(pen, style))
+    layer = Layer(x, y, sprites.card_sprite(bitmap, style))
     close = x + close_x, y, width - close_x, header
     return Part((layer,), (Spot(box_of(layer)), Spot(close, "cancel")))
 
 
-def _column(pen: Pen, lines: list[_Line], x: int, term_width: int, style: Style) -> None:
+def _column(bitmap: Bitmap, lines: list[_Line], x: int, term_width: int, style: Style) -> None:
     theme, size = style.theme, style.px(SMALL)
     for index, line in enumerate(lines):
         middle = style.px(HEADER_HEIGHT + LINE / 2) + index * style.px(LINE)
-        pen.text(x, middle, line.term, size, theme.accent if line.is_heading else theme.muted)
-        pen.text(x + style.px(term_width) * line.indented, middle, line.meaning, size, theme.text)
+        bitmap.text(x, middle, line.term, size, theme.accent if line.is_heading else theme.muted)
+        bitmap.text(
+            x + style.px(term_width) * line.indented, middle, line.meaning, size, theme.text
+        )
 
 
 @lru_cache(maxsize=4)

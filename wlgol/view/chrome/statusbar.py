@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.view.chrome import sprites
+from wlgol.view.chrome import numbers, sprites
 from wlgol.view.chrome.part import Part, Spot, Style
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened
 from wlgol.view.scene import Layer, Readout
@@ -58,17 +58,17 @@ class StatusBar(NamedTuple):
     population: Counter
 
 
-class Field(NamedTuple):
-    need: int  # the highest is the first to go in a narrow window
+class StatusField(NamedTuple):
+    fold_order: int  # the highest is the first to go in a narrow window
     words: tuple[tuple[str, bool], ...]  # text, and whether it is strong rather than muted
     action: str | None = None
     counter_room: int = 0
     on_right: bool = False
 
 
-def room_for(number: str) -> int:
+def room_for(number: int) -> int:
     """The characters to keep free for a number: whole groups, so that the bar seldom moves."""
-    return len(number) | 3
+    return len(numbers.count(number)) | 3
 
 
 @lru_cache(maxsize=8)
@@ -97,34 +97,44 @@ def status_bar(status: Status, style: Style) -> StatusBar:
     return StatusBar(Part(tuple(layers), tuple(spots)), *counters)
 
 
-def _fitting_fields(status: Status, style: Style) -> list[Field]:
+def _fitting_fields(status: Status, style: Style) -> list[StatusField]:
     room = status.size[0] - style.px(2 * MARGIN - FIELD_GAP)
 
-    def fit(fields: list[Field]) -> bool:
+    def fit(fields: list[StatusField]) -> bool:
         return sum(_width(field, style) for field in fields) <= room
 
-    roomy = [field for field in _fields(status, style, compact=False) if field.need < 6]
+    roomy = [field for field in _fields(status, style, compact=False) if field.fold_order < 6]
     fields = _fields(status, style, compact=not fit(roomy))
-    while not fit(fields) and any(field.need for field in fields):
-        fields.remove(max(fields, key=lambda field: field.need))
+    while not fit(fields) and any(field.fold_order for field in fields):
+        fields.remove(max(fields, key=lambda field: field.fold_order))
     return fields
 
 
-def _fields(status: Status, style: Style, compact: bool) -> list[Field]:
+def _fields(status: Status, style: Style, compact: bool) -> list[StatusField]:
     def brief(text: str) -> str:
         return shortened(text, style.px(NORMAL), style.px(NAME_WIDTHS[compact]))
 
-    def labelled(need: int, title: str, value: str, action: str | None = None) -> list[Field]:
-        return [Field(need, ((title, False), (brief(value), True)), action)] if value else []
+    def labelled(
+        fold_order: int, title: str, value: str, action: str | None = None
+    ) -> list[StatusField]:
+        return (
+            [StatusField(fold_order, ((title, False), (brief(value), True)), action)]
+            if value
+            else []
+        )
 
-    def aside(need: int, text: str) -> list[Field]:
-        return [Field(need, ((text, False),), on_right=True)] if text else []
+    def aside(fold_order: int, text: str) -> list[StatusField]:
+        return [StatusField(fold_order, ((text, False),), on_right=True)] if text else []
 
     name = ((brief(status.name), True),) + (("edited", False),) * status.edited
     return [
-        Field(5, name, "info"),
-        Field(0, (("Gen" if compact else "Generation", False),), "go-to", status.generation_room),
-        Field(0, (("Pop" if compact else "Population", False),), "graph", status.population_room),
+        StatusField(5, name, "info"),
+        StatusField(
+            0, (("Gen" if compact else "Generation", False),), "go-to", status.generation_room
+        ),
+        StatusField(
+            0, (("Pop" if compact else "Population", False),), "graph", status.population_room
+        ),
         *labelled(4, "Rule", status.rule, "rule"),
         *labelled(3, "State", status.state, "next-state"),
         *labelled(1, "Selection", status.selection),
@@ -134,7 +144,7 @@ def _fields(status: Status, style: Style, compact: bool) -> list[Field]:
     ]
 
 
-def _width(field: Field, style: Style) -> int:
+def _width(field: StatusField, style: Style) -> int:
     """With the gap that follows it."""
     widths = [measure(text, style.px(NORMAL if strong else SMALL)) for text, strong in field.words]
     if field.counter_room:

@@ -1,6 +1,6 @@
 """Undo and redo."""
 
-from wlgol.app.state import State
+from wlgol.app.tab.state import State
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
 from wlgol.trees._packing import count_squares
@@ -16,7 +16,6 @@ class History:
         self.state = state
         self.undoable: list[State] = []
         self.redoable: list[State] = []
-        self.left: list[State] = []  # the last states of documents, until recovery takes them
         self._step: object = None
 
     def commit(self, state: State, step: object) -> None:
@@ -32,8 +31,6 @@ class History:
 
     def amend(self, state: State) -> None:
         """Make a state current with no step of undo."""
-        if state.document is not self.state.document:
-            self.left.append(self.state)
         self.state = state
 
     def undo(self) -> bool:

@@ -33,7 +33,7 @@ def _rounded_mask(width: int, height: int, radius: int) -> Image.Image:
     return mask
 
 
-class Pen:
+class Bitmap:
     def __init__(self, width: int, height: int, background: int) -> None:
         self.width, self.height = max(width, 1), max(height, 1)
         self._image = Image.new("RGBA", (self.width, self.height), _rgba(background))

@@ -1,6 +1,5 @@
 """The data of the population graph."""
 
-from wlgol.app.state import Document
 from wlgol.view.chrome import graph
 
 
@@ -10,8 +9,7 @@ class PopulationLog:
     So the graph grows instead of scrolling, and a frame changes one column of it.
     """
 
-    def __init__(self, document: Document, generation: int) -> None:
-        self.document = document
+    def __init__(self, generation: int) -> None:
         self.first = self._latest = generation
         self.columns = ""  # the text of the graph's readout
         self._span = 1

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from wlgol.app.clock import EXPONENTIAL, Clock
-from wlgol.app.evolution import evolved, rewound
+from wlgol.app.context import Context
 from wlgol.app.jobs import Job
-from wlgol.app.state import Moment, State
-from wlgol.app.workspace import Workspace
+from wlgol.app.tab.evolution import evolved, rewound
+from wlgol.app.tab.state import Moment, State
+from wlgol.app.tab.timeline import Timeline
 from wlgol.life.engines.runner import Runner
 
 SPEEDS = (
@@ -20,15 +21,15 @@ RATE_SECONDS = 1.0
 
 
 class Player:
-    def __init__(self, workspace: Workspace, runner: Runner, rate: float) -> None:
+    def __init__(self, context: Context, timeline: Timeline, runner: Runner, rate: float) -> None:
         self.clock = Clock(rate)
         self.trails = False
         self.stride = 1  # what Tab repeats
         self.achieved: float | None = None  # generations a second, once measured
         self.drawing = False  # ticks during a stroke belong to its step of undo
-        self._workspace, self._runner = workspace, runner
+        self._context, self._timeline, self._runner = context, timeline, runner
         self._run = object()
-        self._owed = 0
+        self._ticks_due = 0
         self._start_measuring()
 
     @property
@@ -37,16 +38,16 @@ class Player:
 
     def run(self) -> None:
         self._run = object()
-        if (job := self._workspace.jobs.current) is not None and job.lane == "engine":
-            self._workspace.jobs.cancel()
-        self.clock.start(self._workspace.now)
+        if (job := self._timeline.jobs.current) is not None and job.kind == "engine":
+            self._timeline.jobs.cancel()
+        self.clock.start(self._context.now)
         self._start_measuring()
 
     def pause(self) -> None:
         self.clock.stop()
-        self._owed, self.achieved = 0, None
-        if (job := self._workspace.jobs.current) is not None and job.is_tick:
-            self._workspace.jobs.cancel()
+        self._ticks_due, self.achieved = 0, None
+        if (job := self._timeline.jobs.current) is not None and job.is_tick:
+            self._timeline.jobs.cancel()
 
     def toggle(self) -> None:
         if self.running:
@@ -58,8 +59,8 @@ class Player:
         rate = self.clock.rate
         ladder = SPEEDS if direction > 0 else reversed(SPEEDS)
         rate = next((speed for speed in ladder if (speed - rate) * direction > 0), rate)
-        self.clock.set_rate(rate, self._workspace.now)
-        self._owed, self.achieved = 0, None
+        self.clock.set_rate(rate, self._context.now)
+        self._ticks_due, self.achieved = 0, None
         self._start_measuring()
 
     def step(self) -> None:
@@ -77,68 +78,69 @@ class Player:
     def go(self, target: Callable[[int], int]) -> None:
         """Pause, and go where `target` says for the generation that is current by then."""
         self.pause()
-        gesture = self._workspace.gesture
-        self._workspace.jobs.submit(
-            lambda: self._plan_journey(target, gesture), gesture, expendable=True
+        gesture = self._context.gesture
+        self._timeline.jobs.submit(
+            lambda: self._plan_jump(target, gesture), gesture, expendable=True
         )
 
     def reset(self) -> None:
         self.pause()
-        workspace, gesture = self._workspace, self._workspace.gesture
-        workspace.interrupt(
-            lambda: self._arrive(workspace.state.rewound((workspace.state.start,)), gesture)
+        timeline, gesture = self._timeline, self._context.gesture
+        timeline.interrupt(
+            lambda: self._arrive(timeline.state.rewound((timeline.state.start,)), gesture)
         )
 
     def toggle_trails(self) -> None:
         self.trails = not self.trails
-        state = self._workspace.state
-        self._workspace.history.amend(state._replace(now=state.now._replace(trail=None)))
-        self._workspace.say(
+        state = self._timeline.state
+        self._timeline.history.amend(state._replace(now=state.now._replace(trail=None)))
+        self._context.say(
             "Trails mark every cell that lives from now on" if self.trails else "Trails off"
         )
 
     def keep_time(self) -> None:
         """Start on the ticks that have fallen due."""
-        due = self.clock.take(self._workspace.now)
+        due = self.clock.take(self._context.now)
         if self.clock.rate != EXPONENTIAL:
-            self._owed += due
+            self._ticks_due += due
         elif due:  # the step waits for a pattern that is slow to double its generation
-            self._owed = min(due, 1 << self._workspace.state.pattern.generation.bit_length())
-        if self._owed and self._workspace.jobs.current is None:
-            self._workspace.jobs.submit(self._plan_tick)
+            self._ticks_due = min(due, 1 << self._timeline.state.pattern.generation.bit_length())
+        if self._ticks_due and self._timeline.jobs.current is None:
+            self._timeline.jobs.submit(self._plan_tick)
 
     def _plan_tick(self) -> Job[Moment]:
-        workspace, runner, trails = self._workspace, self._runner, self.trails
-        before, count, began = workspace.state.now, self._owed, workspace.now
+        context, timeline = self._context, self._timeline
+        runner, trails = self._runner, self.trails
+        before, count, began = timeline.state.now, self._ticks_due, context.now
 
         def done(after: Moment) -> None:
             ticks = after.pattern.generation - before.pattern.generation
-            self._owed = max(0, self._owed - ticks)
-            if ticks < count and ticks < self.clock.rate * (workspace.now - began):
-                self._owed, self._fell_behind = 0, True  # the backlog would only grow
+            self._ticks_due = max(0, self._ticks_due - ticks)
+            if ticks < count and ticks < self.clock.rate * (context.now - began):
+                self._ticks_due, self._fell_behind = 0, True  # the backlog would only grow
             self._measure(ticks)
             if ticks:
-                step = workspace.gesture if self.drawing else self._run
-                workspace.history.commit(workspace.state.advanced(after), step)
+                step = context.gesture if self.drawing else self._run
+                timeline.history.commit(timeline.state.advanced(after), step)
 
         tick = Job(
             "engine",
             "Running",
             lambda: evolved(runner, before, count, trails, SLICE_SECONDS),
             done,
-            self.pause,
+            lambda _: self.pause(),
         )
         tick.is_tick = True
         return tick
 
-    def _plan_journey(self, target: Callable[[int], int], gesture: object) -> Job[State] | None:
-        workspace, runner, trails = self._workspace, self._runner, self.trails
-        state = workspace.state
+    def _plan_jump(self, target: Callable[[int], int], gesture: object) -> Job[State] | None:
+        timeline, runner, trails = self._timeline, self._runner, self.trails
+        state = timeline.state
         here = state.pattern.generation
         earliest = state.past[0].pattern.generation if state.past else here
         there = max(target(here), earliest)
         if target(here) < earliest:
-            workspace.say(f"Nothing before generation {earliest:,} is known")
+            self._context.say(f"Nothing before generation {earliest:,} is known")
         if there == here:
             return None
 
@@ -151,20 +153,18 @@ class Player:
         return Job("engine", label, work, lambda new: self._arrive(new, gesture))
 
     def _arrive(self, state: State, gesture: object) -> None:
-        workspace = self._workspace
-        if state.now.edit is not workspace.state.now.edit:
-            workspace.say("This is from before an edit; undo brings the edit back")
-        workspace.history.commit(
-            state._replace(selection=workspace.state.settled_selection), gesture
-        )
+        timeline = self._timeline
+        if state.now.edit is not timeline.state.now.edit:
+            self._context.say("This is from before an edit; undo brings the edit back")
+        timeline.history.commit(state._replace(selection=timeline.state.settled_selection), gesture)
 
     def _start_measuring(self) -> None:
-        self._measured_since, self._measured_ticks = self._workspace.now, 0
+        self._measured_since, self._measured_ticks = self._context.now, 0
         self._fell_behind = False
 
     def _measure(self, ticks: int) -> None:
         self._measured_ticks += ticks
-        seconds = self._workspace.now - self._measured_since
+        seconds = self._context.now - self._measured_since
         if seconds >= RATE_SECONDS:
             rate = min(self._measured_ticks, 1 << 1000) / seconds
             # Ticks that straddle the ends of the measurement would make a steady rate flicker.

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from wlgol.app.piece import Piece
+from wlgol.app.tab.clip import Clip
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.trees._tree import Tree
@@ -19,14 +19,6 @@ class FileVersion(NamedTuple):
 
     modified_ns: int
     size: int
-
-    @staticmethod
-    def of(path: Path) -> "FileVersion | None":
-        try:
-            status = path.stat()
-        except OSError:
-            return None
-        return FileVersion(status.st_mtime_ns, status.st_size)
 
 
 @dataclass(eq=False)
@@ -56,7 +48,7 @@ class Moment(NamedTuple):
 class Selection(NamedTuple):
     box: Box
     # Once moved or turned it floats, so that what it passes over comes to no harm.
-    lifted: Piece | None = None
+    lifted: Clip | None = None
     beneath: Pattern | None = None
 
 
@@ -78,10 +70,10 @@ class State(NamedTuple):
 
     @property
     def is_edited(self) -> bool:
-        return self.now.edit != self.document.saved
+        return self.document.saved is None or not _same(self.now.edit, self.document.saved)
 
     def edited(self, pattern: Pattern, selection: Selection | None) -> "State":
-        if pattern == self.pattern:
+        if _same(pattern, self.pattern):
             return self._replace(selection=selection)
         now = Moment(pattern, pattern, self.now.trail).counted()
         # Nobody wants to reset to the empty universe that was running when they began to draw.
@@ -102,6 +94,12 @@ class State(NamedTuple):
     @property
     def settled_selection(self) -> Selection | None:
         return self.selection and Selection(self.selection.box)
+
+
+def _same(first: Pattern, second: Pattern) -> bool:
+    """Unlike `==`, this compares generations and comments too."""
+    same_labels = (first.generation, first.comments) == (second.generation, second.comments)
+    return same_labels and first == second
 
 
 def _thinned(past: tuple[Moment, ...], generation: int) -> tuple[Moment, ...]:

@@ -1,10 +1,13 @@
-"""The window's own outline and resize edges, for compositors that draw none."""
+"""The window as a whole: its size, the place of the canvas, and its own outline and edges."""
 
 from wlgol.events import Edge
-from wlgol.view.chrome import sprites
+from wlgol.life.dynamics import Box
+from wlgol.view.chrome import sprites, statusbar, tabstrip, toolbar
 from wlgol.view.chrome.part import Part, Style
 from wlgol.view.scene import Layer
 
+DEFAULT_SIZE = (1184, 768 + toolbar.HEIGHT + statusbar.HEIGHT)
+MINIMUM_SIZE = (400, 300)
 EDGE_WIDTH = 5
 CORNER_LENGTH = 16
 
@@ -15,7 +18,14 @@ _EDGES: dict[tuple[int, int], Edge] = {
 }  # fmt: skip
 
 
+def canvas_box(size: tuple[int, int], with_tabs: bool, style: Style) -> Box:
+    width, height = size
+    top = min(style.px(toolbar.HEIGHT) + style.px(tabstrip.HEIGHT) * with_tabs, height - 1)
+    return 0, top, width, max(height - top - style.px(statusbar.HEIGHT), 1)
+
+
 def outline(width: int, height: int, style: Style) -> Part:
+    """For compositors that draw none."""
     weight = style.px(1)
     across = sprites.solid(width, weight, style.theme.faint)
     down = sprites.solid(weight, height, style.theme.faint)

@@ -5,25 +5,23 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from wlgol.events import Configured
 from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 from wlgol.view.camera import Camera
-from wlgol.view.chrome import statusbar, toolbar
+
+Cell = tuple[int, int]
 
 # Logical pixels.
 DEFAULT_CELL = 8
 LARGEST_CELL = 64
 LARGEST_FITTED_CELL = 32
-DEFAULT_SIZE = (1184, 96 * DEFAULT_CELL + toolbar.HEIGHT + statusbar.HEIGHT)
-MINIMUM_SIZE = (400, 300)
 
 # Fitting leaves a margin of this share of the canvas on each side.
 MARGIN = Fraction(1, 32)
 
 
-class Outlook(NamedTuple):
+class SavedView(NamedTuple):
     """A camera in terms that outlive the window's size and scale."""
 
     x: Fraction  # the centre, in cells
@@ -32,17 +30,15 @@ class Outlook(NamedTuple):
 
 
 class Viewport:
-    def __init__(self, window: Configured) -> None:
-        self.window = window
+    def __init__(self, canvas: Box, scale: float) -> None:
+        self.canvas, self._scale = canvas, Fraction(scale)
         self.camera = Camera()
         self.following = False
         self._zooms_to_follow = True  # until the user zooms in
-        self.grid_lines = True
         # Compositors often settle on a size only after the first frame, so the opening view is
         # made again for each size until the user does something.
         self._reframe: Callable[[], None] | None = None
         self._leftover = (0.0, 0.0)  # of a pan, below one pixel
-        self.canvas = self._canvas()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -58,47 +54,38 @@ class Viewport:
         return self.camera.cell_size / self._scale
 
     @property
-    def outlook(self) -> Outlook:
+    def saved_view(self) -> SavedView:
         x, y, size = self.camera.x, self.camera.y, self.camera.cell_size
-        return Outlook(
+        return SavedView(
             (x + self.size[0] // 2) / size, (y + self.size[1] // 2) / size, self.cell_size
         )
-
-    @property
-    def has_own_title_bar(self) -> bool:
-        return not (self.window.decorated or self.window.fullscreen)
-
-    @property
-    def has_own_border(self) -> bool:
-        return self.has_own_title_bar and not self.window.maximised
 
     @property
     def cells_in_view(self) -> Box:
         return self.camera.cells_within(*self.size)
 
-    def toggle_grid_lines(self) -> None:
-        self.grid_lines = not self.grid_lines
-
     def toggle_following(self) -> None:
         self.following, self._zooms_to_follow = not self.following, True
 
-    def cell_at(self, x: float, y: float) -> tuple[int, int]:
+    def cell_at(self, x: float, y: float) -> Cell:
         return self.camera.cell_at(x, y - self.canvas[1])
 
-    def configure(self, window: Configured) -> None:
-        outlook = self.outlook
-        self.window = window
-        self.canvas = self._canvas()
+    def configure(self, canvas: Box, scale: float) -> None:
+        if (canvas, Fraction(scale)) == (self.canvas, self._scale):
+            return
+        view = self.saved_view
+        self.canvas, self._scale = canvas, Fraction(scale)
         if self._reframe is not None:
             self._reframe()
         else:
-            self._look(outlook)
+            self._look(view)
 
-    def settle(self) -> None:
+    def keep_view(self) -> None:
+        """Stop remaking the opening view when the size changes."""
         self._reframe = None
 
-    def restore(self, outlook: Outlook) -> None:
-        self._reframe = lambda: self._look(outlook)
+    def restore(self, view: SavedView) -> None:
+        self._reframe = lambda: self._look(view)
         self._reframe()
 
     def frame(self, pattern: Pattern, cell_size: Fraction | None = None) -> None:
@@ -140,28 +127,21 @@ class Viewport:
             return
         left, top, right, bottom = self.camera.pixels_of(box)
         width, height = self.size
-        self.camera = self.camera.panned(_slip(left, right, width), _slip(top, bottom, height))
-
-    @property
-    def _scale(self) -> Fraction:
-        return Fraction(self.window.scale)
+        self.camera = self.camera.panned(
+            _pan_towards_middle(left, right, width), _pan_towards_middle(top, bottom, height)
+        )
 
     def _px(self, logical: int) -> int:
-        return int(logical * self.window.scale + 0.5)
-
-    def _canvas(self) -> Box:
-        top = min(self._px(toolbar.HEIGHT), self.window.height - 1)
-        height = self.window.height - top - self._px(statusbar.HEIGHT)
-        return 0, top, self.window.width, max(height, 1)
+        return int(logical * self._scale + 0.5)
 
     def _sized(self, cell_size: Fraction) -> Camera:
         return Camera().with_cell_size(min(cell_size, Fraction(LARGEST_CELL)) * self._scale)
 
-    def _look(self, outlook: Outlook) -> None:
-        camera = self._sized(outlook.cell_size)
+    def _look(self, view: SavedView) -> None:
+        camera = self._sized(view.cell_size)
         self.camera = camera._replace(
-            x=round(outlook.x * camera.cell_size) - self.size[0] // 2,
-            y=round(outlook.y * camera.cell_size) - self.size[1] // 2,
+            x=round(view.x * camera.cell_size) - self.size[0] // 2,
+            y=round(view.y * camera.cell_size) - self.size[1] // 2,
         )
 
     def _fitted(self, box: Box, largest_px: int) -> Camera:
@@ -180,7 +160,7 @@ def _extent(pattern: Pattern) -> Box | None:
     return pattern.bbox
 
 
-def _slip(low: int, high: int, side: int) -> int:
+def _pan_towards_middle(low: int, high: int, side: int) -> int:
     """How far to pan along one axis to bring a stretch of pixels near enough to the middle."""
     slack = abs(side - (high - low)) // 6
     off_centre = (low + high - side) // 2

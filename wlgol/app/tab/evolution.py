@@ -1,15 +1,15 @@
-"""Takes moments forwards, and finds earlier ones. These are the bodies of engine jobs."""
+"""The work of engine jobs: computing later generations, and recomputing earlier ones."""
 
 from math import inf
 from time import monotonic
 
-from wlgol.app.state import Moment
+from wlgol.app.tab.state import Moment
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with, occupied
 from wlgol.watch import checkpoint, subtask
 
 # A rewind keeps moments 1, 2, 4 and so on, up to this many generations before where it lands.
-FURTHEST_STEPPING_STONE = 1 << 12
+MAX_REWIND_SPACING = 1 << 12
 
 
 def evolved(
@@ -37,10 +37,10 @@ def rewound(
 ) -> tuple[Moment, ...]:
     """The past up to and with `generation`, recomputed from the last moment that is no later.
 
-    It leaves stepping stones on the way, so that going on backwards costs little for each step.
+    It keeps some generations on the way, so that each further step back costs little.
     """
     moments = [moment for moment in past if moment.pattern.generation <= generation]
     while gap := generation - moments[-1].pattern.generation:
-        short_of_target = min(gap // 2, FURTHEST_STEPPING_STONE)
+        short_of_target = min(gap // 2, MAX_REWIND_SPACING)
         moments.append(evolved(runner, moments[-1], gap - short_of_target, trails))
     return tuple(moments)

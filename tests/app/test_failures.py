@@ -1,0 +1,109 @@
+"""The window is honest about what went wrong, and goes on."""
+
+import threading
+
+import pytest
+
+import wlgol
+from tests.app import fakes
+from tests.app.driver import Driver
+from wlgol.desktop.workers import WorkerThread
+from wlgol.watch import checkpoint
+
+
+@pytest.fixture
+def user(tmp_path):
+    path = tmp_path / "folder/work.rle"
+    path.parent.mkdir()
+    wlgol.save(wlgol.load("glider"), path)
+    user = Driver(path)
+    user.path = path
+    user.drag((9, 9))
+    return user
+
+
+def remove_folder(user):
+    user.path.unlink()
+    user.path.parent.rmdir()
+
+
+def test_quitting_waits_for_a_save_and_asks_nothing(user):
+    user.held_jobs = []
+    user.press("ctrl+s", "ctrl+q")
+    assert user.is_open
+    user.release_jobs()
+    assert (user.is_open, user.session.close()) == (False, [])
+    assert wlgol.load(user.path).population == 6
+
+
+@pytest.mark.parametrize("slow", [False, True])
+def test_after_a_failed_save_it_stays_and_quits_on_a_second_request(user, slow):
+    remove_folder(user)
+    user.held_jobs = [] if slow else None
+    user.press("ctrl+s", "ctrl+q")
+    if slow:
+        user.release_jobs()
+    assert user.is_open
+    assert all(words in user.message for words in ("work.rle was not saved", "Quit again"))
+    user.press("ctrl+q")
+    (failure,) = user.session.close()
+    assert (user.is_open, "not saved" in failure) == (False, True)
+
+
+def test_a_later_save_makes_up_for_a_failed_one(user, tmp_path):
+    remove_folder(user)
+    user.press("ctrl+s", "ctrl+q")
+    user.save_as(tmp_path / "elsewhere.rle")
+    user.press("ctrl+q")
+    assert (user.is_open, user.session.close()) == (False, [])
+
+
+def test_failed_recovery_holds_up_the_first_quit_but_not_a_signal():
+    class FullDisk(fakes.NoRecovery):
+        flush = close = lambda self: "No space"
+
+    user, signalled = Driver(recovery=FullDisk), Driver(recovery=FullDisk)
+    signalled.desktop.loop.terminated = True
+    user.press("ctrl+q")
+    signalled.press("ctrl+q")
+    assert (user.is_open, user.message.startswith("No space")) == (True, True)
+    assert (signalled.is_open, signalled.session.close()) == (False, ["No space"])
+
+
+@pytest.mark.parametrize(
+    ("stops_in_time", "message", "population"),
+    [(True, "Not saved", 5), (False, "Saved work.rle", 6)],
+)
+def test_not_saved_is_said_only_if_it_is_true(user, stops_in_time, message, population):
+    def write(pattern, path):
+        if stops_in_time:
+            checkpoint()
+        path.write_text("6o!")
+        return ()
+
+    user.disk.write, user.held_jobs = write, []
+    user.press("ctrl+s")
+    user.held_jobs[0].slow = True
+    user.press("escape")
+    assert user.message is None
+    user.release_jobs()
+    assert (user.message, wlgol.load(user.path).population) == (message, population)
+
+
+def test_a_bug_in_a_job_is_reported_and_the_window_goes_on():
+    bugs = []
+    user = Driver("glider", report_bug=bugs.append)
+    user.tab.edit_pattern(lambda state: 1 / 0)
+    user.turn()
+    assert (list(map(type, bugs)), "bug in wlgol" in user.message) == ([ZeroDivisionError], True)
+    user.drag((9, 9))
+    assert user.pattern.population == 6
+
+
+def test_a_worker_thread_outlives_a_task_that_raises():
+    errors, ran = [], threading.Event()
+    thread = WorkerThread("test", errors.append)
+    thread.submit(lambda: 1 / 0)
+    thread.submit(ran.set)
+    thread.close()
+    assert (list(map(type, errors)), ran.is_set()) == ([ZeroDivisionError], True)

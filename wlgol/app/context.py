@@ -1,0 +1,71 @@
+"""What all parts of the app share: the time, the window, the message, and the outgoing effects."""
+
+from collections import deque
+from typing import Any, NamedTuple
+
+from wlgol.app.effects import Effect
+from wlgol.app.jobs import Job, JobQueue
+from wlgol.events import Configured
+from wlgol.formats.text import printable
+from wlgol.view.chrome.notes import Tone
+from wlgol.view.chrome.part import Style
+from wlgol.view.theme import Theme
+
+MESSAGE_SECONDS = 4.0
+
+
+class Message(NamedTuple):
+    text: str
+    tone: Tone
+    time: float
+
+
+class Context:
+    def __init__(self, window: Configured, theme: Theme) -> None:
+        self.window, self.theme = window, theme
+        self.grid_lines = True
+        self.now = 0.0
+        self.message: Message | None = None
+        self.effects: deque[Effect | Job[Any]] = deque()
+        # A new object for each press of a key or button. Changes that share one are one undo step.
+        self.gesture = object()
+
+    @property
+    def style(self) -> Style:
+        return Style(self.theme, self.window.scale)
+
+    @property
+    def has_own_title_bar(self) -> bool:
+        return not (self.window.decorated or self.window.fullscreen)
+
+    @property
+    def has_own_border(self) -> bool:
+        return self.has_own_title_bar and not self.window.maximised
+
+    def new_queue(self) -> JobQueue:
+        return JobQueue(self.effects.append)
+
+    def request(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def toggle_grid_lines(self) -> None:
+        self.grid_lines = not self.grid_lines
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        self.message = Message(printable(text), tone, self.now)
+
+    def warn(self, warnings: tuple[str, ...]) -> None:
+        if warnings:
+            self.say("; ".join(warnings), "warning")
+
+    def set_time(self, now: float) -> None:
+        """Messages expire here rather than on a timer, so that an idle window never wakes."""
+        self.now, message = now, self.message
+        if message and message.tone == "plain" and now - message.time > MESSAGE_SECONDS:
+            self.message = None
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return "Out of memory" if isinstance(error, MemoryError) else str(error)

@@ -1,0 +1,68 @@
+"""Makes each panel from the few things that it needs.
+
+A panel's module is imported when it is first opened, which keeps start-up short.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from wlgol.app.actions import Handlers, Keys
+from wlgol.app.files import Files
+from wlgol.app.panels.host import PanelHost
+from wlgol.app.panels.panel import Panel
+from wlgol.app.tabs import Tabs
+from wlgol.app.tools.toolbox import Toolbox
+
+
+@dataclass
+class PanelFactory:
+    host: PanelHost
+    tabs: Tabs
+    tools: Toolbox
+    files: Files
+    keys: Keys
+    perform: Callable[[str], None]
+
+    def handlers(self) -> Handlers:
+        makers = {
+            "library": self._library,
+            "info": self._information,
+            "help": self._help,
+            "menu": self._menu,
+            "go-to": self._generation_prompt,
+            "rule": self._rule_prompt,
+        }
+        return {name: partial(self.host.toggle, name, make) for name, make in makers.items()}
+
+    def _library(self) -> Panel:
+        from wlgol.app.panels.library import Library
+
+        return Library(self.files, self.tools.stamps, self.host.jobs)
+
+    def _information(self) -> Panel:
+        from wlgol.app.panels.reader import Information
+
+        return Information(self.tabs.current.state, self.host.jobs)
+
+    def _help(self) -> Panel:
+        from wlgol.app.panels.reader import Help
+
+        return Help(self.keys)
+
+    def _menu(self) -> Panel:
+        from wlgol.app.panels.menu import Menu
+
+        return Menu(self.keys, [title for title, _ in self.tools.stamps.on_keys], self.perform)
+
+    def _generation_prompt(self) -> Panel:
+        from wlgol.app.panels.prompts import GenerationPrompt
+
+        tab = self.tabs.current
+        tab.player.pause()
+        return GenerationPrompt(tab.player, tab.pattern.generation)
+
+    def _rule_prompt(self) -> Panel:
+        from wlgol.app.panels.prompts import RulePrompt
+
+        return RulePrompt(self.tabs.current.pattern.rule, self.tabs.current.set_rule)

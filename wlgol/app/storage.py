@@ -1,0 +1,37 @@
+"""What the app needs from the disk. The desktop supplies it, and only jobs may call it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from wlgol.app.tab.state import FileVersion
+from wlgol.app.tab.tab import Opened
+from wlgol.life.pattern import Pattern
+
+
+class LibraryItem(NamedTuple):
+    title: str
+    section: str
+    detail: str
+    load: Callable[[], Opened]
+    runnable: bool = True  # if not, the detail says why
+    light: bool = True  # small enough to load just for a thumbnail
+    on_top: bool = False
+
+
+class Storage(Protocol):
+    def open(self, source: str | Path) -> Opened: ...
+
+    def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
+        """Returns warnings about what the format could not hold."""
+
+    def resolve(self, path: Path) -> Path:
+        """The absolute form of a path as the user typed it."""
+
+    def version(self, path: Path) -> FileVersion | None:
+        """None unless the path is a file."""
+
+    def is_folder(self, path: Path) -> bool: ...
+
+    def list_library(self) -> Sequence[LibraryItem]:
+        """Recent work, the user's patterns and Golly's."""

@@ -1,0 +1,39 @@
+"""Pure functions on the selected part of a state."""
+
+from collections.abc import Callable
+
+from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.state import Selection, State
+from wlgol.life.pattern import Pattern, painted, replace
+from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
+
+
+def lift(state: State) -> tuple[Clip, Pattern]:
+    """The selected cells, and the pattern without them."""
+    assert state.selection is not None
+    box, lifted, beneath = state.selection
+    if lifted is not None and beneath is not None:
+        return lifted, beneath
+    return Clip.cut_from(state.pattern, box), painted(state.pattern, Tree.box(*box), 0)
+
+
+def selected_or_all(state: State) -> Pattern:
+    """The selected cells alone, with no comments, or else the whole pattern."""
+    if state.selection is None:
+        return state.pattern
+    return replace(state.pattern, planes=lift(state)[0].planes, comments=())
+
+
+def cleared(state: State) -> State:
+    return state.edited(lift(state)[1], None) if state.selection else state
+
+
+def transformed(state: State, change: Callable[[Clip], Clip]) -> State:
+    if state.selection is None:
+        return state
+    clip, beneath = lift(state)
+    clip = change(clip)
+    if (grid := dynamics_of(beneath.rule).grid) is not None:
+        clip = clip.kept_inside(grid)
+    return state.edited(clip.put_on(beneath), Selection(clip.box, clip, beneath))

@@ -1,0 +1,105 @@
+"""A tab, which holds one document for its whole life."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from wlgol.app.context import Context
+from wlgol.app.tab.history import History
+from wlgol.app.tab.player import Player
+from wlgol.app.tab.population_log import PopulationLog
+from wlgol.app.tab.state import State
+from wlgol.app.tab.timeline import Timeline
+from wlgol.app.tab.viewport import SavedView, Viewport
+from wlgol.life.dynamics import Box
+from wlgol.life.engines.runner import Runner
+from wlgol.life.pattern import Pattern
+from wlgol.life.rule import Rule
+
+
+class Opened(NamedTuple):
+    """What a tab is made from."""
+
+    state: State
+    warnings: tuple[str, ...] = ()
+    view: SavedView | None = None
+    speed: float | None = None
+    history: History | None = None
+
+    @staticmethod
+    def blank(rule: Rule | str) -> "Opened":
+        return Opened(State.opened(Pattern(rule), "Untitled"))
+
+
+class Tab:
+    def __init__(
+        self, context: Context, opened: Opened, canvas: Box, runner: Runner, speed: float
+    ) -> None:
+        self.history = opened.history or History(opened.state)
+        self.timeline = Timeline(context, self.history)
+        self.player = Player(context, self.timeline, runner, opened.speed or speed)
+        self.viewport = Viewport(canvas, context.window.scale)
+        self.log: PopulationLog | None = None  # while the graph is shown
+        self._context = context
+        self._was_running = False  # when it was last hidden
+        if opened.view is None:
+            self.viewport.frame(opened.state.pattern)
+        else:
+            self.viewport.restore(opened.view)
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.history.state.now.pattern
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing would be lost with it."""
+        history = self.history
+        has_work = self.pattern or history.undoable or history.redoable or self.state.document.path
+        return not has_work and self.timeline.jobs.current is None
+
+    def hide(self) -> None:
+        """Stop computing, so that a tab that is not shown costs nothing."""
+        self._was_running, self.player.drawing = self.player.running, False
+        self.player.pause()
+        self.timeline.stop_long_work()
+
+    def show(self) -> None:
+        if self._was_running:
+            self.player.run()
+
+    def track_pattern(self) -> None:
+        """Let the camera and the graph catch up with the pattern."""
+        pattern = self.pattern
+        if self.viewport.following and not self.player.drawing:
+            self.viewport.follow(pattern)
+        if self.log is not None:
+            if pattern.generation < self.log.first:
+                self.log = PopulationLog(pattern.generation)
+            self.log.record(pattern.generation, pattern.population)
+
+    def edit_pattern(self, change: Callable[[State], Pattern]) -> None:
+        """Replace the pattern, as one undo step. `change` runs in a job."""
+        self.timeline.edit(lambda state: state.edited(change(state), state.settled_selection))
+
+    def set_rule(self, rule: Rule) -> None:
+        before = self.pattern
+
+        def report_loss() -> None:
+            if (lost := before.population - self.pattern.population) > 0:
+                text = f"This rule has no place for {lost:,} cells; undo brings them back"
+                self._context.say(text)
+
+        self.edit_pattern(lambda state: state.pattern.with_rule(rule))
+        self.timeline.jobs.submit(report_loss)
+
+    def toggle_following(self) -> None:
+        self.viewport.toggle_following()
+        following = self.viewport.following
+        self._context.say("Following the pattern" if following else "No longer following")
+
+    def toggle_graph(self) -> None:
+        self.log = None if self.log else PopulationLog(self.pattern.generation)

@@ -1,0 +1,100 @@
+"""The open tabs, the one that is shown, and those closed lately."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from wlgol.app.actions import Handlers
+from wlgol.app.context import Context
+from wlgol.app.tab.tab import Opened, Tab
+from wlgol.app.tab.undo import move_in_history
+from wlgol.life.dynamics import Box
+from wlgol.life.engines.runner import Runner
+from wlgol.view.chrome.window import canvas_box
+
+MAX_CLOSED = 10  # older ones are still under Recent
+
+
+class Tabs:
+    def __init__(
+        self, context: Context, first: Sequence[Opened], current: int, runner: Runner, speed: float
+    ) -> None:
+        self._context = context
+        # All tabs share the runner, so only the one that is shown holds an engine's memory.
+        self._make_tab = partial(Tab, context, runner=runner, speed=speed)
+        canvas = self._canvas(len(first))
+        self.open = [self._make_tab(opened, canvas) for opened in first]
+        self.current = self.open[current]
+        self.closed: list[Tab] = []  # the latest last
+        self.on_switch: Callable[[], None] = lambda: None
+
+    def handlers(self) -> Handlers:
+        """Those for the list of tabs, and those that the current tab carries out."""
+        return {
+            "new": lambda: self._insert(self._blank_tab()),
+            "close-tab": lambda: self.close(self.current),
+            "reopen-tab": self._reopen,
+            "next-tab": partial(self._cycle, 1),
+            "previous-tab": partial(self._cycle, -1),
+            "run": lambda: self.current.player.toggle(),
+            "step": lambda: self.current.player.step(),
+            "back": lambda: self.current.player.step_back(),
+            "again": lambda: self.current.player.stride_again(),
+            "reset": lambda: self.current.player.reset(),
+            "faster": lambda: self.current.player.change_speed(1),
+            "slower": lambda: self.current.player.change_speed(-1),
+            "trails": lambda: self.current.player.toggle_trails(),
+            "undo": lambda: move_in_history(self._context, self.current, forwards=False),
+            "redo": lambda: move_in_history(self._context, self.current, forwards=True),
+            "fit": lambda: self.current.viewport.fit(self.current.pattern),
+            "follow": lambda: self.current.toggle_following(),
+            "graph": lambda: self.current.toggle_graph(),
+        }
+
+    def add(self, opened: Opened) -> None:
+        """Show a document in a new tab, which takes the place of the current one if it is blank."""
+        before = self.current
+        self._insert(self._make_tab(opened, before.viewport.canvas))
+        if before.is_blank:
+            self.open.remove(before)
+            self.fit_to_window()
+        self._context.warn(opened.warnings)
+
+    def switch_to(self, tab: Tab) -> None:
+        if tab is not self.current:
+            self.current.hide()
+            self.current = tab
+            self.fit_to_window()
+            tab.show()
+            self.on_switch()
+
+    def close(self, tab: Tab) -> None:
+        if self.open == [tab]:
+            self._insert(self._blank_tab())
+        elif tab is self.current:
+            self._cycle(-1 if tab is self.open[-1] else 1)
+        self.open.remove(tab)
+        if not tab.is_blank:
+            self.closed = [*self.closed, tab][-MAX_CLOSED:]
+        self.fit_to_window()
+
+    def fit_to_window(self) -> None:
+        self.current.viewport.configure(self._canvas(len(self.open)), self._context.window.scale)
+
+    def _insert(self, tab: Tab) -> None:
+        self.open.insert(self.open.index(self.current) + 1, tab)
+        self.switch_to(tab)
+
+    def _blank_tab(self) -> Tab:
+        return self._make_tab(Opened.blank(self.current.pattern.rule), self.current.viewport.canvas)
+
+    def _reopen(self) -> None:
+        if self.closed:
+            self._insert(self.closed.pop())
+        else:
+            self._context.say("No tab has been closed. The library lists earlier work")
+
+    def _cycle(self, step: int) -> None:
+        self.switch_to(self.open[(self.open.index(self.current) + step) % len(self.open)])
+
+    def _canvas(self, tab_count: int) -> Box:
+        return canvas_box(self._context.window[:2], tab_count > 1, self._context.style)

@@ -1,0 +1,1 @@
+"""What the user edits with. Tools are shared by all tabs, and act on the current one."""

@@ -1,0 +1,110 @@
+"""Copy, cut and paste."""
+
+from functools import partial
+
+from wlgol.app.actions import Handlers
+from wlgol.app.context import Context
+from wlgol.app.effects import Copy, Request
+from wlgol.app.jobs import Job
+from wlgol.app.tab.selection import cleared, selected_or_all
+from wlgol.app.tab.state import Document, State
+from wlgol.app.tab.tab import Opened
+from wlgol.app.tabs import Tabs
+from wlgol.app.tools.stamps import Stamps
+from wlgol.formats.reading import Loaded, parse
+from wlgol.life import planes as layers
+from wlgol.life.pattern import assemble, planes_of
+from wlgol.life.rule import dynamics_of
+
+
+class Clipboard:
+    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
+        self.jobs = context.new_queue()  # copies and pastes; a cut is one of the tab's edits
+        self._context, self._tabs, self._stamps = context, tabs, stamps
+        self._last_cut: tuple[Document, int] | None = None  # from where, and the text's hash
+        self._wants_new_tab = False  # for the text that the desktop has been asked for
+
+    def handlers(self) -> Handlers:
+        return {
+            "copy": self._copy,
+            "cut": self._cut,
+            "paste": partial(self._ask_for_text, False),
+            "open-clipboard": partial(self._ask_for_text, True),
+        }
+
+    def paste(self, data: bytes) -> None:
+        tab, in_new_tab = self._tabs.current, self._wants_new_tab
+        self._wants_new_tab = False
+
+        def done(loaded: Loaded) -> None:
+            # Cutting everything and pasting it back is a move, not the start of another document.
+            is_move = self._last_cut == (tab.state.document, hash(data))
+            if loaded.pattern and (in_new_tab or not (tab.pattern or is_move)):
+                state = State.opened(loaded.pattern, "Pasted")
+                state.document.saved = None  # no file holds it
+                self._stamps.drop()
+                self._tabs.add(Opened(state, loaded.warnings))
+            else:
+                self._stamps.take("The paste", loaded.pattern, loaded.warnings)
+
+        def queue() -> None:
+            work = partial(parse, data, "clipboard", default=tab.pattern.rule)
+            self.jobs.submit(lambda: Job("edit", "Pasting", work, done))
+
+        tab.timeline.after_edits(queue)
+
+    def _ask_for_text(self, in_new_tab: bool) -> None:
+        self._wants_new_tab = in_new_tab
+        self._context.request(Request.PASTE)
+
+    def _copy(self) -> None:
+        tab = self._tabs.current
+
+        def queue() -> None:
+            work, done = partial(_text, tab.state), partial(self._offer, tab.state)
+            self.jobs.submit(lambda: Job("edit", "Copying", work, done))
+
+        tab.timeline.after_edits(queue)
+
+    def _cut(self) -> None:
+        tab, gesture = self._tabs.current, self._context.gesture
+
+        def plan() -> Job[tuple[str, State]] | None:
+            state = tab.state
+            if state.selection is None:
+                self._context.say("Select something to cut; Ctrl+A selects it all")
+                return None
+
+            def done(result: tuple[str, State]) -> None:
+                text, without = result
+                self._offer(state, text)
+                self._last_cut = state.document, hash(text.encode())
+                tab.history.commit(without, gesture)
+
+            return Job("edit", "Cutting", lambda: (_text(state), cleared(state)), done)
+
+        tab.timeline.interrupt(plan)
+
+    def _offer(self, state: State, text: str) -> None:
+        context = self._context
+        if text:
+            context.request(Copy(text))
+            context.say(f"Copied {'the selection' if state.selection else 'everything'} as RLE")
+        elif state.selection:
+            context.say("Nothing copied: the selection is empty. Esc drops it", "error")
+        else:
+            context.say("There are no cells to copy")
+
+
+def _text(state: State) -> str:
+    """The selection or else everything, as it would be posted: no position, no generation."""
+    from wlgol.formats.writing import dumps
+
+    pattern = selected_or_all(state)
+    dynamics, planes = dynamics_of(pattern.rule), planes_of(pattern)
+    if (box := pattern.bbox) is None:
+        return ""
+    if dynamics.grid is None:
+        planes = layers.moved(planes, -box[0], -box[1])
+    parity = pattern.generation % dynamics.phase_count
+    return dumps(assemble(planes, pattern.rule, parity, pattern.comments))

@@ -1,0 +1,76 @@
+"""Selecting, and editing what is selected."""
+
+from collections.abc import Callable
+
+from wlgol.app.actions import Handlers
+from wlgol.app.context import Context
+from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.selection import cleared, transformed
+from wlgol.app.tab.state import Selection, State
+from wlgol.app.tabs import Tabs
+from wlgol.formats.soup import soup
+from wlgol.life.dynamics import Box
+from wlgol.life.pattern import Pattern
+from wlgol.life.rule import Rule, dynamics_of
+
+
+class Selector:
+    def __init__(self, context: Context, tabs: Tabs) -> None:
+        self._context, self._tabs = context, tabs
+
+    def handlers(self) -> Handlers:
+        return {"clear": self._clear, "fill": self._fill_at_random}
+
+    def select(self, box: Box | None) -> None:
+        self.select_from(lambda state: box)
+
+    def select_from(self, choose: Callable[[State], Box | None]) -> None:
+        """Select the box that `choose` gives for the state, once earlier edits are in it."""
+        tab = self._tabs.current
+
+        def select() -> None:
+            box = choose(tab.state)
+            tab.history.amend(tab.state._replace(selection=box and Selection(box)))
+
+        tab.timeline.after_edits(select)
+
+    def transform(self, change: Callable[[Clip], Clip], supersedes: bool = False) -> None:
+        self._tabs.current.timeline.edit(lambda state: transformed(state, change), supersedes)
+
+    def move_to(self, left: int, top: int) -> None:
+        self.transform(lambda clip: clip.moved_to(left, top), supersedes=True)
+
+    def nudge(self, dx: int, dy: int) -> None:
+        self.transform(lambda clip: clip.moved_to(clip.box[0] + dx, clip.box[1] + dy), True)
+
+    def _clear(self) -> None:
+        if self._tabs.current.state.selection is None:
+            self._context.say("Select something to clear; Ctrl+A selects it all")
+        else:
+            self._tabs.current.timeline.edit(cleared)
+
+    def _fill_at_random(self) -> None:
+        view = self._tabs.current.viewport.cells_in_view
+
+        def fill(state: State) -> Pattern:
+            box = state.selection.box if state.selection else view
+            left, top, width, height = _inside_grid(box, state.pattern.rule)
+            if width <= 0 or height <= 0:
+                return state.pattern
+            cells = soup(width, height).translate(left + width // 2, top + height // 2)
+            return Clip((cells,), (left, top, width, height)).put_on(state.pattern, "replace")
+
+        self._tabs.current.edit_pattern(fill)
+
+
+def _inside_grid(box: Box, rule: Rule) -> Box:
+    def clipped(low: int, length: int, grid_low: int, grid_length: int) -> tuple[int, int]:
+        if not grid_length:
+            return low, length
+        return max(low, grid_low), min(low + length, grid_low + grid_length) - max(low, grid_low)
+
+    if (grid := dynamics_of(rule).grid) is None:
+        return box
+    left, width = clipped(box[0], box[2], grid.left, grid.width)
+    top, height = clipped(box[1], box[3], grid.top, grid.height)
+    return left, top, width, height

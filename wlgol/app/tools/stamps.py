@@ -1,0 +1,88 @@
+"""The stamp in hand, which goes from tab to tab, and the nine stamps on the number keys."""
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import NamedTuple
+
+from wlgol.app.actions import STAMPS, Handlers
+from wlgol.app.context import Context
+from wlgol.app.jobs import Job
+from wlgol.app.tab.clip import MODES, Clip, Mode
+from wlgol.app.tab.viewport import Cell
+from wlgol.app.tabs import Tabs
+from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.rule import dynamics_of
+
+
+class Stamp(NamedTuple):
+    title: str
+    clip: Clip
+    key: int | None = None  # if it is one of the nine
+    pending: tuple[Callable[[Clip], Clip], ...] = ()  # asked for, and not yet made to `clip`
+
+    def changed_clip(self) -> Clip:
+        return reduce(lambda clip, change: change(clip), self.pending, self.clip)
+
+
+class Stamps:
+    def __init__(self, context: Context, tabs: Tabs, on_keys: Sequence[tuple[str, Pattern]]):
+        self.held: Stamp | None = None
+        self.mode: Mode = "add"
+        self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
+        self.jobs = context.new_queue()  # its own, so that turning a stamp never waits for a run
+        self._context, self._tabs = context, tabs
+
+    def handlers(self) -> Handlers:
+        return {
+            "mode": self._next_mode,
+            **{action.name: partial(self._take_key, key) for key, action in enumerate(STAMPS, 1)},
+        }
+
+    def take(self, title: str, pattern: Pattern, warnings: tuple[str, ...] = ()) -> None:
+        """Hold a pattern that was pasted or opened, with a warning if its rule differs."""
+        here = self._tabs.current.pattern.rule
+        mine, theirs = (dynamics_of(rule).on_grid(None) for rule in (here, pattern.rule))
+        if mine != theirs:
+            warnings += (f"{title} is in {pattern.rule}, but the rule here is {here}",)
+        self._context.warn(warnings)
+        self._hold(title, pattern)
+
+    def drop(self) -> None:
+        self.held = None
+        self.jobs.cancel()
+
+    def place(self, cell: Cell) -> None:
+        assert self.held is not None
+        clip, mode = self.held.changed_clip, self.mode
+        self._tabs.current.edit_pattern(
+            lambda state: clip().centred_on(*cell).put_on(state.pattern, mode)
+        )
+
+    def transform(self, change: Callable[[Clip], Clip]) -> None:
+        assert self.held is not None
+        self.held = self.held._replace(pending=(*self.held.pending, change))
+        self.jobs.submit(self._plan_change)
+
+    def _take_key(self, key: int) -> None:
+        self._hold(*self.on_keys[key - 1], key)
+
+    def _hold(self, title: str, pattern: Pattern, key: int | None = None) -> None:
+        if (box := pattern.bbox) is None:
+            self._context.say(f"{title} has no cells", "error")
+        else:
+            self.held = Stamp(title, Clip(planes_of(pattern), box), key)
+
+    def _next_mode(self) -> None:
+        self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]
+        if self.held is None:
+            self._context.say(f"Stamps and pastes will {self.mode}")
+
+    def _plan_change(self) -> Job[Clip] | None:
+        if (stamp := self.held) is None or not stamp.pending:
+            return None
+
+        def done(clip: Clip) -> None:
+            if (held := self.held) is not None and held.clip is stamp.clip:
+                self.held = held._replace(clip=clip, pending=held.pending[len(stamp.pending) :])
+
+        return Job("edit", "Editing", stamp.changed_clip, done, lambda _: done(stamp.clip))

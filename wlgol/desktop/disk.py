@@ -1,0 +1,52 @@
+"""The app's `Storage`, on the real file system."""
+
+import os
+import stat
+from collections.abc import Sequence
+from pathlib import Path
+
+from wlgol.app.storage import LibraryItem
+from wlgol.app.tab.state import FileVersion, State
+from wlgol.app.tab.tab import Opened
+from wlgol.formats.reading import Loaded, read
+from wlgol.formats.text import printable
+from wlgol.life.pattern import Pattern
+
+
+class Disk:
+    def open(self, source: str | Path) -> Opened:
+        source = self.resolve(source) if isinstance(source, Path) else source
+        return self.opened(read(source), str(source))
+
+    def opened(self, loaded: Loaded, name: str) -> Opened:
+        """A document from what was read. It takes `name` unless it came from a file."""
+        path = loaded.path
+        state = State.opened(loaded.pattern, printable(path.name if path else name))
+        if path is not None:
+            state.document.path, state.document.version = path.absolute(), self.version(path)
+        state.document.lossy = loaded.lossy
+        return Opened(state, loaded.warnings)
+
+    def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
+        from wlgol.formats.writing import write
+
+        return write(pattern, path)
+
+    def resolve(self, path: Path) -> Path:
+        return Path(os.path.expanduser(path)).absolute()
+
+    def version(self, path: Path) -> FileVersion | None:
+        try:
+            status = path.stat()
+        except (OSError, ValueError):  # a path with a NUL gives ValueError
+            return None
+        is_file = stat.S_ISREG(status.st_mode)
+        return FileVersion(status.st_mtime_ns, status.st_size) if is_file else None
+
+    def is_folder(self, path: Path) -> bool:
+        return path.is_dir()
+
+    def list_library(self) -> Sequence[LibraryItem]:
+        from wlgol.desktop.library import list_library
+
+        return list_library(self.open)

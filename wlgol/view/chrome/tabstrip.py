@@ -1,0 +1,84 @@
+"""The row of tabs under the toolbar. Where they do not all fit, it shows those near the current."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from wlgol.paint._sprites import Sprite
+from wlgol.view.chrome import sprites, toolbar
+from wlgol.view.chrome.bitmap import Bitmap
+from wlgol.view.chrome.icons import icon
+from wlgol.view.chrome.part import Part, Spot, Style, TabTarget, Target, box_of
+from wlgol.view.chrome.text import SMALL, shortened
+from wlgol.view.scene import Layer
+
+HEIGHT = 32
+TAB_HEIGHT = 24
+MIN_TAB_WIDTH, MAX_TAB_WIDTH = 84, 180
+BUTTON_WIDTH = 24
+GAP = 3
+
+
+class TabLabel(NamedTuple):
+    name: str
+    edited: bool
+
+
+@lru_cache(maxsize=4)
+def tab_strip(
+    labels: tuple[TabLabel, ...], current: int, hovered: Target, width: int, style: Style
+) -> Part:
+    top, height, button = style.px(toolbar.HEIGHT), style.px(HEIGHT), style.px(BUTTON_WIDTH)
+    layers = [Layer(0, top, sprites.bar(width, height, height - style.px(1), style))]
+    spots = [Spot(box_of(layers[0]))]
+    x, y = style.px(toolbar.MARGIN), top + (height - style.px(TAB_HEIGHT)) // 2
+    room = width - 2 * x - 3 * button
+    shown = max(1, min(len(labels), room // style.px(MIN_TAB_WIDTH)))
+    first = max(0, min(current - shown // 2, len(labels) - shown))
+    tab_width = min(room // shown, style.px(MAX_TAB_WIDTH)) - style.px(GAP)
+
+    def add(sprite: Sprite, target: Target) -> None:
+        nonlocal x
+        layers.append(Layer(x, y, sprite))
+        spots.append(Spot((x, top, sprite.width, height), target))
+        x += sprite.width + style.px(GAP)
+
+    if first > 0:
+        add(_button("previous-tab", hovered == "previous-tab", style), "previous-tab")
+    for index in range(first, first + shown):
+        hover = hovered if isinstance(hovered, TabTarget) and hovered.number == index else None
+        add(_tab(labels[index], index == current, hover, tab_width, style), TabTarget(index))
+        spots.append(
+            Spot((x - style.px(GAP) - button, top, button, height), TabTarget(index, True))
+        )
+    for action in ("next-tab", "new") if first + shown < len(labels) else ("new",):
+        add(_button(action, hovered == action, style), action)
+    return Part(tuple(layers), tuple(spots))
+
+
+@lru_cache(maxsize=64)
+def _tab(
+    label: TabLabel, is_current: bool, hover: TabTarget | None, width: int, style: Style
+) -> Sprite:
+    theme, size, left = style.theme, style.px(SMALL), style.px(10)
+    bitmap = _background(width, is_current, style)
+    middle, button = bitmap.height // 2, style.px(BUTTON_WIDTH)
+    name = shortened("• " * label.edited + label.name, size, width - left - button)
+    bitmap.text(left, middle, name, size, theme.text if is_current or hover else theme.muted)
+    colour = theme.accent if hover and hover.closes else theme.muted if is_current else theme.faint
+    bitmap.stencil(icon("close", style.px(14)), colour, (width - button // 2, middle))
+    return bitmap.sprite()
+
+
+@lru_cache(maxsize=8)
+def _button(action: str, hovered: bool, style: Style) -> Sprite:
+    bitmap = _background(style.px(BUTTON_WIDTH), hovered, style)
+    centre = bitmap.width // 2, bitmap.height // 2
+    bitmap.stencil(icon(action, style.px(16)), style.theme.muted, centre)
+    return bitmap.sprite()
+
+
+def _background(width: int, raised: bool, style: Style) -> Bitmap:
+    bitmap = Bitmap(width, style.px(TAB_HEIGHT), style.theme.bar)
+    if raised:
+        bitmap.fill((0, 0, bitmap.width, bitmap.height), style.theme.raised, style.px(6))
+    return bitmap
