@@ -55,7 +55,7 @@ def test_a_full_disk_gives_a_message_and_keeps_the_file(sway, tmp_path):
 
 def test_without_a_portal_a_prompt_saves_and_opens(sway, tmp_path):
     screen = Screen(sway, "glider")
-    for chords in (["ctrl+s"], ["ctrl+n", "ctrl+o"]):
+    for chords in (["ctrl+s"], ["ctrl+w", "ctrl+o"]):
         screen.input.press(*chords)
         screen.app.settle()
         screen.input.type(str(tmp_path / "mine.cells"))

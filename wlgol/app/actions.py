@@ -45,7 +45,9 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("redo", "Redo", ("ctrl+shift+z",), repeats=True),
         Action("copy", "Copy as RLE", ("ctrl+c",)),
         Action("cut", "Cut", ("ctrl+x",)),
-        Action("paste", "Paste", ("ctrl+v",), while_typing=True),
+        Action(
+            "paste", "Paste", ("ctrl+v", "shift+insert", "ctrl+shift+v", "paste"), while_typing=True
+        ),
         Action("clear", "Clear the selection", ("delete",)),
         Action("select-all", "Select all", ("ctrl+a",)),
         Action("fill", "Fill selection or view at random", ("ctrl+5",)),

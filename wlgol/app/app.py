@@ -175,7 +175,8 @@ class App:
         if not event.repeat:
             self._begin_input()
             self.context.gesture = object()
-        panel, name = self.panels.current, self._bindings.get(event.chord)
+        panel = self.panels.current
+        name = self._bindings.get(event.chord) or self._bindings.get(event.fallback)
         if panel is not None and panel.key(event):
             return
         is_typing = panel is not None and panel.takes_text

@@ -21,7 +21,7 @@ SLOWEST = 0.1
 _MODIFIERS = ("ctrl", "alt", "shift")
 _OTHER_NAMES = {"esc": "escape", "return": "enter", "del": "delete"}
 _KEY = (
-    r"[!-~]|f[1-9]|f1[0-2]|enter|space|backspace|tab|escape|delete"
+    r"[!-~]|f[1-9]|f1[0-2]|enter|space|backspace|tab|escape|delete|insert|paste"
     r"|left|right|up|down|home|end|pageup|pagedown"
 )
 

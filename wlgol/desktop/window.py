@@ -29,7 +29,9 @@ def run_window(make_app: Callable[[Configured], App], run: bool, stats: bool) ->
             if any(isinstance(event, CloseRequested) for event in events):
                 return []
         app = make_app(shapes[-1])
-        desktop = Desktop(loop, window, Presenter(window, Stats() if stats else None), Portal(loop))
+        desktop = Desktop(
+            loop, window, Presenter(window, Stats() if stats else None), Portal(loop, window)
+        )
         app.keep_time(desktop.clock())
         if run:
             app.perform("run")

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
-from wlgol.view.chrome.text import font, measure
+from wlgol.view.chrome.text import draw, measure
 
 # Pillow's shapes have hard edges, so they are drawn this much larger and reduced.
 OVERSAMPLING = 4
@@ -51,13 +51,12 @@ class Bitmap:
         inside = x + weight, y + weight, width - 2 * weight, height - 2 * weight
         self.fill(inside, colour, radius - weight)
 
-    def text(self, x: int, middle: int, text: str, size: int, colour: int) -> int:
+    def text(
+        self, x: int, middle: int, text: str, size: int, colour: int, fixed: bool = False
+    ) -> int:
         """Write with the capitals centred on the row `middle`. Returns where the text ends."""
-        baseline = middle + round(size * 0.36)
-        ImageDraw.Draw(self._image).text(
-            (x, baseline), text, _rgba(colour), font(size), anchor="ls"
-        )
-        return x + measure(text, size)
+        draw(self._image, (x, middle + round(size * 0.36)), text, size, _rgba(colour), fixed)
+        return x + measure(text, size, fixed)
 
     def centred_text(self, text: str, size: int, colour: int) -> None:
         self.text((self.width - measure(text, size)) // 2, self.height // 2, text, size, colour)

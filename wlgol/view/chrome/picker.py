@@ -8,7 +8,7 @@ from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
+from wlgol.view.chrome.text import NORMAL, SMALL, caret_offset, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
 WIDTH = 440
@@ -123,8 +123,8 @@ def _field(bitmap: Bitmap, heading: Heading, style: Style) -> None:
     bitmap.frame(box, theme.background, line, style.px(1), style.px(6))
     middle, room = box[1] + box[3] // 2, bitmap.width - 2 * x
     before = shortened(heading.text[: heading.caret], size, room - 2 * size, keep_end=True)
-    caret_x = x + measure(before, size)
-    after = shortened(heading.text[heading.caret :], size, x + room - caret_x)
+    after = shortened(heading.text[heading.caret :], size, room - measure(before, size))
+    caret_x = x + caret_offset(before + after, len(before), size)
     marked = x, middle - style.px(9), measure(before + after, size), style.px(18)
     if heading.text_selected:
         bitmap.fill(marked, theme.raised)
