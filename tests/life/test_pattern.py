@@ -42,7 +42,7 @@ def vast():
 
 
 def picture_of(pattern):
-    return np.asarray(Image.open(io.BytesIO(pattern._repr_png_())))
+    return np.asarray(Image.open(io.BytesIO(pattern._repr_png_())).convert("L"))
 
 
 def test_an_empty_pattern():
@@ -194,7 +194,7 @@ def test_pickles_of_the_first_format_still_load():
 def test_a_pickle_of_a_newer_format_is_refused():
     restore, (version, parts) = Pattern().__reduce__()
     with pytest.raises(PatternError, match="newer wlgol"):
-        restore(version + 1, parts)
+        restore(version + 2, parts)  # 2 is that of patterns whose rule has a text
 
 
 @pytest.mark.parametrize(

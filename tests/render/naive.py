@@ -53,6 +53,14 @@ def values_of(planes, shift):
     return values
 
 
+def states_of(planes, shift):
+    """The lowest odd state in each dot, or else the lowest. Exact for dots up to a leaf wide."""
+    states = {}
+    for (x, y), state in values_of(planes, 0).items():
+        states.setdefault((x >> shift, y >> shift), []).append(state)
+    return {dot: min(found, key=lambda s: (s % 2 == 0, s)) for dot, found in states.items()}
+
+
 def beyond(dots, start, length, shift):
     first, last = start >> shift, (start + length - 1) >> shift
     return np.array([length > 0 and not first <= dot <= last for dot in dots])
@@ -71,22 +79,22 @@ def paint_canvas(canvas, planes, overlays):
                 array[row - rows.start, column - columns.start] = value
         return array
 
-    kinds = array_of(values_of(planes, shift))
+    kinds = array_of((states_of if canvas.colours else values_of)(planes, shift))
     for bit, overlay in enumerate(overlays):
         kinds |= (array_of(dots_of(cells_of(overlay), shift)) > 0) << (8 + bit)
     if grid := canvas.bounds:
         outside = beyond(columns, grid.left, grid.width, shift)
-        kinds |= (outside | beyond(rows, grid.top, grid.height, shift)[:, None]) << 11
+        kinds |= (outside | beyond(rows, grid.top, grid.height, shift)[:, None]) << 12
 
     theme, lines = canvas.theme, palette.lines_for(canvas)
     own = (
         palette.shade_colours(theme, shift)
-        if shift
-        else palette.state_colours(theme, canvas.states)
+        if shift and not canvas.colours
+        else palette.state_colours(theme, canvas.states, canvas.colours)
     )
-    colours = np.zeros((1 << 12, 3), np.uint32)
+    colours = np.zeros((1 << 13, 3), np.uint32)
     for kind in np.unique(kinds):
-        marks = palette.Marks(*(bool(kind >> bit & 1) for bit in range(8, 12)))
+        marks = palette.Cover(*(bool(kind >> bit & 1) for bit in range(8, 13)))
         colours[kind] = palette.dot_colours(theme, lines, own[kind & 255], kind & 255 > 0, marks)
 
     def along(start, length):

@@ -177,3 +177,28 @@ def test_a_failure_is_one_line_and_leaves_old_files_whole(
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == old
+
+
+def test_a_box_is_shown_with_no_margin():
+    glider = wlgol.load("glider")
+    image = wlgol.to_image(glider, cell_size=1, box=(1, 1, 5, 2))
+    lit = np.asarray(image)[..., 1] > 128
+    assert lit.tolist() == glider.to_numpy((1, 1, 5, 2)).astype(bool).tolist()
+    with pytest.raises(ValueError, match="at least one cell"):
+        wlgol.to_image(glider, box=(0, 0, 0, 3))
+
+
+def test_render_takes_a_box_and_follows_a_spaceship_round_one_period(tmp_path):
+    path = str(tmp_path / "ship.gif")
+    assert main(["render", "lwss", "-o", path, "--box", "-3,-4,20,10", "--cell-size", "2"]) == 0
+    assert Image.open(path).size == (40, 20)
+    assert main(["render", "lwss", "-o", path, "--follow"]) == 0
+    with Image.open(path) as loop:
+        assert loop.n_frames == 4
+    assert (
+        main(["render", "lwss", "-o", path, "--follow", "--frames", "41", "--cell-size", "1"]) == 0
+    )
+    with Image.open(path) as flight:
+        first = flight.convert("RGB").tobytes()
+        flight.seek(40)
+        assert (flight.convert("RGB").tobytes(), flight.width < 14) == (first, True)

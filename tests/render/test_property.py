@@ -32,6 +32,9 @@ class History:
         self.planes = (Tree(),) * (self.states - 1).bit_length()
         self.overlays, self.floating, self.readouts = Overlays(), [], ()
         self.canvas = Canvas((0, 0, 1, 1), Camera(), DARK, states=self.states)
+        if random.random() < 0.3:
+            colours = tuple(random.getrandbits(24) for _ in range(self.states))
+            self.canvas = self.canvas._replace(colours=colours)
         self.resize()
         self.zoom()
         self.edit()
@@ -79,7 +82,9 @@ class History:
         self.canvas = self.canvas._replace(camera=self.canvas.camera.panned(dx, dy))
 
     def zoom(self):
-        cell_px, shift = self.random.choice(ZOOMS)
+        # Which state a dot larger than a leaf shows is not specified.
+        exact = [zoom for zoom in ZOOMS if zoom[1] <= naive.LEAF_SHIFT or not self.canvas.colours]
+        cell_px, shift = self.random.choice(exact)
         box = self.planes[0].bbox if self.random.random() < 0.5 else None
         camera = Camera().with_cell_size(Fraction(cell_px, 2**shift))
         camera = camera.centred(box or (*self.home, 1, 1), *self.canvas.box[2:])

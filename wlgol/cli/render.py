@@ -19,6 +19,8 @@ BYTES_PER_FRAME = 500  # roughly what keeping a pattern costs, apart from its ce
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    # Else argparse would take the value of `--box -10,-10,40,30` for an option.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     options.add_pattern_arguments(parser)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png or .gif file")
     options.add_generations_argument(parser)
@@ -43,6 +45,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=_size,
         help="the picture's size in pixels (default: enough for the pattern in every frame)",
     )
+    parser.add_argument(
+        "--box", metavar="X,Y,W,H", type=_box, help="the cells to show (default: all of them)"
+    )
+    parser.add_argument("--follow", action="store_true", help="keep pace with a moving pattern")
     options.add_view_arguments(parser)
 
 
@@ -61,10 +67,12 @@ def execute(args: argparse.Namespace) -> int:
         options.warn([f"a GIF plays at most {fps} frames a second; --step makes it faster"])
 
     frames = _frames(options.load_pattern(args).pattern, args, args.frames if animated else 1)
-    canvas = picture.canvas_for(frames, args.cell_size, args.size, args.theme or "dark")
+    boxes = animation.following(frames, args.box) if args.follow else []
+    shown = args.box or (picture.with_margin(boxes[0]) if boxes else None)
+    canvas = picture.canvas_for(frames, args.cell_size, args.size, args.theme or "dark", shown)
     with options.progress("Drawing"):
         if animated:
-            data = animation.encode_gif(frames, canvas, fps)
+            data = animation.encode_gif(frames, canvas, fps, boxes)
         else:
             data = picture.encode_png(frames[0], canvas)
     write_atomically(path, data)
@@ -96,10 +104,22 @@ def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> 
             watch.checkpoint(len(frames) / most)
             with watch.subtask():
                 frame = advance_with(runner, frames[-1], args.step or 1)
-            if count is None and frame == frames[0]:
+            if count is None and _shape(frame, args.follow) == _shape(frames[0], args.follow):
                 break
             frames.append(frame)
     return frames
+
+
+def _shape(pattern: "Pattern", follow: bool) -> "Pattern":
+    """What a frame shows: to a camera that follows, a spaceship comes round too."""
+    box = pattern.bbox
+    return pattern.translate(-box[0], -box[1]) if follow and box else pattern
+
+
+def _box(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"(-?[0-9]{1,309}, *){2}[1-9][0-9]{0,308}, *[1-9][0-9]{0,308}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a box such as -10,-10,40,30")
+    return tuple(map(int, text.split(",")))
 
 
 def _step(text: str) -> int:

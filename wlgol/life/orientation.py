@@ -37,6 +37,8 @@ class Lattice(NamedTuple):
     turn: Orientation  # the smallest, clockwise
     flip_x: Orientation  # left to right
     flip_y: Orientation  # top to bottom
+    adjacent: tuple[tuple[int, int], ...]  # the steps to the cells that touch one
+    is_chequered: bool = False  # a pattern behaves alike only after a move whose dx + dy is even
 
     @property
     def orientations(self) -> tuple[Orientation, ...]:
@@ -47,17 +49,29 @@ class Lattice(NamedTuple):
         return (*turns, *(turn.then(self.flip_x) for turn in turns))
 
 
+_AROUND = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy)
+
 SQUARE = Lattice(
-    "square", Orientation(0, -1, 1, 0), Orientation(-1, 0, 0, 1), Orientation(1, 0, 0, -1)
+    "square",
+    turn=Orientation(0, -1, 1, 0),
+    flip_x=Orientation(-1, 0, 0, 1),
+    flip_y=Orientation(1, 0, 0, -1),
+    adjacent=_AROUND,
 )
 # Each row of hexagons lies half a cell to the left of the one above, so NE and SW do not touch.
 HEXAGONAL = Lattice(
-    "hexagonal", Orientation(1, -1, 1, 0), Orientation(-1, 1, 0, 1), Orientation(1, -1, 0, -1)
+    "hexagonal",
+    turn=Orientation(1, -1, 1, 0),
+    flip_x=Orientation(-1, 1, 0, 1),
+    flip_y=Orientation(1, -1, 0, -1),
+    adjacent=tuple((dx, dy) for dx, dy in _AROUND if dx != -dy),
 )
-# Triangles point up and down by turns, so a pattern behaves alike only after a move of even sum.
+# Triangles point up and down by turns, like the colours of a chessboard.
 TRIANGULAR = Lattice(
     "triangular",
-    Orientation(-1, 0, 0, -1, 1),
-    Orientation(-1, 0, 0, 1),
-    Orientation(1, 0, 0, -1, 1),
+    turn=Orientation(-1, 0, 0, -1, dy=1),
+    flip_x=Orientation(-1, 0, 0, 1),
+    flip_y=Orientation(1, 0, 0, -1, dy=1),
+    adjacent=_AROUND,
+    is_chequered=True,
 )

@@ -6,6 +6,7 @@ The class is public. The functions after it are for the other layers of wlgol.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Real
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, final
 
@@ -13,18 +14,19 @@ from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as layers
 from wlgol.life.counts import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.dynamics import Box
+from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
 from wlgol.life.planes import Planes
-from wlgol.life.rule import LIFE, Rule, dynamics_of
+from wlgol.life.rule import LIFE, Rule, dynamics_of, restore_rule
 from wlgol.trees._packing import pack, unpack
 from wlgol.trees._tree import Tree
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
     from wlgol.life.engines.runner import Runner
 
-_PICKLE_VERSION = 1
+Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
 
 
 @final
@@ -126,21 +128,62 @@ class Pattern:
         planes = layers.with_states(self._planes, dynamics_of(rule))
         return assemble(planes, rule, self._generation, self._comments)
 
+    def with_comments(self, lines: Iterable[str] | str) -> Pattern:
+        """The same cells with other comments. Text with line breaks becomes several lines."""
+        texts = [lines] if isinstance(lines, str) else lines
+        return replace(self, comments=[line for t in texts for line in str.splitlines(t) or [""]])
+
+    def with_generation(self, generation: int) -> Pattern:
+        """The same cells, counted as that generation."""
+        if (generation := index(generation)) < 0:
+            raise ValueError("a generation cannot be negative")
+        if (generation - self._generation) % dynamics_of(self._rule).phase_count:
+            raise RuleError(
+                f"odd and even generations differ in {self._rule}; advance the pattern by 1 first"
+            )
+        return replace(self, generation=generation)
+
     def translate(self, dx: int, dy: int) -> Pattern:
         """Moved right by `dx` and down by `dy`."""
         return replace(self, planes=layers.moved(self._planes, index(dx), index(dy)))
 
-    def rotate(self, turns: int = 1) -> Pattern:
-        """Turned clockwise by quarter turns. The top-left corner of `bbox` stays in place."""
-        return self._reoriented(layers.ROTATIONS[index(turns) % 4])
+    def rotate(self, turns: int = 1, *, about: Point | None = None) -> Pattern:
+        """Turned clockwise by quarter turns, about a point or else keeping `bbox`'s top left."""
+        return self._reoriented(SQUARE.orientations[index(turns) % 4], about)
 
-    def flip_x(self) -> Pattern:
-        """Mirrored left to right within `bbox`."""
-        return self._reoriented(Tree.flip_x)
+    def flip_x(self, *, about: Point | float | None = None) -> Pattern:
+        """Mirrored left to right, about a point or a column, or else within `bbox`."""
+        return self._reoriented(SQUARE.flip_x, (about, 0) if isinstance(about, Real) else about)
 
-    def flip_y(self) -> Pattern:
-        """Mirrored top to bottom within `bbox`."""
-        return self._reoriented(Tree.flip_y)
+    def flip_y(self, *, about: Point | float | None = None) -> Pattern:
+        """Mirrored top to bottom, about a point or a row, or else within `bbox`."""
+        return self._reoriented(SQUARE.flip_y, (0, about) if isinstance(about, Real) else about)
+
+    def orientations(self) -> list[Pattern]:
+        """The distinct turns and flips that the rule allows and the grid holds, this one first."""
+        dynamics = dynamics_of(self._rule)
+        images = dict.fromkeys(
+            layers.reoriented(self._planes, orientation, dynamics.lattice)
+            for orientation in (IDENTITY, *dynamics.symmetries)
+        )
+        return [self._with(each) for each in images if layers.clipped(each, dynamics.grid) == each]
+
+    def components(self) -> list[Pattern]:
+        """The groups of cells that touch, each where it is, in reading order."""
+        from wlgol.life.matching import components
+
+        return list(map(self._with, components(self._planes, dynamics_of(self._rule).lattice)))
+
+    def find(self, target: Pattern) -> list[tuple[int, int]]:
+        """Each (dx, dy) that moves `target` on to equal cells that have only dead ones around."""
+        from wlgol.life.matching import find
+
+        if not isinstance(target, Pattern):
+            raise TypeError(f"find takes a Pattern, not {type(target).__name__}")
+        self._check_same_rule(target)
+        if not target:
+            raise ValueError("an empty pattern would be found everywhere")
+        return find(self._planes, target._planes, dynamics_of(self._rule).lattice)
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells within a rectangle, where they are."""
@@ -163,6 +206,17 @@ class Pattern:
         """The cells of this pattern where the other has none."""
         return self._combined(other, layers.difference)
 
+    def __le__(self, other: Pattern) -> bool:
+        """Whether the other has each cell of this pattern, in the same state."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return (other & self)._planes == self._planes
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a pattern holds no array, so one cannot be had without a copy")
+        return self.to_numpy().astype(dtype or "uint8", copy=False)
+
     def __bool__(self) -> bool:
         """Whether there are any cells."""
         return any(self._planes)
@@ -182,29 +236,45 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         from wlgol.life.preview import png_of
 
-        return png_of(occupied(self))
+        return png_of(self._planes, dynamics_of(self._rule))
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
         packed = tuple(map(pack, self._planes))
         parts = packed, str(self._rule), self._generation, self._comments
-        return _unpickle, (_PICKLE_VERSION, parts)
+        # Version 2 adds the rule's text. Without one, earlier releases can still read the pickle.
+        text = dynamics_of(self._rule).text
+        return _unpickle, (1, parts) if text is None else (2, (*parts, text))
 
     def _identity(self) -> tuple[Planes, Rule, int]:
         phase = self._generation % dynamics_of(self._rule).phase_count
         return self._planes, self._rule, phase
 
-    def _reoriented(self, turn: Callable[[Tree], Tree]) -> Pattern:
-        return replace(self, planes=layers.reoriented(self._planes, turn))
+    def _with(self, planes: Planes) -> Pattern:
+        """For planes that are known to suit the rule and its grid."""
+        return _new(planes, self._rule, self._generation, self._comments)
+
+    def _reoriented(self, orientation: Orientation, about: Any) -> Pattern:
+        if about is None:
+            return replace(self, planes=layers.reoriented(self._planes, orientation))
+        x, y = about
+        image_x, image_y = orientation.map(x, y)
+        dx, dy = x - image_x, y - image_y
+        if dx % 1 or dy % 1:
+            raise ValueError(f"about {about}, the cells would not land on cells")
+        turned = layers.oriented(self._planes, orientation)
+        return replace(self, planes=layers.moved(turned, int(dx), int(dy)))
 
     def _combined(self, other: object, operation: Callable[[Planes, Planes], Planes]) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
+        self._check_same_rule(other)
+        return self._with(operation(self._planes, other._planes))
+
+    def _check_same_rule(self, other: Pattern) -> None:
         if self._rule != other._rule:
             raise RuleError(
                 f"cannot combine patterns of {self._rule} and {other._rule}; see with_rule()"
             )
-        planes = operation(self._planes, other._planes)
-        return _new(planes, self._rule, self._generation, self._comments)
 
 
 def planes_of(pattern: Pattern) -> Planes:
@@ -247,8 +317,7 @@ def replace(
 def painted(pattern: Pattern, cells: Tree, state: int) -> Pattern:
     """The pattern with these cells, as far as they are on its grid, set to a state."""
     (cells,) = layers.clipped((cells,), dynamics_of(pattern._rule).grid)
-    planes = layers.painted(pattern._planes, cells, state)
-    return _new(planes, pattern._rule, pattern._generation, pattern._comments)
+    return pattern._with(layers.painted(pattern._planes, cells, state))
 
 
 def advance_with(
@@ -270,10 +339,11 @@ def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...])
 
 def _unpickle(version: int, parts: tuple[Any, ...]) -> Pattern:
     """Stored pickles refer to this function by its name and module."""
-    if version != _PICKLE_VERSION:
+    if version not in (1, 2):
         raise PatternError(f"the pattern was pickled by a newer wlgol, in format {version}")
-    packed, rule, generation, comments = parts
-    return assemble(map(unpack, packed), Rule(rule), generation, comments)
+    packed, spelling, generation, comments = parts[:4]
+    rule = restore_rule(spelling, parts[4] if version == 2 else None)
+    return assemble(map(unpack, packed), rule, generation, comments)
 
 
 def _placed_on_grid(planes: Planes, rule: Rule) -> Pattern:

@@ -1,11 +1,13 @@
 """Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 
 from wlgol.life.dynamics import Box, Dynamics, Grid
 from wlgol.life.dynamics import Planes as Planes
+from wlgol.life.orientation import SQUARE, Lattice, Orientation
+from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 
 
@@ -80,21 +82,55 @@ def bounds(planes: Planes) -> Box | None:
     if len(planes) == 1:
         return planes[0].bbox
     boxes = [plane.bbox for plane in planes if plane.bbox]
-    if not boxes:
-        return None
+    return hull(boxes) if boxes else None
+
+
+def hull(boxes: Sequence[Box]) -> Box:
+    """The smallest box that holds them all."""
     left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
     right = max(x + width for x, _, width, _ in boxes)
     bottom = max(y + height for _, y, _, height in boxes)
     return left, top, right - left, bottom - top
 
 
-def reoriented(planes: Planes, turn: Callable[[Tree], Tree]) -> Planes:
-    """Rotate or reflect the planes, and keep the top-left corner of their box in place."""
-    turned = each(planes, turn)
+def by_state(planes: Planes) -> dict[int, Tree]:
+    """The cells of each state above 0 that has any, lowest state first."""
+    groups = {0: occupied(planes)}
+    for plane in reversed(planes):
+        groups = {
+            2 * state + bit: part
+            for state, cells in groups.items()
+            for bit, part in enumerate((cells - plane, cells & plane))
+            if part
+        }
+    return groups
+
+
+def oriented(planes: Planes, orientation: Orientation) -> Planes:
+    """Each cell taken to where the orientation maps it."""
+    return tuple(_orient(plane, orientation) for plane in planes)
+
+
+def _orient(tree: Tree, orientation: Orientation) -> Tree:
+    xx, xy, yx, yy, dy = orientation
+    if (xx and xy) or (yx and yy):  # a shear keeps no square whole, so it goes cell by cell
+        require(tree.population, "turning so many hexagons")
+        return Tree.from_cells(orientation.map(x, y) for x, y in tree.cells())
+    tree = tree if xx else tree.transpose()
+    mirror_x, mirror_y = xx + xy < 0, yx + yy < 0
+    tree = tree.flip_x() if mirror_x else tree
+    tree = tree.flip_y() if mirror_y else tree
+    return tree.translate(int(mirror_x), mirror_y + dy)  # a tree flips x to -1 - x, not to -x
+
+
+def reoriented(planes: Planes, orientation: Orientation, lattice: Lattice = SQUARE) -> Planes:
+    """Turn or flip the planes, and keep the top-left corner of their box as near as can be."""
+    turned = oriented(planes, orientation)
     before, after = bounds(planes), bounds(turned)
     if before is None or after is None:
         return planes
-    return moved(turned, before[0] - after[0], before[1] - after[1])
+    dx, dy = before[0] - after[0], before[1] - after[1]
+    return moved(turned, dx + (lattice.is_chequered and (dx + dy) % 2), dy)
 
 
 # Clockwise, by 0 to 3 quarter turns.

@@ -37,6 +37,7 @@ cdef class Sampler:
     cdef Planes planes
     cdef int first_plane, depth  # the planes that this sampler writes
     cdef int tree_count, shift
+    cdef bint by_state  # a dot shows bits of one cell's state, from `first_plane` up, not a shade
     cdef uint64_t lanes_by_count[65]  # a dot's value, by its population
     cdef uint64_t lanes_by_pair[256]  # two dots of 2x2 cells, by their top and bottom nibbles
     cdef tuple trees  # last sampled; holding them keeps every id below from being reused
@@ -56,6 +57,7 @@ cdef class Sampler:
         self, const Square* new, const Square* old, int level, uint64_t* rows, int x
     ) noexcept
     cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept
+    cdef void pick_states(self, const Square* leaves, uint64_t* rows, int x) noexcept
     cdef void halve_leaf(self, const uint16_t* cells, uint64_t* rows, int x) noexcept
     cdef uint64_t dot_value(self, const Square* squares) noexcept
     cdef void put(self, uint64_t* row, int x, int width, uint64_t lanes) noexcept

@@ -9,7 +9,8 @@ At a pixel or more to a cell, a leaf's rows are copied as they are. Further out 
 the level of one pixel, and the dot gets a shade from the density there: 0 if it is empty, and 1 to
 15 in steps of half an octave. An overlay has one plane, which says only whether there is any cell.
 Several trees, the bit planes of a rule's states, can be shaded as one: their leaves are merged,
-and above the leaves the densest tree stands for them all.
+and above the leaves the densest tree stands for them all. If the rule has colours of its own, a
+dot instead takes the state of one of its cells, so that signals show on their wires.
 
 Shades are put together a row at a time, in a word that has a lane of 16 dots for each plane:
 
@@ -155,15 +156,67 @@ cdef inline uint64_t shade_row(const uint16_t* cells, int shift, const uint64_t*
     return lanes
 
 
+cdef inline int rank_of(int state) noexcept:
+    """Lower is shown first. Odd states are the live ones where a rule has marks."""
+    return state if state & 1 else state + 256 if state else 512
+
+
+cdef int state_in_leaf(const Id* leaves, int count, int x, int y, int shift) noexcept:
+    """The state of lowest rank in dot (x, y) of a leaf."""
+    cdef unsigned cells, plane, columns = ((1 << (1 << shift)) - 1) << (x << shift)
+    cdef int i, row, state, best = 0
+    for row in range(y << shift, (y + 1) << shift):
+        cells = leaf_rows(leaves[0])[row] & columns
+        state = cells != 0
+        if not state:
+            for i in range(1, count):
+                cells |= leaf_rows(leaves[i])[row] & columns
+        if not cells:
+            continue
+        for i in range(count - 1, 0, -1):  # keep the cells that lack each bit, while any does
+            plane = leaf_rows(leaves[i])[row]
+            if cells & ~plane:
+                cells &= ~plane
+            else:
+                state |= 1 << i
+        best = state if rank_of(state) < rank_of(best) else best
+    return best
+
+
+cdef int state_in_dot(const Square* squares, int count, int level) noexcept:
+    """A state that occurs in a square. It goes down where the planes in use rank lowest."""
+    cdef Square path[MAX_TREES]
+    cdef Id leaves[MAX_TREES]
+    cdef int i, part, used, best = 0, best_used
+    copy(squares, count, path)
+    for _ in range(level - LEAF_LEVEL):
+        best_used = 0
+        for part in range(4):
+            used = 0
+            for i in range(count):
+                used |= (quadrant(path[i], part).id != EMPTY) << i
+            if rank_of(used) < rank_of(best_used):
+                best, best_used = part, used
+        if not best_used & (best_used - 1):  # with one plane or none, the state is known
+            return best_used
+        quadrants(path, count, best, path)
+    for i in range(count):
+        leaves[i] = path[i].id
+    return state_in_leaf(leaves, count, 0, 0, LEAF_LEVEL)
+
+
 @cython.final
 cdef class Sampler:
     """Keeps `depth` planes, from `first_plane` on, showing some trees at one zoom."""
 
-    def __cinit__(self, Planes planes not None, int first_plane, int depth, int trees, int shift):
+    def __cinit__(
+        self, Planes planes not None, int first_plane, int depth, int trees, int shift,
+        bint by_state=False,
+    ):
         if not 0 < trees <= MAX_TREES:
             raise ValueError(f"cannot sample {trees} trees as one")
         self.planes, self.first_plane, self.depth = planes, first_plane, depth
-        self.tree_count, self.shift = trees, shift
+        self.tree_count, self.shift, self.by_state = trees, shift, by_state
         self.drawn = <Square*>allocate(planes.block_count, trees * sizeof(Square))
 
         cdef int count, counts, pair, shade, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
@@ -285,10 +338,25 @@ cdef class Sampler:
                 if same(new_part, old_part, self.tree_count):
                     continue
                 part_rows, part_x = rows + (part >> 1) * half, x + (part & 1) * half
-                if level - 1 == LEAF_LEVEL:
-                    self.shade_leaf(new_part, part_rows, part_x)
-                else:
+                if level - 1 > LEAF_LEVEL:
                     self.shade(new_part, old_part, level - 1, part_rows, part_x)
+                elif self.by_state:
+                    self.pick_states(new_part, part_rows, part_x)
+                else:
+                    self.shade_leaf(new_part, part_rows, part_x)
+
+    cdef void pick_states(self, const Square* leaves, uint64_t* rows, int x) noexcept:
+        cdef Id ids[MAX_TREES]
+        cdef uint64_t lanes
+        cdef int i, row, dot, state, dots = LEAF_SIDE >> self.shift
+        for i in range(self.tree_count):
+            ids[i] = leaves[i].id
+        for row in range(dots):
+            lanes = 0
+            for dot in range(dots):
+                state = state_in_leaf(ids, self.tree_count, dot, row, self.shift)
+                lanes |= LANES[state >> self.first_plane & 15] << dot
+            self.put(rows + row, x, dots, lanes)
 
     cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept:
         cdef uint16_t merged[LEAF_SIDE]
@@ -330,8 +398,11 @@ cdef class Sampler:
                 first[plane * plane_bytes + 8 * row] = <uint8_t>(lanes[row] >> 16 * plane)
 
     cdef uint64_t dot_value(self, const Square* squares) noexcept:
-        cdef int i, shade = 0
+        cdef int i, state, shade = 0
         cdef float share
+        if self.by_state:
+            state = state_in_dot(squares, self.tree_count, self.shift)
+            return LANES[state >> self.first_plane & 15]
         for i in range(self.tree_count):
             if squares[i].id == EMPTY:
                 continue

@@ -4,14 +4,14 @@ from wlgol.paint._sample cimport Anchors
 
 # The planes that follow those of the cells, in the order of `scene.Overlays`.
 cdef enum:
-    OVERLAY_COUNT = 3
-    OUTSIDE = 3  # beyond the edge of a bounded grid
-    MARK_COUNT = 4
+    OVERLAY_COUNT = 4
+    OUTSIDE = 4  # beyond the edge of a bounded grid
+    COVER_PLANES = 5
 
 
 cdef class View:
     cdef Planes planes
-    cdef int cell_planes  # of states, or of shades when zoomed out
+    cdef int cell_planes  # of states, or of shades
     cdef int tree_count, shift, cell_px
     cdef list cell_samplers
     cdef list overlay_samplers  # None until that overlay is first shown

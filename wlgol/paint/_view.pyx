@@ -4,7 +4,7 @@ This is where coordinates of any size end. Aiming the camera works out, in Pytho
 place of four large squares that cover the canvas. Everything from there to the pixels is in small
 C integers relative to those, and is as exact 2^1000 cells from the origin as it is beside it.
 
-The planes are the cells' own (one for each bit of the state, or four of shade when zoomed out),
+The planes are the cells' own (one for each bit of the state, or four of shade when `shaded`),
 then one for each overlay, then one for the outside of a bounded grid. `view.palette` has a colour
 for each combination, so the renderer never knows what a plane means.
 """
@@ -43,12 +43,12 @@ cdef (int, int) dots_inside(start, length, shift, first_dot, int dots):
 cdef class View:
     """A canvas of one size, at one zoom, for one number of states. `aim` it before sampling."""
 
-    def __cinit__(self, int width, int height, int cell_px, int shift, int states):
+    def __cinit__(self, int width, int height, int cell_px, int shift, int states, bint shaded):
         if cell_px < 1 or shift < 0:
             raise ValueError("a cell's size must be positive")
         self.cell_px, self.shift = cell_px, shift
         self.tree_count = (<object>states - 1).bit_length()
-        self.cell_planes = SHADE_PLANES if shift else self.tree_count
+        self.cell_planes = SHADE_PLANES if shaded else self.tree_count
         self.box = rect_at(0, 0, max(width, 0), max(height, 0))
 
         # Enough for the canvas at any offset within the first block.
@@ -56,12 +56,19 @@ cdef class View:
         self.planes = Planes(
             (self.box.right + block_px - 1) // block_px + 1,
             (self.box.bottom + block_px - 1) // block_px + 1,
-            self.cell_planes + MARK_COUNT,
+            self.cell_planes + COVER_PLANES,
         )
-        if shift:
+        if shaded:
             self.cell_samplers = [Sampler(self.planes, 0, SHADE_PLANES, self.tree_count, shift)]
+        elif shift and self.tree_count > 1:  # a sampler writes four planes at most
+            self.cell_samplers = [
+                Sampler(self.planes, i, min(self.tree_count - i, 4), self.tree_count, shift, True)
+                for i in range(0, self.tree_count, 4)
+            ]
         else:
-            self.cell_samplers = [Sampler(self.planes, i, 1, 1, 0) for i in range(self.tree_count)]
+            self.cell_samplers = [
+                Sampler(self.planes, i, 1, 1, shift) for i in range(self.tree_count)
+            ]
         self.overlay_samplers = [None] * OVERLAY_COUNT
 
     def aim(self, int left, int top, x, y, bounds):
@@ -141,8 +148,9 @@ cdef class View:
         cdef int i
         if trees is None or len(trees) != self.tree_count:
             raise ValueError(f"this number of states needs {self.tree_count} planes")
-        if len(self.cell_samplers) == 1:
-            (<Sampler>self.cell_samplers[0]).sample(trees, &self.anchors)
+        if self.shift:
+            for sampler in self.cell_samplers:
+                (<Sampler>sampler).sample(trees, &self.anchors)
         else:
             for i in range(self.tree_count):
                 (<Sampler>self.cell_samplers[i]).sample((trees[i],), &self.anchors)

@@ -3,7 +3,7 @@
 from wlgol.paint._inks import Palette
 from wlgol.paint._view import View
 from wlgol.view._frame import Renderer, Target
-from wlgol.view.palette import palette_for
+from wlgol.view.palette import is_shaded, palette_for
 from wlgol.view.scene import Canvas
 
 __all__ = ["Painter", "Target"]
@@ -21,7 +21,7 @@ class Painter(Renderer):
     def lay_out(self, canvas: Canvas) -> tuple[View, Palette]:
         left, top, width, height = canvas.box
         camera = canvas.camera
-        shape = (width, height, camera.cell_px, camera.shift, canvas.states)
+        shape = (width, height, camera.cell_px, camera.shift, canvas.states, is_shaded(canvas))
         if shape not in self._views:  # a pan keeps the view, and what it has sampled
             self._views = {shape: View(*shape)}
         view = self._views[shape]

@@ -1,6 +1,6 @@
 """The colour of every kind of dot: each state or shade, under each combination of overlays."""
 
-from collections.abc import Iterator
+import colorsys
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -13,15 +13,18 @@ from wlgol.view.theme import Theme
 
 CELL_HEIGHT = 0.85  # how far up the ramp of shades the colour of a cell is
 SELECTION_TINT = 0.24
+# A state keeps the contrast that it has on its rule's own background, within these ratios.
+LEAST_CONTRAST, ENOUGH_CONTRAST = 1.5, 3.0
 FARTHEST_SHIFT = 5  # from here out, one cell in a dot has the lowest shade
 
 
-class Marks(NamedTuple):
+class Cover(NamedTuple):
     """What covers a dot, in the order of the view's planes."""
 
     preview: bool = False
     selection: bool = False
     trail: bool = False
+    ghost: bool = False
     outside: bool = False
 
 
@@ -35,6 +38,8 @@ class Lines(NamedTuple):
 
 def mix(start: int, end: int, share: float) -> int:
     """The colour that is a share of the way from one to another."""
+    if share in (0, 1):  # as for most grid lines, of which a palette has thousands
+        return end if share else start
     colour = 0
     for shift in (0, 8, 16):
         low, high = start >> shift & 0xFF, end >> shift & 0xFF
@@ -51,12 +56,45 @@ def lines_for(canvas: Canvas) -> Lines:
     return Lines(weight, min(1, (size - 3) / 5), min(1, (size - 3) / 2))
 
 
-def state_colours(theme: Theme, states: int) -> list[int]:
+@lru_cache(maxsize=8)
+def state_colours(theme: Theme, states: int, own: tuple[int, ...] | None = None) -> list[int]:
     """A colour for each value that the planes of the states can hold."""
-    dying = range(2, 1 << (states - 1).bit_length())
-    ages = (min(1, (state - 2) / max(1, states - 3)) for state in dying)
+    values = 1 << (states - 1).bit_length()
+    if own is not None:
+        adapted = [_adapted(colour, own[0], theme.background) for colour in own[1:]]
+        return [theme.background, *adapted, *[theme.cell] * (values - len(own))]
+    ages = (min(1, (state - 2) / max(1, states - 3)) for state in range(2, values))
     fading = [mix(theme.dying_first, theme.dying_last, age) for age in ages]
     return [theme.background, theme.cell, *fading]
+
+
+def contrast(first: int, second: int) -> float:
+    """The WCAG ratio: 1 for equally bright colours, and 21 for black and white."""
+    low, high = sorted((_luminance(first), _luminance(second)))
+    return (high + 0.05) / (low + 0.05)
+
+
+def _luminance(colour: int) -> float:
+    red, green, blue = (float((channel / 255) ** 2.2) for channel in colour.to_bytes(3))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _is_dark(colour: int) -> bool:
+    return contrast(colour, 0xFFFFFF) > contrast(colour, 0)
+
+
+def _adapted(colour: int, own_background: int, background: int) -> int:
+    """The same hue, standing out from our background as it does from the rule's own."""
+    wanted = min(max(contrast(colour, own_background), LEAST_CONTRAST), ENOUGH_CONTRAST)
+    if _is_dark(own_background) != _is_dark(background):
+        hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in colour.to_bytes(3)))
+        channels = colorsys.hls_to_rgb(hue, 1 - lightness, saturation)
+        colour = int.from_bytes(round(255 * channel) for channel in channels)
+        while wanted < ENOUGH_CONTRAST and contrast(colour, background) > wanted:
+            colour = mix(colour, background, 0.1)  # a colour that was faint stays faint
+    extreme = 0xFFFFFF if _is_dark(background) else 0
+    steps = (mix(colour, extreme, step / 20) for step in range(20))
+    return next((each for each in steps if contrast(each, background) >= wanted), extreme)
 
 
 def shade_colours(theme: Theme, shift: int) -> list[int]:
@@ -79,41 +117,47 @@ def shade_colours(theme: Theme, shift: int) -> list[int]:
 
 
 def dot_colours(
-    theme: Theme, lines: Lines, colour: int, occupied: bool, marks: Marks
+    theme: Theme, lines: Lines, colour: int, occupied: bool, cover: Cover
 ) -> tuple[int, int, int]:
     """The body, line and tenth line of a dot whose own colour is given."""
     body, line, tenth = colour, theme.grid, theme.grid_major
-    if marks.outside:
+    if cover.outside:
         body = line = tenth = theme.outside
-    elif marks.trail and not occupied:
+    elif cover.trail and not occupied:
         body = theme.trail
-    if marks.preview:
-        if marks.outside:  # a stamp would lose these cells
+    if cover.ghost:
+        body = mix(body, theme.ghost, 0.5) if occupied else theme.ghost
+    if cover.preview:
+        if cover.outside:  # a stamp would lose these cells
             body = mix(body, theme.preview, 0.35)
         else:
             body = theme.overlap if occupied else theme.preview
-    if marks.selection:
+    if cover.selection:
         body, line, tenth = (mix(c, theme.selection, SELECTION_TINT) for c in (body, line, tenth))
     return body, mix(body, line, lines.strength), mix(body, tenth, lines.tenth_strength)
 
 
+def is_shaded(canvas: Canvas) -> bool:
+    """Whether dots show the density of their cells, rather than a state."""
+    return canvas.camera.shift > 0 and canvas.colours is None
+
+
 def palette_for(canvas: Canvas) -> Palette:
-    shift = min(canvas.camera.shift, FARTHEST_SHIFT)
-    return _palette(canvas.theme, canvas.states, shift, lines_for(canvas))
+    shift = min(canvas.camera.shift, FARTHEST_SHIFT) if is_shaded(canvas) else 0
+    return _palette(canvas.theme, canvas.states, canvas.colours, shift, lines_for(canvas))
 
 
 @lru_cache(maxsize=16)
-def _palette(theme: Theme, states: int, shift: int, lines: Lines) -> Palette:
-    own = shade_colours(theme, shift) if shift else state_colours(theme, states)
+def _palette(
+    theme: Theme, states: int, own: tuple[int, ...] | None, shift: int, lines: Lines
+) -> Palette:
+    colours = shade_colours(theme, shift) if shift else state_colours(theme, states, own)
+    # In the order of their bits, of which the first field is the lowest.
+    covers = [Cover(*reversed(bits)) for bits in product((False, True), repeat=len(Cover._fields))]
     dots = [
-        dot_colours(theme, lines, colour, value > 0, marks)
-        for marks in _every_marking()
-        for value, colour in enumerate(own)
+        dot_colours(theme, lines, colour, value > 0, cover)
+        for cover in covers
+        for value, colour in enumerate(colours)
     ]
     bodies, grid, tenth = zip(*dots, strict=True)
     return Palette(bodies, grid, tenth, lines.weight)
-
-
-def _every_marking() -> Iterator[Marks]:
-    """In the order of their bits, of which the first field is the lowest."""
-    return (Marks(*reversed(bits)) for bits in product((False, True), repeat=len(Marks._fields)))

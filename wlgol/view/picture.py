@@ -41,7 +41,7 @@ STENCIL = DARK._replace(
 )
 
 
-class Easel:
+class OffscreenRenderer:
     """A buffer to draw patterns in, one after another, on one canvas."""
 
     def __init__(self, canvas: Canvas) -> None:
@@ -52,8 +52,10 @@ class Easel:
         self._pixels = memoryview(bytearray(4 * width * height))
         self._painter, self._target = Painter(), Target(self._pixels, width, height)
 
-    def draw(self, pattern: Pattern) -> list[Box]:
-        """Returns boxes that cover what changed."""
+    def draw(self, pattern: Pattern, camera: Camera | None = None) -> list[Box]:
+        """Returns boxes that cover what changed. A camera replaces the canvas's own."""
+        if camera is not None:
+            self._canvas = self._canvas._replace(camera=camera)
         self._painter.prepare(Scene(self.size, self._canvas, planes_of(pattern)))
         return self._painter.paint(self._target)
 
@@ -70,16 +72,18 @@ def to_image(
     cell_size: float | Fraction | None = None,
     size: tuple[int, int] | None = None,
     theme: Literal["dark", "light"] = "dark",
+    box: Box | None = None,
 ) -> Image.Image:
     """An RGB picture of a pattern, as the window would show it.
 
     `cell_size` is in pixels. It is rounded to a whole number, or to 1/2, 1/4, 1/8 and so on.
     `size` is the picture's (width, height), with the pattern in its middle. Whichever of the two
-    is not given is chosen so that the whole pattern shows.
+    is not given is chosen so that the whole pattern shows. `box`, as (left, top, width, height) in
+    cells, is shown in place of the whole pattern, and with no margin.
     """
     if not isinstance(pattern, Pattern):
         raise TypeError(f"to_image takes a Pattern, not {type(pattern).__name__}; see wlgol.load")
-    return _drawn(pattern, canvas_for([pattern], cell_size, size, theme))
+    return _drawn(pattern, canvas_for([pattern], cell_size, size, theme, box))
 
 
 def encode_png(pattern: Pattern, canvas: Canvas) -> bytes:
@@ -119,7 +123,11 @@ def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.I
 
 
 def canvas_for(
-    patterns: Sequence[Pattern], cell_size: float | Fraction | None, size: Size | None, theme: str
+    patterns: Sequence[Pattern],
+    cell_size: float | Fraction | None,
+    size: Size | None,
+    theme: str,
+    box: Box | None = None,
 ) -> Canvas:
     """One canvas for all the frames of a picture, with the meanings that `to_image` gives."""
     if theme not in THEMES:
@@ -128,14 +136,15 @@ def canvas_for(
         width, height = size
         size = index(width), index(height)
         check_size(size)
-    box = _subject(patterns)
+    margin = MARGIN_CELLS if box is None else 0
+    box = _subject(patterns) if box is None else _checked_box(box)
     if cell_size is not None:
         camera = _zoomed_to(cell_size)
     elif size is not None:
-        camera = _fitted(box, size, LARGEST_FITTED_PX)
+        camera = _fitted(box, size, LARGEST_FITTED_PX, margin)
     else:
-        camera = _fitted(box, DEFAULT_ROOM, DEFAULT_CELL_PX)
-    size = size or _room_for(box, camera)
+        camera = _fitted(box, DEFAULT_ROOM, DEFAULT_CELL_PX, margin)
+    size = size or _room_for(box, camera, margin)
     dynamics = dynamics_of(patterns[0].rule)
     return Canvas(
         (0, 0, *size),
@@ -143,7 +152,13 @@ def canvas_for(
         THEMES[theme],
         states=dynamics.states,
         bounds=dynamics.grid,
+        colours=dynamics.colours,
     )
+
+
+def with_margin(box: Box) -> Box:
+    x, y, width, height = box
+    return x - MARGIN_CELLS, y - MARGIN_CELLS, width + 2 * MARGIN_CELLS, height + 2 * MARGIN_CELLS
 
 
 def check_size(size: Size) -> None:
@@ -157,9 +172,9 @@ def check_size(size: Size) -> None:
 
 
 def _drawn(pattern: Pattern, canvas: Canvas) -> Image.Image:
-    easel = Easel(canvas)
-    easel.draw(pattern)
-    return easel.image()
+    renderer = OffscreenRenderer(canvas)
+    renderer.draw(pattern)
+    return renderer.image()
 
 
 def _subject(patterns: Sequence[Pattern]) -> Box:
@@ -168,6 +183,13 @@ def _subject(patterns: Sequence[Pattern]) -> Box:
         return grid.left, grid.top, grid.width, grid.height
     trees = tuple(tree for pattern in patterns for tree in planes_of(pattern))
     return planes.bounds(trees) or NOTHING
+
+
+def _checked_box(box: Box) -> Box:
+    x, y, width, height = map(index, box)
+    if min(width, height) < 1:
+        raise ValueError("a box must be at least one cell wide and high")
+    return x, y, width, height
 
 
 def _zoomed_to(cell_size: float | Fraction) -> Camera:
@@ -179,18 +201,18 @@ def _zoomed_to(cell_size: float | Fraction) -> Camera:
     return Camera().with_cell_size(exact)
 
 
-def _fitted(box: Box, size: Size, largest_px: int) -> Camera:
+def _fitted(box: Box, size: Size, largest_px: int, margin: int) -> Camera:
     """With a margin, but never at the price of showing several cells in a pixel."""
     x, y, columns, rows = box
-    border = 2 * MARGIN_CELLS
+    border = 2 * margin
     if columns + border <= size[0] and rows + border <= size[1]:
         box = (x, y, columns + border, rows + border)
     return Camera.fitted(box, *size, largest_px)
 
 
-def _room_for(box: Box, camera: Camera) -> Size:
+def _room_for(box: Box, camera: Camera, margin: int) -> Size:
     """The size that shows a box, with as much of a margin as the limit leaves."""
     left, top, right, bottom = camera.pixels_of(box)
-    border = 2 * max(MARGIN_CELLS * camera.cell_px, MARGIN_PX)
+    border = 2 * max(margin * camera.cell_px, MARGIN_PX) if margin else 0
     width, height = (max(n, min(n + border, MAX_SIDE)) for n in (right - left, bottom - top))
     return width, height

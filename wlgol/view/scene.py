@@ -19,6 +19,7 @@ class Canvas(NamedTuple):
     grid_lines: bool = True
     states: int = 2
     bounds: Grid | None = None  # cells outside it get their own colour
+    colours: tuple[int, ...] | None = None  # the rule's own, for each state
 
 
 class Overlays(NamedTuple):
@@ -27,6 +28,7 @@ class Overlays(NamedTuple):
     preview: Tree | None = None
     selection: Tree | None = None
     trail: Tree | None = None
+    ghost: Tree | None = None  # a later generation, or a lane
 
 
 class Layer(NamedTuple):

@@ -16,6 +16,7 @@ class Theme(NamedTuple):
     overlap: int  # the preview, where it covers a cell
     selection: int  # tints the cells under it
     trail: int
+    ghost: int  # cells to come
     outside: int  # beyond the edge of a bounded grid
     bar: int
     border: int
@@ -42,6 +43,7 @@ DARK = Theme(
     overlap=0xFFE7B8,
     selection=0x6CA8FF,
     trail=0x1F3440,
+    ghost=0x7A5FB8,
     outside=0x272C36,
     bar=0x191E27,
     border=0x29313D,
@@ -68,6 +70,7 @@ LIGHT = Theme(
     overlap=0x8A2F0A,
     selection=0x2B6FDB,
     trail=0xD9EAE6,
+    ghost=0xB9A2EC,
     outside=0xCDD3DC,
     bar=0xF0F2F6,
     border=0xD0D6DF,

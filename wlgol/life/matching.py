@@ -1,0 +1,64 @@
+"""Finds the parts of a pattern: its connected groups, and the copies of a given object."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from wlgol import watch
+from wlgol.life import planes as layers
+from wlgol.life.orientation import Lattice
+from wlgol.life.planes import Planes
+from wlgol.store._store import require
+from wlgol.trees._tree import Tree
+
+Cell = tuple[int, int]
+
+_BYTES_PER_CELL = 200  # a tuple of two integers, in a set and in a list
+_CELLS_PER_CHECKPOINT = 4096
+
+
+def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
+    """Each group of cells that touch, in the reading order of their first cells."""
+    cells = _listed(layers.occupied(planes))
+    unvisited = set(cells)
+    for first in cells:
+        if first not in unvisited:
+            continue
+        unvisited.remove(first)
+        group = [first]
+        for visited, (x, y) in enumerate(group):  # the list grows as it is walked
+            if visited % _CELLS_PER_CHECKPOINT == 0:
+                watch.checkpoint(1 - len(unvisited) / len(cells))
+            touching = unvisited.intersection([(x + dx, y + dy) for dx, dy in lattice.adjacent])
+            unvisited -= touching
+            group += touching
+        tree = Tree.from_cells(group)
+        yield (tree,) if len(planes) == 1 else layers.intersection(planes, (tree,))
+
+
+def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
+    """Each move that puts the target on equal cells, with none touching them, in reading order."""
+    inside = _listed(layers.occupied(target))
+    around = {(x + dx, y + dy) for (x, y), (dx, dy) in product(inside, lattice.adjacent)}
+    decisive = [*inside, *around.difference(inside)]
+
+    # Each cell of the target rules out moves all over the plane at once. When few are left, it is
+    # quicker to test each of them whole.
+    moves = layers.occupied(planes).translate(-inside[0][0], -inside[0][1])
+    for checked, (x, y) in enumerate(decisive):
+        watch.checkpoint(checked / len(decisive))
+        if moves.population < len(decisive) - checked:
+            window = Tree.from_cells(decisive)
+            return [move for move in moves.cells() if _matches(planes, target, window, move)]
+        for plane, wanted in zip(planes, target, strict=True):
+            shifted = plane.translate(-x, -y)
+            moves = moves & shifted if wanted.contains(x, y) else moves - shifted
+    return _listed(moves)
+
+
+def _matches(planes: Planes, target: Planes, window: Tree, move: Cell) -> bool:
+    return layers.intersection(planes, (window.translate(*move),)) == layers.moved(target, *move)
+
+
+def _listed(tree: Tree) -> list[Cell]:
+    require(tree.population * _BYTES_PER_CELL, f"a list of {tree.population:,} cells")
+    return list(tree.cells())
