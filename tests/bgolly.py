@@ -10,17 +10,18 @@ import tempfile
 from pathlib import Path
 
 
-def advance(rule, cells, generation, count):
+def advance(rule, cells, generation, count, algorithm=None):
     """The cells `count` generations on. `rule` is in a spelling that Golly reads."""
     generations = rule.split(":")[0].count("/") == 2 and not rule.startswith("MAP")
     generations |= bool(re.fullmatch(r"MAP.{86}/\d+", rule.split(":")[0]))
-    algorithm = "Generations" if generations else "QuickLife"
+    algorithm = algorithm or ("Generations" if generations else "QuickLife")
+    options = "-a", algorithm, "-s", "/usr/share/golly/Rules/"
     with tempfile.TemporaryDirectory() as folder:
         start, end = Path(folder, "start.rle"), Path(folder, "end.rle")
         start.write_text(_encode(rule, cells, generation))
         script = "step 1\n" * count + "edges\n"
-        shown = _bgolly("-a", algorithm, "--exec", "-", start, script=script)
-        _bgolly("-a", algorithm, "-q", "-q", "-m", generation + count, "-i", 1, "-o", end, start)
+        shown = _bgolly(*options, "--exec", "-", start, script=script)
+        _bgolly(*options, "-q", "-q", "-m", generation + count, "-i", 1, "-o", end, start)
         body = end.read_text().split("\n", 1)[1]
     # The saved file has no position, hence the separate run that asks for the edges.
     left, top = re.findall(r"-?\d+", shown.rsplit("Bounding box", 1)[1].replace(",", ""))[:2]

@@ -13,6 +13,7 @@ from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
 from wlgol.formats.soup import soup as square_soup
 from wlgol.life import rule
+from wlgol.life.planes import occupied
 from wlgol.store import _store
 from wlgol.trees._tree import Tree
 from wlgol.watch import Cancelled, watching
@@ -194,3 +195,32 @@ def test_a_soup_that_thins_from_a_crowd_of_tiles_to_a_few(name):
 def test_loading_needs_every_plane():
     with pytest.raises(ValueError, match="2 planes"):
         loaded(rule.dynamics_of(rule.Rule("/2/3")), to_planes({}, LIFE))
+
+
+@pytest.mark.parametrize("step", [1, 2, 7])
+@pytest.mark.parametrize(
+    "name", ["B3/S23", "B3/S23:K40*,33", "345/2/4:T50", "B013/S1", "LifeHistory:T40"]
+)
+def test_populations_are_those_of_the_patterns(name, step):
+    dynamics = rule.dynamics_of(rule.Rule(name))
+    planes = to_planes(soup(random.Random(name), (-16, -16, 32, 32), dynamics.states), dynamics)
+    counting, stepping = loaded(dynamics, planes), loaded(dynamics, planes)
+    for _ in range(2):
+        expected = [occupied(advanced(stepping, step)).population for _ in range(41)]
+        assert counting.populations(41, step) == expected
+        assert counting.planes() == stepping.planes()
+        assert advanced(counting, 1) == advanced(stepping, 1)
+
+
+def test_populations_survive_compaction_and_sleep():
+    assert loaded(LIFE, (GLIDER | BLOCK.translate(-50, 0),)).populations(9000, 3) == [9] * 9000
+    beacon = BLOCK | BLOCK.translate(2, 2)
+    assert loaded(LIFE, (beacon,)).populations(4, 2**80 + 1) == [6, 8, 6, 8]
+
+
+def test_populations_can_be_cancelled():
+    def cancel(_):
+        raise Cancelled
+
+    with watching(cancel), pytest.raises(Cancelled):
+        loaded(LIFE, (GLIDER,)).populations(2, 10**30)

@@ -17,6 +17,7 @@
 
 #define KERNEL static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 18")
+#define ROLLED _Pragma("GCC unroll 1") /* for a body too large to repeat */
 
 #ifdef __x86_64__
 #define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2")))
@@ -33,7 +34,7 @@ typedef struct { Cells west, centre, east; } Row;
 typedef enum {
     RULE_LIFE,
     RULE_TOTALISTIC,
-    RULE_EXCEPTIONS, /* a totalistic rule, and the neighbourhoods in which it gives the wrong answer */
+    RULE_EXCEPTIONS, /* a totalistic rule, and the neighbourhoods in which it is wrong */
     RULE_LOOKUP,     /* byte shuffles, whose cost does not depend on the rule; for AVX2 only */
     RULE_KINDS
 } RuleKind;
@@ -161,7 +162,9 @@ KERNEL void transpose_nibbles(Cells *four) {
 }
 
 /* The number of the cell that was at this bit of each byte. */
-KERNEL Bytes nibble_at(const Cells *four, int bit) { return (Bytes)(four[bit % 4] >> (bit & 4)) & 15; }
+KERNEL Bytes nibble_at(const Cells *four, int bit) {
+    return (Bytes)(four[bit % 4] >> (bit & 4)) & 15;
+}
 
 /* Looks up one cell of every byte at a time, from the top bit down. */
 FOR_AVX2 static inline void apply_lookup(const RuleKernel *rule, const Row *rows, Cells *next,
@@ -226,5 +229,11 @@ KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, C
     FOR_AVX2 static type name##_avx2_##kind parameters { return name(kind, __VA_ARGS__); }
 #define BUILDS(name) \
     {name##_RULE_LIFE, name##_RULE_TOTALISTIC, name##_RULE_EXCEPTIONS, name##_RULE_LOOKUP}
+
+/* The same for `KERNEL type name(int avx2, parameters...)`, as the table name_builds[avx2]. */
+#define BUILD_FOR_EVERY_VARIANT(type, name, parameters, ...)                           \
+    static type name##_baseline parameters { return name(0, __VA_ARGS__); }            \
+    FOR_AVX2 static type name##_avx2 parameters { return name(1, __VA_ARGS__); }       \
+    static type(*const name##_builds[2]) parameters = {name##_baseline, name##_avx2};
 
 #endif

@@ -7,6 +7,7 @@ from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like_notations import parse_transitions
 from wlgol.life.families.neighbourhoods import NE, NEIGHBOURHOODS, SW, is_symmetric
+from wlgol.life.families.state_rule import StateRule
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
 
 
@@ -68,10 +69,17 @@ class LifeLike(Dynamics):
     def two_state_tables(self) -> tuple[bytes, ...] | None:
         return self.tables if self.states == 2 else None
 
+    @property
+    def state_rule(self) -> StateRule:
+        """For Generations, which has only one phase."""
+        return StateRule(self.tables[0], self.states)
+
     def tile_stepper(self, threads: int) -> TileStepper:
         from wlgol._life import TileEngine
+        from wlgol.kernels._tile_kernel import BitKernel
 
-        return TileEngine(self.tables, self.states, self.grid, threads)
+        phases = [StateRule(table, self.states) for table in self.tables]
+        return TileEngine(BitKernel(phases), self.grid, threads)
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper | None:
         from wlgol.hashlife._hashlife import HashLife
@@ -83,12 +91,12 @@ def parse(stem: str, suffix: str) -> tuple[str, LifeLike] | None:
     if (transitions := parse_transitions(stem)) is None:
         return None
     grid = parse_grid(suffix) if suffix else None
-    tables = _against_empty_background(transitions.table)
+    tables = against_empty_background(transitions.table)
     dynamics = LifeLike(tables, transitions.states, grid, transitions.is_generations)
     return transitions.spelling + spell_grid(grid), dynamics
 
 
-def _against_empty_background(table: bytes) -> tuple[bytes, ...]:
+def against_empty_background(table: bytes) -> tuple[bytes, ...]:
     """Rewrite a rule with B0, which would fill the plane, for cells that differ from the plane."""
     if not table[0]:
         return (table,)

@@ -9,17 +9,21 @@ from wlgol.life.families import neighbourhoods as hoods
 from wlgol.life.families.neighbourhoods import CENTRE, NEIGHBOURHOODS, Shape
 
 MAX_STATES = 256
+_MAX_LENGTH = 250  # well past the longest rule in these notations
 
 
 class Transitions(NamedTuple):
     spelling: str  # canonical
     table: bytes  # as written, before B0 is rewritten
+    shape: Shape = hoods.MOORE
     states: int = 2
     is_generations: bool = False
 
 
 def parse_transitions(text: str) -> Transitions | None:
     """Read a rule with no grid and no spaces; None if it is in none of these notations."""
+    if len(text) > _MAX_LENGTH and not re.match(r"[Rr][0-9]", text):  # Larger than Life's can be
+        raise RuleError("too long to be a rule")
     return _wolfram(text) or _map(text) or _births_and_survivals(text.lower())
 
 
@@ -47,8 +51,10 @@ def _map(text: str) -> Transitions | None:
             table = _unpack_map(packed, shape)
             spelling = "MAP" + binascii.b2a_base64(packed).decode()[:length]
             if match[2] is None:
-                return Transitions(spelling, table)
-            return _generations(spelling, table, int(match[2]))
+                return Transitions(spelling, table, shape)
+            return _generations(spelling, table, shape, int(match[2]))
+    if text.lower().endswith(("history", "super", "investigator")):
+        return None
     raise RuleError("MAP needs 86, 22 or 6 base64 characters")
 
 
@@ -62,7 +68,7 @@ def _unpack_map(packed: bytes, shape: Shape) -> bytes:
     return bytes(packed[index // 8] >> (7 - index % 8) & 1 for index in indices)
 
 
-_COUNTS = r"(?:[0-9]-?[aceijknqrtwyz]*)*"
+_COUNTS = r"(?:[0-9]-?[aceijkmnopqrtwyz]*)*"
 _B, _S = rf"(?P<births>{_COUNTS})", rf"(?P<survivals>{_COUNTS})"
 _STATES = r"(?P<states>[0-9]+)"
 _LAST_STATES = rf"(?:(?:/[cg]?|g){_STATES})?"
@@ -91,16 +97,18 @@ def _births_and_survivals(text: str) -> Transitions | None:
     table = hoods.table_of(births, survivals)
     born, survive = _spell_counts(births, shape), _spell_counts(survivals, shape)
     if match["states"] is None:
-        return Transitions(f"B{born}/S{survive}{shape.suffix}", table)
-    return _generations(f"{survive}/{born}", table, int(match["states"]), shape.suffix)
+        return Transitions(f"B{born}/S{survive}{shape.suffix}", table, shape)
+    return _generations(f"{survive}/{born}", table, shape, int(match["states"]), shape.suffix)
 
 
-def _generations(stem: str, table: bytes, states: int, suffix: str = "") -> Transitions:
+def _generations(
+    stem: str, table: bytes, shape: Shape, states: int, suffix: str = ""
+) -> Transitions:
     if not 2 <= states <= MAX_STATES:
         raise RuleError(f"a Generations rule has from 2 to {MAX_STATES} states")
     if table[0]:
         raise RuleError("Generations rules with B0 are not supported")
-    return Transitions(f"{stem}/{states}{suffix}", table, states, is_generations=True)
+    return Transitions(f"{stem}/{states}{suffix}", table, shape, states, is_generations=True)
 
 
 def _parse_counts(text: str, shape: Shape) -> int:
@@ -110,12 +118,12 @@ def _parse_counts(text: str, shape: Shape) -> int:
         count = int(digit)
         if count > shape.size:
             raise RuleError(f"a cell has only {shape.size} neighbours")
-        if letters and shape != hoods.MOORE:
-            raise RuleError("non-totalistic hexagonal and von Neumann rules are not supported")
-        if unknown := set(letters) - set(hoods.letters_for(count)):
+        if letters and shape == hoods.VON_NEUMANN:
+            raise RuleError("von Neumann rules take no letters; write the rule as a MAP")
+        if unknown := set(letters) - set(hoods.letters_for(count, shape)):
             raise RuleError(f"there is no arrangement {count}{min(unknown)}")
         every = hoods.with_count(shape, count)
-        picked = sum(hoods.with_letter(count, letter) for letter in set(letters))
+        picked = sum(hoods.with_letter(count, letter, shape) for letter in set(letters))
         if minus or not letters:
             named[count] = named.get(count, every) & ~picked if letters else every
         else:
@@ -130,8 +138,10 @@ def _spell_counts(named: int, shape: Shape) -> str:
         if named & every == every:
             parts.append(str(count))
         elif named & every:
-            letters = hoods.letters_for(count)
-            present = "".join(each for each in letters if named & hoods.with_letter(count, each))
+            letters = hoods.letters_for(count, shape)
+            present = "".join(e for e in letters if named & hoods.with_letter(count, e, shape))
             absent = "-" + "".join(each for each in letters if each not in present)
-            parts.append(f"{count}{min(present, absent, key=len)}")
+            # Of two spellings of one length, Golly takes the letters and LifeViewer the minus.
+            spellings = (absent, present) if shape == hoods.HEXAGONAL else (present, absent)
+            parts.append(f"{count}{min(spellings, key=len)}")
     return "".join(parts)

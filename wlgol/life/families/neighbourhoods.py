@@ -1,4 +1,4 @@
-"""Neighbourhoods as bit masks, and Hensel's letters for arrangements of neighbours.
+"""Neighbourhoods as bit masks, and the letters for arrangements of neighbours.
 
 A neighbourhood is nine bits, laid out as `LifeLike` describes. A set of them is an integer with
 one bit for each of the 512, so that sets combine with `|`, `&` and `~`.
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wlgol.life.orientation import Orientation
 
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
-RING = (N, NE, E, SE, S, SW, W, NW)
+RING = (N, NE, E, SE, S, SW, W, NW)  # clockwise
 ALL_NEIGHBOURS = sum(RING)
 NEIGHBOURHOODS = range(512)
 
@@ -31,9 +31,9 @@ HEXAGONAL = Shape("H", ALL_NEIGHBOURS & ~(NE | SW))
 VON_NEUMANN = Shape("V", N | W | E | S)
 SHAPES = {shape.suffix: shape for shape in (MOORE, HEXAGONAL, VON_NEUMANN)}
 
-# One arrangement for each letter; its turns and reflections share the letter. Five to seven
-# neighbours take the letter of the three to one cells that they leave dead.
-_EXAMPLES = {
+# One arrangement for each letter; its turns and reflections share the letter. A count above half
+# of the neighbours takes the letter of the cells that it leaves dead.
+_HENSEL_EXAMPLES = {
     1: {"c": NE, "e": N},
     2: {"a": N | NE, "c": NE | SE, "e": N | E, "i": N | S, "k": N | SE, "n": NE | SW},
     3: {
@@ -64,11 +64,16 @@ _EXAMPLES = {
         "z": N | NE | S | SW,
     },
 }
+_HEXAGONAL_EXAMPLES = {
+    2: {"m": N | SE, "o": N | E, "p": N | S},
+    3: {"m": N | E | S, "o": N | E | SE, "p": N | SE | W},
+}
+_EXAMPLES = {MOORE: _HENSEL_EXAMPLES, HEXAGONAL: _HEXAGONAL_EXAMPLES}
 
 
-def letters_for(count: int) -> str:
-    """Hensel's letters for this many live neighbours, in alphabetical order."""
-    return "".join(_EXAMPLES.get(min(count, 8 - count), ""))
+def letters_for(count: int, shape: Shape = MOORE) -> str:
+    """The letters for this many live neighbours, in alphabetical order."""
+    return "".join(_EXAMPLES.get(shape, {}).get(min(count, shape.size - count), ""))
 
 
 @cache
@@ -82,16 +87,17 @@ def with_count(shape: Shape, count: int) -> int:
 
 
 @cache
-def with_letter(count: int, letter: str) -> int:
+def with_letter(count: int, letter: str, shape: Shape = MOORE) -> int:
     """The set of neighbourhoods with a dead centre that a count and a letter name."""
-    if count <= 4:
-        example = _EXAMPLES[count][letter]
+    if 2 * count <= shape.size:
+        example = _EXAMPLES[shape][count][letter]
     else:
-        example = ALL_NEIGHBOURS ^ _EXAMPLES[8 - count][letter]
-    places = [place for place, cell in enumerate(RING) if example & cell]
+        example = shape.mask ^ _EXAMPLES[shape][shape.size - count][letter]
+    ring = [cell for cell in RING if cell & shape.mask]
+    places = [place for place, cell in enumerate(ring) if example & cell]
     images = {
-        sum(RING[(turn + sense * place) % 8] for place in places)
-        for turn in (0, 2, 4, 6)
+        sum(ring[(turn + sense * place) % len(ring)] for place in places)
+        for turn in range(0, len(ring), 2 if shape == MOORE else 1)
         for sense in (1, -1)
     }
     return sum(1 << cells for cells in images)

@@ -4,5 +4,5 @@ from wlgol.life.dynamics import Grid
 from wlgol.tiles._tiles import TileMap
 
 @final
-class Rim:
+class GridEdges:
     def __init__(self, tiles: TileMap, grid: Grid | None) -> None: ...

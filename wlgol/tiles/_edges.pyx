@@ -9,7 +9,7 @@ the edge cell that the grid joins to that place, so the kernels need to know not
     l I J K L i
     d a b c d a
 
-Whenever a tile on the rim is overwritten, what lies outside the grid is put back as it was, and
+Whenever a tile at an edge is overwritten, what lies outside the grid is put back as it was, and
 each edge cell that flipped flips its ghost. The cost follows the activity and not the size of the
 grid, so a side may be two billion cells long, and a quiet edge sleeps like anything else.
 """
@@ -17,28 +17,29 @@ grid, so a side may be two billion cells long, and a quiet edge sleeps like anyt
 cimport cython
 from libc.stdint cimport uint32_t
 
-from wlgol.tiles._tiles cimport (
-    BLANK, HERE, TILE_LEVEL, TILE_SIDE, cells_of, lowest_bit, reach_of, word_of_row,
+from wlgol.kernels._layer cimport (
+    HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, lowest_bit, tiles_seeing, word_of_row,
 )
+from wlgol.tiles._tiles cimport BLANK, cells_of
 
-cdef int64_t FAR = <int64_t>1 << 62  # the edge of a side that has none
+cdef int64_t NO_LIMIT = <int64_t>1 << 62  # for a side that is unbounded
 
 cdef enum:
-    LAST = 31  # row or column of a tile
+    LAST = 31  # the last row or column of a tile
 
 
 @cython.final
-cdef class Rim:
+cdef class GridEdges:
     def __init__(self, TileMap tiles, grid):
         self.tiles = tiles
         self.bounded = grid is not None
-        self.edges = [-FAR, FAR, -FAR, FAR]
+        self.limits = [-NO_LIMIT, NO_LIMIT, -NO_LIMIT, NO_LIMIT]
         if self.bounded and grid.height:
-            self.edges[TOP], self.edges[BOTTOM] = grid.top, grid.top + grid.height - 1
+            self.limits[TOP], self.limits[BOTTOM] = grid.top, grid.top + grid.height - 1
         if self.bounded and grid.width:
-            self.edges[LEFT], self.edges[RIGHT] = grid.left, grid.left + grid.width - 1
+            self.limits[LEFT], self.limits[RIGHT] = grid.left, grid.left + grid.width - 1
         for side in range(SIDES):
-            self.inner[side] = (self.edges[side] >> TILE_LEVEL) - outward(side)
+            self.inner[side] = (self.limits[side] >> TILE_LEVEL) - outward(side)
         if self.bounded and grid.kind != "P":
             plan_joins(self, grid)
             plan_corners(self, grid)
@@ -51,11 +52,11 @@ cdef class Rim:
             and self.inner[LEFT] - 1 <= place.x <= self.inner[RIGHT] + 1
         )
 
-    cdef void cover(self, Tile tile, Layer* inside) noexcept nogil:
+    cdef void find_inside(self, Tile tile, Layer* inside) noexcept nogil:
         """Find the cells of a tile that are in the grid."""
         cdef Place place = self.tiles.places[tile]
-        cdef uint32_t columns = span(self.edges[LEFT], self.edges[RIGHT], place.x)
-        cdef uint32_t rows = span(self.edges[TOP], self.edges[BOTTOM], place.y)
+        cdef uint32_t columns = span(self.limits[LEFT], self.limits[RIGHT], place.x)
+        cdef uint32_t rows = span(self.limits[TOP], self.limits[BOTTOM], place.y)
         cdef int i
         for i in range(TILE_SIDE):
             inside.words[i] = columns
@@ -63,49 +64,53 @@ cdef class Rim:
             for i in range(TILE_SIDE):
                 inside.words[word_of_row(i)] &= -(rows >> i & 1)
 
-    cdef int overwritten(self, Tile tile, int slot, const Layer* before) except -1 nogil:
-        """Follow up on new cells in a slot: confine them, and tell all who can see the change.
+    cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil:
+        """After a tile is overwritten: restore its ghosts, flip others, and wake all who see it.
 
-        Returns whether there was a change. This serves for any tile, on the rim or not.
+        Returns whether a cell in the grid changed. This serves for any tile, at an edge or not.
         """
         cdef Layer* cells = cells_of(self.tiles, tile, slot)
-        cdef Layer inside, flipped
-        cdef Layer old, new  # copies, which the compiler knows not to overlap
+        cdef Layer flipped[MAX_LAYERS]
+        cdef Layer inside, old, new  # copies, which the compiler knows not to overlap
         cdef uint32_t changed = 0
+        cdef unsigned directions = 1 << HERE
         cdef int layer, i, side
-        self.cover(tile, &inside)
-        for layer in reversed(range(<int>self.tiles.layers)):  # leaves the live layer's flips
+        self.find_inside(tile, &inside)
+        for layer in range(<int>self.tiles.layers):
             old, new = before[layer], cells[layer]
             for i in range(TILE_SIDE):
-                flipped.words[i] = (old.words[i] ^ new.words[i]) & inside.words[i]
-                new.words[i] = old.words[i] ^ flipped.words[i]
-                changed |= flipped.words[i]
+                flipped[layer].words[i] = (old.words[i] ^ new.words[i]) & inside.words[i]
+                new.words[i] = old.words[i] ^ flipped[layer].words[i]
+                changed |= flipped[layer].words[i]
             cells[layer] = new
         if not changed:
             return False
-        self.tiles.wake(tile, reach_of(&flipped) | 1 << HERE, slot)
-        for side in range(SIDES):
-            if self.joins[side].exists:
-                flip_ghosts(self, self.tiles.places[tile], side, &flipped, slot)
+        for layer in range(<int>self.tiles.visible_layers):
+            directions |= tiles_seeing(flipped + layer)
+            for side in range(SIDES):
+                if self.joins[side].exists:
+                    flip_ghosts(self, self.tiles.places[tile], side, flipped + layer, layer, slot)
+        self.tiles.wake(tile, directions, slot)
         return True
 
     cdef int join_corners(self, int slot) except -1 nogil:
         """Bring the four corner ghosts up to date, after all the others."""
-        cdef Place ghost
-        cdef int corner
+        cdef Place ghost, source
+        cdef int64_t column
+        cdef int corner, layer
         for corner in range(4 if self.has_corners else 0):
-            ghost = self.corner_ghosts[corner]
-            if is_live(self.tiles, ghost, slot) != is_live(
-                self.tiles, self.corner_sources[corner], slot
-            ):
-                flip_line(self.tiles, TOP, ghost.y, ghost.x >> TILE_LEVEL, bit_of(ghost.x), slot)
+            ghost, source = self.corner_ghosts[corner], self.corner_sources[corner]
+            column = ghost.x >> TILE_LEVEL
+            for layer in range(<int>self.tiles.visible_layers):
+                if is_set(self.tiles, ghost, layer, slot) ^ is_set(self.tiles, source, layer, slot):
+                    flip_line(self.tiles, TOP, ghost.y, column, bit_of(ghost.x), layer, slot)
         return 0
 
 
-cdef int plan_joins(Rim rim, grid) except -1:
+cdef int plan_joins(GridEdges edges, grid) except -1:
     if grid.kind == "S":
         for side, joined in enumerate([LEFT, RIGHT, TOP, BOTTOM]):
-            rim.joins[side] = Join(True, joined, 1, 0)
+            edges.joins[side] = Join(True, joined, 1, 0)
         return 0
     for side in range(SIDES):
         if is_row(side):
@@ -113,27 +118,27 @@ cdef int plan_joins(Rim rim, grid) except -1:
         else:
             exists, twist, shift = grid.width, grid.vertical_twist, grid.vertical_shift
         if twist:
-            rim.joins[side] = Join(exists, side ^ 1, -1, -1 - shift)
+            edges.joins[side] = Join(exists, side ^ 1, -1, -1 - shift)
         else:
-            rim.joins[side] = Join(exists, side ^ 1, 1, outward(side) * shift)
+            edges.joins[side] = Join(exists, side ^ 1, 1, outward(side) * shift)
     return 0
 
 
-cdef int plan_corners(Rim rim, grid) except -1:
+cdef int plan_corners(GridEdges edges, grid) except -1:
     """A sphere and a cross-surface repeat the corner cell. Others wrap along their plain join."""
     cdef int corner, across, down
     cdef Place ghost, source
-    rim.has_corners = grid.width and grid.height
+    edges.has_corners = grid.width and grid.height
     for corner in range(4):
         across, down = LEFT + corner % 2, TOP + corner // 2
-        ghost = Place(rim.edges[across] + outward(across), rim.edges[down] + outward(down))
+        ghost = Place(edges.limits[across] + outward(across), edges.limits[down] + outward(down))
         if grid.kind in "SC":
-            source = Place(rim.edges[across], rim.edges[down])
+            source = Place(edges.limits[across], edges.limits[down])
         elif grid.vertical_twist or grid.vertical_shift:
-            source = Place(ghost.x, rim.edges[down ^ 1])
+            source = Place(ghost.x, edges.limits[down ^ 1])
         else:
-            source = Place(rim.edges[across ^ 1], ghost.y)
-        rim.corner_ghosts[corner], rim.corner_sources[corner] = ghost, source
+            source = Place(edges.limits[across ^ 1], ghost.y)
+        edges.corner_ghosts[corner], edges.corner_sources[corner] = ghost, source
     return 0
 
 
@@ -155,42 +160,43 @@ cdef inline uint32_t span(int64_t first, int64_t last, int64_t place) noexcept n
     return (<uint32_t>-1 << first) & (<uint32_t>-1 >> (LAST - last)) if first <= last else 0
 
 
-cdef bint is_live(TileMap tiles, Place cell, int slot) noexcept nogil:
+cdef bint is_set(TileMap tiles, Place cell, int layer, int slot) noexcept nogil:
     cdef Tile tile = tiles.find(cell.x >> TILE_LEVEL, cell.y >> TILE_LEVEL)
     if tile == BLANK:
         return False
-    return cells_of(tiles, tile, slot).words[word_of_row(cell.y & LAST)] & bit_of(cell.x) != 0
+    cdef const Layer* cells = cells_of(tiles, tile, slot) + layer
+    return cells.words[word_of_row(cell.y & LAST)] & bit_of(cell.x) != 0
 
 
 cdef int flip_ghosts(
-    Rim rim, Place place, int side, const Layer* flipped, int slot
+    GridEdges edges, Place place, int side, const Layer* flipped, int layer, int slot
 ) except -1 nogil:
     """Flip the ghosts of a tile's flipped cells on one side of the grid."""
-    if rim.edges[side] >> TILE_LEVEL != (place.y if is_row(side) else place.x):
+    if edges.limits[side] >> TILE_LEVEL != (place.y if is_row(side) else place.x):
         return 0
-    cdef Join join = rim.joins[side]
+    cdef Join join = edges.joins[side]
     cdef int start = LEFT if is_row(side) else TOP  # where the side begins; it ends at the next
-    cdef int64_t first = rim.edges[start], final = rim.edges[start + 1]
+    cdef int64_t first = edges.limits[start], final = edges.limits[start + 1]
     cdef int64_t origin = (place.x if is_row(side) else place.y) * TILE_SIDE
-    cdef int64_t beyond = rim.edges[join.side] + outward(join.side)
-    cdef uint32_t line = read_line(flipped, side, rim.edges[side] & LAST), ghosts = 0
+    cdef int64_t beyond = edges.limits[join.side] + outward(join.side)
+    cdef uint32_t line = read_line(flipped, side, edges.limits[side] & LAST), ghosts = 0
     cdef int64_t ghost, target = 0
     while line:
         ghost = origin + lowest_bit(line)
         line &= line - 1
-        if final != FAR:
+        if final != NO_LIMIT:
             ghost = first + join.sign * (ghost - first) + join.offset
             while ghost < first:
                 ghost += final - first + 1
             while ghost > final:
                 ghost -= final - first + 1
         if ghosts and ghost >> TILE_LEVEL != target:
-            flip_line(rim.tiles, join.side, beyond, target, ghosts, slot)
+            flip_line(edges.tiles, join.side, beyond, target, ghosts, layer, slot)
             ghosts = 0
         target = ghost >> TILE_LEVEL
         ghosts |= bit_of(ghost)
     if ghosts:
-        flip_line(rim.tiles, join.side, beyond, target, ghosts, slot)
+        flip_line(edges.tiles, join.side, beyond, target, ghosts, layer, slot)
     return 0
 
 
@@ -206,7 +212,7 @@ cdef inline uint32_t read_line(const Layer* cells, int side, int at) noexcept no
 
 
 cdef int flip_line(
-    TileMap tiles, int side, int64_t at, int64_t along, uint32_t line, int slot
+    TileMap tiles, int side, int64_t at, int64_t along, uint32_t line, int layer, int slot
 ) except -1 nogil:
     """Flip cells in row or column `at`, in the tile that is `along` tiles along it."""
     cdef Layer flipped
@@ -215,14 +221,14 @@ cdef int flip_line(
     for i in range(TILE_SIDE):
         flipped.words[i] = 0
     if is_row(side):
-        tile = tiles.obtain(along, at >> TILE_LEVEL)
+        tile = tiles.find_or_add(along, at >> TILE_LEVEL)
         flipped.words[word_of_row(at & LAST)] = line
     else:
-        tile = tiles.obtain(at >> TILE_LEVEL, along)
+        tile = tiles.find_or_add(at >> TILE_LEVEL, along)
         while line:
             flipped.words[word_of_row(lowest_bit(line))] = bit_of(at)
             line &= line - 1
-    cdef Layer* cells = cells_of(tiles, tile, slot)
+    cdef Layer* cells = cells_of(tiles, tile, slot) + layer
     for i in range(TILE_SIDE):
         cells.words[i] ^= flipped.words[i]
-    return tiles.wake(tile, reach_of(&flipped), slot)
+    return tiles.wake(tile, tiles_seeing(&flipped), slot)

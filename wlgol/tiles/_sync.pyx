@@ -1,8 +1,8 @@
 """Moves cells between trees and tiles, touching only what has changed.
 
-A tile is a square of the tree: four leaves. The ledger remembers which trees each slot of the tiles
-last agreed with. Checking out walks the old and the new trees together and stops wherever their ids
-are equal, so an edit costs one path. Checking in hashes the changed tiles, and copies the paths
+A tile is a square of the tree: four leaves. `TreeSync` remembers which trees each slot of the tiles
+last agreed with. `from_trees` walks the old and the new trees together and stops wherever their ids
+are equal, so an edit costs one path. `to_trees` hashes the changed tiles, and copies the paths
 above them. With a root for each slot, blinkers count as unchanged.
 """
 
@@ -10,34 +10,32 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from wlgol.trees._tree cimport Tree, grown
+from wlgol.kernels._layer cimport MAX_LAYERS, TILE_LEVEL, TILE_SIDE, Layer, word_of_row
 from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport (
-    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, yield_and_poll, children, leaf_rows, make_leaves,
-    make_node,
+    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, children, leaf_rows, make_leaves, make_node,
+    yield_and_poll,
 )
-from wlgol.tiles._rim cimport is_on_rim
-from wlgol.tiles._tiles cimport (
-    MAX_LAYERS, TILE_LEVEL, TILE_SIDE, Layer, Place, Tile, cells_of, enlist, word_of_row,
-)
+from wlgol.tiles._edges cimport touches_edge
+from wlgol.tiles._tiles cimport Place, Tile, add_if, cells_of
 from wlgol.trees._graft cimport Placed, grafted
+from wlgol.trees._tree cimport Tree, grown
 
 from wlgol.store._store import require
 
 cdef enum:
-    MAX_PLANES = MAX_LAYERS - 1
     BATCH = 16  # tiles whose leaves are looked up together
-    MANY = 1024  # tiles: enough to be worth counting first, or to be worth freeing the GIL
+    LARGE_COUNT = 1024  # of tiles: worth checking against the budget first, and freeing the GIL
     MEMO_LEVEL = TILE_LEVEL + 3  # smaller squares are counted faster than they are looked up
 
 cdef struct Squares:  # the same square of every plane
-    Id ids[MAX_PLANES]
+    Id ids[MAX_LAYERS]
 
 
 @cython.final
-cdef class Ledger:
-    def __init__(self, TileMap tiles, Rim rim, int plane_count):
-        self.tiles, self.rim, self.plane_count = tiles, rim, plane_count
+cdef class TreeSync:
+    def __init__(self, TileMap tiles, GridEdges edges):
+        self.tiles, self.edges, self.plane_count = tiles, edges, tiles.planes
         self.clear()
 
     cdef int clear(self) except -1:
@@ -45,8 +43,8 @@ cdef class Ledger:
         self.roots = [(Tree(),) * self.plane_count] * 2
         return 0
 
-    cdef int check_out(self, tuple planes, int slot) except -1:
-        cdef tuple known = self.check_in(slot)
+    cdef int from_trees(self, tuple planes, int slot) except -1:
+        cdef tuple known = self.to_trees(slot)
         cdef int plane, level = max([(<Tree?>tree).level for tree in known + planes])
         cdef int64_t corner = -half_side(level)
         cdef Squares old, new
@@ -55,16 +53,16 @@ cdef class Ledger:
         self.roots[slot] = planes
         self.written = 0
         write_differences(self, &old, &new, level, corner, corner, slot)
-        self.rim.join_corners(slot)
-        self.tiles.work += self.written
+        self.edges.join_corners(slot)
+        self.tiles.steps += self.written
         return 0
 
-    cdef tuple check_in(self, int slot):
+    cdef tuple to_trees(self, int slot):
         cdef TileMap tiles = self.tiles
         cdef int plane
-        if tiles.orphaned[slot]:
+        if tiles.needs_rebuild[slot]:
             self.roots[slot] = (Tree(),) * self.plane_count
-            tiles.orphaned[slot] = False
+            tiles.needs_rebuild[slot] = False
         if tiles.count(&tiles.changed[slot]):
             self.roots[slot] = tuple(
                 [updated(self, self.roots[slot][plane], plane, slot)
@@ -79,9 +77,9 @@ cdef inline int64_t half_side(int level) noexcept nogil:
     return <int64_t>1 << (level - TILE_LEVEL - 1)
 
 
-cdef inline int layer_of(Ledger ledger, int plane) noexcept nogil:
-    """With two states, the live layer is the only plane."""
-    return plane + (ledger.plane_count > 1)
+cdef inline int layer_of(TreeSync sync, int plane) noexcept nogil:
+    """The planes come after the layer of live cells, if there is one."""
+    return plane + sync.tiles.layers - sync.plane_count
 
 
 # Counting
@@ -121,7 +119,7 @@ cdef int count_few_tiles(Id square, int level) noexcept:
 
 
 cdef int write_differences(
-    Ledger ledger, const Squares* old, const Squares* new, int level, int64_t x, int64_t y, int slot
+    TreeSync sync, const Squares* old, const Squares* new, int level, int64_t x, int64_t y, int slot
 ) except -1:
     cdef Squares old_part, new_part
     cdef int plane, quadrant
@@ -129,21 +127,21 @@ cdef int write_differences(
     cdef int64_t half = half_side(level), left, top
     for quadrant in range(4):
         differs = False
-        for plane in range(ledger.plane_count):
+        for plane in range(sync.plane_count):
             old_part.ids[plane] = children(old.ids[plane])[quadrant]
             new_part.ids[plane] = children(new.ids[plane])[quadrant]
             differs |= old_part.ids[plane] != new_part.ids[plane]
         left, top = x + quadrant % 2 * half, y + quadrant // 2 * half
         if differs and level - 1 == TILE_LEVEL:
-            write_tile(ledger, &new_part, left, top, slot)
+            write_tile(sync, &new_part, left, top, slot)
         elif differs:
-            write_differences(ledger, &old_part, &new_part, level - 1, left, top, slot)
+            write_differences(sync, &old_part, &new_part, level - 1, left, top, slot)
     return 0
 
 
-cdef int make_room(Ledger ledger, tuple planes) except -1:
+cdef int make_room(TreeSync sync, tuple planes) except -1:
     """Refuse a pattern that is too large before taking the memory for it."""
-    cdef TileMap tiles = ledger.tiles
+    cdef TileMap tiles = sync.tiles
     count = tiles_needed(planes)
     if count > tiles.capacity:
         require((count - tiles.capacity) * tiles.tile_size(), "the pattern, laid out in tiles,")
@@ -151,30 +149,30 @@ cdef int make_room(Ledger ledger, tuple planes) except -1:
     return 0
 
 
-cdef int write_tile(Ledger ledger, const Squares* new, int64_t x, int64_t y, int slot) except -1:
-    cdef TileMap tiles = ledger.tiles
-    ledger.written += 1
-    if ledger.written == MANY:
-        make_room(ledger, ledger.roots[slot])
-    if ledger.written % MANY == 0:
+cdef int write_tile(TreeSync sync, const Squares* new, int64_t x, int64_t y, int slot) except -1:
+    cdef TileMap tiles = sync.tiles
+    sync.written += 1
+    if sync.written == LARGE_COUNT:
+        make_room(sync, sync.roots[slot])
+    if sync.written % LARGE_COUNT == 0:
         with nogil:  # lets other Python threads run
             yield_and_poll()
 
-    cdef Tile tile = tiles.obtain(x, y)
+    cdef Tile tile = tiles.find_or_add(x, y)
     cdef Layer* cells = cells_of(tiles, tile, slot)
     cdef Layer before[MAX_LAYERS]
     cdef int plane, i
     memcpy(before, cells, tiles.layers * sizeof(Layer))
-    for plane in range(ledger.plane_count):
-        join_leaves(children(new.ids[plane]), cells + layer_of(ledger, plane))
-    if ledger.plane_count > 1:  # state 1 has only its lowest bit set
+    for plane in range(sync.plane_count):
+        join_leaves(children(new.ids[plane]), cells + layer_of(sync, plane))
+    if layer_of(sync, 0):  # fill the layer of live cells: state 1 has only its lowest bit set
         cells[0] = cells[1]
-        for plane in range(1, ledger.plane_count):
+        for plane in range(1, sync.plane_count):
             for i in range(TILE_SIDE):
                 cells[0].words[i] &= ~cells[1 + plane].words[i]
-    ledger.rim.overwritten(tile, slot, before)
+    sync.edges.propagate_changes(tile, slot, before)
     # These cells did not come from the other slot, so the pass back from there cannot be skipped.
-    enlist(&tiles.awake[1 - slot], tile, True)
+    add_if(&tiles.awake[1 - slot], tile, True)
     return 0
 
 
@@ -191,24 +189,24 @@ cdef inline void join_leaves(const Id* leaves, Layer* cells) noexcept nogil:
 # From tiles to trees
 
 
-cdef Tree updated(Ledger ledger, Tree tree, int plane, int slot):
+cdef Tree updated(TreeSync sync, Tree tree, int plane, int slot):
     """One plane of a slot, given what it was before the changed tiles changed."""
-    cdef size_t count = ledger.tiles.changed[slot].count
+    cdef size_t count = sync.tiles.changed[slot].count
     cdef Buffer buffer = Buffer()
     buffer.reserve(count * sizeof(Placed))
     cdef Placed* squares = <Placed*>buffer.data
-    if count < MANY:
-        hash_tiles(ledger, layer_of(ledger, plane), slot, squares)
+    if count < LARGE_COUNT:
+        hash_tiles(sync, layer_of(sync, plane), slot, squares)
     else:
         with nogil:
-            hash_tiles(ledger, layer_of(ledger, plane), slot, squares)
+            hash_tiles(sync, layer_of(sync, plane), slot, squares)
     return grafted(tree, squares, count, TILE_LEVEL)
 
 
-cdef int hash_tiles(Ledger ledger, int layer, int slot, Placed* squares) except -1 nogil:
+cdef int hash_tiles(TreeSync sync, int layer, int slot, Placed* squares) except -1 nogil:
     """Make a square of one layer of each changed tile."""
-    cdef const Tile* changed = ledger.tiles.changed[slot].members
-    cdef size_t i, size, left = ledger.tiles.changed[slot].count
+    cdef const Tile* changed = sync.tiles.changed[slot].members
+    cdef size_t i, size, left = sync.tiles.changed[slot].count
     cdef uint16_t rows[BATCH][4 * LEAF_SIDE]
     cdef Id leaves[BATCH][4]
     cdef Layer cells, inside
@@ -218,15 +216,15 @@ cdef int hash_tiles(Ledger ledger, int layer, int slot, Placed* squares) except 
     while left:
         size = min(left, <size_t>BATCH)
         for i in range(size):
-            cells = cells_of(ledger.tiles, changed[i], slot)[layer]
-            if is_on_rim(ledger.rim, changed[i]):  # leave the ghosts behind
-                ledger.rim.cover(changed[i], &inside)
+            cells = cells_of(sync.tiles, changed[i], slot)[layer]
+            if touches_edge(sync.edges, changed[i]):  # ghost cells are not part of the pattern
+                sync.edges.find_inside(changed[i], &inside)
                 for word in range(TILE_SIDE):
                     cells.words[word] &= inside.words[word]
             split_leaves(&cells, rows[i])
         make_leaves(rows[0], leaves[0], 4 * size)
         for i in range(size):
-            place = ledger.tiles.places[changed[i]]
+            place = sync.tiles.places[changed[i]]
             square = make_node(leaves[i][NW], leaves[i][NE], leaves[i][SW], leaves[i][SE])
             squares[i] = Placed(place.x, place.y, square)
         changed += size

@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from wlgol.tiles._tiles cimport Layer, Place, Tile, TileMap
+from wlgol.kernels._layer cimport Layer
+from wlgol.tiles._tiles cimport Place, Tile, TileMap
 
 cdef enum:  # an even side and the next are opposite
     TOP, BOTTOM, LEFT, RIGHT, SIDES
@@ -14,10 +15,10 @@ cdef struct Join:
 
 
 @cython.final
-cdef class Rim:
+cdef class GridEdges:
     cdef TileMap tiles
     cdef bint bounded
-    cdef int64_t edges[SIDES]  # the outermost row or column of the grid on each side
+    cdef int64_t limits[SIDES]  # the outermost row or column of the grid on each side
     cdef int64_t inner[SIDES]  # the same in tiles, for those that lie clear of the edges
     cdef Join joins[SIDES]
     cdef bint has_corners
@@ -25,14 +26,14 @@ cdef class Rim:
     cdef Place corner_sources[4]
 
     cdef bint overlaps(self, Tile tile) noexcept nogil
-    cdef void cover(self, Tile tile, Layer* inside) noexcept nogil
-    cdef int overwritten(self, Tile tile, int slot, const Layer* before) except -1 nogil
+    cdef void find_inside(self, Tile tile, Layer* inside) noexcept nogil
+    cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil
     cdef int join_corners(self, int slot) except -1 nogil
 
 
-cdef inline bint is_on_rim(Rim rim, Tile tile) noexcept nogil:
-    cdef Place place = rim.tiles.places[tile]
+cdef inline bint touches_edge(GridEdges edges, Tile tile) noexcept nogil:
+    cdef Place place = edges.tiles.places[tile]
     return not (
-        rim.inner[TOP] <= place.y <= rim.inner[BOTTOM]
-        and rim.inner[LEFT] <= place.x <= rim.inner[RIGHT]
+        edges.inner[TOP] <= place.y <= edges.inner[BOTTOM]
+        and edges.inner[LEFT] <= place.x <= edges.inner[RIGHT]
     )

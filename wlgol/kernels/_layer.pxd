@@ -1,0 +1,28 @@
+# Declarations only: kernels/layer.h describes them.
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "kernels/layer.h" nogil:
+    enum:
+        TILE_LEVEL, TILE_SIDE, TILE_BATCH, MAX_LAYERS, WEST, HERE, EAST, AROUND
+
+    ctypedef union Layer:
+        uint32_t words[TILE_SIDE]
+
+    ctypedef struct Links:
+        uint32_t around[AROUND]
+
+    ctypedef struct Step:
+        const Links* links
+        const Layer* source
+        Layer* target
+        uint16_t* wakes
+        size_t layers
+        int parity
+
+    int word_of_row(int y)
+    unsigned tiles_seeing(const Layer* layer)
+    uint64_t bits_to_bytes(uint8_t bits)
+    uint32_t bytes_to_bits(uint64_t eight)
+    unsigned count_cells(const Layer* layer)
+    int lowest_bit "__builtin_ctz"(unsigned bits)

@@ -1,0 +1,134 @@
+"""History, Super and Investigator: a two-state rule, with further states that mark its cells."""
+
+import re
+from collections.abc import Hashable
+from functools import cached_property
+
+from wlgol.errors import RuleError
+from wlgol.life.dynamics import Dynamics, Grid, TileStepper
+from wlgol.life.families.grids import parse_grid, spell_grid
+from wlgol.life.families.life_like import against_empty_background
+from wlgol.life.families.life_like_notations import parse_transitions
+from wlgol.life.families.neighbourhoods import Shape, is_symmetric
+from wlgol.life.families.state_rule import StateFamily, StateRule
+from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
+from wlgol.life.rule_names import named_rule
+
+# The name and the colour of each state. The colours are those that Golly's users know.
+_HISTORY = (
+    ("dead", 0x000000),
+    ("alive", 0x00FF00),
+    ("was alive", 0x000080),
+    ("marked alive", 0xD8FFD8),
+    ("marked dead", 0xFF0000),
+    ("alive at the start", 0xFFFF00),
+    ("wall", 0x606060),
+)
+_SUPER = (
+    *_HISTORY[:2],
+    ("was alive", 0x0000A0),
+    ("marked alive", 0xFFD8FF),
+    *_HISTORY[4:],
+    ("second mark, alive", 0xFF69B4),
+    ("second mark, dead", 0x800080),
+    ("first trail, alive", 0x00BFFF),
+    ("first trail, dead", 0x004080),
+    ("second trail, alive", 0x40E0D0),
+    ("second trail, dead", 0x008040),
+    ("no trail 1", 0xFFFFFF),
+    ("brief label", 0xFF6347),
+    ("no trail 2", 0xFA8072),
+    ("fading label", 0xDB7093),
+    ("no trail 3", 0xFFA500),
+    ("cycling label 1", 0xF5DEB3),
+    ("no trail 4", 0x00FFFF),
+    ("cycling label 2", 0xC0C0C0),
+    ("no trail 5", 0xC0FF80),
+    ("cycling label 3", 0xFFB6C1),
+    ("no trail 6", 0x00FF7F),
+    ("hidden label", 0x010101),
+    ("no trail 7", 0xFF007F),
+)
+_INVESTIGATOR = (
+    ("dead", 0x000000),
+    ("alive", 0x00EC5B),
+    ("on, kills", 0x00C0FE),
+    ("off, kills", 0xFE0000),
+    ("always on", 0xFEFEFE),
+    ("always off", 0x4B4B4B),
+    ("blinking on, kills", 0xEF29FE),
+    ("blinking off, kills", 0x400080),
+    ("on, forces births", 0xFEE600),
+    ("off, forces births", 0x968000),
+    ("blinking on", 0x82C800),
+    ("blinking off", 0x007828),
+    ("blinking on, forces births", 0xFE8C00),
+    ("blinking off, forces births", 0x8C4600),
+    ("flips its neighbours", 0x0000FE),
+    ("on, starts no births", 0xC0C0C0),
+    ("on, kills, starts no births", 0x808080),
+    ("on to dead cells", 0xFE708C),
+    ("on to live cells", 0xAE00A8),
+    ("blinking, on to dead cells", 0x00987F),
+    ("blinking, on to live cells", 0x00493B),
+)
+_STATES: dict[StateFamily, tuple[tuple[str, int], ...]] = {
+    "History": _HISTORY,
+    "Super": _SUPER,
+    "Investigator": _INVESTIGATOR,
+}
+
+
+class Marked(Dynamics):
+    """The transitions are in kernels/marks.h, and in words in docs/rules.md."""
+
+    def __init__(self, table: bytes, family: StateFamily, shape: Shape, grid: Grid | None) -> None:
+        self.states, self.grid = len(_STATES[family]), grid
+        self.state_rule = StateRule(table, self.states, family, shape.mask)
+        self._shape = shape
+
+    def identity(self) -> Hashable:
+        return self.state_rule
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return tuple(colour for _, colour in _STATES[self.state_rule.family])
+
+    def state_name(self, state: int) -> str:
+        return _STATES[self.state_rule.family][state][0]
+
+    @property
+    def has_marks(self) -> bool:
+        return self.state_rule.family != "Investigator"
+
+    @property
+    def lattice(self) -> Lattice:
+        return HEXAGONAL if self._shape.suffix == "H" else SQUARE
+
+    @cached_property
+    def symmetries(self) -> tuple[Orientation, ...]:
+        """The marks have every symmetry of the lattice, so the base rule decides."""
+        table = self.state_rule.table
+        return tuple(each for each in self.lattice.orientations if is_symmetric(table, each))
+
+    def tile_stepper(self, threads: int) -> TileStepper:
+        from wlgol._life import TileEngine
+        from wlgol.kernels._tile_kernel import BitKernel
+
+        return TileEngine(BitKernel([self.state_rule]), self.grid, threads)
+
+
+def parse(stem: str, suffix: str) -> tuple[str, Marked] | None:
+    match = re.fullmatch(rf"(.+?)({'|'.join(_STATES)})", stem, re.IGNORECASE)
+    base = match and parse_transitions(named_rule(match[1]) or match[1])
+    if not (match and base):
+        return None
+    family = next(name for name in _STATES if name.lower() == match[2].lower())
+    if base.is_generations or base.spelling.startswith("W"):
+        raise RuleError(f"{family} needs a two-state rule in B/S or MAP notation")
+    tables = against_empty_background(base.table)
+    if len(tables) > 1:
+        raise RuleError(f"{family} with B0 needs S{base.shape.size} too")
+    grid = parse_grid(suffix) if suffix else None
+    name = "Life" if base.spelling == "B3/S23" else base.spelling
+    return name + family + spell_grid(grid), Marked(tables[0], family, base.shape, grid)
