@@ -51,7 +51,8 @@ def test_warnings_go_to_standard_error(command):
     assert command("convert", "a", "a.cells") == (
         0,
         "",
-        "wlgol: warning: a: dropped its marks, and kept its live cells under B36/S23\n"
+        "wlgol: warning: a: dropped its marks, and kept its live cells under B36/S23; "
+        "--keep-marks keeps them\n"
         "wlgol: warning: a.cells: .cells cannot hold the rule (B36/S23)\n",
     )
     assert Path("a.cells").read_text() == "O\n"

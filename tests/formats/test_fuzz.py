@@ -40,6 +40,15 @@ def test_what_fuzzing_found(find):
         (b"x = 1, y = 1, rule = ", b"History ", b"?"),
         (b"?", b"\n ", b"?"),
         (b"O\n", b" ", b"?"),
+        (b"x = 1, y = 1, ", b"a ", b"?"),
+        (b"x = 1, y = 1, ", b"a=", b"/"),
+        (b"x = 1, y = 1, rule = B3/S23", b" o", b"?"),
+        (b"x = 1, y = 1, rule = R5", b", 1", b"?"),
+        (b"x = 1, y = 1, rule = a", b",a", b"?"),
+        (b"x = 1, y = 1, rule = a", b" -", b"?"),
+        (b"#C ", b"x ", b"?"),
+        (b"#C ", b"[[", b"\no!"),
+        (b"x x\n", b" ", b"?"),
     ],
 )
 def test_a_long_line_takes_no_more_than_its_length(before, filler, after):

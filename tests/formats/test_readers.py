@@ -177,7 +177,8 @@ def test_mcell_board_and_states():
 def test_marks_are_dropped(rule):
     loaded = parse(f"x = 7, y = 1, rule = {rule}\nABCDEpAH!", "test")
     assert list(loaded.pattern.cells()) == [(0, 0), (2, 0), (4, 0), (5, 0)]
-    assert loaded.warnings == ("test: dropped its marks, and kept its live cells under B3/S23",)
+    dropped = "test: dropped its marks, and kept its live cells under B3/S23"
+    assert loaded.warnings == (f"{dropped}; --keep-marks keeps them",)
     assert loaded.lossy
 
 

@@ -36,7 +36,10 @@ MIN_TPS = 0.1
 
 
 def add_pattern_arguments(
-    parser: argparse.ArgumentParser, optional: bool = False, several: bool = False
+    parser: argparse.ArgumentParser,
+    optional: bool = False,
+    several: bool = False,
+    always_keep_marks: bool = False,
 ) -> None:
     """Add PATTERN as `pattern`, or as the list `patterns`, and the options that go with it."""
     parser.add_argument(
@@ -51,6 +54,14 @@ def add_pattern_arguments(
         metavar="R",
         help="use this rule in place of the pattern's: B36/S23, HighLife, 345/2/4, Life:T64",
     )
+    parser.add_argument(
+        "--keep-marks",
+        action="store_true",
+        help=argparse.SUPPRESS
+        if always_keep_marks
+        else "open History and Super files with their marks, rather than under the base rule",
+    )
+    parser.set_defaults(keep_marks=always_keep_marks)
     parser.add_argument(
         "--engine",
         choices=("auto", "tiles", "hashlife"),
@@ -105,7 +116,9 @@ def load_pattern(args: argparse.Namespace, name: str | None = None) -> "Loaded":
 
     apply_memory_limit(args)
     with progress("Reading"):
-        loaded = read(args.pattern if name is None else name, args.rule)
+        loaded = read(args.pattern if name is None else name, args.rule, keep_marks=args.keep_marks)
+    if loaded.seeded_name:
+        report(f"this soup is {loaded.seeded_name}")
     warn(loaded.warnings)
     return loaded
 

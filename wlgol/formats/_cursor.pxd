@@ -5,15 +5,15 @@ cdef extern from *:
     const int64_t HUGE_NUMBER "100000000000000000LL"
 
 
-cdef class Cursor:
+cdef class TextCursor:
     cdef const uint8_t* at  # the text ends in a zero byte, so one byte past any other can be read
     cdef const uint8_t* start
     cdef const uint8_t* end
-    cdef const uint8_t* next_pause
+    cdef const uint8_t* next_poll
     cdef object source
     cdef bytes text
 
-    cdef int pause(self) except -1 nogil  # reports progress and allows cancelling, if that is due
+    cdef int poll(self) except -1 nogil  # reports progress and allows cancelling, if that is due
     cdef bint skip_spaces(self) noexcept nogil  # within a line; whether there were any
     cdef int skip_blanks(self) except -1 nogil  # line breaks too
     cdef int finish_line(self, const char* expected) except -1 nogil  # fails if more is on it

@@ -1,6 +1,6 @@
 """A place in a Source, for the compiled loops that read cells without the GIL.
 
-    with Cursor(source) as cursor, nogil:
+    with TextCursor(source) as cursor, nogil:
         ... cursor.at += 1 ...
 
 However the block ends, the source learns where the cursor stopped. So an error needs only its
@@ -14,28 +14,28 @@ from wlgol.formats.limits import integer
 from wlgol.watch import checkpoint
 
 cdef enum:
-    BYTES_PER_PAUSE = 1 << 16
+    BYTES_PER_POLL = 1 << 16
 
 
 @cython.final
-cdef class Cursor:
+cdef class TextCursor:
     def __cinit__(self, source):
         self.source = source
         self.text = source.data
         self.start = self.text
         self.end = self.start + len(self.text)
         self.at = self.start + <Py_ssize_t>min(source.position, len(self.text))
-        self.next_pause = self.at + min(self.end - self.at, BYTES_PER_PAUSE)
+        self.next_poll = self.at + min(self.end - self.at, BYTES_PER_POLL)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
-        self.source.position = self.source.mark = self.at - self.start
+        self.source.position = self.source.error_at = self.at - self.start
 
-    cdef int pause(self) except -1 nogil:
-        if self.at > self.next_pause:
-            self.next_pause = self.at + min(self.end - self.at, BYTES_PER_PAUSE)
+    cdef int poll(self) except -1 nogil:
+        if self.at > self.next_poll:
+            self.next_poll = self.at + min(self.end - self.at, BYTES_PER_POLL)
             with gil:
                 checkpoint(<double>(self.at - self.start) / (self.end - self.start))
         return 0
@@ -52,7 +52,7 @@ cdef class Cursor:
         self.skip_spaces()
         while self.at[0] == c"\n":
             self.at += 1
-            self.pause()
+            self.poll()
             self.skip_spaces()
         return 0
 
@@ -62,7 +62,7 @@ cdef class Cursor:
             self.at += 1
         elif self.at != self.end:
             self.unexpected(expected)
-        return self.pause()
+        return self.poll()
 
     cdef int64_t read_digits(self) except -1 nogil:
         cdef int64_t value = 0

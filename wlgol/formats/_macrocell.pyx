@@ -15,19 +15,19 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from wlgol.trees._tree cimport MAX_LEVEL, Tree, grown, tree_of
-from wlgol.formats._cursor cimport Cursor, is_digit
-from wlgol.formats._output cimport Output, make_room, put, put_number
-from wlgol.formats._pen cimport MAX_PLANES
+from wlgol.formats._cursor cimport TextCursor, is_digit
+from wlgol.formats._text_buffer cimport TextBuffer, make_room, put, put_number
+from wlgol.formats._row_builder cimport MAX_STATE_BITS
 from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
     LEAF_LEVEL,
     LEAF_SIDE,
     Id,
-    yield_and_poll,
     children,
     leaf_rows,
     make_leaf,
     make_node,
+    yield_and_poll,
 )
 
 from wlgol.errors import LimitError, PatternError
@@ -39,20 +39,20 @@ cdef enum:
     BITMAP_SIDE = 8
     MAX_STATE = 255
 
-cdef int DEEPEST = counts.MAX_BITS
+cdef int MAX_FILE_LEVEL = counts.MAX_BITS
 
 
-cdef struct Square:
+cdef struct FileNode:
     uint64_t value
     int level
 
 
 @cython.final
 @cython.internal
-cdef class Reader:
+cdef class NodeReader:
     """One pass over the file, for one bit of the states."""
 
-    cdef Cursor cursor
+    cdef TextCursor cursor
     cdef int plane
     cdef object check_state
     cdef uint8_t checked[MAX_STATE + 1]
@@ -63,22 +63,22 @@ cdef class Reader:
     cdef list comments  # offsets
 
     cdef int read_all(self) except -1 nogil:
-        self.add(Square(0, 0))
+        self.add(FileNode(0, 0))
         self.cursor.skip_blanks()
         while self.cursor.at != self.cursor.end:
             if self.cursor.at[0] == c"#":
                 self.pass_comment()
             elif self.cursor.at[0] in b".*$":
-                self.add(Square(self.read_bitmap(), BITMAP_LEVEL))
+                self.add(FileNode(self.read_bitmap(), BITMAP_LEVEL))
             else:
                 self.read_node()
             self.cursor.finish_line("the end of the node")
             self.cursor.skip_blanks()
         return 0
 
-    cdef int add(self, Square square) except -1 nogil:
-        self.squares.reserve((self.count + 1) * sizeof(Square))
-        (<Square*>self.squares.data)[self.count] = square
+    cdef int add(self, FileNode square) except -1 nogil:
+        self.squares.reserve((self.count + 1) * sizeof(FileNode))
+        (<FileNode*>self.squares.data)[self.count] = square
         self.count += 1
         if square.level > self.highest:
             self.highest, self.at_highest = square.level, 0
@@ -117,13 +117,13 @@ cdef class Reader:
         if not is_digit(self.cursor.at[0]):
             self.cursor.unexpected("a node")
         cdef int64_t level = self.cursor.read_digits()
-        if not 1 <= level <= DEEPEST:
+        if not 1 <= level <= MAX_FILE_LEVEL:
             with gil:
                 raise too_deep() if level else PatternError("a node has level 0")
         for index in range(4):
             self.cursor.skip_spaces()
             quarters[index] = self.read_cell() if level == 1 else self.read_child(level)
-        return self.add(Square(joined(quarters, level), level))
+        return self.add(FileNode(joined(quarters, level), level))
 
     cdef uint64_t read_cell(self) except? 2 nogil:
         cdef int64_t state = self.cursor.read_digits()
@@ -141,14 +141,14 @@ cdef class Reader:
         if number >= self.count:
             with gil:
                 raise PatternError(f"node {self.count} refers to a node that is not before it")
-        cdef Square child = (<Square*>self.squares.data)[number]
+        cdef FileNode child = (<FileNode*>self.squares.data)[number]
         if number and child.level != level - 1:
             with gil:
                 raise PatternError(f"a node of level {level} has a child of level {child.level}")
         return child.value
 
     cdef Tree root(self):
-        cdef Square root = (<Square*>self.squares.data)[self.count - 1]
+        cdef FileNode root = (<FileNode*>self.squares.data)[self.count - 1]
         if root.level < self.highest or self.at_highest > 1:
             raise PatternError("the last node is not the root; the file seems to be cut short")
         if root.level >= LEAF_LEVEL:
@@ -159,7 +159,7 @@ cdef class Reader:
 
 
 cdef object too_deep():
-    return LimitError(f"a macrocell's side passes the limit of 2^{DEEPEST}")
+    return LimitError(f"a macrocell's side passes the limit of 2^{MAX_FILE_LEVEL}")
 
 
 cdef uint64_t joined(const uint64_t* quarters, int level) except? 1 nogil:
@@ -197,30 +197,30 @@ cdef inline unsigned row_of(uint64_t bitmap, int y) noexcept nogil:
 @writes
 def read_nodes(source, Py_ssize_t start, int plane, check_state):
     """One plane with its root centred, the OR of all states, and where any comments start."""
-    cdef Reader reader = Reader()
+    cdef NodeReader reader = NodeReader()
     source.position = start
-    reader.cursor = Cursor(source)
+    reader.cursor = TextCursor(source)
     reader.plane, reader.check_state = plane, check_state
     reader.squares, reader.comments = Buffer(), []
     with reader.cursor, nogil:
         reader.read_all()
-    source.mark = None
+    source.error_at = None
     return reader.root(), reader.states, reader.comments
 
 
 @cython.final
 @cython.internal
-cdef class Writer:
-    cdef Output output
+cdef class NodeWriter:
+    cdef TextBuffer output
     cdef int depth
-    cdef bint by_state  # go down to 2×2 squares of states
+    cdef bint states_in_leaves  # go down to 2×2 squares of states
     cdef Memo numbers  # (key, the last plane's value) → the number of a square's line
     cdef Memo keys  # (key, a plane's value) → the key for the next plane; the first is the level
     cdef uint32_t count
 
     cdef uint32_t number_of(self, const uint64_t* values, int level) except 0xFFFFFFFF nogil:
         """Write a square, given by its value in each plane, unless it has been written."""
-        cdef uint64_t parts[MAX_PLANES]
+        cdef uint64_t parts[MAX_STATE_BITS]
         cdef uint32_t numbers[4]
         cdef uint64_t anything = 0
         cdef int plane, index
@@ -235,7 +235,7 @@ cdef class Writer:
         cdef uint32_t number = self.numbers.get(key, values[self.depth - 1])
         if number != MISSING:
             return number
-        if level == BITMAP_LEVEL and not self.by_state:
+        if level == BITMAP_LEVEL and not self.states_in_leaves:
             self.put_bitmap(values[0])
         else:
             for index in range(4):
@@ -291,16 +291,16 @@ cdef class Writer:
 
 
 @writes
-def write_nodes(tuple planes, bint by_state):
+def write_nodes(tuple planes, bint states_in_leaves):
     """The lines of the nodes, in chunks. The root is centred."""
-    cdef uint64_t roots[MAX_PLANES]
+    cdef uint64_t roots[MAX_STATE_BITS]
     cdef int index, level = max([(<Tree?>plane).level for plane in planes])
-    if level > DEEPEST:
+    if level > MAX_FILE_LEVEL:
         raise too_deep()
-    chunks = []  # not written as they come, since this function may be run again
-    cdef Writer writer = Writer()
-    writer.output, writer.numbers, writer.keys = Output(chunks.append), Memo(), Memo()
-    writer.depth, writer.by_state = len(planes), by_state
+    chunks = []  # kept until the end, because `writes` reruns this after a collection
+    cdef NodeWriter writer = NodeWriter()
+    writer.output, writer.numbers, writer.keys = TextBuffer(chunks.append), Memo(), Memo()
+    writer.depth, writer.states_in_leaves = len(planes), states_in_leaves
     for index in range(writer.depth):
         roots[index] = grown(planes[index], level)
     with nogil:

@@ -3,6 +3,6 @@ from wlgol.life.planes import Planes
 from wlgol.trees._tree import Tree
 
 def write_runs(
-    anywhere: Tree, changes: Planes, left: int, top: int, lettered: bool, emit: Emit
+    anywhere: Tree, changes: Planes, left: int, top: int, multistate: bool, emit: Emit
 ) -> None: ...
 def write_coordinates(tree: Tree, emit: Emit) -> None: ...

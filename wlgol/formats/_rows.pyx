@@ -11,7 +11,7 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 from wlgol.trees._tree cimport Tree
-from wlgol.formats._output cimport Output, digit_count, make_room, put, put_number
+from wlgol.formats._text_buffer cimport TextBuffer, digit_count, make_room, put, put_number
 from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport LEAF_SIDE, leaf_rows
 from wlgol.trees._bands cimport Bands
@@ -99,7 +99,7 @@ cdef Bands next_band(Bands walk):
 @cython.final
 @cython.internal
 cdef class RunWriter:
-    cdef Output output
+    cdef TextBuffer output
     cdef Band band
     cdef char prefixes[END + 1]  # by state: the first character of a tag that has two, or 0
     cdef char tags[END + 1]
@@ -111,14 +111,14 @@ cdef class RunWriter:
     cdef int64_t margin
     cdef object exact_margin
 
-    def __cinit__(self, Band band, bint lettered, emit):
+    def __cinit__(self, Band band, bint multistate, emit):
         cdef int state
         self.band = band
-        self.output = Output(emit)
+        self.output = TextBuffer(emit)
         for state in range(1, NEW_ROW):
             self.prefixes[state] = c"o" + (state - 1) // LETTERS if state > LETTERS else 0
-            self.tags[state] = c"A" + (state - 1) % LETTERS if lettered else c"o"
-        self.tags[0] = c"." if lettered else c"b"
+            self.tags[state] = c"A" + (state - 1) % LETTERS if multistate else c"o"
+        self.tags[0] = c"." if multistate else c"b"
         self.tags[NEW_ROW], self.tags[END] = c"$", c"!"
 
     cdef int write_row(self, int row) except -1 nogil:
@@ -211,10 +211,10 @@ cdef class RunWriter:
         put(self.output, self.tags[state])
 
 
-def write_runs(Tree anywhere, tuple changes, left, top, bint lettered, emit):
+def write_runs(Tree anywhere, tuple changes, left, top, bint multistate, emit):
     """Write RLE's body from each plane's changes and their union, starting at (left, top)."""
     cdef Band band = Band(anywhere, changes)
-    cdef RunWriter writer = RunWriter(band, lettered, emit)
+    cdef RunWriter writer = RunWriter(band, multistate, emit)
     cdef int row
     writer.exact_margin, writer.exact_y = left, top
     if not band.far:
@@ -231,7 +231,7 @@ def write_runs(Tree anywhere, tuple changes, left, top, bint lettered, emit):
 def write_coordinates(Tree tree, emit):
     """Write a line of `x y` for each cell."""
     cdef Band band = Band(tree, (tree,))
-    cdef Output output = Output(emit)
+    cdef TextBuffer output = TextBuffer(emit)
     cdef unsigned bits
     cdef size_t leaf
     cdef int row
@@ -246,7 +246,7 @@ def write_coordinates(Tree tree, emit):
     output.flush()
 
 
-cdef int put_cell(Output output, Band band, size_t leaf, int column, int row) except -1 nogil:
+cdef int put_cell(TextBuffer output, Band band, size_t leaf, int column, int row) except -1 nogil:
     make_room(output)
     if band.far:
         with gil:
@@ -258,7 +258,7 @@ cdef int put_cell(Output output, Band band, size_t leaf, int column, int row) ex
     return 0
 
 
-cdef inline void put_signed(Output output, int64_t number, char after) noexcept nogil:
+cdef inline void put_signed(TextBuffer output, int64_t number, char after) noexcept nogil:
     if number < 0:
         put(output, c"-")
     put_number(output, max(number, -number))

@@ -1,4 +1,4 @@
-"""Random cells that a seed fixes for ever: nothing here may change what a seed gives.
+"""Random cells from a seed. Users keep seeds, so nothing here may change what one gives.
 
 Each leaf is four words, and each word is a hash of the seed and its place. So the tree is built in
 any order with no scratch space, in integers alone, and a soup is the middle of any larger one.

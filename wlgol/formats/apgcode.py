@@ -2,7 +2,7 @@
 
 from wlgol.errors import PatternError
 from wlgol.formats._cells import read_strips
-from wlgol.formats._pen import Pen
+from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats.source import Source, StateCheck
 from wlgol.life.planes import Planes
 
@@ -20,12 +20,12 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
     if not strips:
         raise PatternError("the apgcode has no cells after its underscore")
 
-    pen = Pen()
-    source.position = source.data.index(b"_", source.mark) + 1
-    read_strips(source, pen)
+    builder = RowBuilder()
+    source.position = source.data.index(b"_", source.error_at) + 1
+    read_strips(source, builder)
     if next(source.lines(), None) is not None:
         raise PatternError("expected one apgcode and nothing after it")
-    (cells,) = pen.planes()
+    (cells,) = builder.planes()
     if prefix[1] == "s" and prefix[2:] not in ("0", str(cells.population)):
         source.warn(f"has {cells.population} cells, not the {prefix[2:22]} that it names")
     return (cells,)

@@ -4,6 +4,7 @@ That is how plaintext files write them, so they pass from any format to any othe
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from wlgol.formats.text import printable
 
@@ -14,8 +15,35 @@ _LABELS = {"N": "Name: ", "O": "Author: "}
 _LONGEST_LINE = 2000
 
 
+class Credits(NamedTuple):
+    """A pattern's comments, with its name and author picked out."""
+
+    name: str = ""
+    author: str = ""
+    notes: tuple[str, ...] = ()  # the other comments
+
+    def comments(self) -> tuple[str, ...]:
+        """The lines to give a Pattern."""
+        fields = zip(_LABELS.values(), (self.name.strip(), self.author.strip()), strict=True)
+        labelled = [label + text for label, text in fields if text]
+        return tuple(map(printable, (*labelled, *self.notes)))
+
+
+def credits_of(comments: Iterable[str]) -> Credits:
+    """The first name and the first author among the comments, and the rest in their order."""
+    found: dict[str, str] = {}
+    notes = []
+    for comment in comments:
+        label, colon, text = comment.partition(":")
+        if colon and label.strip() in ("Name", "Author") and label.strip() not in found:
+            found[label.strip()] = text.strip()
+        else:
+            notes.append(comment)
+    return Credits(found.get("Name", ""), found.get("Author", ""), tuple(notes))
+
+
 def split_tag(line: str) -> tuple[str, str]:
-    """Part `#C text` into its tag and its text. One space may divide them; more are text."""
+    """Split `#C text` into its tag and its text. Spaces after the first belong to the text."""
     rest = line[1:].lstrip(_LETTERS)
     return line[1 : len(line) - len(rest)], rest[1:] if rest[:1].isspace() else rest
 

@@ -22,7 +22,9 @@ _BARE_RLE = (
     r"|[0-9.A-X]*[0-9.][0-9.A-X]*+(?<=[A-X])!"
 )
 _COMMENT_LINES = re.compile(rb"(?:[ \t\n]++|%b|#[^\n]*+)*+" % SPACE)
-_LIFE_TAG = rb"(?m)^%b*+#(?:(?i:life) 1\.0|P[ \t]++[-+0-9]|R[ \t])" % SPACE
+_LIFE_TAG = rb"(?m)^%b*+#(?:(?i:life) 1\.0|P[ \t]*+[-+0-9]|R[ \t]|[APR][ \t]*+$)" % SPACE
+_TYPED_ROWS = rb"(?:(?:[.O*oxX\n]|%b)++|[!#][^\n]*+)*+" % SPACE
+_FOLDED_HEADER = rb"(?m)^[ \t]*+#[^\n]*?[ \t](x ?= ?[0-9]+, ?y ?= ?[0-9]+)"
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
@@ -32,6 +34,7 @@ _RLE_HEADER = rb"(?im)^%b*+x%b*+=%b*+[0-9]++%b*+," % (SPACE, SPACE, SPACE, SPACE
 
 def detect(source: Source) -> str:
     """The name of the format. The source is left at the start of the pattern."""
+    _unfold(source)
     if found := _format_here(source):
         return found
     _refuse_other_files(source)
@@ -39,12 +42,12 @@ def detect(source: Source) -> str:
         source.data = re.sub(_QUOTE_MARKS, b"", source.data)
     if found := _format_here(source) or _in_code_block(source) or _after_prose(source):
         return found
-    source.position, source.mark = 0, None
+    source.position, source.error_at = 0, None
     if next(source.lines(), None) is None:
         raise PatternError("is empty")
     source.position = 0
     if _first_line_of_cells(source) is None:
-        source.mark = None
+        source.error_at = None
         raise PatternError("holds comments but no pattern")
     raise PatternError("is not a pattern: expected RLE, plaintext, macrocell or another format")
 
@@ -62,7 +65,7 @@ def _format_here(source: Source) -> str | None:
             return name
     if is_apgcode(first):
         return "apgcode"
-    if first.startswith("!"):
+    if first.startswith("!") or first.endswith("@!"):
         return "plaintext"
 
     comments = source.data[start : min(source.past(_COMMENT_LINES), start + _LONGEST_POST)]
@@ -71,17 +74,45 @@ def _format_here(source: Source) -> str | None:
     source.position = start
     if rle.HEADER_START.match(line):
         return "rle"
-    is_picture = re.fullmatch(r"[.O*]+", line)
+    is_picture = _starts_picture(line, following)
     # Plaintext would take the positions and the rule of a Life 1.0x file for comments.
-    if re.search(_LIFE_TAG, comments) and (
-        is_picture or re.match(r"[-+]?[0-9]+\s+[-+]?[0-9]+$", line)
-    ):
-        return "life105" if is_picture else "life106"
+    if re.search(_LIFE_TAG, comments):
+        if is_picture:
+            return "life105"
+        if re.match(r"[-+]?[0-9]+\s+[-+]?[0-9]+$", line):
+            return "life106"
     if is_picture:
         return "plaintext"
-    if re.fullmatch(r"[.o]+", line) and not re.search(rb"[$!b0-9]", following):
-        return "plaintext"
     return "rle" if re.match(_BARE_RLE, line) else None
+
+
+def _starts_picture(line: str, following: bytes) -> bool:
+    if re.fullmatch(r"[.O*]+", line):
+        return True
+    if re.fullmatch(r"[.o]+", line):  # or the first line of RLE
+        return not re.search(rb"(?m)^[^#\n]*?[$!b0-9]", following)
+    # Words can be made of x, o and spaces too, so these need a dot or a second row.
+    return bool(
+        re.fullmatch(r"[.O*oxX\s]+", line)
+        and ("." in line or following.strip())
+        and re.fullmatch(_TYPED_ROWS, following.rpartition(b"\n")[0] or following)
+    )
+
+
+def _unfold(source: Source) -> None:
+    """Wikis join `#N name #C text x = 3, y = 3 ...` into one line, which would be a comment."""
+    end = source.past(_COMMENT_LINES)
+    if end > _LONGEST_POST or source.data[end : end + 1] in (b"x", b"X"):
+        return
+    last_line = source.data.rfind(b"\n", 0, len(source.data[:end].rstrip())) + 1
+    folded = re.compile(_FOLDED_HEADER).match(source.data, last_line, end)
+    # A whole pattern in a comment, with cells below it, is only a comment.
+    if folded is None or (b"!" in source.data[folded.end() : end] and end < len(source.data)):
+        return
+    if re.match(rb"[.O*]+\n|[-+]?[0-9]+ ", source.data[end : end + _SAMPLE]):
+        return
+    comments = re.sub(rb" (?=#[NOCcDr] )", b"\n", source.data[last_line : folded.start(1)])
+    source.data = source.data[:last_line] + comments + b"\n" + source.data[folded.start(1) :]
 
 
 def _first_line_of_cells(source: Source) -> str | None:
@@ -92,10 +123,10 @@ def _first_line_of_cells(source: Source) -> str | None:
 
 
 def _refuse_other_files(source: Source) -> None:
-    source.mark = None
+    source.error_at = None
     head = source.data[:_SAMPLE]
     if head.startswith(b"PK\x03\x04"):
-        raise PatternError("is a zip archive; unpack it and open one of its patterns")
+        raise PatternError("is a zip inside another archive; unpack that one first")
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise PatternError("is UTF-16 text; save it as UTF-8")
     if b"\0" in head:

@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wlgol.errors import PatternError
-
-if TYPE_CHECKING:
-    from wlgol.life.pattern import Pattern
+from wlgol.formats.parsing import parse
+from wlgol.life.pattern import Pattern
 
 
 class Entry(NamedTuple):
@@ -27,7 +26,8 @@ def entries() -> Sequence[Entry]:
     return tuple(Entry(**fields) for fields in listing)
 
 
-def names() -> Sequence[str]:
+def names() -> list[str]:
+    """The names of the patterns that come with wlgol, each of which `load` takes."""
     return [entry.name for entry in entries()]
 
 
@@ -39,7 +39,5 @@ def text_of(name: str) -> str:
     raise PatternError(f"the library has no pattern {name!r}")
 
 
-def load(name: str) -> "Pattern":
-    from wlgol.formats.reading import loads  # which finds names through this module
-
-    return loads(text_of(name))
+def load(name: str) -> Pattern:
+    return parse(text_of(name), name, keep_marks=True).pattern

@@ -1,11 +1,11 @@
-"""Life 1.05, which places small pictures, and Life 1.06, which lists coordinates."""
+"""Life 1.05, which places small pictures, Life 1.06, which lists coordinates, and Xlife: both."""
 
 import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
 from wlgol.formats._cells import read_coordinates, read_picture
-from wlgol.formats._pen import Pen
+from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats._rows import write_coordinates
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
@@ -19,43 +19,59 @@ _SHORTEST_LINE = len("0 0\n")
 def read_header(source: Source) -> None:
     source.corner = 0, 0
     for line in source.lines():
-        tag, _ = split_tag(line)
-        if line[0] != "#" or tag == "P":
+        tag, text = split_tag(line)
+        if line[0] != "#" or _starts_block(tag, text):
             source.unread()
             return
         if line == "#N":
             source.set_rule(str(LIFE))
-        elif tag.startswith("R"):
+        elif _is_rule(tag):
             source.set_rule(line[2:])
         elif not re.match(r"(?i)#life\s+1\.0", line):
-            source.add_comment(comment_in(line))
+            _read_comment(source, line)
 
 
 def read_cells(source: Source, check_state: StateCheck) -> Planes:
-    # Files are often labelled with the wrong version, so each line speaks for itself.
-    pen = Pen()
+    # Files are often labelled with the wrong version, so each line's form decides how it is read.
+    builder = RowBuilder()
+    origin = 0, 0  # that coordinates count from
     for line in source.lines():
         tag, text = split_tag(line)
-        if line[0] in ".*O":
+        if line[0] in ".*Oo":
             source.unread()
-            read_picture(source, pen, blank_rows=False)
+            read_picture(source, builder, blank_rows=False)
         elif line[0] != "#":
             source.unread()
-            read_coordinates(source, pen)
-        elif tag == "P":
-            pen.start_at(*_block_corner(text))
-        elif tag.startswith("R"):
+            read_coordinates(source, builder, *origin)
+        elif _starts_block(tag, text):
+            corner = limits.coordinates(text or "0 0")
+            if corner is None:
+                raise PatternError("expected a position such as #P -3 20")
+            builder.start_at(*corner)
+            origin = corner if tag == "R" else (0, 0)
+        elif _is_rule(tag):
             raise PatternError("the rule must come before the cells")
         else:
-            source.add_comment(comment_in(line))
-    return pen.planes()
+            _read_comment(source, line)
+    return builder.planes()
 
 
-def _block_corner(text: str) -> tuple[int, int]:
-    corner = re.fullmatch(r"\s*([-+]?[0-9]+)\s+([-+]?[0-9]+)", text or "0 0")
-    if corner is None:
-        raise PatternError("expected a position such as #P -3 20")
-    return limits.integer(corner[1]), limits.integer(corner[2])
+def _starts_block(tag: str, text: str) -> bool:
+    """`#P` places a picture. In Xlife, coordinates follow `#A`, or `#R` and their origin."""
+    if tag == "R":
+        return not text or limits.coordinates(text) is not None
+    return tag == "P" or (tag == "A" and not text)
+
+
+def _is_rule(tag: str) -> bool:
+    return tag.startswith("R") or tag == "r"
+
+
+def _read_comment(source: Source, line: str) -> None:
+    tag, text = split_tag(line)
+    if tag == "I" and re.fullmatch(r"\S+(?:\s+-?[0-9]+){2,5}", text.strip()):
+        raise PatternError("Xlife's #I, which includes another pattern, is not supported")
+    source.add_comment(comment_in(line))
 
 
 def write(pattern: Pattern, emit: Emit) -> None:

@@ -1,10 +1,13 @@
-"""The limits on pattern files, the same for reading and for writing."""
+"""The limits on pattern files, the same for reading and for writing, and numbers within them."""
+
+import re
 
 from wlgol.errors import LimitError
 from wlgol.life.counts import MAX_BITS
 
 MAX_TEXT = 256 << 20
 MAX_RUN = 1 << 31
+PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
 
 
 class TooLarge(LimitError):
@@ -28,5 +31,11 @@ def limited(number: int) -> int:
 def integer(digits: str) -> int:
     """The value of decimal digits with an optional sign, if it is within the limit."""
     magnitude = digits.lstrip("+-0")
-    value = limited(int(magnitude[:MAX_BITS] or "0"))  # any more digits could not bring it back
+    value = limited(int(magnitude[:MAX_BITS] or "0"))  # so many digits are past the limit already
     return -value if digits.startswith("-") else value
+
+
+def coordinates(text: str) -> tuple[int, int] | None:
+    """The x and y of `-3 20` or `-3,20`; None for any other text."""
+    pair = re.fullmatch(PAIR, text.strip())
+    return (integer(pair[1]), integer(pair[2])) if pair else None

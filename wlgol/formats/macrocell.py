@@ -11,7 +11,7 @@ from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import Planes, moved
 from wlgol.life.rule import dynamics_of
 
-_DROP = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin
+_CENTRE_Y = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin
 
 
 def read_header(source: Source) -> None:
@@ -46,12 +46,12 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
         if line.startswith(("#R", "#G")):
             raise PatternError("the rule and the generation must come before the nodes")
         source.add_comment(comment_in(line))
-    return moved((lowest, *higher), 0, _DROP)
+    return moved((lowest, *higher), 0, _CENTRE_Y)
 
 
 def write(pattern: Pattern, emit: Emit) -> None:
-    planes = moved(planes_of(pattern), 0, -_DROP)
-    chunks = write_nodes(planes, by_state=dynamics_of(pattern.rule).states_in_leaves)
+    planes = moved(planes_of(pattern), 0, -_CENTRE_Y)
+    chunks = write_nodes(planes, states_in_leaves=dynamics_of(pattern.rule).states_in_leaves)
     generation = f"#G {pattern.generation}\n" if pattern.generation else ""
     comments = comment_lines(pattern.comments, "#C ")
     emit(f"[M2] (wlgol)\n#R {pattern.rule}\n{generation}{comments}".encode())

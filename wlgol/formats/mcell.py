@@ -4,14 +4,15 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._pen import Pen
-from wlgol.formats._runs import Runs
+from wlgol.formats._row_builder import RowBuilder
+from wlgol.formats._runs import RunDecoder
 from wlgol.formats.comments import comment_in, split_tag
 from wlgol.formats.source import Source, StateCheck
 from wlgol.life import planes as layers
 from wlgol.life.planes import Planes
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelt as Golly's are
+_VOTE = "vote for life"
 
 
 def read_header(source: Source) -> None:
@@ -29,14 +30,28 @@ def read_header(source: Source) -> None:
         elif tag == "GOLLY" or (tag == "RULE" and "GOLLY" not in settings):
             source.set_rule(text.strip())
 
+    source.states_are_ages = True
     game = settings.get("GAME", "Life")
-    if game.lower() not in _GAMES and "GOLLY" not in settings:
-        source.rule = f"MCell {game}"
-    if source.rule is None and game.lower() != "life":
-        source.rule = f"MCell {game} with no #RULE"
+    if "GOLLY" not in settings and game.lower() != "life":
+        if game.lower() not in (*_GAMES, _VOTE):
+            source.rule_error = f"MCell's game {game[:50]!r} is not supported"
+        elif not source.rule:
+            source.rule_error = f"MCell's game {game!r} needs a rule, on a #RULE line"
+        elif game.lower() == _VOTE:
+            source.rule = _rule_of_vote(source.rule)
+    if source.rule and ":" in source.rule:  # its own grid wins over #BOARD
+        return
     if source.size and any(source.size):
         kind = "P" if settings.get("WRAP", "0") == "0" else "T"
         source.rule = f"{source.rule or 'Life'}:{kind}{source.size[0]},{source.size[1]}"
+
+
+def _rule_of_vote(totals: str) -> str:
+    """A vote lists the totals of all nine cells that make the middle one live."""
+    if not re.fullmatch("[0-9]+", totals):
+        return totals
+    survivals = "".join(str(int(total) - 1) for total in totals if total != "0")
+    return f"B{totals.replace('9', '')}/S{survivals}"
 
 
 def _board(text: str) -> tuple[int, int]:
@@ -47,8 +62,8 @@ def _board(text: str) -> tuple[int, int]:
 
 
 def read_cells(source: Source, check_state: StateCheck) -> Planes:
-    pen = Pen()
-    runs = Runs(pen, check_state, mcell=True)
+    builder = RowBuilder()
+    runs = RunDecoder(builder, check_state, mcell=True)
     runs.read(source)
     for line in source.lines():
         tag = split_tag(line)[0]
@@ -60,7 +75,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
             source.warn(f"ignored #{tag[:20]}, which only MCell understands", lossy=True)
         runs.read(source)
 
-    planes = pen.planes()
+    planes = builder.planes()
     box = layers.bounds(planes)
     if box is None or source.size is None:
         return planes

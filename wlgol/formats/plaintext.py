@@ -1,4 +1,7 @@
-"""Plaintext (.cells): comments after `!`, then a picture in dots and Os."""
+"""Plaintext (.cells): comments after `!`, then a picture in dots and Os.
+
+It also reads dblife, which is the same with run counts, and pictures typed with x or spaces.
+"""
 
 import re
 
@@ -6,9 +9,10 @@ from wlgol import watch
 from wlgol.errors import PatternError
 from wlgol.formats import limits
 from wlgol.formats._cells import read_picture
-from wlgol.formats._pen import Pen
-from wlgol.formats.comments import comment_in, comment_lines
-from wlgol.formats.source import SPACE, Emit, Source, StateCheck
+from wlgol.formats._row_builder import RowBuilder
+from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.formats.typed_pictures import redraw_in_dots
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.planes import Planes
 from wlgol.trees._bands import mark_states
@@ -19,36 +23,29 @@ _SLAB_BYTES = 1 << 20
 
 def read_header(source: Source) -> None:
     for line in source.lines():
-        if line[0] not in "!#":
-            source.position = source.data.rfind(b"\n", 0, source.mark) + 1
+        if re.fullmatch("[0-9hjkl]*@!", line):  # dblife's cursor command: to Golly, an empty row
+            source.corner = 0, 1
             return
-        source.add_comment(comment_in(line))
-    source.mark = None
+        if line[0] not in "!#":
+            source.position = source.data.rfind(b"\n", 0, source.error_at) + 1
+            return
+        if line[0] == "#" and split_tag(line)[0] == "r":
+            source.set_rule(line[2:])
+        else:
+            source.add_comment(comment_in(line))
+    source.error_at = None
     raise PatternError("holds comments but no pattern")
 
 
 def read_cells(source: Source, check_state: StateCheck) -> Planes:
-    _refuse_spaces_as_cells(source)
-    pen = Pen()
-    read_picture(source, pen, blank_rows=True)
+    redraw_in_dots(source)
+    builder = RowBuilder()
+    builder.start_at(*source.corner or (0, 0))
+    read_picture(source, builder, blank_rows=True)
     for line in source.lines():
         source.add_comment(comment_in(line))
-        read_picture(source, pen, blank_rows=True)
-    return pen.planes()
-
-
-def _refuse_spaces_as_cells(source: Source) -> None:
-    """Indentation is skipped, which would squash a picture that is drawn without dots."""
-    if source.data.find(b".", source.position) >= 0:
-        return
-    row = re.compile(rb"^(?:\xef\xbb\xbf)?+(%b*+)[O*o]" % SPACE, re.MULTILINE)
-    first = row.search(source.data, source.position)
-    if first is None:
-        return
-    unlike_first = re.compile(rb"\n(?!%b[O*o])%b*+[O*o]" % (re.escape(first[1]), SPACE))
-    if other := unlike_first.search(source.data, first.end()):
-        source.mark = other.end()
-        raise PatternError("the rows are indented unevenly; write dead cells as dots")
+        read_picture(source, builder, blank_rows=True)
+    return builder.planes()
 
 
 def write(pattern: Pattern, emit: Emit) -> None:

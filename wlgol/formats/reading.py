@@ -1,63 +1,44 @@
-"""Opens a pattern from whatever names it, in any format."""
+"""Opens a pattern from whatever names it: a file, a zip's member, a library name or a soup."""
 
 import os
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Protocol, cast
 
-from wlgol import watch
-from wlgol.errors import PatternError, WlgolError
+from wlgol.errors import PatternError
 from wlgol.formats import streams
 from wlgol.formats.atomic import StrPath
-from wlgol.formats.detection import detect, is_apgcode
-from wlgol.formats.ruling import Ruling, base_rule
-from wlgol.formats.source import Source, StateCheck
+from wlgol.formats.detection import is_apgcode
+from wlgol.formats.parsing import Loaded, loaded_from, parse
+from wlgol.formats.rule_resolver import RuleResolver
+from wlgol.formats.source import Source, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import Planes
-from wlgol.life.rule import LIFE, Rule
+from wlgol.life.rule import Rule
+from wlgol.life.rule_names import without_marks
+
+__all__ = ["Loaded", "check_rule", "load", "loads", "parse", "peek_rule", "read"]
 
 _RANDOM, _SOUP = "random:", "soup:"
-_PEEK_BYTES = 1 << 18
 
 
-class _Reader(Protocol):
-    def read_header(self, source: Source) -> None: ...
-    def read_cells(self, source: Source, check_state: StateCheck) -> Planes: ...
-
-
-def _reader_for(kind: str) -> _Reader:
-    """The format's module, which is imported only now because start-up time counts."""
-    module = "lif" if kind in ("life105", "life106") else kind
-    return cast(_Reader, import_module(f"wlgol.formats.{module}"))
-
-
-class Loaded(NamedTuple):
-    pattern: Pattern
-    format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
-    warnings: tuple[str, ...]
-    lossy: bool  # saving it back would drop something that the file held
-    path: Path | None
-    seeded_name: str | None = None  # of a `random:` soup whose seed was made up
-
-
-def load(source: StrPath, rule: Rule | str | None = None) -> Pattern:
-    """Open a file, `-` (standard input), a library name, an apgcode or `random:WxH[:D[:SEED]]`.
+def load(source: StrPath, rule: Rule | str | None = None, *, keep_marks: bool = False) -> Pattern:
+    """Open a file, `archive.zip/member`, `-` (standard input), a library name, an apgcode,
+    `random:WxH[:DENSITY[:SEED]]` or `soup:SEED[:SYMMETRY]`.
 
     A file's format is told from its content, and it may be gzipped. `rule` replaces the pattern's
-    own, even an unsupported one. Anything that had to be dropped is reported through `warnings`.
-    Raises `PatternError`, `RuleError` or `LimitError`.
+    own, even an unsupported one. A History or Super file opens under its base rule, unless
+    `keep_marks` is true or its marks affect its evolution. Anything that had to be dropped is
+    reported through `warnings`. Raises `PatternError`, `RuleError` or `LimitError`.
     """
-    return _warned(read(source, rule))
+    return _warned(read(source, rule, keep_marks=keep_marks))
 
 
-def loads(data: str | bytes, rule: Rule | str | None = None) -> Pattern:
+def loads(
+    data: str | bytes, rule: Rule | str | None = None, *, keep_marks: bool = False
+) -> Pattern:
     """Like `load`, but from the text or bytes of a file."""
-    return _warned(parse(data, "<string>", rule))
+    return _warned(parse(data, "<string>", rule, keep_marks=keep_marks))
 
 
 def _warned(loaded: Loaded) -> Pattern:
@@ -66,110 +47,75 @@ def _warned(loaded: Loaded) -> Pattern:
     return loaded.pattern
 
 
-def read(source: StrPath, rule: Rule | str | None = None) -> Loaded:
+def read(source: StrPath, rule: Rule | str | None = None, *, keep_marks: bool = False) -> Loaded:
     name = os.fsdecode(source)
     if not isinstance(source, str) or (os.path.exists(name) and not os.path.isdir(name)):
-        return _read_file(name, rule)
+        return _read_file(name, rule, keep_marks)
     if name == "-":
-        with _naming(Source(b"", "<stdin>")):
+        with locating_errors("<stdin>"):
             if sys.stdin is None:
                 raise PatternError("is closed")
             data = streams.read_all(sys.stdin.buffer)
-        return parse(data, "<stdin>", rule)
-    if name.startswith(_RANDOM):
-        return _random(name, rule)
-    if name.startswith(_SOUP):
-        return _apg_soup(name, rule)
+        return parse(data, "<stdin>", rule, keep_marks=keep_marks)
+    if name.startswith((_RANDOM, _SOUP)):
+        return _read_soup(name, rule)
     if is_apgcode(name) and "." not in name:
         return parse(name, name, rule)
 
     from wlgol.formats import library
 
     if name.lower() in library.names():
-        return parse(library.text_of(name.lower()), name, rule)
+        return parse(library.text_of(name.lower()), name, rule, keep_marks=True)
     if os.path.lexists(name) or (os.sep in name and "://" not in name):
-        return _read_file(name, rule)  # to have the system say what is wrong
+        return _read_file(name, rule, keep_marks)  # a zip's member, or an error from the system
     raise PatternError(f"{printable(name) or repr(name)}: {_why_not_found(name)}")
 
 
-def parse(
-    data: str | bytes, name: str, rule: Rule | str | None = None, default: Rule = LIFE
-) -> Loaded:
-    """Read the text or bytes of a file, which the messages call `name`.
+def _read_file(name: str, rule: Rule | str | None, keep_marks: bool) -> Loaded:
+    with locating_errors(name):
+        file_name, member = streams.split_member(name)
+        with open(file_name, "rb") as file:
+            data = streams.read_all(file)
+    path = Path(file_name)
+    loaded = parse(data, file_name, rule, keep_marks=keep_marks, folder=path.parent, member=member)
+    return loaded if streams.is_zip(data) else loaded._replace(path=path)
 
-    `rule` replaces the text's own, and `default` serves if there is neither.
-    """
-    check_rule(rule)
-    if isinstance(data, str):
-        data = data.encode("utf-8", "replace")
-    elif not isinstance(data, bytes):
-        data = memoryview(data).tobytes()
-    with _naming(Source(b"", name)):
-        source = Source(streams.unzipped(data), name)
-    with _naming(source):
-        kind = detect(source)
-        _reader_for(kind).read_header(source)
-        ruling = Ruling(source, rule, default)
-        source.mark = None
-        planes = _reader_for(kind).read_cells(source, ruling.check_state)
-        source.mark = None
-        with watch.subtask():
-            return _loaded(ruling.pattern_of(planes), kind, source)
+
+def _read_soup(name: str, rule: Rule | str | None) -> Loaded:
+    source, seeded_name = Source(b"", name), None
+    kind, _, recipe = name.partition(":")
+    resolver = RuleResolver(source, None if rule is None else Rule(rule))
+    with locating_errors(source):
+        if kind == "soup":
+            from wlgol.formats import apg_soup
+
+            cells = apg_soup.soup_of(recipe)
+        else:
+            from wlgol.formats import soup
+
+            source.corner = 0, 0
+            cells, seeded_recipe = soup.soup_of(recipe)
+            if seeded_recipe != recipe:
+                seeded_name = _RANDOM + seeded_recipe
+                source.add_comment(seeded_name)
+        loaded = loaded_from(source, resolver.pattern_of((cells,)), kind)
+    return loaded._replace(seeded_name=seeded_name)
 
 
 def peek_rule(path: StrPath) -> Rule:
     """The rule of a file, from its start alone. Raises why it cannot be run, if that shows."""
-    name = os.fsdecode(path)
-    with _naming(Source(b"", name)), open(name, "rb") as file:
-        source = Source(streams.unzipped(file.read(_PEEK_BYTES), _PEEK_BYTES // 2), name)
-    with _naming(source):
-        _reader_for(detect(source)).read_header(source)
-        return Ruling(source, None).rule
+    from wlgol.formats.peeking import peek
 
-
-def _read_file(name: str, rule: Rule | str | None) -> Loaded:
-    with _naming(Source(b"", name)):
-        if "\0" in name:
-            raise PatternError("is not a file's name")
-        with open(name, "rb") as file:
-            data = streams.read_all(file)
-    return parse(data, name, rule)._replace(path=Path(name))
-
-
-def _random(name: str, rule: Rule | str | None) -> Loaded:
-    from wlgol.formats.soup import soup_of
-
-    check_rule(rule)
-    source = Source(b"", name)
-    source.corner = 0, 0
-    with _naming(source):
-        cells, recipe = soup_of(name.removeprefix(_RANDOM))
-        seeded_name = None if _RANDOM + recipe == name else _RANDOM + recipe
-        if seeded_name:
-            source.add_comment(seeded_name)
-        loaded = _loaded(Ruling(source, rule).pattern_of((cells,)), "random", source)
-        return loaded._replace(seeded_name=seeded_name)
-
-
-def _apg_soup(name: str, rule: Rule | str | None) -> Loaded:
-    from wlgol.formats.apg_soup import soup_of
-
-    check_rule(rule)
-    source = Source(b"", name)
-    with _naming(source):
-        cells = soup_of(name.removeprefix(_SOUP))
-        return _loaded(Ruling(source, rule).pattern_of((cells,)), "soup", source)
-
-
-def _loaded(pattern: Pattern, kind: str, source: Source) -> Loaded:
-    notes = tuple(map(printable, source.warnings))
-    return Loaded(pattern, kind, notes, source.lossy, None)
+    summary = peek(path)[0]
+    if summary.error:
+        raise PatternError(summary.error)
+    return Rule(without_marks(summary.rule) or summary.rule)
 
 
 def check_rule(rule: Rule | str | None) -> None:
-    """Raise now if the user's rule is bad, so that the file does not take the blame."""
+    """Raise if the user's rule is bad whatever pattern it is for."""
     if rule is not None:
-        base_rule(rule)
+        Rule(rule)
 
 
 def _why_not_found(name: str) -> str:
@@ -183,14 +129,3 @@ def _why_not_found(name: str) -> str:
     close = close or [each for each in library.names() if len(name) > 2 and name.lower() in each]
     hint = f"did you mean '{close[0]}'?" if close else "see 'wlgol library'"
     return f"no such file or library pattern; {hint}"
-
-
-@contextmanager
-def _naming(source: Source) -> Iterator[None]:
-    """Put the file and the line in front of an error's cause."""
-    try:
-        yield
-    except WlgolError as error:
-        raise type(error)(printable(f"{source.where()}: {error}")) from None
-    except OSError as error:
-        raise PatternError(printable(f"{source.name}: {error.strerror or error}")) from error

@@ -4,9 +4,10 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._pen import Pen
-from wlgol.formats._runs import Runs
+from wlgol.formats._row_builder import RowBuilder
+from wlgol.formats._runs import RunDecoder
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.life import planes as layers
 from wlgol.life.pattern import Pattern, planes_of
@@ -15,17 +16,23 @@ from wlgol.life.rule import dynamics_of
 
 # A body line can start with x too, as a cell.
 HEADER_START = re.compile(r"[xX]\s*=|x\s+[0-9]+\s*,")
-_HEADER = re.compile(
-    r"x[\s=]+(-?[0-9]+)[\s,]*y[\s=]+(-?[0-9]+)[\s,;]*(?:rule[\s=]*+(.*))?", re.IGNORECASE
+_HEADER = re.compile(r"x[\s=]+(-?[0-9]+)[\s,]*y[\s=]+(-?[0-9]+)[\s,;]*+(.*)", re.IGNORECASE)
+_RULE_FIELD = re.compile(r"(?<![a-z])rules?[\s=]*+(.*)", re.IGNORECASE)
+# Fields such as `h = 0`, and remarks in brackets. None has a slash, or it could be a misspelt rule.
+_OTHER_FIELDS = r"(?:[A-Za-z]\w*+\s*+=[^,;/]*+[\s,;]*+|\([^/)]*+\))*+"
+# In a header that was folded onto one line with its cells, the word at which they start.
+_FOLDED_CELLS = (
+    r"(?<![\s=])\s++([^\s$!]*+[$!]|(?=[bo]*+[0-9])[0-9]*+[bo][0-9bo]*+(?!\S)"
+    r"|(?=[A-Xp-y]*+[0-9.])[0-9.A-Xp-y]{20,}+(?!\S))"
 )
+_EXPECTED_HEADER = "expected a header such as x = 3, y = 3, rule = B3/S23"
 _HINT_DIGITS = 400  # more than any true size has
-_PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
 
 
 def read_header(source: Source) -> None:
     for line in source.lines():
         if line[0] == "#":
-            _read_remark(source, line)
+            _read_tagged_line(source, line)
         elif HEADER_START.match(line) and source.size is None:
             _read_size_and_rule(source, line)
         else:
@@ -33,25 +40,26 @@ def read_header(source: Source) -> None:
             return
 
 
-def _read_remark(source: Source, line: str) -> None:
+def _read_tagged_line(source: Source, line: str) -> None:
     tag, text = split_tag(line)
     text = text.strip()
     if tag == "CXRLE":
         _read_extension(source, text)
-    elif tag in ("P", "R") and (corner := re.fullmatch(_PAIR, text)):
-        source.corner = limits.integer(corner[1]), limits.integer(corner[2])
+    elif tag in ("P", "R") and (corner := limits.coordinates(text)):
+        source.corner = corner
     elif tag in ("r", "R") and text:
         source.set_rule(text)
+        source.rule_may_be_remark = tag == "R"  # Golly ignores these lines
     else:
         source.add_comment(comment_in(line))
 
 
 def _read_extension(source: Source, text: str) -> None:
     if "Pos" in text:
-        corner = re.search(rf"Pos\s*=\s*{_PAIR}(?!\S)", text)
-        if corner is None:
+        position = re.search(rf"Pos\s*=\s*({limits.PAIR})(?!\S)", text)
+        if position is None:
             raise PatternError("expected a position such as Pos=-3,20")
-        source.corner = limits.integer(corner[1]), limits.integer(corner[2])
+        source.corner = limits.coordinates(position[1])
     if "Gen" in text:
         generation = re.search(r"Gen\s*=\s*([0-9][0-9,]*)(?!\S)", text)
         if generation is None:
@@ -60,23 +68,29 @@ def _read_extension(source: Source, text: str) -> None:
 
 
 def _read_size_and_rule(source: Source, line: str) -> None:
-    # A chat window can fold a pattern onto one line: the cells then start at a word with $ or !.
-    if cells := re.search(r"(?<!\S)[^\s$!]*+[$!]", line):
+    if cells := re.search(_FOLDED_CELLS, line):
         line = line[: cells.start()]
-        source.position = source.data.find(cells[0].encode(), source.mark)
+        header_end = (source.error_at or 0) + len(line.encode("utf-8", "ignore"))
+        source.position = source.data.find(cells[1].encode(), header_end)
     header = _HEADER.fullmatch(line)
     if header is None or source.position < 0:
-        raise PatternError("expected a header such as x = 3, y = 3, rule = B3/S23")
+        raise PatternError(_EXPECTED_HEADER)
+    rule = _RULE_FIELD.search(header[3])
+    other_fields = header[3][: rule.start() if rule else None]
+    if other_fields and not re.fullmatch(_OTHER_FIELDS, other_fields):
+        raise PatternError(_EXPECTED_HEADER)
     source.size = int(header[1][:_HINT_DIGITS]), int(header[2][:_HINT_DIGITS])
-    if rule := (header[3] or "").strip().rstrip(",;"):
-        source.set_rule(rule)
+    if rule and rule[1].strip(",; "):
+        if source.rule and source.rule_may_be_remark and name_before_remark(source.rule):
+            source.add_comment(source.rule)
+        source.set_rule(rule[1])
 
 
 def read_cells(source: Source, check_state: StateCheck) -> Planes:
     left, top = source.corner or (0, 0)
-    pen = Pen()
-    pen.start_at(left, top)
-    runs = Runs(pen, check_state)
+    builder = RowBuilder()
+    builder.start_at(left, top)
+    runs = RunDecoder(builder, check_state)
     runs.read(source)
     while source.data.startswith(b"#", source.position):
         _read_late_comment(source)
@@ -85,12 +99,12 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
     if source.data.startswith(b"!", source.position):
         source.position += 1
         _read_closing_text(source)
-    elif source.size and pen.row - top + 1 < source.size[1]:
-        rows = f"{pen.row - top + 1} of its {source.size[1]} rows"
+    elif source.size and builder.row - top + 1 < source.size[1]:
+        rows = f"{builder.row - top + 1} of its {source.size[1]} rows"
         source.warn(f"ends without ! after {rows}, so it may be cut short")
     elif source.data[-64:].rstrip()[-1:].isdigit():
         source.warn("ends in a count with no cell after it, so it may be cut short")
-    return pen.planes()
+    return builder.planes()
 
 
 def _read_late_comment(source: Source) -> None:

@@ -10,7 +10,7 @@ from wlgol.formats.symmetries import DIAGONAL_GROUPS, SQUARE_GROUPS, SYMMETRIES,
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 
-_CERTAIN = 1 << 32
+_FULL_DENSITY = 1 << 32
 _SEEDS = 1 << 64
 _BYTES_PER_LEAF = 56  # its 256 cells, and its share of the nodes and tables above it
 _RECIPE = r"([0-9]+)[xX×]([0-9]+)(?::([0-9]*\.?[0-9]+|[0-9]+\.)?(?::([0-9]+))?)?"
@@ -19,10 +19,10 @@ _RECIPE = r"([0-9]+)[xX×]([0-9]+)(?::([0-9]*\.?[0-9]+|[0-9]+\.)?(?::([0-9]+))?)
 def soup(width: int, height: int, density: float = 0.5, seed: int | None = None) -> Tree:
     """Random cells in a box centred on the origin. A seed always gives the same ones."""
     box = -(width // 2), -(height // 2), width, height
-    share = round(density * _CERTAIN)
+    share = round(density * _FULL_DENSITY)
     if share <= 0 or width <= 0 or height <= 0:
         return Tree()
-    if share >= _CERTAIN:
+    if share >= _FULL_DENSITY:
         return Tree.box(*box)
     require((width // 16 + 1) * (height // 16 + 1) * _BYTES_PER_LEAF, "a soup of that size")
     if seed is None:

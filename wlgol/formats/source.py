@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 from wlgol import watch
+from wlgol.errors import PatternError, WlgolError
+from wlgol.formats.rule_field import split_remark
 from wlgol.formats.text import printable
+from wlgol.life.rule import Rule
 from wlgol.store._store import require
 
 StateCheck = Callable[[int], None]  # raises if a cell cannot be in this state
@@ -20,24 +25,29 @@ _BYTES_PER_COMMENT = 100
 
 
 class Source:
-    """Bytes, a place in them, and all that has been learnt from them except the cells.
+    """Bytes, a position in them, and everything read from them so far except the cells.
 
-    Readers raise errors that give only the cause; `mark` says where it lies. The text stays as
-    bytes so that the compiled loops can run over it in place.
+    Readers raise errors that give only the cause; `error_at` says where it lies. The text stays
+    as bytes so that the compiled loops can run over it in place.
     """
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
+        self.folder: Path | None = None  # where the file lies
+        data = data.rstrip(b"\x1a")  # DOS ends a file with this
         self.data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
         self.position = 0  # of what is still to be read
-        self.mark: int | None = None  # of what is being read
+        self.error_at: int | None = None  # the offset that an error would be reported at
         self._before_line = 0
 
         self.rule: str | None = None
-        self.rule_mark: int | None = None
+        self.rule_at: int | None = None
+        self.rule_may_be_remark = False
+        self.rule_error: str | None = None  # why the file runs only if it is given another rule
+        self.states_are_ages = False  # a state that the rule lacks is a live cell
         self.generation = 0
         self.comments: list[str] = []
-        self.corner: tuple[int, int] | None = None  # of the first row, unless the text has no say
+        self.corner: tuple[int, int] | None = None  # of the first row, if the text gives one
         self.size: tuple[int, int] | None = None  # only a hint
         self.warnings: list[str] = []
         self.lossy = False  # saving the pattern would drop something that the text holds
@@ -46,7 +56,7 @@ class Source:
         """The lines from `position` on, without blank ones, indentation or trailing spaces."""
         while (start := self.past(_BLANKS)) < len(self.data):
             end = self.data.find(b"\n", start) + 1 or len(self.data)
-            self._before_line, self.mark, self.position = self.position, start, end
+            self._before_line, self.error_at, self.position = self.position, start, end
             text = str(memoryview(self.data)[start:end], "utf-8", "replace")
             if line := text.rstrip(_TRAILING).strip():
                 yield line
@@ -61,9 +71,9 @@ class Source:
         self.position = self._before_line
 
     def where(self) -> str:
-        if self.mark is None:
+        if self.error_at is None:
             return self.name
-        line = self.data.count(b"\n", 0, self.mark) + 1
+        line = self.data.count(b"\n", 0, self.error_at) + 1
         return f"{self.name}:{line}"
 
     def warn(self, message: str, lossy: bool = False) -> None:
@@ -71,10 +81,32 @@ class Source:
         self.lossy |= lossy
 
     def set_rule(self, text: str) -> None:
-        self.rule, self.rule_mark = text, self.mark
+        """Take the rule from a header's field. A remark after it is kept as a comment."""
+        self.rule, remark = split_remark(text)
+        self.rule_at, self.rule_may_be_remark = self.error_at, False
+        if remark.isdigit():
+            self.warn(f"took the rule to be {self.rule}, without the {remark[:20]} after it")
+        if remark and "=" not in remark:
+            self.add_comment(remark)
+
+    def find_rule(self, text: Rule | str) -> Rule:
+        return Rule(text)
 
     def add_comment(self, text: str) -> None:
         self.comments.append(printable(text))
         if len(self.comments) % _COMMENTS_PER_CHECK == 0:
             require(len(self.comments) * _BYTES_PER_COMMENT, "the comments")
             watch.checkpoint()
+
+
+@contextmanager
+def locating_errors(source: Source | str) -> Iterator[None]:
+    """Put the file's name, and the line if there is a Source, in front of an error's cause."""
+    try:
+        yield
+    except WlgolError as error:
+        where = source if isinstance(source, str) else source.where()
+        raise type(error)(printable(f"{where}: {error}")) from None
+    except OSError as error:
+        name = source if isinstance(source, str) else source.name
+        raise PatternError(printable(f"{name}: {error.strerror or error}")) from error

@@ -10,7 +10,7 @@ from wlgol.watch import checkpoint
 
 
 @cython.final
-cdef class Output:
+cdef class TextBuffer:
     def __cinit__(self, emit):
         self.emit = emit
         self.at = self.chunk

@@ -1,4 +1,4 @@
-"""Where the readers put their cells: a pen that writes runs along rows, as on a page.
+"""Builds bit planes from runs of cells, which the readers give from left to right, row by row.
 
 Cells gather in one word for each bit plane, and go to a Builder a word at a time. A Builder's
 coordinates are machine words, but a file's can have a thousand bits. So the plane is cut into
@@ -18,14 +18,14 @@ cdef enum:
 
 
 @cython.final
-cdef class Pen:
+cdef class RowBuilder:
     def __cinit__(self):
         self.depth = 1
         self.regions = {}
         self.left = self.top = self.exact_margin = 0
-        self.central = True
+        self.is_central = True
 
-    cdef int run(self, int64_t length, int state) except -1 nogil:
+    cdef int add_run(self, int64_t length, int state) except -1 nogil:
         cdef int plane
         while state >> self.depth:
             self.depth += 1
@@ -42,21 +42,21 @@ cdef class Pen:
         self.x += length
         if self.x > 1LL << REGION_BITS:
             with gil:
-                self.skip(0)
+                self.skip_cells(0)
         return 0
 
-    cdef int down(self, int64_t rows) except -1 nogil:
-        if self.strayed or self.y > 1LL << REGION_BITS:
+    cdef int next_row(self, int64_t rows) except -1 nogil:
+        if self.margin_is_far or self.y > 1LL << REGION_BITS:
             with gil:
-                self.descend(rows)
+                self.skip_rows(rows)
             return 0
         flush(self)
         self.x = self.margin
         self.y += rows
         return 0
 
-    cdef int dot(self, int64_t x, int64_t y) except -1 nogil:
-        if not self.central:
+    cdef int add_cell(self, int64_t x, int64_t y) except -1 nogil:
+        if not self.is_central:
             with gil:
                 move(self, 0, 0)
         return (<Builder>builder_for(self, 0)).add_bits(x, y, 1)
@@ -66,10 +66,10 @@ cdef class Pen:
         self.exact_margin = x
         move(self, x, y)
 
-    def skip(self, length):
+    def skip_cells(self, length):
         move(self, self.left + self.x + self.filled + length, self.top + self.y)
 
-    def descend(self, rows):
+    def skip_rows(self, rows):
         move(self, self.exact_margin, self.top + self.y + rows)
 
     @property
@@ -86,42 +86,42 @@ cdef class Pen:
         return tuple(planes)
 
 
-cdef int flush(Pen pen) except -1 nogil:
+cdef int flush(RowBuilder rows) except -1 nogil:
     cdef int plane
-    for plane in range(pen.depth):
-        if pen.words[plane]:
-            (<Builder>builder_for(pen, plane)).add_bits(pen.x, pen.y, pen.words[plane])
-            pen.words[plane] = 0
-    pen.x += pen.filled
-    pen.filled = 0
+    for plane in range(rows.depth):
+        if rows.words[plane]:
+            (<Builder>builder_for(rows, plane)).add_bits(rows.x, rows.y, rows.words[plane])
+            rows.words[plane] = 0
+    rows.x += rows.filled
+    rows.filled = 0
     return 0
 
 
-cdef inline void* builder_for(Pen pen, int plane) except NULL nogil:
-    if pen.builders[plane] == NULL:
-        pen.builders[plane] = find_builder(pen, plane)
-    return pen.builders[plane]
+cdef inline void* builder_for(RowBuilder rows, int plane) except NULL nogil:
+    if rows.tree_builders[plane] == NULL:
+        rows.tree_builders[plane] = find_builder(rows, plane)
+    return rows.tree_builders[plane]
 
 
-cdef void* find_builder(Pen pen, int plane) except NULL with gil:
-    key = pen.left, pen.top, plane
-    if key not in pen.regions:
-        pen.regions[key] = Builder()
-    builder = pen.regions[key]
+cdef void* find_builder(RowBuilder rows, int plane) except NULL with gil:
+    key = rows.left, rows.top, plane
+    if key not in rows.regions:
+        rows.regions[key] = Builder()
+    builder = rows.regions[key]
     return <void*>builder
 
 
-cdef int move(Pen pen, x, y) except -1:
+cdef int move(RowBuilder rows, x, y) except -1:
     cdef int plane
-    flush(pen)
-    pen.left, pen.top = region_of(limited(x)), region_of(limited(y))
-    pen.x, pen.y = x - pen.left, y - pen.top
-    pen.central = pen.left == pen.top == 0
-    pen.strayed = region_of(pen.exact_margin) != pen.left
-    if not pen.strayed:
-        pen.margin = pen.exact_margin - pen.left
-    for plane in range(MAX_PLANES):
-        pen.builders[plane] = NULL
+    flush(rows)
+    rows.left, rows.top = region_of(limited(x)), region_of(limited(y))
+    rows.x, rows.y = x - rows.left, y - rows.top
+    rows.is_central = rows.left == rows.top == 0
+    rows.margin_is_far = region_of(rows.exact_margin) != rows.left
+    if not rows.margin_is_far:
+        rows.margin = rows.exact_margin - rows.left
+    for plane in range(MAX_STATE_BITS):
+        rows.tree_builders[plane] = NULL
     return 0
 
 

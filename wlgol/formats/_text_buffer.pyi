@@ -2,5 +2,5 @@ from collections.abc import Callable
 from typing import Self, final
 
 @final
-class Output:
+class TextBuffer:
     def __new__(cls, emit: Callable[[bytes], object]) -> Self: ...

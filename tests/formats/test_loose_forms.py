@@ -1,0 +1,138 @@
+"""Older formats, typed pictures, and headers with more in them than a size and a rule."""
+
+import pytest
+
+import wlgol
+from tests.formats.test_readers import GLIDER, cells, states
+from wlgol.formats.reading import parse
+
+BODY = "bo$2bo$3o!"
+
+
+@pytest.mark.parametrize(
+    ("field", "rule"),
+    [
+        ("B3/S23 4", "B3/S23"),
+        ("B3/S23 a glider", "B3/S23"),
+        ("B36/S23 (HighLife)", "B36/S23"),
+        ("B36/S23, found in 1994", "B36/S23"),
+        ("B36/S23, h = 0, v = 0", "B36/S23"),
+        ("B36/S23,h=0", "B36/S23"),
+        ("B2/S 3", "B2/S"),
+        ("23/36 # note", "B36/S23"),
+        ("B3/S23:T30,20 a torus", "B3/S23:T30,20"),
+        ("B3/S23:T30,20, fps = 4", "B3/S23:T30,20"),
+        ("B3/S23 : T30, 20", "B3/S23:T30,20"),
+        ("B36 / S23", "B36/S23"),
+        ("23 / 36", "B36/S23"),
+        ("B 36/S 23", "B36/S23"),
+        ("B36 S23", "B36/S23"),
+        ("34 Life", "B34/S34"),
+        ("2x2", "B36/S125"),
+        ("Day & Night (symmetric)", "B3678/S34678"),
+        ("Day & Night:T30,20", "B3678/S34678:T30,20"),
+        ("HighLife, by Nathan Thompson", "B36/S23"),
+        ("HighLifeHistory marked up", "B36/S23"),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "x = 3, y = 3, rule = {}\n" + BODY,
+        "x = 3, y = 3, h = 1, v = 2, rule = {} " + BODY,
+        "#r {}\n" + BODY,
+        "#Life 1.05\n#R {}\n.*\n..*\n***",
+        "[M2]\n#R {}\n.*$..*$***$",
+    ],
+)
+def test_a_rule_ends_where_a_remark_or_a_field_starts(layout, field, rule):
+    pattern = parse(layout.format(field), "test").pattern
+    assert (pattern.rule, pattern.population) == (rule, 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"x = 3, y = 3, color = 255 0 0, fps = 10\n{BODY}",
+        f"x = 3, y = 3 (a glider)\n{BODY}",
+        f"#N Glider #C Small. x = 3, y = 3, rule = B3/S23 {BODY}",
+        "#C first\n#N Glider x=3,y=3 bo$2bo$\n3o!",
+        "x = 3, y = 3, rule = B3/S23 1b 1o $2bo$3o!",
+        f"#C not x = 1, y = 1, rule = B2/S o!\n{BODY}",
+        "x = 3, y = 3\nbz$2bx$3y!",
+        "x = 3, y = 3\r\nbo$2bo$3o\r\n\x1a",
+        "!dblife\n.O\n2.O\n3O\n\x1a",
+        ".X.\n..X\nXXX",
+        "!x marks it\n.x\n!exactly\n..x\nxxx",
+        " O\n  O\nOOO\n",
+        "\t *\n\t  *\n\t***  \n",
+        "     x\n      x\n    xxx",
+        "\xa0o\n\xa0\xa0o\nooo",
+        "#N Glider\n#A\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#R\n1 0\n2 1\n#R 1 2\n-1 0\n0 0\n#A\n2 2",
+        "#P1,0\no\n#P 0, 1\n..o\nooo",
+        "#P\n.*\n..*\n***",
+    ],
+)
+def test_a_glider(text):
+    loaded = parse(text, "test")
+    assert (list(loaded.pattern.cells()), loaded.pattern.rule) == (GLIDER, "B3/S23")
+    assert loaded.warnings == ()
+
+
+def test_digits_after_a_rule_are_reported():
+    warning = "test: took the rule to be B3/S, without the 23 after it"
+    assert parse("x = 1, y = 1, rule = B3/S 23\no!", "test").warnings == (warning,)
+
+
+def test_a_picture_with_spaces_is_not_squashed():
+    assert cells("o o\n\no  o") == [(0, 0), (2, 0), (0, 2), (3, 2)]
+
+
+def test_folded_comments_and_remarks_are_kept():
+    folded = wlgol.loads(f"#N Glider #C Small. x = 3, y = 3, rule = B36/S23 (HighLife) {BODY}")
+    assert (folded.rule, folded.comments) == ("B36/S23", ("Name: Glider", "Small.", "(HighLife)"))
+
+
+@pytest.mark.parametrize("body", [".*\n..*\n***", "#P 0 0\n.*\n..*\n***", "#A\n1 0"])
+def test_the_rule_of_an_xlife_file(body):
+    assert wlgol.loads(f"#C a\n#r 23/36\n{body}").rule == "B36/S23"
+
+
+def test_a_remark_after_r_is_a_comment():
+    loaded = parse(f"#R some remark\nx = 3, y = 3\n{BODY}", "test")
+    assert (loaded.pattern.rule, loaded.pattern.comments) == ("B3/S23", ("some remark",))
+    assert loaded.warnings == (
+        "test: took 'some remark' for a remark, since no rule has that name",
+    )
+    assert wlgol.loads(f"#R a remark\nx = 3, y = 3, rule = Life\n{BODY}").comments == ("a remark",)
+
+
+def test_mcell_ages_are_alive():
+    ages = "#MCell\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L ACI"
+    assert cells(ages) == cells(ages, "HighLife") == [(0, 0), (1, 0), (2, 0)]
+    brain = "#MCell\n#GAME Generations\n#RULE /2/3\n#L ABD"
+    assert states(wlgol.loads(brain)) == {(0, 0): 1, (1, 0): 2, (2, 0): 1}
+    assert cells(brain, "Life") == [(0, 0)]
+
+
+def test_mcells_votes():
+    assert wlgol.loads("#MCell\n#GAME Vote for life\n#RULE 56789\n#L A").rule == wlgol.Rule("Vote")
+    assert wlgol.loads("#MCell\n#GAME Vote for Life\n#RULE 46789\n#L A").rule == wlgol.Rule(
+        "Anneal"
+    )
+
+
+@pytest.mark.parametrize(
+    ("script", "warns"),
+    [
+        ("[[ ZOOM 4 ]] then PASTE it", False),
+        ("[[ PASTEMODE OR ]]", False),
+        ("[[ RLE g bo$2bo$3o! PASTET EVERY 30 PASTE g 0 0 ]]", True),
+        ("[[ ZOOM 4\n#C PASTE 2o$2o! 9 9 ]]", True),
+    ],
+)
+def test_a_script_that_adds_cells_is_reported(script, warns):
+    for text in (f"#C {script}\no!", f"o!\n#C {script}"):
+        warning = "test: ignored its LifeViewer script, whose PASTE would add cells"
+        assert parse(text, "test").warnings == (warning,) * warns

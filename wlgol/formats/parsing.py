@@ -1,0 +1,102 @@
+"""Turns the bytes of a file into a Pattern: unpacks them, detects the format, runs its reader."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple, Protocol, cast
+
+from wlgol import watch
+from wlgol.formats import streams
+from wlgol.formats.detection import detect
+from wlgol.formats.rule_resolver import RuleResolver
+from wlgol.formats.source import Source, StateCheck, locating_errors
+from wlgol.formats.text import printable
+from wlgol.life.pattern import Pattern
+from wlgol.life.planes import Planes
+from wlgol.life.rule import LIFE, Rule
+
+
+class Loaded(NamedTuple):
+    pattern: Pattern
+    format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
+    warnings: tuple[str, ...]
+    lossy: bool  # saving it back would drop something that the file held
+    path: Path | None = None  # the file, if it could be saved over: not a zip or a member
+    seeded_name: str | None = None  # of a `random:` soup whose seed was made up
+
+
+class _Reader(Protocol):
+    def read_header(self, source: Source) -> None: ...
+    def read_cells(self, source: Source, check_state: StateCheck) -> Planes: ...
+
+
+def _reader_for(kind: str) -> _Reader:
+    """The format's module, which is imported only now to keep start-up quick."""
+    module = "lif" if kind in ("life105", "life106") else kind
+    return cast(_Reader, import_module(f"wlgol.formats.{module}"))
+
+
+def parse(
+    data: str | bytes,
+    name: str,
+    rule: Rule | str | None = None,
+    default: Rule = LIFE,
+    *,
+    keep_marks: bool = False,
+    folder: Path | None = None,
+    member: str | None = None,
+) -> Loaded:
+    """Read the text or bytes of a file, which the messages call `name`.
+
+    `rule` replaces the text's own, and `default` serves if there is neither. `folder` is where the
+    file lies, to look for rule files in, and `member` picks a pattern from a zip.
+    """
+    if isinstance(data, str):
+        data = data.encode("utf-8", "replace")
+    elif not isinstance(data, bytes):
+        data = memoryview(data).tobytes()
+    source = _unpacked(data, name, member)
+    source.folder = folder
+    kind = read_header(source)
+    override = None if rule is None else source.find_rule(rule)  # its errors are not the file's
+    with locating_errors(source):
+        resolver = RuleResolver(source, override, default, keep_marks)
+        source.error_at = None
+        planes = _reader_for(kind).read_cells(source, resolver.check_state)
+        source.error_at = None
+        _warn_of_scripts(source)
+        with watch.subtask():
+            return loaded_from(source, resolver.pattern_of(planes), kind)
+
+
+def read_header(source: Source) -> str:
+    """Read all that comes before the cells, and give the name of the format."""
+    with locating_errors(source):
+        kind = detect(source)
+        _reader_for(kind).read_header(source)
+    return kind
+
+
+def loaded_from(source: Source, pattern: Pattern, kind: str) -> Loaded:
+    return Loaded(pattern, kind, tuple(map(printable, source.warnings)), source.lossy)
+
+
+def _unpacked(data: bytes, name: str, member: str | None) -> Source:
+    if not streams.is_zip(data):
+        with locating_errors(name):
+            return Source(streams.gunzipped(data), name)
+    from wlgol.formats.archive import Archive
+
+    with locating_errors(name):
+        archive = Archive(data)
+        member = archive.choose(member)
+    with locating_errors(f"{name}/{member}"):
+        return Source(streams.gunzipped(archive.read(member)), f"{name}/{member}")
+
+
+def _warn_of_scripts(source: Source) -> None:
+    """LifeViewer runs what stands between [[ and ]] in comments, which can add cells."""
+    for script in " ".join(source.comments).split("[[")[1:]:
+        if command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", script.partition("]]")[0]):
+            source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")
+            return

@@ -1,0 +1,65 @@
+"""What a file says of itself, read from its start alone, for listing many files quickly."""
+
+import os
+from typing import NamedTuple
+
+from wlgol import watch
+from wlgol.errors import WlgolError
+from wlgol.formats import streams
+from wlgol.formats.archive import Archive
+from wlgol.formats.atomic import StrPath
+from wlgol.formats.comments import Credits, credits_of
+from wlgol.formats.parsing import read_header
+from wlgol.formats.source import Source, locating_errors
+from wlgol.formats.text import printable
+from wlgol.life.rule import LIFE
+
+_PEEK_BYTES = 1 << 17
+
+
+class Summary(NamedTuple):
+    path: str  # what `read` takes: the file, or `archive.zip/member`
+    size: int  # in bytes, as the file or member is stored before any gunzip
+    credits: Credits = Credits()
+    rule: str = ""  # as the file spells it, and not looked up
+    error: str | None = None  # why it cannot be opened, if its start shows that
+
+
+def peek(path: StrPath) -> list[Summary]:
+    """One summary for a file, or one for each pattern of a zip. Failures go into `error`."""
+    name = os.fsdecode(path)
+    try:
+        with locating_errors(name), open(name, "rb") as file:
+            start = file.read(_PEEK_BYTES)
+            if not streams.is_zip(start):
+                return [_summary(name, os.fstat(file.fileno()).st_size, start)]
+            file.seek(0)
+            archive = Archive(streams.read_all(file))
+            members = archive.patterns() or [archive.choose(None)]
+    except WlgolError as error:
+        return [_failure(name, error)]
+    return [_peek_member(archive, member, f"{name}/{member}") for member in members]
+
+
+def _peek_member(archive: Archive, member: str, name: str) -> Summary:
+    watch.checkpoint()
+    try:
+        return _summary(name, archive.size_of(member), archive.read(member, _PEEK_BYTES))
+    except WlgolError as error:
+        return _failure(name, error)
+
+
+def _summary(name: str, size: int, start: bytes) -> Summary:
+    try:
+        source = Source(streams.gunzipped(start, _PEEK_BYTES // 2), name)
+        read_header(source)
+    except WlgolError as error:
+        return _failure(name, error)
+    return Summary(name, size, credits_of(source.comments), printable(source.rule or str(LIFE)))
+
+
+def _failure(name: str, error: WlgolError) -> Summary:
+    cause = str(error)
+    if cause.startswith(printable(name)):
+        cause = cause.removeprefix(printable(name)).lstrip(":0123456789 ")
+    return Summary(name, 0, error=printable(cause))
