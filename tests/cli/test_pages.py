@@ -36,7 +36,7 @@ def test_the_examples_run(page, tmp_path_factory, monkeypatch):
 @pytest.mark.parametrize("name", [None, *COMMANDS])
 def test_every_option_is_on_the_page(command, name):
     options = set(re.findall(r"--[a-z-]+", command(*filter(None, [name, "--help"])).out))
-    page = (DOCS / "commands.md").read_text()
+    page = "".join(path.read_text() for path in DOCS.glob("c*.md"))  # commands and census
     assert [option for option in options if option not in page] == []
 
 

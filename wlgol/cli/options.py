@@ -110,14 +110,16 @@ def apply_memory_limit(args: argparse.Namespace) -> None:
         set_max_memory(args.max_memory)
 
 
-def load_pattern(args: argparse.Namespace, name: str | None = None) -> "Loaded":
+def load_pattern(
+    args: argparse.Namespace, name: str | None = None, report_seed: bool = True
+) -> "Loaded":
     """Read a PATTERN, by default `args.pattern`, under the options, and print any warnings."""
     from wlgol.formats.reading import read
 
     apply_memory_limit(args)
     with progress("Reading"):
         loaded = read(args.pattern if name is None else name, args.rule, keep_marks=args.keep_marks)
-    if loaded.seeded_name:
+    if loaded.seeded_name and report_seed:
         report(f"this soup is {loaded.seeded_name}")
     warn(loaded.warnings)
     return loaded
