@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -6,7 +7,9 @@ import wlgol
 from tests.app.driver import Driver
 from wlgol.app.actions import ACTIONS
 from wlgol.app.effects import Maximise, Request, Resize
-from wlgol.view.chrome.picker import ALTERNATIVE
+from wlgol.app.storage import LibraryItem
+from wlgol.app.tab.tab import Opened
+from wlgol.view.chrome.picker import ALTERNATIVE, DELETE
 from wlgol.view.chrome.window import MINIMUM_SIZE
 from wlgol.view.theme import THEMES
 
@@ -75,6 +78,24 @@ def test_the_library_searches_opens_and_hands_out_stamps():
     user.type("glider")
     user.click(ALTERNATIVE)
     assert (user.app.tools.stamps.held.title, user.pattern) == ("Glider", wlgol.load("pulsar"))
+
+
+def test_recent_work_is_deleted_only_on_a_second_request_if_it_was_edited():
+    deleted = []
+    item = LibraryItem("", "Recent", "", partial(Opened.blank, "Life"), on_top=True)
+    recent = [
+        item._replace(title=name, delete=partial(deleted.append, name), edited=name != "seen")
+        for name in ("seen", "drawn", "kept")
+    ]
+    user = Driver(library=lambda: recent)
+    user.press("/")
+    user.hold("delete", 5)
+    user.press("delete", "down", "up", "delete")
+    assert (deleted, user.app.panels.current.is_error) == (["seen"], True)
+    user.click(DELETE)
+    assert (deleted, user.app.panels.current.choices[0].row.title) == (["seen", "drawn"], "kept")
+    user.press("down", "delete", "delete")
+    assert len(deleted) == 2
 
 
 def test_typing_in_a_panel_does_not_reach_the_canvas():

@@ -17,6 +17,8 @@ class LibraryItem(NamedTuple):
     runnable: bool = True  # if not, the detail says why
     light: bool = True  # small enough to load just for a thumbnail
     on_top: bool = False
+    delete: Callable[[], None] | None = None  # for recent work; like `load`, it runs in a job
+    edited: bool = False  # so deleting it loses work
 
 
 class Storage(Protocol):

@@ -21,10 +21,10 @@ ROW_HEIGHT = 28
 PICTURE_ROW_HEIGHT = 50
 PICTURE_SIDE = 40
 SILHOUETTE_SIDE = 36
-STAMP_BUTTON_WIDTH = 58
+BUTTON_WIDTH = 58
 
-# The spot of the highlighted row's second button.
-ALTERNATIVE = -1
+# The spots of the highlighted row's buttons.
+ALTERNATIVE, DELETE = -1, -2
 
 
 class Row(NamedTuple):
@@ -33,6 +33,7 @@ class Row(NamedTuple):
     detail: str = ""  # a second line, in a list with pictures
     picture: sprites.Silhouette | None = None
     enabled: bool = True
+    deletable: bool = False
 
 
 class Heading(NamedTuple):
@@ -80,10 +81,11 @@ def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Par
         draw = _picture_row if listing.with_pictures else _plain_row
         layers.append(Layer(left + inset, y, draw(row, lit, row_width, style)))
         spots.append(Spot(box_of(layers[-1]), index))
-        if lit and listing.with_pictures and row.enabled:
-            button = style.px(STAMP_BUTTON_WIDTH + 6)
-            box = left + inset + row_width - button, y, button, row_height
-            spots.append(Spot(box, ALTERNATIVE))
+        if lit and listing.with_pictures:
+            step = style.px(BUTTON_WIDTH + 6)
+            for place, (target, _) in enumerate(_buttons(row), 1):
+                box = left + inset + row_width - place * step, y, step, row_height
+                spots.append(Spot(box, target))
     if listing.total > len(listing.rows):
         y, length = sprites.scroll_thumb(
             listing.first, len(listing.rows), listing.total, rows_height
@@ -151,6 +153,11 @@ def _title_line(bitmap: Bitmap, row: Row, left: int, right: int, middle: int, st
     bitmap.text(left, middle, title, size, theme.text if row.enabled else theme.faint)
 
 
+def _buttons(row: Row) -> list[tuple[int, str]]:
+    """From the right."""
+    return [(ALTERNATIVE, "Stamp")] * row.enabled + [(DELETE, "Delete")] * row.deletable
+
+
 @lru_cache(maxsize=96)
 def _plain_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
     bitmap = _row_bitmap(width, ROW_HEIGHT, lit, style)
@@ -167,13 +174,13 @@ def _picture_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
     if row.picture is not None:
         bitmap.stencil(row.picture.mask, theme.cell, (inset + side // 2,) * 2)
     left, right = side + inset + style.px(10), width - style.px(8)
-    if lit and row.enabled:
-        button = style.px(STAMP_BUTTON_WIDTH)
+    for target, title in _buttons(row) if lit else ():
+        button, colour = style.px(BUTTON_WIDTH), theme.error if target == DELETE else theme.held
         box = right - button, style.px(12), button, bitmap.height - 2 * style.px(12)
-        bitmap.frame(box, theme.bar, theme.held, style.px(1), style.px(6))
-        x = right - (button + measure("Stamp", small)) // 2
-        bitmap.text(x, bitmap.height // 2, "Stamp", small, theme.held)
-        right -= button + style.px(8)
+        bitmap.frame(box, theme.bar, colour, style.px(1), style.px(6))
+        x = right - (button + measure(title, small)) // 2
+        bitmap.text(x, bitmap.height // 2, title, small, colour)
+        right -= button + style.px(6)
     _title_line(bitmap, row, left, right, style.px(16), style)
     detail = shortened(row.detail, small, right - left)
     bitmap.text(left, style.px(34), detail, small, theme.muted if row.enabled else theme.faint)
