@@ -3,6 +3,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol.app.clock import EXPONENTIAL
+from wlgol.app.tab import evolution
 from wlgol.life.pattern import planes_of
 
 GUN = wlgol.load("gosper-gun")
@@ -189,3 +190,23 @@ def test_going_back_past_an_edit_says_so(chord):
     user.drag((0, -9))
     user.press(chord)
     assert "before an edit" in user.message
+
+
+def test_ticks_computed_ahead_need_no_job_and_give_way_to_any_change(monkeypatch):
+    monkeypatch.setattr(evolution, "LOOKAHEAD_SECONDS", 10)
+    user = Driver(GUN)
+    user.press("enter")
+    for _ in range(20):
+        user.wait(0.05001)
+    user.held_jobs = []
+    user.wait(0.1)
+    assert (user.held_jobs, user.scene().planes) == ([], planes_of(GUN.advance(22)))
+    user.release_jobs()
+    user.drag((0, -9), (2, -9))
+    edited = user.pattern
+    for count in range(1, 9):
+        user.wait(0.05)
+        assert user.pattern == edited.advance(count)
+    user.press("+", "+", "+")
+    user.wait(0.02)
+    assert (user.pattern.generation, user.pattern) == (32, edited.advance(10))

@@ -67,9 +67,10 @@ class App:
 
     # What comes in
 
-    def keep_time(self, now: float) -> None:
+    def keep_time(self, now: float) -> bool:
+        """Returns whether a tick has changed the pattern."""
         self.context.set_time(now)
-        self.tabs.current.player.keep_time()
+        return self.tabs.current.player.keep_time(now)
 
     def handle(self, event: events.Event) -> None:
         panel, viewport = self.panels.current, self.tabs.current.viewport

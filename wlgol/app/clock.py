@@ -24,6 +24,7 @@ class Clock:
         self._refresh_interval = 1 / 60
         self._refresh_time: float | None = None
         self._started = 0.0
+        self.batch = 1  # ticks for each wake-up
         self._plan()
 
     def start(self, now: float) -> None:
@@ -54,22 +55,22 @@ class Clock:
             return 0
         batches = floor((now - self.deadline) / self._interval) + 1
         self.deadline += batches * self._interval
-        # Creep towards the display's phase. A jump would let a display that reports its rate
-        # wrongly drag ours along.
+        # Approach the display's phase slowly, so that a display that misreports its rate cannot
+        # change ours.
         most = TOLERANCE * self._interval
         self.deadline += max(-most, min(most, self._phase_error(self.deadline)))
         if self.rate == EXPONENTIAL:
             return 1 << floor((now - self._started) / DOUBLING_SECONDS)
-        return batches * self._batch
+        return batches * self.batch
 
     def _plan(self) -> None:
         if self.rate == EXPONENTIAL:
-            self._batch, self._interval = 1, self._refresh_interval
+            self.batch, self._interval = 1, self._refresh_interval
         else:
-            self._batch = max(1, round(self.rate * self._refresh_interval))
-            if self._batch > 16:
-                self._batch = 1 << self._batch.bit_length() - 1
-            self._interval = self._batch / self.rate
+            self.batch = max(1, round(self.rate * self._refresh_interval))
+            if self.batch > 16:
+                self.batch = 1 << self.batch.bit_length() - 1
+            self._interval = self.batch / self.rate
         whole_refreshes = round(self._interval / self._refresh_interval) * self._refresh_interval
         self._in_step = abs(whole_refreshes - self._interval) <= TOLERANCE * self._interval
         if self._in_step:

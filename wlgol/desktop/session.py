@@ -66,7 +66,7 @@ class Session:
         app, desktop = self._app, self._desktop
         now, presenter = desktop.clock(), desktop.presenter
         app.tabs.current.player.clock.follow(presenter.refresh)
-        app.keep_time(now)
+        self._frame_due |= app.keep_time(now)
         self._carry_out_effects()
         for event in events:
             # A click must find the buttons and rows that the events before it have laid out.

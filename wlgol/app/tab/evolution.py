@@ -3,13 +3,32 @@
 from math import inf
 from time import monotonic
 
-from wlgol.app.tab.state import Moment
+from wlgol.app.tab.state import Moment, State
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with, occupied
 from wlgol.watch import checkpoint, subtask
 
 # A rewind keeps moments 1, 2, 4 and so on, up to this many generations before where it lands.
 MAX_REWIND_SPACING = 1 << 12
+# A run that cannot keep up still shows where it has got to this often.
+SLICE_SECONDS = 0.05
+LOOKAHEAD_SECONDS = 0.002
+
+
+def ticked(
+    runner: Runner, state: State, count: int, further: list[int], trails: bool
+) -> list[State]:
+    """The state `count` generations on, then after as many `further` steps as are quick to do."""
+    deadline = monotonic() + LOOKAHEAD_SECONDS
+    states = [state.advanced(evolved(runner, state.now, count, trails, SLICE_SECONDS))]
+    for step in further:
+        if (seconds := deadline - monotonic()) <= 0:
+            break
+        later = evolved(runner, states[-1].now, step, trails, seconds)
+        if later.pattern.generation != states[-1].pattern.generation + step:
+            break
+        states.append(states[-1].advanced(later))
+    return states
 
 
 def evolved(

@@ -1,12 +1,14 @@
 """Time: running, stepping, going to a generation, rewinding and resetting."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from wlgol.app.clock import EXPONENTIAL, Clock
 from wlgol.app.context import Context
 from wlgol.app.jobs import Job
-from wlgol.app.tab.evolution import evolved, rewound
-from wlgol.app.tab.state import Moment, State
+from wlgol.app.tab.evolution import evolved, rewound, ticked
+from wlgol.app.tab.state import State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.life.engines.runner import Runner
 
@@ -15,9 +17,10 @@ SPEEDS = (
     *(1e3, 3e3, 1e4, 1e5, 1e6, 1e7, 1e9, 1e12, EXPONENTIAL),
 )
 
-# A run that cannot keep up still shows where it has got to this often.
-SLICE_SECONDS = 0.05
-RATE_SECONDS = 1.0
+RATE_SECONDS = 1.0  # over which the achieved rate is measured
+# After a sleep the caches are cold, and one tick costs as much as ten in a row. So a tick that is
+# quick also computes up to this many later ones, which then only have to be shown.
+MAX_LOOKAHEAD = 63
 
 
 class Player:
@@ -28,8 +31,12 @@ class Player:
         self.achieved: float | None = None  # generations a second, once measured
         self.drawing = False  # ticks during a stroke belong to its step of undo
         self._context, self._timeline, self._runner = context, timeline, runner
-        self._run = object()
+        self._run = object()  # the undo step that all ticks of one run share
         self._ticks_due = 0
+        self._last_tick: State | None = None
+        self._ahead: deque[State] = deque()  # those that follow `_last_tick`
+        self._stride_ahead = 1  # generations between them
+        self._lookahead = 0
         self._start_measuring()
 
     @property
@@ -45,7 +52,7 @@ class Player:
 
     def pause(self) -> None:
         self.clock.stop()
-        self._ticks_due, self.achieved = 0, None
+        self._forget_ticks()
         if (job := self._timeline.jobs.current) is not None and job.is_tick:
             self._timeline.jobs.cancel()
 
@@ -60,7 +67,7 @@ class Player:
         ladder = SPEEDS if direction > 0 else reversed(SPEEDS)
         rate = next((speed for speed in ladder if (speed - rate) * direction > 0), rate)
         self.clock.set_rate(rate, self._context.now)
-        self._ticks_due, self.achieved = 0, None
+        self._forget_ticks()
         self._start_measuring()
 
     def step(self) -> None:
@@ -98,40 +105,60 @@ class Player:
             "Trails mark every cell that lives from now on" if self.trails else "Trails off"
         )
 
-    def keep_time(self) -> None:
-        """Start on the ticks that have fallen due."""
-        due = self.clock.take(self._context.now)
-        if self.clock.rate != EXPONENTIAL:
+    def keep_time(self, now: float) -> bool:
+        """Do the ticks that have fallen due, or start a job for them. Says whether any are done."""
+        clock, timeline, ahead = self.clock, self._timeline, self._ahead
+        due = clock.take(now)
+        if clock.rate != EXPONENTIAL:
             self._ticks_due += due
         elif due:  # the step waits for a pattern that is slow to double its generation
-            self._ticks_due = min(due, 1 << self._timeline.state.pattern.generation.bit_length())
-        if self._ticks_due and self._timeline.jobs.current is None:
-            self._timeline.jobs.submit(self._plan_tick)
+            self._ticks_due = min(due, 1 << timeline.state.pattern.generation.bit_length())
+        if not self._ticks_due or timeline.jobs.current is not None:
+            return False
+        state = start = timeline.history.state
+        if start is self._last_tick:
+            while ahead and self._ticks_due >= self._stride_ahead:
+                state = ahead.popleft()
+                self._ticks_due -= self._stride_ahead
+                self._measured_ticks += self._stride_ahead
+            if state is not start:
+                self._commit_tick(state)
+        if self._ticks_due:
+            timeline.jobs.submit(self._plan_tick)
+        return state is not start
 
-    def _plan_tick(self) -> Job[Moment]:
-        context, timeline = self._context, self._timeline
-        runner, trails = self._runner, self.trails
-        before, count, began = timeline.state.now, self._ticks_due, context.now
+    def _plan_tick(self) -> Job[list[State]]:
+        context, runner, trails, batch = self._context, self._runner, self.trails, self.clock.batch
+        before, count, began = self._timeline.state, self._ticks_due, context.now
+        # Look further ahead each time that all was used, and not at all after an interruption.
+        undisturbed = before is self._last_tick and not self._ahead
+        self._lookahead = min(2 * self._lookahead + 1, MAX_LOOKAHEAD) if undisturbed else 0
+        further = [batch] * (self._lookahead if self.clock.rate != EXPONENTIAL else 0)
+        self._ahead.clear()
 
-        def done(after: Moment) -> None:
-            ticks = after.pattern.generation - before.pattern.generation
+        def done(states: list[State]) -> None:
+            ticks = states[0].pattern.generation - before.pattern.generation
             self._ticks_due = max(0, self._ticks_due - ticks)
             if ticks < count and ticks < self.clock.rate * (context.now - began):
                 self._ticks_due, self._fell_behind = 0, True  # the backlog would only grow
-            self._measure(ticks)
+            self._measured_ticks += ticks
+            if self._timeline.state is not before:  # the selection or the trails have changed
+                states = [self._timeline.state.advanced(states[0].now)]
             if ticks:
-                step = context.gesture if self.drawing else self._run
-                timeline.history.commit(timeline.state.advanced(after), step)
+                self._commit_tick(states[0])
+            self._ahead.extend(states[1:])
+            self._stride_ahead = batch
 
-        tick = Job(
-            "engine",
-            "Running",
-            lambda: evolved(runner, before, count, trails, SLICE_SECONDS),
-            done,
-            lambda _: self.pause(),
-        )
+        work = partial(ticked, runner, before, count, further, trails)
+        tick = Job("engine", "Running", work, done, lambda _: self.pause())
         tick.is_tick = True
         return tick
+
+    def _commit_tick(self, state: State) -> None:
+        self._timeline.history.commit(state, self._context.gesture if self.drawing else self._run)
+        self._last_tick = state
+        if self._context.now - self._measured_since >= RATE_SECONDS:
+            self._finish_measuring()
 
     def _plan_jump(self, target: Callable[[int], int], gesture: object) -> Job[State] | None:
         timeline, runner, trails = self._timeline, self._runner, self.trails
@@ -158,16 +185,17 @@ class Player:
             self._context.say("This is from before an edit; undo brings the edit back")
         timeline.history.commit(state._replace(selection=timeline.state.settled_selection), gesture)
 
+    def _forget_ticks(self) -> None:
+        self._ticks_due, self.achieved, self._last_tick = 0, None, None
+        self._ahead.clear()
+
     def _start_measuring(self) -> None:
         self._measured_since, self._measured_ticks = self._context.now, 0
         self._fell_behind = False
 
-    def _measure(self, ticks: int) -> None:
-        self._measured_ticks += ticks
-        seconds = self._context.now - self._measured_since
-        if seconds >= RATE_SECONDS:
-            rate = min(self._measured_ticks, 1 << 1000) / seconds
-            # Ticks that straddle the ends of the measurement would make a steady rate flicker.
-            steady = not self._fell_behind and rate > 0.9 * self.clock.rate
-            self.achieved = self.clock.rate if steady else rate
-            self._start_measuring()
+    def _finish_measuring(self) -> None:
+        rate = min(self._measured_ticks, 1 << 1000) / (self._context.now - self._measured_since)
+        # Ticks that straddle the ends of the measurement would make a steady rate flicker.
+        steady = not self._fell_behind and rate > 0.9 * self.clock.rate
+        self.achieved = self.clock.rate if steady else rate
+        self._start_measuring()

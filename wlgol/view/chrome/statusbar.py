@@ -1,5 +1,6 @@
 """The status bar. Its counters are readouts, so a tick repaints only the digits that changed."""
 
+from bisect import bisect
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ FIELD_GAP = 22
 WORD_GAP = 7
 DIGITS = "0123456789.e"
 NAME_WIDTHS = (240, 110)
+# From each of these, `numbers.count` needs another group of digits, or at last an exponent.
+_ROOM_LIMITS = (10**3, 10**6, 10**9, 10**12, numbers.LONGEST_EXACT)
+_ROOMS = (3, 7, 11, 15, 19, 11)
 
 
 class Status(NamedTuple):
@@ -68,7 +72,7 @@ class StatusField(NamedTuple):
 
 def room_for(number: int) -> int:
     """The characters to keep free for a number: whole groups, so that the bar seldom moves."""
-    return len(numbers.count(number)) | 3
+    return _ROOMS[bisect(_ROOM_LIMITS, number)]
 
 
 @lru_cache(maxsize=8)
