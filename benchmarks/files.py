@@ -1,6 +1,6 @@
-"""Times loading and saving RLE against bgolly, and from 10 MB to 100 MB. Prints Markdown.
+"""Times RLE against bgolly: one large file, many small ones, and 10 MB to 100 MB. Prints Markdown.
 
-    python -m benchmarks.files [--rounds N]
+    python -m benchmarks.files [--rounds N] [--small-only]
 
 Each figure is the best of interleaved rounds, each in a new process, and is processor time, so
 that the disk is left out for both programs. bgolly's time to save is its time to load and save,
@@ -21,6 +21,7 @@ from pathlib import Path
 from benchmarks.ratios import Target
 
 SOUPS = {"10 MB": "random:3630x3630:0.5:1", "100 MB": "random:11480x11480:0.5:1"}
+SMALL_FILES, SMALL_GENERATIONS = 1000, 100
 WLGOL = [sys.executable, "-m", "wlgol"]
 BGOLLY = ["bgolly", "-a", "QuickLife", "-M", "4000", "-q", "-q", "-m", "0"]
 
@@ -66,6 +67,31 @@ def one_round(files, target):
     return figures
 
 
+def compare_small_files(folder, rounds):
+    """One `wlgol run` for all the files, against a bgolly for each. The populations must agree."""
+    import wlgol
+
+    paths = [Path(folder, f"small-{seed}.rle") for seed in range(SMALL_FILES)]
+    for seed, path in enumerate(paths):
+        wlgol.save(wlgol.load(f"random:16x16:0.5:{seed}"), path)
+    ours, theirs = [], []
+    for _ in range(rounds):
+        seconds, printed = run(*WLGOL, "run", *paths, "-g", SMALL_GENERATIONS, "--json")
+        ours.append(seconds)
+        each = [run("bgolly", "-m", SMALL_GENERATIONS, "-i", SMALL_GENERATIONS, p) for p in paths]
+        theirs.append(sum(seconds for seconds, _ in each))
+        populations = [json.loads(line)["population"] for line in printed.splitlines()]
+        assert populations == [int(text.split()[-1].replace(b",", b"")) for _, text in each]
+    ratio = min(theirs) / min(ours)
+    verdict = " ".join(Target("", at_least=3).verdict(ratio).split())
+    print("| Small files | A bgolly for each | One `wlgol run` | Ratio | Target |")
+    print("|---|--:|--:|--:|---|")
+    print(
+        f"| {SMALL_FILES:,} soups of 16×16, for {SMALL_GENERATIONS} generations "
+        f"| {min(theirs) * 1e3:.0f} ms | {min(ours) * 1e3:.0f} ms | {ratio:.1f}× | {verdict} |\n"
+    )
+
+
 def print_table(best):
     best["bgolly save"] = best["bgolly convert"] - best["bgolly load"]
     against_bgolly = [
@@ -98,6 +124,7 @@ def print_table(best):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--small-only", action="store_true")
     parser.add_argument("--child", nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.child:
@@ -107,6 +134,10 @@ def main():
         # An installed wlgol has its bytecode, so let this one keep some wherever it runs.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = folder
+        run(*WLGOL, "run", "glider", "-g", 1, "--json")
+        compare_small_files(folder, args.rounds)
+        if args.small_only:
+            return
         files = {size: Path(folder, f"{size}.rle") for size in SOUPS}
         for size, path in files.items():
             run(*WLGOL, "convert", SOUPS[size], path)

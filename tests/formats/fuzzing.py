@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wlgol import LimitError, WlgolError
 from wlgol.formats.reading import parse
+from wlgol.formats.two_states import live_cells
 from wlgol.formats.writing import FORMATS, stream
 from wlgol.life.pattern import occupied
 
@@ -65,10 +66,10 @@ def mutated(data, others, random):
     return bytes(data)
 
 
-def check(data, rule=None):
+def check(data, rule=None, keep_marks=False):
     """Read the bytes, and write what they hold. Gives a rough name for what happened."""
     try:
-        loaded = parse(data, "input", rule)
+        loaded = parse(data, "input", rule, keep_marks=keep_marks)
     except WlgolError as error:
         message = str(error)
     else:
@@ -92,9 +93,10 @@ def _check_round_trips(pattern):
         except LimitError:
             assert occupied(pattern).level > 1000
             continue
-        again = parse(b"".join(chunks), "output").pattern
-        assert again.population == pattern.population
+        again = parse(b"".join(chunks), "output", keep_marks=True).pattern
+        cells = live_cells(pattern) if "states" in kind.lacks else occupied(pattern)
+        assert again.population == cells.population
         if "position" not in kind.lacks:
-            assert occupied(again) == occupied(pattern)
+            assert occupied(again) == cells
         if not kind.lacks:
             assert (again, again.generation) == (pattern, pattern.generation)

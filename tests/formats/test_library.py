@@ -22,6 +22,7 @@ def claimed(expression, entry):
 def test_the_library_is_large_and_every_kind_has_a_test():
     assert len(set(library.names())) == len(library.entries()) >= 40
     tested = {"still life", "oscillator", "spaceship", "gun", "puffer", "methuselah", "replicator"}
+    tested |= {"eater", "reflector", "conduit"}
     assert {entry.kind for entry in library.entries()} == tested
 
 
@@ -45,6 +46,58 @@ def test_still_lifes(entry):
 def test_the_eater_eats_a_glider():
     eater = library.load("eater")
     assert (eater | library.load("glider").translate(-6, -6)).advance(40) == eater
+
+
+def states(pattern, state):
+    return wlgol.Pattern.from_cells(cell for cell in pattern.cells() if pattern[cell] == state)
+
+
+def heading(glider):
+    found = wlgol.identify(glider, 4)
+    assert found.apgcode == "xq4_153"
+    return found.displacement
+
+
+@entries_of("eater")
+def test_eaters(entry):
+    eater, glider = library.load(entry.name), library.load("glider")
+    assert eater.advance() == eater
+    from_above = [
+        each.translate(x, -12) for each in (glider, glider.flip_x()) for x in range(-20, 30)
+    ]
+    eaten = [each for each in from_above if (eater | each).advance(120) == eater]
+    assert len(eaten) == claimed(r"(\d+) lanes", entry)
+
+
+@entries_of("reflector")
+def test_reflectors(entry):
+    start = library.load(entry.name)
+    period = claimed(r"period (\d+)", entry) if "period" in entry.description else 1
+    end = start.advance(480)
+    reflector, arriving, leaving = start & end, start - end, end - start
+    assert [n for n in range(1, period + 1) if reflector.advance(n) == reflector] == [period]
+    (dx, dy), (new_dx, new_dy) = heading(arriving), heading(leaving)
+    assert {0: 90, -2: 180}[dx * new_dx + dy * new_dy] == claimed(r"(\d+) degrees", entry)
+
+    def survives(gap):
+        earlier = arriving.translate(-dx * gap, -dy * gap).advance(3 * gap)
+        return ((start | earlier).advance(720) ^ reflector).population == 10
+
+    for gap in map(int, re.findall(r"every (\d+)", entry.description)):
+        assert (survives(gap - 1), survives(gap)) == (False, True)
+
+
+@entries_of("conduit")
+def test_conduits(entry):
+    start = library.load(entry.name)
+    track, signal, place = (states(start, state) for state in (1, 3, 4))
+    assert track.advance() == track
+    assert (
+        place.translate(-place.bbox[0], -place.bbox[1]) in library.load("herschel").orientations()
+    )
+    end = start.advance(claimed(r"in (\d+) generations", entry))
+    assert (track | place) <= states(end, 1) | states(end, 3)
+    assert signal.population == (5 if "glider" in entry.description else 7)
 
 
 @entries_of("oscillator")

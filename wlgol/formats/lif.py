@@ -9,7 +9,8 @@ from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats._rows import write_coordinates
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
-from wlgol.life.pattern import Pattern, occupied
+from wlgol.formats.two_states import live_cells
+from wlgol.life.pattern import Pattern
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE
 
@@ -76,7 +77,7 @@ def _read_comment(source: Source, line: str) -> None:
 
 def write(pattern: Pattern, emit: Emit) -> None:
     """Write version 1.06. Comments and a rule take the lines of 1.05, as Golly allows."""
-    cells = occupied(pattern)
+    cells = live_cells(pattern)
     if cells.population * _SHORTEST_LINE > limits.MAX_TEXT:
         raise limits.text_too_long()
     rule = "" if pattern.rule == LIFE else f"#R {pattern.rule}\n"

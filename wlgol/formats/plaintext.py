@@ -12,8 +12,9 @@ from wlgol.formats._cells import read_picture
 from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.formats.two_states import live_cells
 from wlgol.formats.typed_pictures import redraw_in_dots
-from wlgol.life.pattern import Pattern, occupied
+from wlgol.life.pattern import Pattern
 from wlgol.life.planes import Planes
 from wlgol.trees._bands import mark_states
 
@@ -49,7 +50,7 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
 
 
 def write(pattern: Pattern, emit: Emit) -> None:
-    cells = occupied(pattern)
+    cells = live_cells(pattern)
     left, top, width, height = cells.bbox or (0, 0, 1, 1)
     stride = width + 1
     if stride * height > limits.MAX_TEXT:

@@ -11,7 +11,8 @@ from wlgol.formats import lif, limits, macrocell, plaintext, rle
 from wlgol.formats.atomic import StrPath, replacing
 from wlgol.formats.source import Emit
 from wlgol.formats.text import printable
-from wlgol.life.pattern import Pattern, planes_of
+from wlgol.formats.two_states import lost_states
+from wlgol.life.pattern import Pattern
 from wlgol.life.rule import LIFE, dynamics_of
 
 _GZIP = ".gz"
@@ -71,7 +72,7 @@ def write(pattern: Pattern, path: StrPath) -> tuple[str, ...]:
     name = os.fsdecode(path)
     chosen = format_of(name)
     try:
-        with replacing(name) as file, _sink(file, name) as emit:
+        with replacing(name) as file, _emitting(file, name) as emit:
             stream(pattern, emit, chosen)
     except LimitError as error:
         raise type(error)(printable(f"{name}: {error}")) from None
@@ -133,8 +134,8 @@ def _losses(
     lost = []
     if "rule" in chosen.lacks and pattern.rule != LIFE:
         lost.append(f"the rule ({pattern.rule})")
-    if "states" in chosen.lacks and any(planes_of(pattern)[1:]):
-        lost.append("states above 1 (those cells are saved as live)")
+    if "states" in chosen.lacks and (states := lost_states(pattern)):
+        lost.append(states)
     if "position" in chosen.lacks and not serious_only:
         left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
         if left or top:
@@ -146,7 +147,7 @@ def _losses(
 
 
 @contextmanager
-def _sink(file: BinaryIO, name: str) -> Iterator[Emit]:
+def _emitting(file: BinaryIO, name: str) -> Iterator[Emit]:
     if not name.lower().endswith(_GZIP):
         yield file.write
         return
