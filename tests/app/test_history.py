@@ -106,7 +106,7 @@ def test_a_long_history_thins_from_its_oldest_end_and_keeps_the_start(monkeypatc
     user = Driver()
     for x in range(40):
         user.drag((x, 0))
-    populations = [state.pattern.population for state in user.tab.history.undoable]
+    populations = [step.state.pattern.population for step in user.tab.history.undoable]
     assert len(populations) <= 16
     assert populations[0] == 0
     assert populations[-8:] == list(range(32, 40))

@@ -1,6 +1,5 @@
 """Every way that the window can end, and what is kept."""
 
-import os
 import random
 import signal
 import subprocess
@@ -13,15 +12,16 @@ import pytest
 import wlgol
 from tests.compositors.compositor import ROOT
 from tests.window.screen import Screen
-from wlgol.desktop.recovery_file import decode
+from wlgol.desktop.recovery import recent
 
 KILLS = 50
 
 
 def recovered(sway):
-    """The patterns of all recovery files, oldest first."""
-    files = Path(sway.env["XDG_STATE_HOME"]).glob("wlgol/recovery/*.wlgol")
-    return [decode(path).state.pattern for path in sorted(files, key=os.path.getmtime)]
+    """The patterns under Recent, oldest first."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", sway.env["XDG_STATE_HOME"])
+        return [entry.load().state.pattern for entry in reversed(recent.entries())]
 
 
 @pytest.mark.parametrize(

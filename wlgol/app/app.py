@@ -17,9 +17,9 @@ from wlgol.app.panels.host import PanelHost
 from wlgol.app.pointer import Pointer
 from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
+from wlgol.app.shedding import shed_and_retry
 from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
-from wlgol.app.tab.undo import shed_history
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drags
 from wlgol.app.tools.toolbox import Toolbox
@@ -125,8 +125,8 @@ class App:
         self.panels.show(PathPrompt(request, exists))
 
     def job_failed(self, job: Job[Any], error: BaseException) -> None:
-        if isinstance(error, Exhausted) and shed_history(self.tabs.closed + self.tabs.open):
-            job.queue.retry()
+        if isinstance(error, Exhausted):
+            shed_and_retry(job, error, self.tabs)
         elif isinstance(error, Cancelled):  # only a save reports that it was stopped
             self.context.say("Not saved")
             job.queue.cancel()

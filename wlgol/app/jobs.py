@@ -77,9 +77,11 @@ class JobQueue:
         self._advance()
 
     def finish(self, result: object) -> None:
-        assert self.current is not None
-        self.current.done(result)
-        self._advance()
+        job = self.current
+        assert job is not None
+        job.done(result)
+        if self.current is job:  # `done` may have asked for a retry
+            self._advance()
 
     def fail(self, reason: str) -> None:
         job = self.current
@@ -88,6 +90,11 @@ class JobQueue:
             job.failed(reason)
         if self.current is job:  # `failed` may have cancelled it
             self._advance()
+
+    def substitute(self, job: Job[Any]) -> None:
+        """Run a job in place of one that has failed. `retry` still repeats the failed one."""
+        self.current, job.queue = job, self
+        self._launch(job)
 
     def retry(self) -> None:
         assert self._plan is not None

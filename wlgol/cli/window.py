@@ -69,7 +69,7 @@ def execute(args: argparse.Namespace) -> int:
 def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
     """What to open, which of them to show, and messages about what could not be opened."""
     from wlgol.app.tab.tab import Opened
-    from wlgol.desktop.recovery import reopen_latest
+    from wlgol.desktop.folders import recovery_folder
     from wlgol.life.rule import LIFE
 
     if args.patterns:
@@ -77,10 +77,15 @@ def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tupl
     options.apply_memory_limit(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
         return [Opened.blank(args.rule)], 0, ()
+    if not recovery_folder().is_dir():
+        return [Opened.blank(LIFE)], 0, ()
+    from wlgol.desktop.recovery.reopening import reopen_tabs
+
     with options.progress("Reopening"):
-        opened, messages = reopen_latest()
+        tabs, shown, messages = reopen_tabs()
     options.warn(messages)
-    return [opened or Opened.blank(LIFE)], 0, messages
+    tabs = tuple(opened._replace(speed=args.tps or opened.speed) for opened in tabs)
+    return tabs or [Opened.blank(LIFE)], shown, messages
 
 
 def _named_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:

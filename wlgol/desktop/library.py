@@ -1,6 +1,5 @@
 """Finds what the library lists beside our own patterns: recent work, the user's folder, Golly's."""
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,11 +8,10 @@ from wlgol.app.context import describe
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import golly_folders, pattern_folder
-from wlgol.desktop.recovery import recovery_files, set_aside
+from wlgol.desktop.recovery import recent
 from wlgol.errors import WlgolError
 from wlgol.formats.reading import peek_rule
 from wlgol.formats.text import printable
-from wlgol.view.chrome import numbers
 from wlgol.watch import checkpoint, subtask
 
 RECENT_ON_TOP = 3
@@ -28,32 +26,18 @@ def list_library(open_file: Callable[[Path], Opened]) -> list[LibraryItem]:
 
 
 def _recent() -> Iterator[LibraryItem]:
-    from wlgol.desktop.recovery_file import UnreadableError, decode, summarise
-
-    listed = 0
-    for path in recovery_files():
-        checkpoint()
-        load = partial(decode, path)
-        try:
-            status, summary = path.stat(), summarise(path)
-        except UnreadableError as reason:
-            yield LibraryItem(path.name, "Recent", set_aside(path, reason), load, runnable=False)
-            continue
-        except OSError as error:
-            yield LibraryItem(path.name, "Recent", describe(error), load, runnable=False)
-            continue
-        if summary.population or summary.generation:
-            when = time.strftime("%d %b %H:%M", time.localtime(status.st_mtime))
-            generation, population = map(numbers.count, (summary.generation, summary.population))
-            yield LibraryItem(
-                summary.name + ", edited" * summary.edited,
-                "Recent",
-                f"{when}, generation {generation}, {population} cells",
-                load,
-                light=status.st_size <= LARGEST_FOR_THUMBNAIL,
-                on_top=listed < RECENT_ON_TOP,
-            )
-            listed += 1
+    for index, entry in enumerate(recent.entries()):
+        yield LibraryItem(
+            entry.title,
+            "Recent",
+            entry.detail,
+            entry.load,
+            runnable=entry.readable,
+            light=entry.size <= LARGEST_FOR_THUMBNAIL,
+            on_top=index < RECENT_ON_TOP and not entry.undone,
+            delete=entry.delete if entry.readable else None,
+            edited=entry.edited,
+        )
 
 
 def _folder(

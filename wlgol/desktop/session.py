@@ -13,7 +13,7 @@ from wlgol.app.jobs import Job
 from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
 from wlgol.desktop.presenter import Presenter
-from wlgol.desktop.recovery import Recovery
+from wlgol.desktop.recovery.autosave import Recovery
 from wlgol.desktop.workers import EXPECTED, Workers
 from wlgol.events import Configured, Event, PointerMoved
 from wlgol.life.pattern import planes_of

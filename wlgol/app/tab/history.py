@@ -1,81 +1,88 @@
 """Undo and redo."""
 
-from wlgol.app.tab.state import State
-from wlgol.life.pattern import planes_of
-from wlgol.store import _store
-from wlgol.trees._packing import count_squares
-from wlgol.trees._tree import Tree
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from wlgol.app.tab.state import Moment, State
 
 MOST_STEPS = 4096
-# History is worth giving up only if it holds this share of the memory budget.
-HEAVY = 0.125
+
+
+@dataclass(eq=False)
+class Step:
+    """A state that undo or redo can return to. It is in memory, on disk, or both."""
+
+    state: State | None
+    stored: Callable[[], State] | None = None  # reads it back, and so may run only in a job
 
 
 class History:
     def __init__(self, state: State) -> None:
         self.state = state
-        self.undoable: list[State] = []
-        self.redoable: list[State] = []
-        self._step: object = None
+        self.current = Step(state)
+        self.undoable: list[Step] = []
+        self.redoable: list[Step] = []  # the next to be redone is last
+        self.dropped: list[Step] = []  # out of undo's reach, and waiting to be stored
+        self.branch: object = None  # where recovery stores it
+        self._gesture: object = None
 
-    def commit(self, state: State, step: object) -> None:
-        """Make a state current. Commits in a row with the same `step` are undone together."""
-        if state.now is not self.state.now:  # a change of selection alone is no step
-            if step is not self._step:
-                self._step = step
-                self.undoable.append(self.state)
-                self.redoable.clear()
+    def commit(self, state: State, gesture: object) -> None:
+        """Make a state current. Commits in a row with the same `gesture` are undone together."""
+        # A change of selection alone is no step.
+        if gesture is not self._gesture and state.now is not self.state.now:
+            self._gesture = gesture
+            self._drop(self.redoable[::-1])
+            self.redoable.clear()
+            self.undoable.append(self.current)
+            self.current = Step(state)
             if len(self.undoable) > MOST_STEPS:
                 self._thin()
         self.amend(state)
 
     def amend(self, state: State) -> None:
         """Make a state current with no step of undo."""
-        self.state = state
+        self.state = self.current.state = state
+        self.current.stored = None
 
-    def undo(self) -> bool:
-        return self._move(self.undoable, self.redoable)
+    def next_step(self, forwards: bool) -> Step | None:
+        steps = self.redoable if forwards else self.undoable
+        return steps[-1] if steps else None
 
-    def redo(self) -> bool:
-        return self._move(self.redoable, self.undoable)
+    def move(self, forwards: bool, state: State) -> None:
+        """Undo or redo. `state` is that of the next step."""
+        source, target = self.undoable, self.redoable
+        if forwards:
+            source, target = target, source
+        target.append(self.current)
+        self.current = source.pop()
+        self.state = self.current.state = state
+        self._gesture = None
 
-    def is_heavy(self) -> bool:
-        """Steps of small edits share nearly all their squares, and giving them up gains nothing."""
-        needed = _trees([self.state._replace(past=())])
-        kept = _trees([self.state, *self.undoable, *self.redoable])
-        if kept == needed:
-            return False
-        usage = _store.usage()
-        share_in_use = (count_squares(tuple(kept)) - count_squares(tuple(needed))) / (
-            usage.nodes + usage.leaves
-        )
-        return share_in_use * usage.in_use > HEAVY * usage.budget
-
-    def shed(self) -> None:
-        """Give up the older part of what is kept, to free memory."""
-        # The first to go are the generations kept for rewinding in states that are not current.
-        if any(state.past for state in self.undoable + self.redoable):
-            for states in (self.undoable, self.redoable):
-                states[:] = [state._replace(past=()) for state in states]
+    def release(self, step: Step) -> None:
+        """Free a step's memory. Unless the step is on disk, that is the end of it."""
+        if step is self.current:
             return
-        for states in (self.undoable, self.redoable):
-            del states[: (len(states) + 1) // 2]
-        past = self.state.past
-        self.state = self.state._replace(past=past[(len(past) + 1) // 2 :])
+        if step.stored is not None:
+            step.state = None
+            return
+        for steps in (self.undoable, self.redoable, self.dropped):
+            if step in steps:
+                steps.remove(step)
+
+    def forget_moments(self, step: Step, moments: Collection[Moment]) -> None:
+        """Free generations that a step keeps for rewinding."""
+        if (state := step.state) is not None:
+            unwanted = set(map(id, moments))
+            past = tuple(moment for moment in state.past if id(moment) not in unwanted)
+            step.state = state._replace(past=past)
+            if step is self.current:
+                self.state = step.state
 
     def _thin(self) -> None:
         """Merge the older half of the steps in pairs. The very first state stays."""
-        del self.undoable[1 : MOST_STEPS // 2 : 2]
+        every_other = slice(1, MOST_STEPS // 2, 2)
+        self._drop(self.undoable[every_other])
+        del self.undoable[every_other]
 
-    def _move(self, source: list[State], target: list[State]) -> bool:
-        if not source:
-            return False
-        target.append(self.state)
-        self.amend(source.pop())
-        self._step = None
-        return True
-
-
-def _trees(states: list[State]) -> set[Tree]:
-    moments = (moment for state in states for moment in (state.start, *state.past, state.now))
-    return {tree for moment in moments for tree in planes_of(moment.pattern)}
+    def _drop(self, steps: list[Step]) -> None:
+        self.dropped += (step for step in steps if step.stored is None)

@@ -31,7 +31,6 @@ class Document:
     path: Path | None = None
     version: FileVersion | None = None
     lossy: bool = False  # the file holds something that saving over it would drop
-    recovered: "tuple[Path, Pattern] | None" = None  # its recovery file, and the edit there
 
 
 class Moment(NamedTuple):
@@ -63,6 +62,12 @@ class State(NamedTuple):
     def opened(pattern: Pattern, name: str) -> "State":
         moment = Moment(pattern, pattern).counted()
         return State(Document(name, pattern, pattern.generation), moment, moment)
+
+    @staticmethod
+    def recovered(document: Document, start: Pattern, now: Moment) -> "State":
+        """Recovery stores only a step's last edit, so rewinding stops there."""
+        past = (Moment(now.edit, now.edit),) if now.edit.generation < now.pattern.generation else ()
+        return State(document, Moment(start, start), now.counted(), past)
 
     @property
     def pattern(self) -> Pattern:

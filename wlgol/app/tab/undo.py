@@ -1,24 +1,27 @@
-"""The actions that move through a tab's history, and giving history up when memory runs out."""
+"""The actions that move through a tab's history."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from wlgol.app.context import Context
+from wlgol.app.jobs import Job
+from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Tab
 
 
 def move_in_history(context: Context, tab: Tab, forwards: bool) -> None:
-    def plan() -> None:
-        if not (tab.history.redo if forwards else tab.history.undo)():
-            context.say(f"Nothing to {'redo' if forwards else 'undo'}")
+    history, verb = tab.history, "redo" if forwards else "undo"
+
+    def plan() -> Job[State] | None:
+        if (step := history.next_step(forwards)) is None:
+            context.say(f"Nothing to {verb}")
+        elif step.state is not None:
+            history.move(forwards, step.state)
+        else:
+            assert step.stored is not None
+            # As an edit, it is not cancelled by the next press of the same key.
+            label = f"{verb.capitalize()}ing"
+            return Job("edit", label, step.stored, partial(history.move, forwards))
+        return None
 
     tab.player.pause()
     tab.timeline.interrupt(plan)
-
-
-def shed_history(tabs: Sequence[Tab]) -> bool:
-    """Give up some history to free memory. Returns False if none is worth giving up."""
-    for tab in tabs:
-        if tab.history.is_heavy():
-            tab.history.shed()
-            return True
-    return False

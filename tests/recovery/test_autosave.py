@@ -1,0 +1,138 @@
+"""When work is written, and what happens when it cannot be."""
+
+import shutil
+
+from tests.compositors import wait_until
+from tests.recovery.windows import Window, full_disk, recent_patterns
+from wlgol.desktop.folders import recovery_folder
+from wlgol.desktop.recovery import writer
+from wlgol.desktop.recovery.autosave import Recovery
+from wlgol.desktop.recovery.folder import recovery_files
+from wlgol.store import _store
+
+
+def populations():
+    return [pattern.population for pattern in recent_patterns()]
+
+
+def finish_writing(user):
+    wait_until(lambda: user.turn() or not user.recovery._writing)
+
+
+def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
+    user = Window(recovery=Recovery)
+    user.drag((0, 0))
+    user.drag((5, 5))
+    finish_writing(user)
+    assert populations() == [1]
+    assert 0 < user.recovery.deadline < 1
+    user.wait(user.recovery.deadline)
+    finish_writing(user)
+    assert populations() == [2]
+    assert user.recovery.deadline is None
+    user.quit()
+
+
+def test_a_run_writes_nothing_until_it_pauses():
+    user = Window("glider")
+    user.press("enter")
+    user.wait(1)
+    user.wait(1)
+    before = {path: path.stat().st_mtime_ns for path in recovery_folder().iterdir()}
+    for x in range(5):
+        user.move((100 + x, 100))
+        user.wait(1)
+    assert {path: path.stat().st_mtime_ns for path in recovery_folder().iterdir()} == before
+    user.press("enter")
+    user.kill()
+    assert Window.reopening().pattern.generation == user.pattern.generation > 0
+
+
+def test_a_folder_that_cannot_be_written_is_reported():
+    recovery_folder().parent.mkdir(parents=True)
+    recovery_folder().write_text("a file in the way")
+    user = Window()
+    user.drag((0, 0))
+    assert "not being kept" in user.message
+    assert "not being kept" in user.recovery.close()
+
+
+def test_a_failed_write_is_tried_again_with_no_further_input():
+    user = Window("block")
+    with full_disk():
+        user.drag((9, 9))
+        user.press("ctrl+z")
+        user.drag((9, 9), (10, 9))
+        user.press("ctrl+w")
+        user.wait(5)
+        assert "not being kept" in user.message
+    user.wait(user.recovery.deadline - user.now)
+    assert (user.message, user.session.deadline) == (
+        "Your work is being kept for recovery again",
+        None,
+    )
+    assert populations() == [6, 5]
+
+
+def test_on_a_full_disk_the_window_stays_until_the_work_is_kept():
+    user = Window()
+    with full_disk():
+        user.drag((0, 0))
+        user.press("ctrl+q")
+        assert (user.is_open, "not being kept" in user.message) == (True, True)
+    user.press("ctrl+q")
+    user.quit()
+    assert (user.is_open, populations()) == (False, [1])
+
+
+def test_a_full_disk_is_no_failure_if_nothing_has_changed():
+    user = Window("glider")
+    with full_disk():
+        user.quit()
+    assert populations() == [5]
+
+
+def test_a_bug_in_one_write_does_not_stop_the_next(monkeypatch, capsys):
+    user = Window(recovery=Recovery)
+    with monkeypatch.context() as patch:
+        patch.setattr(writer.Writer, "_write_tab", lambda *_: 1 / 0)
+        user.drag((0, 0))
+        finish_writing(user)
+    assert "not being kept" in user.message
+    assert "ZeroDivisionError" in capsys.readouterr().err
+    user.wait(2)
+    finish_writing(user)
+    assert populations() == [1]
+    user.quit()
+
+
+def test_work_is_written_again_if_the_folder_is_removed():
+    user = Window("block")
+    user.drag((9, 9))
+    user.wait(2)
+    shutil.rmtree(recovery_folder())
+    user.quit()
+    assert [pattern.population for pattern in Window.reopening().undo_all()] == [5, 4]
+
+
+def test_a_journal_that_is_damaged_while_it_is_open_is_set_aside_and_written_again():
+    user = Window("block")
+    (path,) = recovery_files()
+    path.write_bytes(b"not a database" * 100)
+    user.drag((9, 9))
+    user.wait(2)
+    assert "is damaged" in user.message
+    assert path.with_name(f"{path.name}.unreadable").read_bytes() == b"not a database" * 100
+    assert populations() == [5]
+
+
+def test_work_is_kept_when_the_memory_budget_is_spent():
+    user = Window("random:1000x1000:0.5:1", cell_size=8)
+    user.drag((0, 0))
+    user.press("space")
+    _store.set_budget(1 << 16)
+    try:
+        assert user.recovery.close() is None
+    finally:
+        _store.set_budget(_store.default_budget())
+    assert Window.reopening().pattern == user.pattern

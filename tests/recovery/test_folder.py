@@ -1,0 +1,150 @@
+"""The folder stays in proportion, and Recent lists and deletes what is in it."""
+
+import re
+
+import pytest
+
+import wlgol
+from tests.recovery.windows import Window, folder_size, recent_patterns, whole
+from wlgol.desktop.folders import recovery_folder
+from wlgol.desktop.recovery import edits, pruning, recent
+from wlgol.desktop.recovery.database import reading
+from wlgol.desktop.recovery.folder import recovery_files
+
+SOUP = "random:1000x1000:0.5:1"
+
+
+def titles():
+    return [entry.title for entry in recent.entries()]
+
+
+def test_looking_and_leaving_adds_no_file():
+    Window("glider").recovery.close()
+    again = Window.reopening()
+    again.press("]")
+    again.recovery.close()
+    assert len(recovery_files()) == 1
+    assert Window.reopening().tab.viewport.cell_size == 10
+
+
+def test_looking_at_a_pattern_again_adds_no_file():
+    for name in ("pulsar", "acorn", "pulsar", "acorn"):
+        user = Window(name)
+        user.press("space")
+        user.recovery.close()
+    again = Window.reopening()
+    again.press("space")
+    again.recovery.close()
+    assert (len(recovery_files()), Window.reopening().pattern.generation) == (2, 2)
+    assert titles() == ["acorn", "pulsar"]
+    assert len(list(recovery_folder().glob("window-*.json"))) <= 2
+
+
+def test_one_more_cell_in_eight_million_adds_under_100_kb():
+    Window("random:4000x4000:0.5:1").quit()
+    before = folder_size()
+    again = Window.reopening()
+    again.tab.edit_pattern(lambda state: state.pattern | wlgol.Pattern.from_cells([(5000, 0)]))
+    again.turn()
+    again.quit()
+    assert again.pattern.population > 7_990_000
+    assert before > 2_000_000
+    assert folder_size() - before < 100_000
+    assert recent_patterns() == [again.pattern]
+
+
+@pytest.mark.parametrize("start", [Window.reopening, lambda: Window(SOUP)])
+def test_a_click_and_a_step_in_each_session_add_no_full_copies(start):
+    Window(SOUP).quit()
+    copy, shown = folder_size(), []
+    for x in range(6):
+        user = start()
+        user.tab.edit_pattern(
+            lambda state, x=x: state.pattern | wlgol.Pattern.from_cells([(2000 + x, 0)])
+        )
+        user.turn()
+        shown.append(whole(user.pattern))
+        user.press("space")
+        user.quit()
+    assert folder_size() < 3 * copy
+    reached = [Window(entry.load()).undo_all() for entry in recent.entries()]
+    assert set(shown) <= {whole(pattern) for patterns in reached for pattern in patterns}
+
+
+def test_full_copies_bound_the_rows_that_opening_reads():
+    user = Window()
+    for x in range(300):
+        user.drag((x % 50, x // 50))
+    user.quit()
+    with reading(recovery_files()[0]) as database:
+        headers = [edits.header_of(database, edit) for edit in edits.present_edits(database)]
+    assert 1 < sum(header.base is None for header in headers) < 10
+
+
+@pytest.mark.parametrize("cap", ["MOST_LOOKED_AT", "MOST_BYTES_LOOKED_AT"])
+def test_patterns_that_were_only_looked_at_are_capped_and_edited_work_is_not(cap, monkeypatch):
+    still_open, edited = Window("pulsar"), Window("block")
+    edited.drag((9, 9))
+    edited.press("ctrl+z")
+    edited.quit()
+    size = recovery_files()[0].stat().st_size
+    monkeypatch.setattr(pruning, cap, 2 if cap == "MOST_LOOKED_AT" else 2.5 * size)
+    for name in ("glider", "acorn", "beehive", "blinker"):
+        Window(name).quit()
+    assert titles() == ["blinker", "beehive", "block, edited", "pulsar"]
+    still_open.quit()
+
+
+def test_empty_tabs_leave_nothing_behind():
+    user = Window("glider")
+    for chord in ("ctrl+t", "ctrl+t", "ctrl+w", "ctrl+w"):
+        user.press(chord)
+        user.wait(2)
+    user.quit()
+    assert len(recovery_files()) == 1
+
+
+def test_recent_gives_the_date_and_the_size():
+    user = Window("glider")
+    user.press("space")
+    user.quit()
+    (entry,) = recent.entries()
+    assert re.fullmatch(r"\d\d \w+ \d\d:\d\d, \d+ kB, generation 1, 5 cells", entry.detail)
+    assert entry.size == recovery_files()[0].stat().st_size
+
+
+def test_deleting_an_entry_frees_its_space_and_spares_the_others():
+    users = Window("glider", cell_size=1), Window("glider")
+    users[0].press("ctrl+5")
+    users[1].drag((9, 9))
+    for user in users:
+        user.quit()
+    before = folder_size()
+    small, large = recent.entries()
+    large.delete()
+    assert folder_size() < before / 2
+    assert Window(small.load()).undo_all() == [users[1].pattern, wlgol.load("glider")]
+
+
+def test_deleting_the_last_entry_removes_the_file_and_its_tab():
+    user = Window("glider", "block")
+    user.drag((9, 9))
+    user.wait(2)
+    entry = next(entry for entry in recent.entries() if entry.edited)
+    with pytest.raises(wlgol.WlgolError, match="open in a tab"):
+        entry.delete()
+    user.quit()
+    entry.delete()
+    assert len(recovery_files()) == 1
+    assert [tab.pattern for tab in Window.reopening().app.tabs.open] == [wlgol.load("block")]
+
+
+def test_undone_edits_can_be_deleted_by_themselves():
+    user = Window("block")
+    user.drag((9, 9))
+    user.press("ctrl+z")
+    user.drag((9, 9), (10, 9))
+    user.quit()
+    recent.entries()[1].delete()
+    assert titles() == ["block, edited"]
+    assert [pattern.population for pattern in Window.reopening().undo_all()] == [6, 4]

@@ -1,0 +1,203 @@
+"""Decides when a window's work is written, and hands it to a thread that writes it."""
+
+import traceback
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from wlgol.app.app import App
+from wlgol.app.context import describe
+from wlgol.app.tab.history import Step
+from wlgol.app.tab.tab import Tab
+from wlgol.desktop.recovery.snapshot import (
+    HistorySnapshot,
+    Outcome,
+    StepSnapshot,
+    Stored,
+    TabSnapshot,
+    WindowSnapshot,
+)
+from wlgol.desktop.workers import EXPECTED, WorkerThread
+
+# The first change is written at once. While more follow, writes are this far apart.
+PAUSE_SECONDS = 0.4
+RETRY_SECONDS = 1.0
+
+
+class _Mark(NamedTuple):
+    """A tab at one instant, in enough detail to tell whether its journal needs another write."""
+
+    step: Step
+    edit: object
+    details: object
+
+    @staticmethod
+    def of(tab: Tab) -> "_Mark":
+        state, document = tab.state, tab.state.document
+        selection = state.selection and state.selection.box
+        saved = document.name, document.path, document.version, document.saved_generation
+        return _Mark(tab.history.current, state.now.edit, (selection, saved))
+
+
+class Recovery:
+    def __init__(self, app: App, call_on_loop: Callable[[Callable[[], None]], None]) -> None:
+        self.deadline: float | None = None  # set only while a change waits to be written
+        self._app, self._call_on_loop = app, call_on_loop
+        self._thread = WorkerThread("recovery", traceback.print_exception)
+        self._writer: Callable[[WindowSnapshot], Outcome] | None = None
+        self._close_writer: Callable[[], None] = lambda: None
+        self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
+        # Each tab that is open or has still to be written, as it was when it was last written.
+        self._marks: dict[Tab, _Mark] = {}
+        self._unchecked: set[Tab] = set()  # no write has yet found them in a journal
+        self._layout: object = None
+        self._writing: tuple[dict[Tab, _Mark], object] | None = None
+        self._not_before = 0.0
+        self._failure: str | None = None
+
+    def notice(self, now: float) -> None:
+        """Call after anything but a tick, and at the deadline."""
+        self.deadline = None
+        if self._has_work() and self._writing is None:
+            if now < self._not_before:
+                self.deadline = self._not_before
+            else:
+                self._not_before = now + PAUSE_SECONDS
+                self._submit(partial(self._write_on_thread, self._snapshot(final=False)))
+
+    def flush(self) -> str | None:
+        """Write everything and wait for it. Returns what went wrong, if that failed."""
+        if self._writing is not None:
+            self._finish(self._outcomes.get())
+        self._has_work()
+        if self._marks:
+            self._finish(self._write(self._snapshot(final=True)))
+        return self._failure
+
+    def close(self) -> str | None:
+        try:
+            return self.flush()
+        finally:
+            self._thread.close()
+            self._close_writer()
+
+    def _has_work(self) -> bool:
+        tabs = self._app.tabs.open
+        if not self._marks and len(tabs) == 1 and _is_untouched(tabs[0]):
+            return False  # an empty window must not take the place of the last real one
+        for tab in tabs:
+            if tab not in self._marks:
+                self._marks[tab] = _Mark.of(tab)
+                self._unchecked.add(tab)
+        if self._failure or self._unchecked or self._layout != self._current_layout():
+            return True
+        return any(map(self._has_changed, self._marks))
+
+    def _has_changed(self, tab: Tab) -> bool:
+        old, new = self._marks[tab], _Mark.of(tab)
+        if old.edit is not new.edit or old.details != new.details or tab.history.dropped:
+            return True
+        # Ticks are not written: they come too often, and can be computed again.
+        return (old.step is not new.step or new.step.stored is None) and not tab.player.running
+
+    def _current_layout(self) -> object:
+        tabs = self._app.tabs
+        return tabs.current, [(tab, _camera(tab), tab.player.clock.rate) for tab in tabs.open]
+
+    def _snapshot(self, final: bool) -> WindowSnapshot:
+        tabs = self._app.tabs
+        closed = [tab for tab in self._marks if tab not in tabs.open]
+        snapshots = [self._snapshot_tab(tab, True, final) for tab in tabs.open]
+        snapshots += [self._snapshot_tab(tab, False, True) for tab in closed]
+        self._writing = {tab: _Mark.of(tab) for tab in self._marks}, self._current_layout()
+        return WindowSnapshot(snapshots, tabs.open.index(tabs.current), final)
+
+    def _snapshot_tab(self, tab: Tab, is_open: bool, final: bool) -> TabSnapshot:
+        history, contents = tab.history, None
+        changed = self._has_changed(tab)
+        if (changed or final or tab in self._unchecked) and (is_open or not _is_untouched(tab)):
+            steps = *history.undoable, history.current, *reversed(history.redoable)
+            contents = HistorySnapshot(
+                copy(history.state.document),
+                [StepSnapshot(step, step.state, step.stored) for step in steps],
+                len(history.undoable),
+                [StepSnapshot(step, step.state, step.stored) for step in history.dropped],
+                changed or history.current.stored is None,
+                final,
+            )
+        view, speed = tab.viewport.saved_view, tab.player.clock.rate
+        return TabSnapshot(history, view, speed, is_open, contents)
+
+    def _submit(self, task: Callable[[], None]) -> None:
+        self._thread.submit(task)
+
+    def _write_on_thread(self, snapshot: WindowSnapshot) -> None:
+        self._outcomes.put(self._write(snapshot))
+        self._call_on_loop(self._collect)
+
+    def _write(self, snapshot: WindowSnapshot) -> Outcome:
+        try:
+            if self._writer is None:
+                from wlgol.desktop.recovery.writer import Writer  # SQLite would slow start-up
+
+                writer = Writer()
+                self._writer, self._close_writer = writer.write, writer.close
+            return self._writer(snapshot)
+        except Exception as error:
+            if not isinstance(error, EXPECTED):
+                traceback.print_exception(error)
+            return Outcome([], [], error)
+
+    def _collect(self) -> None:
+        if not self._outcomes.empty():  # `flush` may have taken it
+            self._finish(self._outcomes.get())
+
+    def _finish(self, outcome: Outcome) -> None:
+        assert self._writing is not None
+        (marks, self._layout), self._writing = self._writing, None
+        tabs = {tab.history: tab for tab in marks}
+        for snapshot, stored in outcome.written:
+            tab = tabs[snapshot.history]
+            if snapshot.contents is not None:
+                self._marks[tab] = marks[tab]
+                self._unchecked.discard(tab)
+                _mark_stored(snapshot, stored)
+            is_done = snapshot.contents is None or not self._has_changed(tab)
+            # A tab that has been closed may still be waiting for the result of an edit.
+            is_closed = tab not in self._app.tabs.open and tab.timeline.jobs.current is None
+            if is_done and is_closed and not snapshot.is_open:
+                del self._marks[tab]
+                self._unchecked.discard(tab)
+        self._report(outcome)
+
+    def _report(self, outcome: Outcome) -> None:
+        context, before = self._app.context, self._failure
+        self._failure = None
+        context.warn(tuple(outcome.messages))
+        if outcome.failure is not None:
+            self._failure = f"Your work is not being kept for recovery: {describe(outcome.failure)}"
+            self._not_before = context.now + RETRY_SECONDS
+            if self._failure != before or context.message is None:
+                context.say(self._failure, "error")
+        elif before is not None and not outcome.messages:
+            context.say("Your work is being kept for recovery again")
+
+
+def _mark_stored(tab: TabSnapshot, stored: Stored) -> None:
+    for (step, state, _), read_back in stored:
+        if step.state is state:
+            step.stored = read_back
+    written = {snapshot.step for snapshot, _ in stored}
+    dropped = tab.history.dropped
+    dropped[:] = (step for step in dropped if step not in written or step.stored is None)
+
+
+def _is_untouched(tab: Tab) -> bool:
+    return tab.is_blank and tab.history.branch is None
+
+
+def _camera(tab: Tab) -> object:
+    """None while ticks move it."""
+    return None if tab.viewport.following and tab.player.running else tab.viewport.camera
