@@ -30,7 +30,8 @@ lint: build
 bench: build .venv/has-lifelib
 	@scripts/install-packages window headless bench
 	$(BIN)/pytest --benchmark-only
-	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.peers $(if $(GIANTS),--giants $(GIANTS))
+	$(BIN)/python -m benchmarks.small
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.desktop
 

@@ -1,5 +1,6 @@
 """A frame of 96 by 96 cells at 8 px: against clear-and-redraw, and stage by stage."""
 
+import time
 from functools import cache
 from itertools import count, cycle
 
@@ -26,6 +27,14 @@ RATIOS = [
     )
     for scene, target in TARGETS.items()
 ]
+RATIOS += [
+    Ratio(
+        f"96x96 {scene}, frames 50 ms apart: clear-and-redraw / frame",
+        f"test_paced_frame[{scene}-redraw]",
+        f"test_paced_frame[{scene}-incremental]",
+    )
+    for scene in TARGETS
+]
 
 
 @cache
@@ -48,6 +57,16 @@ def stage():
 @pytest.mark.parametrize("scene", TARGETS)
 def test_frame(benchmark, stage, scene, method):
     damage = benchmark(getattr(stage, method)(series_of(scene)))
+    assert damage
+
+
+@pytest.mark.benchmark(group="frame, 96x96 cells at 8 px, 50 ms apart as in the window")
+@pytest.mark.parametrize("method", ["incremental", "redraw"])
+@pytest.mark.parametrize("scene", TARGETS)
+def test_paced_frame(benchmark, stage, scene, method):
+    """The caches go cold during the sleep, which makes a frame many times dearer."""
+    frame = getattr(stage, method)(series_of(scene))
+    damage = benchmark.pedantic(frame, setup=lambda: time.sleep(0.05), rounds=60, warmup_rounds=2)
     assert damage
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.peers import programs
 from benchmarks.peers.programs import Measurement
-from benchmarks.peers.tables import GROUPS, report
-from benchmarks.peers.workloads import WORKLOADS, Workload
+from benchmarks.peers.tables import report
+from benchmarks.peers.workloads import GROUPS, WORKLOADS, Workload
 
 
 def main() -> None:
@@ -21,11 +21,13 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help=f"groups ({groups}) or names, such as '*-soup'")
     parser.add_argument("--rounds", type=int, default=3, help="the best counts (default: 3)")
     parser.add_argument("--no-lifelib", action="store_true", help="even if it is installed")
+    parser.add_argument("--giants", type=Path, metavar="FOLDER", help="holds their .mc.gz files")
     args = parser.parse_args()
     chosen = [
         work
         for work in WORKLOADS
         if any(row == work.group or fnmatch(work.name, row) for row in args.rows or ["*"])
+        and (args.giants or work.group != "giants")
     ]
     if not chosen or args.rounds < 1:
         parser.error("nothing to run")
@@ -33,7 +35,7 @@ def main() -> None:
     lifelib = None if args.no_lifelib else programs.build_lifelib_driver()
     results: dict[Workload, dict[str, Measurement]] = {work: {} for work in chosen}
     with tempfile.TemporaryDirectory() as folder:
-        files = {work: work.write(Path(folder)) for work in chosen}
+        files = {work: work.write(Path(folder), args.giants) for work in chosen}
         for number in range(args.rounds):
             for work, best in results.items():
                 print(f"Round {number + 1} of {args.rounds}: {work.name}", file=sys.stderr)
@@ -48,26 +50,22 @@ def play_round(
 ) -> None:
     first_round = not best
     wlgol = partial(programs.run_wlgol, work, file)
-    runs: dict[str, Callable[[], Measurement]] = {"one thread": partial(wlgol, work.engine, 1)}
-    if work.group == "threads":
-        runs["two threads"] = partial(wlgol, "tiles", 2)
+    runs: dict[str, Callable[[], Measurement]] = {"one thread": partial(wlgol, "auto", 1)}
+    if work.threads_floor:
+        runs["two threads"] = partial(wlgol, "auto", 2)
     if work.group in GROUPS:
         runs["bgolly"] = partial(programs.run_bgolly, work, file)
-        runs["auto"] = partial(wlgol, "auto")
+        runs["defaults"] = partial(wlgol, "auto")
         if lifelib and work.lifelib_rule:
             runs["lifelib"] = partial(programs.run_lifelib, lifelib, work, file)
-        if work.engine == "tiles":
-            runs["tiles"] = partial(wlgol, "tiles")
     for name, run in runs.items():
         record(work, best, name, run())
-    if work.engine == "hashlife":
-        best["hashlife"] = best["one thread"]  # it has only one
 
-    # The other engine matters only if it is the better one, and might take for ever.
-    other = "tiles" if work.engine == "hashlife" else "hashlife"
-    if work.group in GROUPS and (first_round or other in best):
-        with contextlib.suppress(programs.GaveUp):
-            record(work, best, other, wlgol(other, timeout=1.5 * best["one thread"].process))
+    # An engine matters only if it is about as fast as `auto`, and might otherwise take for ever.
+    for engine in "tiles", "hashlife":
+        if work.group in GROUPS and (first_round or engine in best):
+            with contextlib.suppress(programs.GaveUp):
+                record(work, best, engine, wlgol(engine, timeout=1.5 * best["defaults"].process))
 
 
 def record(work: Workload, best: dict[str, Measurement], name: str, run: Measurement) -> None:
@@ -80,6 +78,7 @@ def record(work: Workload, best: dict[str, Measurement], name: str, run: Measure
         min(run.process, before.process),
         min(run.megabytes, before.megabytes),
         run.population,
+        min(run.cpu, before.cpu),
     )
 
 

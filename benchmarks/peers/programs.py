@@ -13,7 +13,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.peers.workloads import WORKLOADS, Workload
+from benchmarks.peers.workloads import GOLLY, WORKLOADS, Workload
 
 HERE = Path(__file__).parent
 LIFELIB_MODULUS = 1_000_000_007  # its HashLife counts cells modulo this
@@ -25,6 +25,7 @@ class Measurement:
     process: float  # seconds from start to exit
     megabytes: float  # peak resident memory
     population: int
+    cpu: float  # seconds of all threads, for what `engine` covers
 
 
 class GaveUp(Exception):
@@ -49,8 +50,8 @@ def execute(command: list[object], timeout: float | None = None) -> tuple[str, f
 
 def run_driver(command: list[object], timeout: float | None = None) -> Measurement:
     output, seconds, megabytes = execute(command, timeout)
-    engine, population = output.split()[-2:]
-    return Measurement(float(engine), seconds, megabytes, int(population))
+    engine, population, *cpu = output.splitlines()[-1].split()
+    return Measurement(float(engine), seconds, megabytes, int(population), float(*cpu or [engine]))
 
 
 def run_wlgol(
@@ -62,20 +63,19 @@ def run_wlgol(
 
 
 def run_bgolly(work: Workload, file: Path) -> Measurement:
-    algorithm, step = "HashLife" if work.engine == "hashlife" else "QuickLife", work.generations
-    if work.rule.count("/") == 2:
-        algorithm, step = "Generations", 16  # its best step on a soup
-    options = ["-a", algorithm, "-M", 4000, "-b", "-m", work.generations, "-i", step]
+    options = ["-a", work.algorithm, "-s", f"{GOLLY}/Rules/", "-M", 4000, "-b"]
+    options += ["-m", work.generations, "-i", work.bgolly_step or work.generations]
     output, seconds, megabytes = execute(["bgolly", *options, file])
     # Two timed lines for each step: the generation reached, and then its population.
     steps = re.findall(r"^(\S+) [\d,]+\n(\S+) pop ([\d,]+)$", output, re.MULTILINE)
     reached, counted, populations = zip(*steps, strict=True)
     engine = sum(map(float, reached[1:])) - sum(map(float, counted[:-1]))
-    return Measurement(engine, seconds, megabytes, int(populations[-1].replace(",", "")))
+    return Measurement(engine, seconds, megabytes, int(populations[-1].replace(",", "")), engine)
 
 
 def run_lifelib(driver: Path, work: Workload, file: Path) -> Measurement:
-    return run_driver([driver, work.engine, work.lifelib_rule, file, work.generations])
+    engine = "hashlife" if work.algorithm == "HashLife" else "tiles"
+    return run_driver([driver, engine, work.lifelib_rule, file, work.generations])
 
 
 def build_lifelib_driver() -> Path | None:

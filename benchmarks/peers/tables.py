@@ -2,36 +2,30 @@
 
 import resource
 from collections.abc import Iterable, Iterator
+from math import inf
 from statistics import geometric_mean
 
 from benchmarks.peers.programs import Measurement
-from benchmarks.peers.workloads import (
-    AUTO_CEILING,
-    MEAN_FLOORS,
-    TORUS_CEILING,
-    TWO_THREADS_FLOOR,
-    Workload,
-)
+from benchmarks.peers.workloads import AUTO_CEILING, AUTO_SECONDS, GROUPS, TORUS_CEILING, Workload
 
 # For each workload, the best of each run that finished: "bgolly", "lifelib", and wlgol's
-# "one thread", "two threads", "tiles", "hashlife" and "auto".
+# "defaults", "one thread", "two threads", "tiles" and "hashlife".
 Results = dict[Workload, dict[str, Measurement]]
-
-GROUPS = {
-    "tiles": "Soups and Lidka",
-    "hashlife": "Five HashLife patterns",
-    "others": "The other patterns of Golly's HashLife folder",
-}
 
 
 def report(results: Results) -> Iterator[str]:
+    groups = {
+        name: rows
+        for name in GROUPS
+        if (rows := {work: runs for work, runs in results.items() if work.group == name})
+    }
+    for name, rows in groups.items():
+        yield from table(f"{GROUPS[name].title}: engine time", engine_rows(rows))
     compared = {work: runs for work, runs in results.items() if work.group in GROUPS}
-    for group, title in GROUPS.items():
-        rows = {work: runs for work, runs in results.items() if work.group == group}
-        yield from table(f"{title}: engine time", engine_rows(group, rows))
     yield from table("Whole process: time and peak memory", process_rows(compared))
     yield from table("The automatic choice of engine", auto_rows(compared))
     yield from table("Threads and bounded grids", own_rows(results))
+    yield from table("Summary: leads with the defaults", summary_rows(groups))
 
 
 def table(title: str, rows: Iterable[list[str]]) -> Iterator[str]:
@@ -43,32 +37,46 @@ def table(title: str, rows: Iterable[list[str]]) -> Iterator[str]:
         yield ""
 
 
-def default_run(work: Workload, runs: dict[str, Measurement]) -> Measurement:
-    return runs["tiles" if work.tiles_only else "auto"]
+def lead_over(peer: str, runs: dict[str, Measurement], ours: str = "defaults") -> float:
+    return runs[peer].engine / runs[ours].engine
 
 
-def engine_rows(group: str, results: Results) -> Iterator[list[str]]:
+def engine_rows(results: Results) -> Iterator[list[str]]:
     yield [
-        *("Workload", "Generations", "bgolly", "wlgol, one thread", "Lead"),
-        *("lifelib", "wlgol, defaults", "Lead"),
+        *("Workload", "Generations", "bgolly", "wlgol", "CPU", "MB", "Lead"),
+        *("On one thread", "Over lifelib"),
     ]
-    leads: tuple[list[float], list[float]] = [], []
     for work, runs in results.items():
-        row = [work.name, generations(work.generations)]
-        pairs = [
-            (runs["bgolly"], runs["one thread"]),
-            (runs.get("lifelib"), default_run(work, runs)),
+        ours, floors = runs["defaults"], (1, work.floor)
+        floor, single_floor = floors if GROUPS[work.group].on_one_thread else floors[::-1]
+        yield [
+            *(work.name, generations(work.generations), engine_time(runs["bgolly"])),
+            *(engine_time(ours), milliseconds(ours.cpu), megabytes(ours)),
+            lead(lead_over("bgolly", runs), floor),
+            lead(lead_over("bgolly", runs, "one thread"), single_floor),
+            lead(lead_over("lifelib", runs)) if "lifelib" in runs else "",
         ]
-        for (peer, ours), floor, ratios in zip(pairs, work.floors or (1, 1), leads, strict=True):
-            if peer:
-                ratios.append(peer.engine / ours.engine)
-            row += [engine_time(peer), engine_time(ours), lead(ratios[-1], floor) if peer else ""]
-        yield row
-    if group in MEAN_FLOORS and len(results) > 1:
-        row = ["Geometric mean", ""]
-        for ratios, mean_floor in zip(leads, MEAN_FLOORS[group], strict=True):
-            row += ["", "", lead(geometric_mean(ratios), mean_floor or 1) if ratios else ""]
-        yield row
+
+
+def summary_rows(groups: dict[str, Results]) -> Iterator[list[str]]:
+    """Geometric means, with the best and the worst row."""
+    yield ["Group", "Over bgolly", "Best", "Worst", "On one thread", "Over lifelib", "Memory"]
+    for name, results in groups.items():
+        group, rows = GROUPS[name], results.values()
+        floors = 1, group.mean_floor or 1
+        floor, single_floor = floors if group.on_one_thread else floors[::-1]
+        leads = {work.name: lead_over("bgolly", runs) for work, runs in results.items()}
+        single = geometric_mean(lead_over("bgolly", runs, "one thread") for runs in rows)
+        lifelib = [lead_over("lifelib", runs) for runs in rows if "lifelib" in runs]
+        memory = geometric_mean(r["defaults"].megabytes / r["bgolly"].megabytes for r in rows)
+        extremes = max(leads, key=leads.get), min(leads, key=leads.get)
+        yield [
+            *(group.title, lead(geometric_mean(leads.values()), floor)),
+            *(f"{lead(leads[row])} {row}" for row in extremes),
+            lead(single, single_floor),
+            lead(geometric_mean(lifelib)) if lifelib else "",
+            cost(memory, 1 if group.no_more_memory else inf),
+        ]
 
 
 def process_rows(results: Results) -> Iterator[list[str]]:
@@ -77,7 +85,7 @@ def process_rows(results: Results) -> Iterator[list[str]]:
         *("wlgol MB", "bgolly MB", "lifelib MB"),
     ]
     for work, runs in results.items():
-        ours, peers = default_run(work, runs), [runs["bgolly"], runs.get("lifelib")]
+        ours, peers = runs["defaults"], [runs["bgolly"], runs.get("lifelib")]
         row = [work.name, milliseconds(ours.process)]
         for peer in peers:
             row += (
@@ -85,28 +93,27 @@ def process_rows(results: Results) -> Iterator[list[str]]:
                 if peer
                 else [""] * 2
             )
-        row += [megabytes(run) if run else "" for run in [ours, *peers]]
-        if work.group == "hashlife" and ours.megabytes > runs["bgolly"].megabytes:
-            row[-3] = f"**{row[-3]}, more than bgolly**"
-        yield row
+        yield row + [megabytes(run) if run else "" for run in [ours, *peers]]
 
 
 def auto_rows(results: Results) -> Iterator[list[str]]:
     yield ["Workload", "tiles", "hashlife", "auto", "auto / better"]
     for work, runs in results.items():
-        engines = [runs.get("tiles"), runs.get("hashlife")]
-        better = min(run.engine for run in engines if run)
-        times = [engine_time(run) or "slower or unable" for run in [*engines, runs["auto"]]]
-        yield [work.name, *times, cost(runs["auto"].engine / better, AUTO_CEILING)]
+        engines, auto = [runs.get("tiles"), runs.get("hashlife")], runs["defaults"]
+        better = min((run.engine for run in engines if run), default=auto.engine)
+        times = [engine_time(run) or "slower or unable" for run in [*engines, auto]]
+        ceiling = AUTO_CEILING if auto.engine > AUTO_SECONDS else inf
+        yield [work.name, *times, cost(auto.engine / better, ceiling)]
 
 
 def own_rows(results: Results) -> Iterator[list[str]]:
     yield ["Comparison", "First", "Second", "Ratio"]
+    for work, runs in results.items():
+        if work.threads_floor:
+            one, two = runs["one thread"], runs["two threads"]
+            ratio = lead(one.engine / two.engine, work.threads_floor)
+            yield [f"{work.name}: one thread, two", engine_time(one), engine_time(two), ratio]
     named = {work.name: runs for work, runs in results.items()}
-    if "large-soup" in named:
-        one, two = named["large-soup"]["one thread"], named["large-soup"]["two threads"]
-        ratio = lead(one.engine / two.engine, TWO_THREADS_FLOOR)
-        yield ["4096² soup: one thread, two threads", engine_time(one), engine_time(two), ratio]
     if "torus" in named and "plane" in named:
         torus, plane = named["torus"]["one thread"], named["plane"]["one thread"]
         ratio = cost(torus.engine / plane.engine, TORUS_CEILING)

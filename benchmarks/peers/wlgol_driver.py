@@ -1,18 +1,20 @@
-"""Runs one pattern on wlgol, and prints the engine's seconds and the population."""
+"""Runs one pattern on wlgol, and prints the engine's seconds, the population and the CPU time."""
 
 import sys
 import time
 
 import wlgol
-import wlgol.life.engines.runner  # now, since importing belongs to the time of the process
 
 
 def main(engine: str, threads: str, file: str, generations: str) -> None:
-    pattern = wlgol.load(file)
-    wlgol.loads("3o!").advance(1)  # imports the engines, which is start-up and not engine time
-    start = time.perf_counter()
+    pattern = wlgol.load(file, keep_marks=True)
+    # This imports the engines, which is start-up and not engine time.
+    wlgol.loads("3o!").advance(1)
+    wlgol.loads("3o!").advance(1, engine="hashlife")
+    start, cpu = time.perf_counter(), time.process_time()
     after = pattern.advance(int(generations), engine=engine, threads=int(threads) or None)
-    print(time.perf_counter() - start, after.population)
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    print(seconds, after.population, cpu)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 import wlgol
 from tests.engines.helpers import CONWAY, advanced, square_soup
 from wlgol import watch
-from wlgol.life.engines.engines import Jumps, Tiles
+from wlgol.life.engines.auto import AutoEngine
 from wlgol.life.engines.runner import ENGINES, Runner
 from wlgol.life.pattern import advance_with
 from wlgol.life.rule import Rule, dynamics_of
@@ -22,18 +22,15 @@ def work(monkeypatch):
     """Records each engine that does some generations, and how many."""
     log = []
 
-    def spy(engine):
-        run = engine.run
+    run = AutoEngine.run
 
-        def recorded(self, *arguments):
-            if done := run(self, *arguments):
-                log.append((engine, done))
-            return done
+    def recorded(self, *arguments):
+        engine = "hashlife" if self._active is self._hashlife else "tiles"
+        if done := run(self, *arguments):
+            log.append((engine, done))
+        return done
 
-        monkeypatch.setattr(engine, "run", recorded)
-
-    spy(Tiles)
-    spy(Jumps)
+    monkeypatch.setattr(AutoEngine, "run", recorded)
     return log
 
 
@@ -47,18 +44,18 @@ def tiled(tree, spacing, doublings):
 def test_a_soup_starts_on_tiles_and_its_ash_jumps(work):
     planes = square_soup(200)
     later = advanced("auto", planes, 2**40)
-    assert (work[0][0], work[-1][0]) == (Tiles, Jumps)
+    assert (work[0][0], work[-1][0]) == ("tiles", "hashlife")
     assert later == advanced("hashlife", planes, 2**40)
 
 
 def test_tiles_take_over_when_the_pattern_that_hashlife_led_on_is_replaced(work):
     runner = Runner()
     runner.advance(CONWAY, (GLIDER,), 0, 2**40)
-    assert work[-1][0] is Jumps
+    assert work[-1][0] == "hashlife"
     planes = square_soup(300)
     for generation in range(100):
         planes, _ = runner.advance(CONWAY, planes, generation, 1)
-    assert work[-1][0] is Tiles
+    assert work[-1][0] == "tiles"
     assert planes == advanced("tiles", square_soup(300), 100)
 
 

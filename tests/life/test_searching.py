@@ -137,3 +137,19 @@ def test_subsets_and_arrays():
 def test_a_notebook_shows_each_state_in_its_own_colour():
     picture = Image.open(io.BytesIO(Pattern.from_numpy([[1, 2, 3]], "/2/4")._repr_png_()))
     assert len(picture.getcolors()) == 4
+
+
+@pytest.mark.parametrize("rule", ["Life", "/2/3:T20,20", "B03/S23", "LifeHistory"])
+@pytest.mark.parametrize(("generations", "step"), [(0, 1), (40, 1), (41, 7), (700, 300)])
+def test_populations_are_those_of_each_step(rule, generations, step):
+    pattern = wlgol.load("r-pentomino").with_rule(rule).advance(1)
+    expected = [pattern.advance(count).population for count in range(0, generations + 1, step)]
+    assert pattern.populations(generations, step=step) == expected
+
+
+def test_populations_of_what_tiles_cannot_hold_and_bad_counts():
+    assert (GLIDER | GLIDER.translate(2**200, 0)).populations(3) == [10] * 4
+    with pytest.raises(ValueError, match="step"):
+        GLIDER.populations(3, 0)
+    with pytest.raises(wlgol.LimitError):
+        GLIDER.populations(2**100)

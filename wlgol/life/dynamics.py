@@ -47,6 +47,9 @@ class TileStepper(Protocol):
     def run(self, count: int, seconds: float) -> int:
         """Do from 1 to `count` generations, in about `seconds` at most, and say how many."""
 
+    def populations(self, count: int, step: int) -> list[int]:
+        """Take `count` steps of `step` generations, and list the population after each."""
+
     def planes(self) -> Planes: ...
 
 

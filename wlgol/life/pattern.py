@@ -29,6 +29,11 @@ if TYPE_CHECKING:
 Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
 
 
+# Search scripts take many small steps, each quicker than making an engine. A runner in use is not
+# in here, so threads never share one.
+_idle_runners: dict[tuple[str, int | None], Runner] = {}
+
+
 @final
 class Pattern:
     """Cells under a rule at some generation. x grows to the right and y grows down.
@@ -115,12 +120,25 @@ class Pattern:
         threads: int | None = None,
     ) -> Pattern:
         """The pattern that many generations later. Every engine gives the same cells."""
-        from wlgol.life.engines.runner import Runner
-
-        generations = index(generations)
-        if generations < 0:
+        if (generations := index(generations)) < 0:
             raise ValueError("a pattern cannot be advanced backwards")
-        return advance_with(Runner(engine, threads), self, generations)
+        runner = _idle_runners.pop((engine, threads), None) or _new_runner(engine, threads)
+        later = advance_with(runner, self, generations)
+        if runner.holds_little:
+            _idle_runners[engine, threads] = runner
+        return later
+
+    def populations(self, generations: int, step: int = 1) -> list[int]:
+        """The population now, and after each `step` of so many generations."""
+        generations, step = index(generations), index(step)
+        if generations < 0 or step < 1:
+            raise ValueError("a series needs generations from 0 up, and a step from 1 up")
+        _check_generation(self._generation + generations)
+        runner, dynamics = _new_runner("auto", None), dynamics_of(self._rule)
+        series = runner.populations(
+            dynamics, self._planes, self._generation, generations // step, step
+        )
+        return [self.population, *series]
 
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, but for those in a state that it lacks."""
@@ -328,6 +346,12 @@ def advance_with(
     _check_generation(generation + count)
     planes, done = runner.advance(dynamics_of(rule), pattern._planes, generation, count, within)
     return _new(planes, rule, generation + done, pattern._comments)
+
+
+def _new_runner(engine: str, threads: int | None) -> Runner:
+    from wlgol.life.engines.runner import Runner  # reading and converting need no engine
+
+    return Runner(engine, threads)
 
 
 def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...]) -> Pattern:

@@ -1,71 +1,16 @@
-"""The two engines behind one interface, each measuring its own progress.
-
-Pace is in CPU time, so that a busy machine, or a wait for another thread, misleads nobody.
-"""
+"""The engine that jumps, by HashLife."""
 
 from math import inf
-from time import monotonic, thread_time
-from typing import Protocol
+from time import monotonic
 
-from wlgol.life.dynamics import Dynamics, HashLifeStepper
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import HashLifeStepper, Planes
+from wlgol.life.engines.interface import Clock, as_float
 from wlgol.store._store import Exhausted
 
 SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
 
 
-class Engine(Protocol):
-    def load(self, planes: Planes, generation: int) -> None:
-        """Start from here. It costs nothing if this is where the engine is."""
-
-    def run(self, count: int, seconds: float, interactive: bool) -> int:
-        """Do as many of `count` generations as suits, in about `seconds` at most; maybe none.
-
-        `interactive` says that someone is watching, and would rather see steady progress than have
-        the last generation soonest.
-        """
-
-    def underway(self) -> int:
-        """A guess at how many generations the current call of `run` has done."""
-
-    def planes(self) -> Planes: ...
-
-
-def as_float(count: int) -> float:
-    """A count of generations or tiles, cut down to what a float holds with room to spare."""
-    return float(min(count, 1 << 900))
-
-
-class Tiles:
-    """Steps generation by generation. Runs every rule."""
-
-    SLICE_SECONDS = 0.05  # between reports of progress
-
-    def __init__(self, dynamics: Dynamics, threads: int) -> None:
-        self.pace = 0.0  # seconds a generation, lately
-        self._engine = dynamics.tile_stepper(threads)
-
-    @property
-    def count(self) -> int:
-        return self._engine.tile_count
-
-    def load(self, planes: Planes, generation: int) -> None:
-        self._engine.load(planes, generation)
-
-    def run(self, count: int, seconds: float, interactive: bool) -> int:
-        start = thread_time()
-        done = self._engine.run(count, min(seconds, self.SLICE_SECONDS))
-        self.pace = (thread_time() - start) / as_float(done)
-        return done
-
-    def underway(self) -> int:
-        return 0
-
-    def planes(self) -> Planes:
-        return self._engine.planes()
-
-
-class Jumps:
+class HashLifeEngine:
     """Drives HashLife in strides that grow, so that there is always a recent generation to show.
 
     A stride is a power of two, and steps end on its multiples. A long step then meets the same
@@ -77,9 +22,9 @@ class Jumps:
     PATIENCE_SECONDS = 0.2  # for a leap, and for any step while someone is watching
     HOPELESS_STEPS = 1 << 16  # so many would be needed that memory is as good as spent
 
-    def __init__(self, stepper: HashLifeStepper) -> None:
+    def __init__(self, stepper: HashLifeStepper, clock: Clock) -> None:
         self.pace = 0.0  # seconds a generation, lately
-        self._hashlife = stepper
+        self._stepper, self._clock = stepper, clock
         self._planes: Planes = ()
         self._generation = 0
         self._stride = self._proven_stride = SHORTEST_JUMP
@@ -95,9 +40,13 @@ class Jumps:
             self._proven_stride = SHORTEST_JUMP
         self._planes, self._generation = planes, generation
 
+    def next_step(self, count: int) -> int:
+        """The generations that `run` will attempt."""
+        return count if count <= self._stride else self._stride - self._generation % self._stride
+
     def run(self, count: int, seconds: float, interactive: bool) -> int:
-        stride = self._stride
-        step = self._step = count if count <= stride else stride - self._generation % stride
+        stride, step = self._stride, self.next_step(count)
+        self._step = step
         patient = step <= (SHORTEST_JUMP if interactive else 2 * self._proven_stride)
         if not patient:
             seconds = min(seconds, self.PATIENCE_SECONDS)
@@ -105,16 +54,16 @@ class Jumps:
             # When memory is short, each attempt may lose the last one's results, and never end.
             seconds = max(seconds, self._spent)
         deadline = monotonic() + seconds
-        self._began = thread_time() - self._spent
+        self._began = self._clock() - self._spent
         try:
-            planes = self._hashlife.advance(self._planes, self._generation, step, deadline)
+            planes = self._stepper.advance(self._planes, self._generation, step, deadline)
         except Exhausted:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
             if step == 1 or (patient and not interactive and count > step * self.HOPELESS_STEPS):
                 raise
             self._shorten(min(step // 16 or 1, self._proven_stride))
             return 0
-        spent = thread_time() - self._began
+        spent = self._clock() - self._began
         if planes is None:
             self._spent = spent
             self.pace = max(self.pace, spent / as_float(step))
@@ -134,7 +83,7 @@ class Jumps:
 
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
-        elapsed = thread_time() - self._began
+        elapsed = self._clock() - self._began
         step = min(self._step, 4 * self._proven_stride)  # a leap may well be given up
         return step * int(1000 * elapsed / (elapsed + self._last_duration + 1e-6)) // 1000
 
