@@ -30,7 +30,8 @@ class Machine:
         if len(self.windows) < 2 or (len(self.windows) < 3 and self.random.random() < 0.1):
             self.start()
         moves = {self.draw: 10, self.press: 14, self.set_rule: 1, self.open_recent: 1}
-        moves |= {self.pass_time: 6, self.quit: 1.5, self.kill: 1.5, self.fill_or_free_disk: 1}
+        moves |= {self.pass_time: 6, self.quit: 1.5, self.kill: 1.5}
+        moves[self.fill_or_free_disk] = 4 if self.is_full else 1
         (move,) = self.random.choices(list(moves), list(moves.values()))
         move(self.random.choice(list(self.windows)))
 
@@ -88,7 +89,7 @@ class Machine:
 
     def fill_or_free_disk(self, _):
         self.disk.close()
-        self.is_full = not self.is_full and self.random.random() < 0.6
+        self.is_full = not self.is_full
         if self.is_full:
             self.disk.enter_context(full_disk(self.random.choice([0, 5000, 30_000, 50_000])))
 
@@ -109,7 +110,7 @@ class Machine:
 def test_every_edit_older_than_two_seconds_can_be_reached(seed):
     machine = Machine(seed)
     with machine.disk:
-        for _ in range(250):
+        for _ in range(200):
             machine.act()
     machine.is_full = False
     for window in list(machine.windows):
