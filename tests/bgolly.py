@@ -10,12 +10,12 @@ import tempfile
 from pathlib import Path
 
 
-def advance(rule, cells, generation, count, algorithm=None):
+def advance(rule, cells, generation, count, algorithm=None, rules="/usr/share/golly/Rules"):
     """The cells `count` generations on. `rule` is in a spelling that Golly reads."""
     generations = rule.split(":")[0].count("/") == 2 and not rule.startswith("MAP")
     generations |= bool(re.fullmatch(r"MAP.{86}/\d+", rule.split(":")[0]))
     algorithm = algorithm or ("Generations" if generations else "QuickLife")
-    options = "-a", algorithm, "-s", "/usr/share/golly/Rules/"
+    options = "-a", algorithm, "-s", f"{rules}/"
     with tempfile.TemporaryDirectory() as folder:
         start, end = Path(folder, "start.rle"), Path(folder, "end.rle")
         start.write_text(_encode(rule, cells, generation))

@@ -52,6 +52,11 @@ def test_spellings(text, canonical):
     assert str(Rule(text)) == canonical == str(Rule(canonical))
 
 
+@pytest.mark.parametrize("text", ["B36 / S23", "B36 S23", "B3 6/S23", "B 3 6 / S 2 3", "23/ 36"])
+def test_spaces_that_can_have_one_meaning_are_ignored(text):
+    assert Rule(text) == "B36/S23"
+
+
 def test_names_ignore_case_and_punctuation():
     assert Rule(" day & NIGHT ") == "B3678/S34678"
     assert Rule("Brian\u2019s Brain") == "/2/3"
@@ -81,7 +86,11 @@ def test_names_ignore_case_and_punctuation():
         ("B456/S12XL", "triangular rules are not supported"),
         ("B2a/S2H", "no arrangement 2a"),
         ("B3/S23|B2/S", "alternating rules are not supported"),
-        ("WireWorld", "rule tables are not supported"),
+        ("Wirewrold", "no rule has this name (did you mean WireWorld?)"),
+        ("B3/S23 4", "write B3/S23 or B3/S234"),
+        ("23/3 6", "write B3/S23 or B36/S23"),
+        ("b3s23 nice", "write B3/S23 or B3/S23cein"),
+        ("Life:T30 20", "a grid is P, T, K, C or S"),
         ("Hihglife", "did you mean HighLife"),
         ("Life:Q30", "a grid is P, T, K, C or S"),
         ("Life:T3000000000", "at most 2,000,000,000"),

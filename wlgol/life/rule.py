@@ -1,37 +1,83 @@
-"""Rules: from any spelling to the canonical one, and to what the engines need."""
+"""Rules: from any spelling or name to the canonical one, and to what the engines need."""
 
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from wlgol.errors import RuleError
 from wlgol.life import families
 from wlgol.life.dynamics import Dynamics
-from wlgol.life.rule_names import NAMED, named_rule, why_unknown, without_marks
+from wlgol.life.families.grids import parse_grid, spell_grid
+from wlgol.life.rule_names import (
+    BUILT_IN_TABLES,
+    NAMED,
+    UnknownRuleError,
+    built_in_table,
+    named_rule,
+    why_malformed,
+)
+from wlgol.life.rule_places import (
+    FilePath,
+    Folder,
+    Place,
+    RuleFile,
+    inline_rules,
+    installed_folders,
+    nearby_folders,
+    read_rule_file,
+    set_rule_folders,
+    user_folders,
+)
+from wlgol.life.rule_search import TableSearch
 
-__all__ = ["LIFE", "NAMED", "Rule", "dynamics_of", "restore_rule"]
+__all__ = [
+    "LIFE",
+    "NAMED",
+    "Rule",
+    "RuleFile",
+    "dynamics_of",
+    "find_rule",
+    "inline_rules",
+    "inline_text",
+    "restore_rule",
+    "rule_beside",
+    "set_rule_folders",
+]
 
-_MAX_LENGTH = 250  # well past the longest rule in any supported notation
+_MAX_LENGTH = 1 << 21  # two hex digits for each cell of the widest Larger than Life neighbourhood
+_MAX_NAME_LENGTH = 250
 _SHOWN_LENGTH = 100
 _TYPESET = str.maketrans("−–", "--", "\u200b\ufeff")  # what web pages do to a rule
 
 
 class Rule:
-    """A rule and its grid, such as `Rule("B36/S23")`, `Rule("Star Wars")` or `Rule("23/3:T64")`.
+    """A rule and its grid, such as `Rule("B36/S23")`, `Rule("WireWorld")` or `Rule("23/3:T64")`.
 
-    `str()` gives the canonical spelling, which is Golly's, and a rule equals that text. Raises
-    `RuleError` for a rule that is malformed or unsupported.
+    `str()` gives the canonical spelling, which is Golly's, and a rule equals that text. Two tables
+    are equal if their names and their transitions are. Raises `RuleError` for a rule that is
+    malformed, unsupported or not found.
     """
 
-    __slots__ = ("_dynamics", "_spelling")
+    __slots__ = ("_dynamics", "_is_installed", "_spelling")
     _dynamics: Dynamics
+    _is_installed: bool  # the spelling is enough to find it again, from any folder
     _spelling: str
 
     def __init__(self, text: "str | Rule") -> None:
-        if isinstance(text, Rule):
-            self._spelling, self._dynamics = text._spelling, text._dynamics
-        elif isinstance(text, str):
-            self._spelling, self._dynamics = _parse(text)
-        else:
-            raise TypeError(f"a rule is text or a Rule, not {type(text).__name__}")
+        rule = find_rule(text)
+        self._spelling, self._dynamics = rule._spelling, rule._dynamics
+        self._is_installed = rule._is_installed
+
+    @staticmethod
+    def from_file(path: FilePath) -> "Rule":
+        """The rule in one of Golly's `.rule`, `.table` or `.tree` files."""
+        from wlgol.life.families.tables.assembly import name_in, table_from
+
+        file = read_rule_file(path)
+        name = name_in(file)
+        return _table_rule(name, table_from(name, [file], [Folder(os.path.dirname(path))]), "")
 
     @property
     def states(self) -> int:
@@ -45,14 +91,18 @@ class Rule:
         return f"Rule({self._spelling!r})"
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Rule | str):
-            return self._spelling == str(other)
-        return NotImplemented
+        if isinstance(other, Rule):
+            same = self._dynamics is other._dynamics or self._dynamics == other._dynamics
+            return same and self._spelling == other._spelling
+        return self._spelling == other if isinstance(other, str) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._spelling)
 
-    def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[str | None, ...]]:
+        text = self._dynamics.text
+        if text or _split(self._spelling)[0] in BUILT_IN_TABLES:
+            return restore_rule, (self._spelling, text)  # a file of the same name must not count
         return Rule, (self._spelling,)
 
 
@@ -60,30 +110,123 @@ def dynamics_of(rule: Rule) -> Dynamics:
     return rule._dynamics
 
 
+def inline_text(rule: Rule) -> str | None:
+    """The rule file that a saved pattern must hold if it is to open elsewhere."""
+    return None if rule._is_installed else rule._dynamics.text
+
+
+def find_rule(
+    text: str | Rule, *, embedded: Place | None = None, beside: FilePath | None = None
+) -> Rule:
+    """Like `Rule(text)`, for a pattern that has rule files embedded in it, or in a folder."""
+    if isinstance(text, Rule):
+        return text
+    if not isinstance(text, str):
+        raise TypeError(f"a rule is text or a Rule, not {type(text).__name__}")
+    if not (embedded or nearby_folders(beside)) and isinstance(rule := _from_notation(text), Rule):
+        return rule
+    with _naming(text):
+        return _search(text, embedded, beside)
+
+
+def rule_beside(text: str, current: Rule) -> Rule:
+    """Like `Rule(text)`, but the name of the current rule's table means that table."""
+    name, suffix = _split(text)
+    if current._dynamics.text and name == _split(current._spelling)[0]:
+        with _naming(text):
+            return _table_rule(name, current._dynamics, suffix, current._is_installed)
+    return Rule(text)
+
+
 def restore_rule(spelling: str, text: str | None) -> Rule:
-    """A stored rule, from its spelling and the `text` of its dynamics."""
-    return Rule(spelling)
+    """A stored rule, from its spelling and the `text` of its dynamics. No file can change it."""
+    name, suffix = _split(spelling)
+    if not text and name not in BUILT_IN_TABLES:
+        return Rule(spelling)
+    from wlgol.life.families.tables.assembly import built_in_with, table_from
+
+    table = table_from(name, [RuleFile(text, name)], []) if text else built_in_with(name, [])
+    return _table_rule(name, table, suffix)
+
+
+def _new_rule(spelling: str, dynamics: Dynamics, is_installed: bool = True) -> Rule:
+    rule = object.__new__(Rule)
+    rule._spelling, rule._dynamics, rule._is_installed = spelling, dynamics, is_installed
+    return rule
+
+
+def _table_rule(name: str, table: Dynamics, suffix: str, is_installed: bool = False) -> Rule:
+    grid = parse_grid(suffix) if suffix else None
+    dynamics = table if grid == table.grid else table.on_grid(grid)
+    return _new_rule(name + spell_grid(grid), dynamics, is_installed)
+
+
+@contextmanager
+def _naming(text: str) -> Iterator[None]:
+    """Say in an error which rule it is about."""
+    try:
+        yield
+    except RuleError as error:
+        shown = text.strip() if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "..."
+        raise type(error)(f"rule {shown!r}: {error}") from None
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The name or notation, and the grid."""
+    name, _, suffix = text.translate(_TYPESET).partition(":")
+    # A space between digits stays, as a mistake: `:T30 20` is not 3,020 cells wide.
+    return " ".join(name.split()), re.sub(r"(?<!\d) | (?!\d)", "", " ".join(suffix.split()))
+
+
+def _search(text: str, embedded: Place | None, beside: FilePath | None) -> Rule:
+    """The first meaning of the text, in the order that docs/tables.md gives."""
+    name, suffix = _split(text)
+    can_be_table = 0 < len(name) <= _MAX_NAME_LENGTH and name.isprintable()
+    search, parsed = TableSearch(name, embedded, beside), _from_notation(text)
+    places = [embedded] if embedded else []
+    if not isinstance(parsed, Rule) or (named_rule(name) and name.lower() != "life"):
+        places += nearby_folders(beside)
+    if can_be_table and (table := search.look_in(places)):
+        return _table_rule(name, table, suffix)
+    if isinstance(parsed, Rule):
+        return parsed
+    if can_be_table:
+        if table := search.look_in(user_folders()):
+            return _table_rule(name, table, suffix, is_installed=True)
+        if canonical := built_in_table(name):
+            return _table_rule(canonical, search.built_in(canonical), suffix)
+        if table := search.look_in(installed_folders()):
+            return _table_rule(name, table, suffix, is_installed=True)
+    if cause := parsed or why_malformed(name.replace(" ", "")):
+        raise RuleError(cause)
+    raise search.failure() if can_be_table else UnknownRuleError("no rule has this name")
 
 
 @lru_cache(maxsize=256)
-def _parse(text: str) -> tuple[str, Dynamics]:
-    try:
-        return _parse_compact("".join(text.translate(_TYPESET).split()))
-    except RuleError as error:
-        shown = text.strip() if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "..."
-        raise RuleError(f"rule {shown!r}: {error}") from None
-
-
-def _parse_compact(text: str) -> tuple[str, Dynamics]:
+def _from_notation(text: str) -> Rule | str | None:
+    """The rule of a notation or a nickname; or its mistake, as it may yet name a table; or None."""
     if len(text) > _MAX_LENGTH:
-        raise RuleError("too long to be a rule")
-    stem, _, suffix = text.partition(":")
-    if parsed := families.parse(named_rule(stem) or stem, suffix):
-        return parsed
-    if base := without_marks(text):
-        spelling, _ = _parse_compact(base)
-        raise RuleError(f"its marks are not supported; its live cells follow {spelling}")
-    raise RuleError(why_unknown(stem))
+        return "too long to be a rule"
+    name, suffix = _split(text)
+    stem = name.replace(" ", "")
+    try:
+        parsed = families.parse(named_rule(stem) or stem, suffix)
+    except RuleError as error:
+        return str(error)
+    if parsed is None:
+        return "too long to be a rule" if len(stem) > _MAX_NAME_LENGTH else None
+    rule = _new_rule(*parsed)
+    return _stray_remark(text, rule) or rule
+
+
+def _stray_remark(text: str, joined: Rule) -> str | None:
+    """Spaces are ignored, but those of `B3/S23 4` or `B3/S23 nice` part a rule from a remark."""
+    match = re.fullmatch(r"\s*(\S*[0-9a-z])\s+[0-9aceijknqrtwyz][-\s0-9aceijknqrtwyz]*", text, re.I)
+    if match and re.search(r"[/_,]|[0-9]s", match[1], re.I):
+        with suppress(RuleError):
+            if (alone := Rule(match[1])) != joined:
+                return f"the space makes it unclear; write {alone} or {joined}"
+    return None
 
 
 LIFE = Rule("B3/S23")

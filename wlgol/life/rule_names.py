@@ -1,6 +1,9 @@
-"""Rules that go by a name, and the names of the families that wlgol cannot run."""
+"""Rules that go by a name, and what to say of a name that is not known."""
 
 import re
+from collections.abc import Iterable
+
+from wlgol.errors import RuleError
 
 NAMED = {
     "Life": "B3/S23",
@@ -63,14 +66,21 @@ _OTHER_NAMES = {
     "Persian Rug": "Serviettes",
 }
 
+BUILT_IN_TABLES = ("WireWorld", "Langtons-Loops", "JvN29", "Nobili32", "Hutton32")
+_OLD_TABLE_NAMES = {"JvN-32": "Nobili32", "modJvN-32": "Hutton32"}
+_SUGGESTED_TOO = ("LifeHistory", "LifeSuper", "LifeInvestigator")
+
 _UNSUPPORTED = {
     r"r[0-9]+,.*|[0-9]+(,[0-9]+){4}": "Larger than Life rules",
     r"[bs0-9xyz/]*/[bs0-9xyz/]*l[eiov]?|b[0-9xyz]*s[0-9xyz]*l[eiov]?": "triangular rules",
-    r"[bs/0-9][-bs/0-9mop]*[mop][-bs/0-9mop]*h": "non-totalistic hexagonal rules",
     r"m[0-9]+,.*|ms,d.*": "Margolus rules",
-    r".+\|.+": "alternating rules",
-    r"(?![bs][0-9])[a-z][-+.'\w]*": "rule tables",
+    r"[^|]+\|.+": "alternating rules",
 }
+_ALMOST_A_NOTATION = r"|[bs]?[0-9/][-_/0-9abceghijknqrstvwyz]*"
+
+
+class UnknownRuleError(RuleError):
+    """The text is in no notation, and no rule has it as a name."""
 
 
 def _key(name: str) -> str:
@@ -80,24 +90,47 @@ def _key(name: str) -> str:
 _BY_KEY = {_key(name): name for name in NAMED} | {
     _key(other): name for other, name in _OTHER_NAMES.items()
 }
+_TABLES_BY_KEY = {_key(name): name for name in BUILT_IN_TABLES} | {
+    _key(old): name for old, name in _OLD_TABLE_NAMES.items()
+}
 
 
 def named_rule(text: str) -> str | None:
-    """The rule of this name, in any case and with any punctuation."""
+    """The notation for the rule of this name, in any case and with any punctuation."""
     name = _BY_KEY.get(_key(text))
     return None if name is None else NAMED[name]
 
 
-def why_unknown(text: str) -> str:
-    """Say what a rule that is in no known notation seems to be."""
-    import difflib
+def built_in_table(text: str) -> str | None:
+    """The canonical name of a built-in table, from one in any case and with any punctuation."""
+    return _TABLES_BY_KEY.get(_key(text))
 
+
+def why_malformed(text: str) -> str | None:
+    """What is wrong with text that no family reads, unless it seems to be a name."""
     for shape, family in _UNSUPPORTED.items():
         if re.fullmatch(shape, text.lower()):
-            close = difflib.get_close_matches(_key(text), _BY_KEY, n=1, cutoff=0.8)
-            hint = f" (did you mean {_BY_KEY[close[0]]}?)" if close else ""
-            return f"{family} are not supported{hint}"
-    return "expected a name such as HighLife, or a rule such as B36/S23 or 345/2/4"
+            return f"{family} are not supported"
+    if re.fullmatch(_ALMOST_A_NOTATION, text.lower()):
+        return "expected a name such as HighLife, or a rule such as B36/S23 or 345/2/4"
+    return None
+
+
+def nearest_names(text: str, tables: Iterable[str]) -> list[str]:
+    """Up to three known names, those of these tables included, that the text may have meant."""
+    import difflib
+
+    known = {_key(name): name for name in (*tables, *_SUGGESTED_TOO)} | _TABLES_BY_KEY | _BY_KEY
+    key = _key(text)
+    close = difflib.get_close_matches(key, known, cutoff=0.8)
+    if not close:
+        close = [k for k in known if min(len(k), len(key)) > 3 and _one_starts_other(k, key)]
+        close = close or difflib.get_close_matches(key, known, cutoff=0.65)
+    return list(dict.fromkeys(known[each] for each in close))[:3]
+
+
+def _one_starts_other(first: str, second: str) -> bool:
+    return first.startswith(second) or second.startswith(first)
 
 
 def without_marks(text: str) -> str | None:

@@ -1,0 +1,77 @@
+"""A compiled rule table, as the rest of wlgol sees it."""
+
+from array import array
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from hashlib import shake_128
+
+from wlgol.kernels._diagram import Diagram, DiagramTiles
+from wlgol.life.dynamics import Dynamics, TileStepper
+from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
+
+
+class RuleTable(Dynamics):
+    def __init__(
+        self,
+        name: str,
+        diagram: Diagram,
+        colours: tuple[int, ...],
+        state_names: Mapping[int, str],
+        text: str | None = None,
+        is_hexagonal: bool = False,  # declared so, whatever its symmetries
+    ) -> None:
+        self.name, self.diagram, self.states = name, diagram, diagram.states
+        self.state_names = state_names
+        self._colours, self._text, self._is_hexagonal = colours, text, is_hexagonal
+        self._digest = diagram.digest()
+
+    def identity(self) -> Hashable:
+        return self.name, self.states, self._digest
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return self._colours
+
+    def state_name(self, state: int) -> str | None:
+        return self.state_names.get(state)
+
+    @property
+    def text(self) -> str | None:
+        return self._text
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """A tree cannot say that it is hexagonal, but it has more symmetry there if it is."""
+        if self._is_hexagonal:
+            return HEXAGONAL
+        return max(SQUARE, HEXAGONAL, key=lambda lattice: len(self._symmetries_on(lattice)))
+
+    @cached_property
+    def symmetries(self) -> tuple[Orientation, ...]:
+        return self._symmetries_on(self.lattice)
+
+    def _symmetries_on(self, lattice: Lattice) -> tuple[Orientation, ...]:
+        """Those that the transitions have, whether or not the file declares them."""
+        upright = self._fingerprint(IDENTITY)
+        return tuple(each for each in lattice.orientations if self._fingerprint(each) == upright)
+
+    def _fingerprint(self, orientation: Orientation) -> int:
+        """A hash of the turned rule that does not depend on the order in which cells are read.
+
+        It is the rule as a polynomial, evaluated at a pseudo-random point (Blum, Chandra and
+        Wegman, 1980).
+        """
+        offsets = (orientation.map(x, y) for x, y in self.diagram.offsets)
+        return self.diagram.weighted_sum([_weights(offset, self.states) for offset in offsets])
+
+    def tile_stepper(self, threads: int) -> TileStepper:
+        from wlgol._life import TileEngine
+
+        return TileEngine(DiagramTiles(self.diagram), self.grid, threads)
+
+
+def _weights(offset: tuple[int, int], states: int) -> "array[int]":
+    """One for each state. They add up to 1, so a cell that the rule ignores has no effect."""
+    weights = array("Q", shake_128(repr(offset).encode()).digest(8 * (states - 1)))
+    weights.append((1 - sum(weights)) % (1 << 64))
+    return weights

@@ -1,0 +1,107 @@
+"""The places in which rule files are looked for.
+
+A place is a function from a bare file name to that file, or to None.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from wlgol.errors import RuleError
+
+MAX_RULE_FILE = 16 << 20  # bytes
+
+FilePath = str | os.PathLike[str]
+
+
+class RuleFile(NamedTuple):
+    data: bytes | str
+    origin: str  # for messages
+    first_line: int = 1  # the line of `origin` on which the data starts
+
+    def text(self) -> str:
+        """The data, with every line ending in a line feed."""
+        if len(self.data) > MAX_RULE_FILE:
+            raise RuleError(f"{self.origin}: a rule file has at most {MAX_RULE_FILE >> 20} MiB")
+        text = self.data
+        if isinstance(text, bytes):
+            is_wide = text.startswith((b"\xff\xfe", b"\xfe\xff"))
+            text = text.decode("utf-16" if is_wide else "utf-8", "replace")
+        # The byte order mark, a web page's zero-width space, and DOS's end of file.
+        return re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\x1a]", "", text))
+
+
+Place = Callable[[str], RuleFile | None]
+
+
+class Folder:
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __call__(self, file_name: str) -> RuleFile | None:
+        path = os.path.join(self.path, file_name)
+        return read_rule_file(path) if os.path.isfile(path) else None
+
+    def rule_names(self) -> list[str]:
+        try:
+            files = map(os.path.splitext, sorted(os.listdir(self.path)))
+        except OSError:
+            return []
+        return [name for name, suffix in files if suffix in (".rule", ".table", ".tree")]
+
+
+_chosen_folders: list[Folder] = []
+
+
+def set_rule_folders(folders: Iterable[FilePath]) -> None:
+    """Look in these folders before all others, as `--rules` asks."""
+    _chosen_folders[:] = (Folder(os.path.abspath(folder)) for folder in folders)
+
+
+def nearby_folders(beside: FilePath | None) -> list[Folder]:
+    """Those from `--rules`, and the pattern's own."""
+    return _chosen_folders + ([] if beside is None else [Folder(os.fspath(beside) or ".")])
+
+
+def user_folders() -> list[Folder]:
+    """wlgol's, and then Golly's."""
+    from xdg_base_dirs import xdg_data_home
+
+    own, gollys = xdg_data_home() / "wlgol/rules", os.path.expanduser("~/.golly/Rules")
+    return [Folder(str(own)), Folder(gollys)]
+
+
+def installed_folders() -> list[Folder]:
+    from xdg_base_dirs import xdg_data_dirs, xdg_data_home
+
+    roots = dict.fromkeys((xdg_data_home(), *xdg_data_dirs()))
+    return [Folder(str(root / "golly/Rules")) for root in roots]
+
+
+def file_stem(name: str) -> str:
+    """A rule's name as it is in the names of its files, which so cannot be in another folder."""
+    return name.replace("/", "_").replace("\\", "_")
+
+
+def read_rule_file(path: FilePath) -> RuleFile:
+    try:
+        with open(path, "rb") as file:
+            return RuleFile(file.read(MAX_RULE_FILE + 1), os.fspath(path))
+    except OSError as error:
+        raise RuleError(f"{os.fspath(path)}: {error.strerror}") from None
+
+
+def inline_rules(text: str, origin: str, first_line: int = 1) -> dict[str, RuleFile]:
+    """The rules in the text that follows an RLE's `!`, by the names that their files would have."""
+    text = re.sub(r"\r\n?", "\n", text)
+    headings = list(re.finditer(r"^[^\S\n]*@RULE[^\S\n]+(\S.*)", text, re.MULTILINE))
+    files: dict[str, RuleFile] = {}
+    line, position = first_line, 0
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        line += text.count("\n", position, heading.start())
+        position = heading.start()
+        file = RuleFile(text[position : following.start() if following else None], origin, line)
+        for name in heading[1].strip(), heading[1].split()[0]:  # a remark may follow the name
+            files.setdefault(file_stem(name) + ".rule", file)
+    return files
