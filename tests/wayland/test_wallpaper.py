@@ -3,7 +3,7 @@ import time
 
 from tests.compositors import Sway
 from tests.wayland.driver import Probe
-from wlgol.app.scenery import calmed
+from wlgol.app.wallpaper import faded
 from wlgol.view.theme import DARK, LIGHT
 
 
@@ -12,7 +12,7 @@ def colours(picture):
 
 
 def colours_of(theme):
-    return {theme.background, calmed(theme).cell}
+    return {theme.background, faded(theme).cell}
 
 
 def shows(sway, app, theme, output=None):

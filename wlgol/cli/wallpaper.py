@@ -8,7 +8,7 @@ DEFAULT_TPS = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser, optional=True)
+    options.add_pattern_arguments(parser, optional=True, always_keep_marks=True)
     parser.add_argument(
         "--tps",
         metavar="N",
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from wlgol.app.scenery import Scenery
+    from wlgol.app.wallpaper import WallpaperPattern
     from wlgol.desktop.stats import Stats
     from wlgol.desktop.wallpaper import Wallpaper
     from wlgol.life.engines.runner import Runner
@@ -38,7 +38,7 @@ def execute(args: argparse.Namespace) -> int:
     else:
         subject = options.load_pattern(args).pattern
     Wallpaper(
-        lambda: Scenery(subject, Runner(args.engine, args.threads), args.cell_size),
+        lambda: WallpaperPattern(subject, Runner(args.engine, args.threads), args.cell_size),
         args.tps,
         THEMES.get(args.theme),
         Stats() if args.stats else None,

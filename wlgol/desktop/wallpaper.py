@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from wlgol.app.clock import Clock
-from wlgol.app.scenery import Scenery
+from wlgol.app.wallpaper import WallpaperPattern
 from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
 from wlgol.desktop.presenter import Presenter
@@ -20,22 +20,22 @@ from wlgol.wayland.background import Background, require_layer_shell
 from wlgol.wayland.connection import Connection
 
 _WAIT_FOR_PORTAL = 0.2  # seconds
-_COVERED = 0.25  # seconds late for a tick, past which the lost time is not made up
+_MOST_LATENESS = 0.25  # seconds. A later tick means that the output was covered; none are made up.
 
 
 class _Screen:
     def __init__(
-        self, surface: Background, scenery: Scenery, rate: float, stats: Stats | None
+        self, surface: Background, content: WallpaperPattern, rate: float, stats: Stats | None
     ) -> None:
         self.surface = surface
-        self.scenery = scenery
+        self.content = content
         self._presenter = Presenter(surface, stats)
         self._clock = Clock(rate)
         self._theme: Theme | None = None
 
     def update(self, now: float, theme: Theme) -> float | None:
         """Tick and draw if it is time, and say when it next will be."""
-        surface, scenery, clock = self.surface, self.scenery, self._clock
+        surface, content, clock = self.surface, self.content, self._clock
         stale = surface.reshaped or theme is not self._theme
         if not stale and (clock.deadline is None or now < clock.deadline):
             return clock.deadline
@@ -43,33 +43,33 @@ class _Screen:
             return None
         if stale:
             self._theme = theme
-            scenery.lay_out(surface.size, surface.scale, theme)
+            content.lay_out(surface.size, surface.scale, theme)
         clock.follow(self._presenter.refresh)
-        if clock.deadline is None or now > clock.deadline + _COVERED:
+        if clock.deadline is None or now > clock.deadline + _MOST_LATENESS:
             clock.start(now)
         if ticks := clock.take(now):
-            scenery.advance(ticks)
-        pattern = scenery.pattern
+            content.advance(ticks)
+        pattern = content.pattern
         shown = self._presenter.show(
-            scenery.scene(), pattern.generation, planes_of(pattern), clock.rate
+            content.scene(), pattern.generation, planes_of(pattern), clock.rate
         )
-        if scenery.at_rest:
+        if content.at_rest:
             clock.stop()
         elif not shown:
-            surface.commit_nothing()  # or we could not tell that the output has been covered
+            surface.commit_nothing()  # for its frame callback, which stops when it is covered
         return clock.deadline
 
 
 class Wallpaper:
     def __init__(
         self,
-        make_scenery: Callable[[], Scenery],
+        make_content: Callable[[], WallpaperPattern],
         rate: float,
         theme: Theme | None,
         stats: Stats | None,
     ) -> None:
         """With no theme, it follows the desktop."""
-        self._make_scenery = make_scenery
+        self._make_content = make_content
         self._rate = rate
         self._theme = theme
         self._stats = stats
@@ -80,7 +80,7 @@ class Wallpaper:
             require_layer_shell(connection)
             if self._theme is None:
                 Portal(loop).watch_colour_scheme(self._follow_desktop)
-                loop.call_at(time.monotonic() + _WAIT_FOR_PORTAL, self._settle_theme)
+                loop.call_at(time.monotonic() + _WAIT_FOR_PORTAL, self._default_theme)
             connection.output_watchers.append(lambda: self._follow_outputs(connection))
             self._follow_outputs(connection)
             try:
@@ -100,7 +100,7 @@ class Wallpaper:
     def _follow_desktop(self, dark: bool | None) -> None:
         self._theme = LIGHT if dark is False else DARK
 
-    def _settle_theme(self) -> None:
+    def _default_theme(self) -> None:
         self._theme = self._theme or DARK
 
     def _follow_outputs(self, connection: Connection) -> None:
@@ -111,11 +111,11 @@ class Wallpaper:
             if name not in self._screens:
                 surface = Background(connection, output)
                 self._screens[name] = _Screen(
-                    surface, self._make_scenery(), self._rate, self._stats
+                    surface, self._make_content(), self._rate, self._stats
                 )
 
     def _report(self) -> None:
         if self._stats:
-            sceneries = (screen.scenery for screen in self._screens.values())
-            pattern = (next(sceneries, None) or self._make_scenery()).pattern
+            contents = (screen.content for screen in self._screens.values())
+            pattern = (next(contents, None) or self._make_content()).pattern
             self._stats.report(pattern.generation, planes_of(pattern), final=True)
