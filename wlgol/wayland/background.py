@@ -7,7 +7,7 @@ from wlgol.wayland.layer_shell_protocol import LayerShellInterface
 from wlgol.wayland.output import Output
 from wlgol.wayland.surface import Surface
 
-_BACKGROUND_LAYER = 0
+_BACKGROUND_LAYER, _BOTTOM_LAYER = 0, 1
 _ALL_EDGES = 0b1111
 _UNDER_PANELS = -1  # as an exclusive zone
 
@@ -16,8 +16,13 @@ def require_layer_shell(connection: Connection) -> None:
     if not connection.offers(LayerShellInterface.name):
         raise DisplayError(
             "a wallpaper needs wlr-layer-shell, which this desktop lacks: "
-            "sway, KDE and Hyprland have it, and GNOME does not"
+            "sway and KDE have it, and GNOME does not"
         )
+
+
+def layer_for(connection: Connection) -> int:
+    """Plasma's desktop is in the background layer too, and KWin raises it when it is clicked."""
+    return _BOTTOM_LAYER if connection.offers("org_kde_plasma_shell") else _BACKGROUND_LAYER
 
 
 class Background(Surface):
@@ -27,7 +32,7 @@ class Background(Surface):
         self._output = output
         self._set_region(self._proxy.set_input_region)
         self._layer = connection.require(LayerShellInterface).get_layer_surface(
-            self._proxy, output.proxy, _BACKGROUND_LAYER, "wallpaper"
+            self._proxy, output.proxy, layer_for(connection), "wallpaper"
         )
         connection.listen(self._layer, configure=self._accept_size, closed=self._close)
         self._layer.set_anchor(_ALL_EDGES)

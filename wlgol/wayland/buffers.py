@@ -41,7 +41,8 @@ class Buffer:
         fd = memory_file()
         try:
             os.ftruncate(fd, size)
-            self.pixels = memoryview(mmap.mmap(fd, size, _MAP_FLAGS))
+            # Not a memoryview: the collector may clear one while the painter still uses it.
+            self.pixels = mmap.mmap(fd, size, _MAP_FLAGS)
             pool = connection.require(WlShm).create_pool(fd, size)
         except (OSError, OverflowError) as error:
             raise DisplayError(f"cannot make a {width}×{height} buffer: {error}") from None

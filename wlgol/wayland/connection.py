@@ -7,12 +7,11 @@ swallows what handlers raise, Ctrl-C too        `listen` keeps the error and `di
 frees a proxy that nothing refers to            owners hold their proxies; we hold the registry
 refuses an event about an object we destroyed   such an argument arrives as None
 does not know the version that was bound        `bind` records it for `version_of`
-built from source, binds the system's protocols `bind`, `listen` and `offers` keep within them
+built from source, has an older wayland.xml     `bind` and `listen` keep within it
 returns -1 or raises RuntimeError on failure    DisplayError
 """
 
 import errno
-import importlib.util
 import os
 import time
 from collections.abc import Callable
@@ -28,12 +27,6 @@ from wlgol.events import Event
 from wlgol.wayland.output import Output
 
 NO_COMPOSITOR = "the window needs a Wayland desktop and none was found; `wlgol run` needs none"
-
-# Protocols that are too new for some systems' wayland-protocols, with pywayland's module for each.
-_RECENT_PROTOCOLS = {
-    "wp_cursor_shape_manager_v1": "pywayland.protocol.cursor_shape_v1",
-    "wp_fractional_scale_manager_v1": "pywayland.protocol.fractional_scale_v1",
-}
 
 
 def _allow_destroyed_objects(*interfaces: type[Interface]) -> None:
@@ -89,10 +82,7 @@ class Connection:
 
     def offers(self, interface_name: str) -> bool:
         """Asked before importing an optional protocol, since each import slows the start."""
-        if all(name != interface_name for name, _ in self._globals.values()):
-            return False
-        module = _RECENT_PROTOCOLS.get(interface_name)
-        return module is None or importlib.util.find_spec(module) is not None
+        return any(name == interface_name for name, _ in self._globals.values())
 
     def bind(self, name: int, interface: type[Interface], max_version: int) -> Any:
         version = min(self._globals[name][1], max_version, interface.version)
