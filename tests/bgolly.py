@@ -25,7 +25,7 @@ def advance(rule, cells, generation, count, algorithm=None, rules="/usr/share/go
         body = end.read_text().split("\n", 1)[1]
     # The saved file has no position, hence the separate run that asks for the edges.
     left, top = re.findall(r"-?\d+", shown.rsplit("Bounding box", 1)[1].replace(",", ""))[:2]
-    return _decode(body, int(left), int(top))
+    return decode(body, int(left), int(top))
 
 
 def _bgolly(*arguments, script=""):
@@ -48,7 +48,7 @@ def _encode(rule, cells, generation):
     return "\n".join([*lines, "!\n"])
 
 
-def _decode(body, left, top):
+def decode(body, left, top):
     cells = {}
     x, y = left, top
     for digits, page, letter in re.findall(r"(\d*)([p-y]?)([A-Xbo.$])", "".join(body.split())):

@@ -101,7 +101,7 @@ cdef class TileEngine(BaseEngine):
         cdef Tile tile
         for i in range(count):
             tile = awake[i]
-            if touches_edge(self.edges, tile):
+            if touches_edge(self.edges, self.tiles.places[tile]):
                 aside[i - inner] = tile
             else:
                 awake[inner] = tile

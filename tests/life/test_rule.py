@@ -81,8 +81,6 @@ def test_names_ignore_case_and_punctuation():
         ("W1", "even number"),
         ("W256", "even number"),
         (LIFE_MAP[:-1], "86, 22 or 6"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life rules are not supported"),
-        ("5,34,58,34,45", "Larger than Life rules are not supported"),
         ("B456/S12XL", "triangular rules are not supported"),
         ("B2a/S2H", "no arrangement 2a"),
         ("B3/S23|B2/S", "alternating rules are not supported"),

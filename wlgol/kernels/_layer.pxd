@@ -21,6 +21,7 @@ cdef extern from "kernels/layer.h" nogil:
         int parity
 
     int word_of_row(int y)
+    bint is_blank_layer(const Layer* layer)
     unsigned tiles_seeing(const Layer* layer)
     uint64_t bits_to_bytes(uint8_t bits)
     uint32_t bytes_to_bits(uint64_t eight)

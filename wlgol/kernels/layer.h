@@ -58,6 +58,11 @@ KERNEL Cells union_of_vectors(const Layer *layer) {
     return layer->cells[0] | layer->cells[1] | layer->cells[2] | layer->cells[3];
 }
 
+KERNEL int is_blank_layer(const Layer *layer) {
+    Cells any = union_of_vectors(layer);
+    return !union_of_lanes(&any);
+}
+
 /* Three bits for the cells in a word: is one at its west end, is there any, is one at its east. */
 KERNEL unsigned ends_of_row(uint32_t row) { return (row & 1) | (row != 0) << 1 | row >> 31 << 2; }
 

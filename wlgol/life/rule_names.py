@@ -71,7 +71,6 @@ _OLD_TABLE_NAMES = {"JvN-32": "Nobili32", "modJvN-32": "Hutton32"}
 _SUGGESTED_TOO = ("LifeHistory", "LifeSuper", "LifeInvestigator")
 
 _UNSUPPORTED = {
-    r"r[0-9]+,.*|[0-9]+(,[0-9]+){4}": "Larger than Life rules",
     r"[bs0-9xyz/]*/[bs0-9xyz/]*l[eiov]?|b[0-9xyz]*s[0-9xyz]*l[eiov]?": "triangular rules",
     r"m[0-9]+,.*|ms,d.*": "Margolus rules",
     r"[^|]+\|.+": "alternating rules",

@@ -26,13 +26,12 @@ cdef class GridEdges:
     cdef Place corner_sources[4]
 
     cdef bint overlaps(self, Tile tile) noexcept nogil
-    cdef void find_inside(self, Tile tile, Layer* inside) noexcept nogil
+    cdef void clip(self, Place place, Layer* cells) noexcept nogil
     cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil
     cdef int join_corners(self, int slot) except -1 nogil
 
 
-cdef inline bint touches_edge(GridEdges edges, Tile tile) noexcept nogil:
-    cdef Place place = edges.tiles.places[tile]
+cdef inline bint touches_edge(GridEdges edges, Place place) noexcept nogil:
     return not (
         edges.inner[TOP] <= place.y <= edges.inner[BOTTOM]
         and edges.inner[LEFT] <= place.x <= edges.inner[RIGHT]

@@ -16,6 +16,7 @@ grid, so a side may be two billion cells long, and a quiet edge sleeps like anyt
 
 cimport cython
 from libc.stdint cimport uint32_t
+from libc.string cimport memset
 
 from wlgol.kernels._layer cimport (
     HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, lowest_bit, tiles_seeing, word_of_row,
@@ -52,17 +53,18 @@ cdef class GridEdges:
             and self.inner[LEFT] - 1 <= place.x <= self.inner[RIGHT] + 1
         )
 
-    cdef void find_inside(self, Tile tile, Layer* inside) noexcept nogil:
-        """Find the cells of a tile that are in the grid."""
-        cdef Place place = self.tiles.places[tile]
+    cdef void clip(self, Place place, Layer* cells) noexcept nogil:
+        """Clear the cells of a tile's layer that lie outside the grid."""
+        if not touches_edge(self, place):
+            return
         cdef uint32_t columns = span(self.limits[LEFT], self.limits[RIGHT], place.x)
         cdef uint32_t rows = span(self.limits[TOP], self.limits[BOTTOM], place.y)
         cdef int i
         for i in range(TILE_SIDE):
-            inside.words[i] = columns
+            cells.words[i] &= columns
         if ~rows:
             for i in range(TILE_SIDE):
-                inside.words[word_of_row(i)] &= -(rows >> i & 1)
+                cells.words[word_of_row(i)] &= -(rows >> i & 1)
 
     cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil:
         """After a tile is overwritten: restore its ghosts, flip others, and wake all who see it.
@@ -75,7 +77,8 @@ cdef class GridEdges:
         cdef uint32_t changed = 0
         cdef unsigned directions = 1 << HERE
         cdef int layer, i, side
-        self.find_inside(tile, &inside)
+        memset(&inside, 0xFF, sizeof(inside))
+        self.clip(self.tiles.places[tile], &inside)
         for layer in range(<int>self.tiles.layers):
             old, new = before[layer], cells[layer]
             for i in range(TILE_SIDE):

@@ -8,7 +8,6 @@ from libc.stdint cimport int64_t
 
 from wlgol.kernels._layer cimport TILE_SIDE, Layer, count_cells
 from wlgol.store._turn cimport now
-from wlgol.tiles._edges cimport touches_edge
 from wlgol.tiles._tiles cimport Tile, cells_of
 from wlgol.trees._tree cimport Tree
 
@@ -171,16 +170,13 @@ cdef int recount(BaseEngine engine, int64_t* total) except -1:
 
 cdef inline int count_tile(GridEdges edges, Tile tile, int slot) noexcept:
     cdef const Layer* layers = cells_of(edges.tiles, tile, slot)
-    cdef Layer occupied = layers[0], inside
+    cdef Layer occupied = layers[0]
     cdef size_t layer
     cdef int i
     for layer in range(1, edges.tiles.layers):
         for i in range(TILE_SIDE):
             occupied.words[i] |= layers[layer].words[i]
-    if touches_edge(edges, tile):
-        edges.find_inside(tile, &inside)
-        for i in range(TILE_SIDE):
-            occupied.words[i] &= inside.words[i]
+    edges.clip(edges.tiles.places[tile], &occupied)
     return count_cells(&occupied)
 
 

@@ -16,7 +16,6 @@ from wlgol.store._store cimport (
     EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, children, leaf_rows, make_leaves, make_node,
     yield_and_poll,
 )
-from wlgol.tiles._edges cimport touches_edge
 from wlgol.tiles._tiles cimport Place, Tile, add_if, cells_of
 from wlgol.trees._graft cimport Placed, grafted
 from wlgol.trees._tree cimport Tree, grown
@@ -209,18 +208,14 @@ cdef int hash_tiles(TreeSync sync, int layer, int slot, Placed* squares) except 
     cdef size_t i, size, left = sync.tiles.changed[slot].count
     cdef uint16_t rows[BATCH][4 * LEAF_SIDE]
     cdef Id leaves[BATCH][4]
-    cdef Layer cells, inside
+    cdef Layer cells
     cdef Place place
     cdef Id square
-    cdef int word
     while left:
         size = min(left, <size_t>BATCH)
         for i in range(size):
             cells = cells_of(sync.tiles, changed[i], slot)[layer]
-            if touches_edge(sync.edges, changed[i]):  # ghost cells are not part of the pattern
-                sync.edges.find_inside(changed[i], &inside)
-                for word in range(TILE_SIDE):
-                    cells.words[word] &= inside.words[word]
+            sync.edges.clip(sync.tiles.places[changed[i]], &cells)  # drops the ghost cells
             split_leaves(&cells, rows[i])
         make_leaves(rows[0], leaves[0], 4 * size)
         for i in range(size):

@@ -8,7 +8,7 @@ from importlib import import_module
 from wlgol.life.dynamics import Dynamics
 
 # In the order in which they are tried. Each is imported only when those before it have declined.
-FAMILIES = ("life_like", "marks")
+FAMILIES = ("life_like", "marks", "larger")
 
 
 def parse(stem: str, suffix: str) -> tuple[str, Dynamics] | None:

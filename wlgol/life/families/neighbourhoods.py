@@ -100,7 +100,8 @@ def with_letter(count: int, letter: str, shape: Shape = MOORE) -> int:
         for turn in range(0, len(ring), 2 if shape == MOORE else 1)
         for sense in (1, -1)
     }
-    return sum(1 << cells for cells in images)
+    ignored = {cells & ~shape.mask for cells in (0, NE, SW, NE | SW)}
+    return sum(1 << (cells | others) for cells in images for others in ignored)
 
 
 def table_of(births: int, survivals: int) -> bytes:

@@ -1,0 +1,55 @@
+# Declarations only: kernels/sums.h describes them.
+from libc.stdint cimport int32_t, uint8_t
+
+from wlgol.kernels._layer cimport Layer
+
+
+cdef extern from "kernels/sums.h" nogil:
+    enum:
+        MAX_SLOPES, CHUNK_CELLS, TABLE_PADDING
+
+    ctypedef struct Tap:
+        pass
+
+    ctypedef struct Taps:
+        const Tap* items
+        int count
+
+    ctypedef struct Interval:
+        pass
+
+    ctypedef struct Intervals:
+        const Interval* items
+        int count
+
+    ctypedef struct SumRule:
+        bint wide
+        int slope_count
+        int slopes[MAX_SLOPES]
+        int parities
+        Taps taps[2]
+        Intervals births, survivals
+        const int32_t* state_weights
+        int layers
+        unsigned last_state
+
+    ctypedef struct Window:
+        const uint8_t* bitmap
+        size_t bitmap_row_size, bitmap_layer_size
+        int margin_left, margin_top, margin_bottom
+        int width, chunks, parity
+        char* table
+        size_t table_row_size
+        int ring_mask, rows_done
+        Layer* lives
+        const char** tap_entries
+
+    ctypedef void (*DecideTiles)(
+        const SumRule* rule, Window* window, int top
+    ) noexcept nogil
+    const DecideTiles* decide_tiles_builds  # by vector variant
+
+    void count_bytes()
+    size_t entry_size(bint wide)
+    bint finish_tile(const SumRule* rule, const Layer* source, Layer* lives, Layer* target)
+    void draw_layer(const Layer* layer, uint8_t* bits, size_t row_size, size_t x)
