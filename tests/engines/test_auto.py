@@ -134,9 +134,9 @@ def test_auto_is_within_a_fifth_of_the_better_engine(engines, name):
 
 def test_sleeping_tiles_are_found_although_hashlife_went_first(engines):
     """A small soup in a vast field of still lifes, which no count of tiles gives away."""
-    field = Recording(2**14, 60, {0: (40_000, 20)}, [2 * 2**doubling for doubling in range(11)])
+    field = Recording(2**17, 60, {0: (40_000, 20)}, [2 * 2**doubling for doubling in range(14)])
     machine, made = engines(field)
-    assert machine.run(made["auto"]) < 0.75 * machine.hashlife_seconds(2**14)
+    assert machine.run(made["auto"]) < 0.3 * machine.hashlife_seconds(2**17)
 
 
 class ShortOfMemory(FakeHashLife):

@@ -43,7 +43,8 @@ class AutoEngine:
         self._planes: Planes = ()  # the last that were loaded or read,
         self._generation = 0  # their generation,
         self._ahead = 0  # and how far the active engine has gone since
-        self._tile_count = 0.0
+        self._tile_count = self._first_tile_count = 0.0
+        self._done = 0  # generations since the first count
         self._tile_pace = BUSY_TILE_PACE / sqrt(threads)  # seconds for one tile's generation
         self._tiles_fit = True
         self._spent = self._loss = self._next_probe = 0.0
@@ -61,7 +62,9 @@ class AutoEngine:
             self._run_hashlife(count, seconds, interactive)
         elif not self._attempt(self._run_tiles, count, seconds):
             self._give_up_tiles()
-        return self._generation + self._ahead - start
+        done = self._generation + self._ahead - start
+        self._done += done
+        return done
 
     def underway(self) -> int:
         return self._hashlife.underway() if self._active is self._hashlife else 0
@@ -74,8 +77,8 @@ class AutoEngine:
     def _begin(self, planes: Planes) -> None:
         """Start a new account, since the pattern is another."""
         self._spent = self._loss = self._next_probe = 0.0
-        self._tiles_fit = True
-        self._tile_count = as_float(self._count_tiles(planes))
+        self._tiles_fit, self._done = True, 0
+        self._tile_count = self._first_tile_count = as_float(self._count_tiles(planes))
         held = self._tiles.tile_count if self._tiles else 0
         if self._tile_count - held <= FEW_TILES:
             self._active = self._tiles = self._tiles or self._new_tiles()
@@ -90,8 +93,10 @@ class AutoEngine:
         return self._planes
 
     def _on_tiles(self, count: int) -> float:
-        """The seconds that tiles would take."""
-        return self._tile_pace * self._tile_count * as_float(count)
+        """The seconds that tiles would take, if the pattern goes on growing for a while."""
+        grown = max(self._tile_count - self._first_tile_count, 0)
+        to_grow = grown * (min(count, 8 * self._done) / (self._done or 1))
+        return self._tile_pace * (self._tile_count + to_grow / 2) * as_float(count)
 
     def _allowance(self, count: int) -> float:
         # The second term keeps a very long run from staking everything on a soup's first chaos.
@@ -103,6 +108,8 @@ class AutoEngine:
     def _run_tiles(self, count: int, seconds: float) -> None:
         assert self._tiles is not None
         done = self._measure(self._tiles, count, min(seconds, self._slice()))
+        if not self._done:
+            self._first_tile_count = self._tile_count
         self._ahead += done
         count -= done
         handover = TILE_LOAD * self._tile_count + SHORTEST_SLICE
@@ -111,6 +118,13 @@ class AutoEngine:
             if odd := -(self._generation + self._ahead) % SHORTEST_JUMP:
                 self._ahead += self._tiles.run(odd, seconds)
             self._switch_to(self._hashlife)
+            self._recount_keeping_pace()
+
+    def _recount_keeping_pace(self) -> None:
+        """Tiles count their empty border too, and a tree does not."""
+        count = as_float(self._count_tiles(self._planes)) or 1.0
+        self._tile_pace *= self._tile_count / count
+        self._tile_count = count
 
     def _slice(self) -> float:
         """Short at first, so that HashLife gets an early trial."""
@@ -132,6 +146,8 @@ class AutoEngine:
             self._ahead += self._hashlife.run(count, seconds, interactive)
             return
         step, done, failed = self._hashlife.next_step(count), 0, False
+        # While tiles are a rival, a step may be given up, so it must not stake much.
+        self._hashlife.cautious_above = self._on_tiles(1) / 4
         start = self._clock()
         try:
             done = self._hashlife.run(count, min(seconds, self._slack(count, step)), interactive)
@@ -172,6 +188,7 @@ class AutoEngine:
                 and self._attempt(tiles.run, 3, inf)  # until then, no tile can sleep
                 and self._attempt(self._measure, tiles, SHORTEST_JUMP * count, load / 8)
             )
+            self._recount_keeping_pace()
 
     # From one to the other
 

@@ -24,6 +24,7 @@ class HashLifeEngine:
 
     def __init__(self, stepper: HashLifeStepper, clock: Clock) -> None:
         self.pace = 0.0  # seconds a generation, lately
+        self.cautious_above = inf  # at a slower pace than this, the stride only doubles
         self._stepper, self._clock = stepper, clock
         self._planes: Planes = ()
         self._generation = 0
@@ -91,6 +92,8 @@ class HashLifeEngine:
         return self._planes
 
     def _growth(self, spent: float, interactive: bool) -> int:
+        if self.pace > self.cautious_above:
+            return 2 if not interactive or spent < self.PATIENCE_SECONDS / 2 else 1
         if spent < self.QUICK_SECONDS:
             return 8 if interactive else max(8, 1 << self._stride.bit_length() // 2)
         if interactive:
