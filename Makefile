@@ -26,6 +26,7 @@ lint: build
 	@$(BIN)/stubtest --mypy-config-file pyproject.toml --allowlist scripts/stubtest-allowlist \
 		$(COMPILED_MODULES)
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.check_imports
 
 bench: build .venv/has-lifelib
 	@scripts/install-packages window headless bench

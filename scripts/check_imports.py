@@ -57,8 +57,9 @@ def faults(graph: dict[str, set[str]], layers: list[str]) -> Iterator[str]:
 
 def main() -> None:
     root = Path(__file__).parents[1]
-    settings = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["check-imports"]
-    sys.exit("\n".join(faults(import_graph(root), settings["layers"])) or None)
+    settings = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["importlinter"]
+    layers = [re.sub("[()]", "", layer) for layer in settings["contracts"][0]["layers"]]
+    sys.exit("\n".join(faults(import_graph(root), layers)) or None)
 
 
 if __name__ == "__main__":

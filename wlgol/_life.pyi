@@ -1,9 +1,9 @@
 from typing import final
 
 from wlgol.kernels._tile_kernel import TileKernel
-from wlgol.life.dynamics import Grid
 from wlgol.tiles._engine import BaseEngine
 from wlgol.tiles._sync import tiles_needed as tiles_needed
+from wlgol.trees.geometry import Grid
 
 @final
 class TileEngine(BaseEngine):

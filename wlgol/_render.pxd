@@ -1,9 +1,9 @@
 from libc.stdint cimport uint64_t
 
-from wlgol.paint._brush cimport Brush
+from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._damage cimport Damage
 from wlgol.paint._pixels cimport Rect, Surface
-from wlgol.paint._planes cimport BLOCK_SIDE, Planes
+from wlgol.paint._dot_planes cimport BLOCK_SIDE, DotPlanes
 from wlgol.paint._view cimport View
 
 # The visible dots of one block that differ from a snapshot.
@@ -14,7 +14,7 @@ cdef struct Change:
     uint64_t dots[BLOCK_SIDE]
 
 # Called for each rectangle of pixels once it is painted, to put back what lies over it.
-ctypedef void (*Cover)(void* context, Rect painted) noexcept
+ctypedef void (*DrawLayers)(void* context, Rect painted) noexcept
 
 
 cdef class Changes:
@@ -22,7 +22,9 @@ cdef class Changes:
     cdef Change* blocks  # in reading order
     cdef int count
 
-    cdef void find(self, Planes snapshot) noexcept
+    cdef void find(self, DotPlanes snapshot) noexcept
     cdef void outline(self, Damage* damage) noexcept
-    cdef Py_ssize_t repaint(self, Brush brush, Surface surface, Cover cover, void* context) noexcept
-    cdef void record(self, Planes snapshot) noexcept
+    cdef Py_ssize_t repaint(
+        self, ScanlinePainter scanlines, Surface surface, DrawLayers cover, void* context
+    ) noexcept
+    cdef void record(self, DotPlanes snapshot) noexcept

@@ -1,4 +1,4 @@
-"""The heart of a frame: which cells differ from a snapshot, their repainting, and their damage.
+"""Which cells differ from a snapshot, their repainting, and their damage.
 
 Nothing tells the renderer why cells changed. A tick, an edit and a moving preview are all just
 bits that differ between the view and the snapshot of what a buffer holds, and XOR finds them 64 at
@@ -18,12 +18,12 @@ from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, uint64_t
 
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._brush cimport Brush
-from wlgol.paint._damage cimport WORTH_A_BOX, Damage, add_damage
-from wlgol.paint._inks cimport LINE_KINDS, TENTH_TOP, CellSprite
+from wlgol.paint._scanlines cimport ScanlinePainter
+from wlgol.paint._damage cimport BOX_COST_PIXELS, Damage, add_damage
+from wlgol.paint._palette cimport LINE_KINDS, TENTH_TOP, CellSprite
 from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
-from wlgol.paint._planes cimport (
-    BLOCK_SIDE, Planes, bit_length, bits_between, block_words, lowest_bit, read_block
+from wlgol.paint._dot_planes cimport (
+    BLOCK_SIDE, DotPlanes, bit_length, bits_between, block_words, lowest_bit, read_block
 )
 from wlgol.paint._view cimport View, pixels_of
 
@@ -72,7 +72,7 @@ cdef inline uint64_t differ(
     return rows
 
 
-cdef inline bint compare_block(View view, Planes snapshot, bint avx2, Change* change) noexcept:
+cdef inline bint compare_block(View view, DotPlanes snapshot, bint avx2, Change* change) noexcept:
     """Fill in the dots of a change, and say if there are any."""
     cdef unsigned planes = view.planes.used[change.block] | snapshot.used[change.block]
     cdef Rect visible = view.visible
@@ -121,7 +121,7 @@ cdef void outline_finely(View view, const Change* change, Damage* damage) noexce
         groups = columns = columns_in(change, band)
         column_area = <int64_t>(bit_length(band) - lowest_bit(band)) * view.cell_px * view.cell_px
         gap = 1
-        while gap < BLOCK_SIDE and 2 * gap * column_area < WORTH_A_BOX:  # close the narrow gaps
+        while gap < BLOCK_SIDE and 2 * gap * column_area < BOX_COST_PIXELS:  # close the narrow gaps
             groups |= groups << gap
             gap *= 2
         while groups:
@@ -131,7 +131,7 @@ cdef void outline_finely(View view, const Change* change, Damage* damage) noexce
 
 
 # One block, as the loops over its cells need it.
-cdef struct Cells:
+cdef struct BlockCells:
     const uint64_t* changed  # by row
     const uint64_t* first_plane
     const uint64_t* words  # where that would be, if it is not in use
@@ -144,7 +144,7 @@ cdef struct Cells:
     Rect canvas
 
 
-cdef inline const CellSprite* sprite_of(const Cells* cells, int column, int row) noexcept:
+cdef inline const CellSprite* sprite_of(const BlockCells* cells, int column, int row) noexcept:
     cdef unsigned index = cells.first_plane[row] >> column & 1, planes = cells.further_planes
     cdef int plane
     while planes:
@@ -155,7 +155,7 @@ cdef inline const CellSprite* sprite_of(const Cells* cells, int column, int row)
             + TENTH_TOP * (cells.tenth_rows >> row & 1))
 
 
-cdef inline void fill_rect(const Cells* cells, Rect rect, Pixel colour) noexcept:
+cdef inline void fill_rect(const BlockCells* cells, Rect rect, Pixel colour) noexcept:
     cdef int x, y
     rect = overlap(rect, cells.canvas)
     for y in range(rect.top, rect.bottom):
@@ -164,7 +164,7 @@ cdef inline void fill_rect(const Cells* cells, Rect rect, Pixel colour) noexcept
 
 
 cdef inline int fill_each(
-    Cells cells, uint64_t columns, uint64_t rows, int size, int weight, bint cut
+    BlockCells cells, uint64_t columns, uint64_t rows, int size, int weight, bint cut
 ) noexcept:
     """Paint the changed cells in some rows and columns. `cut` ones may reach past the canvas."""
     cdef const CellSprite* sprite
@@ -190,11 +190,13 @@ cdef inline int fill_each(
     return count
 
 
-cdef int fill_cells(Brush brush, Surface surface, const Change* change, uint64_t rows) noexcept:
+cdef int fill_cells(
+    ScanlinePainter scanlines, Surface surface, const Change* change, uint64_t rows
+) noexcept:
     """Paint the changed cells in some rows of a block, one by one, and count them."""
-    cdef View view = brush.view
-    cdef int count, size = view.cell_px, weight = brush.palette.weight
-    cdef Cells cells
+    cdef View view = scanlines.view
+    cdef int count, size = view.cell_px, weight = scanlines.palette.weight
+    cdef BlockCells cells
     cells.changed = &change.dots[0]
     cells.first_plane = read_block(view.planes, 0, change.block)
     cells.words = block_words(view.planes, 0, change.block)
@@ -202,7 +204,7 @@ cdef int fill_cells(Brush brush, Surface surface, const Change* change, uint64_t
     cells.further_planes = view.planes.used[change.block] & ~1
     cells.tenth_columns = tenths_from(view.tenth_x + change.x)
     cells.tenth_rows = tenths_from(view.tenth_y + change.y)
-    cells.sprites, cells.surface, cells.canvas = brush.palette.sprites, surface, view.box
+    cells.sprites, cells.surface, cells.canvas = scanlines.palette.sprites, surface, view.box
     cells.left, cells.top = view.left + change.x * size, view.top + change.y * size
 
     cdef Rect whole = view.whole
@@ -224,7 +226,7 @@ cdef int fill_cells(Brush brush, Surface surface, const Change* change, uint64_t
 
 
 cdef void cover_cells(
-    View view, const Change* change, uint64_t rows, Cover cover, void* context
+    View view, const Change* change, uint64_t rows, DrawLayers cover, void* context
 ) noexcept:
     cdef uint64_t dots, run, row
     while rows:
@@ -273,24 +275,25 @@ cdef uint64_t dense_rows(View view, const Change* blocks, int count) noexcept:
 
 
 cdef Py_ssize_t repaint_band(
-    Brush brush, Surface surface, const Change* blocks, int count, Cover cover, void* context
+    ScanlinePainter scanlines, Surface surface, const Change* blocks, int count,
+    DrawLayers cover, void* context
 ) noexcept:
     """Repaint changed blocks that lie side by side. Returns the number of cells painted."""
-    cdef uint64_t dense = dense_rows(brush.view, blocks, count)
+    cdef uint64_t dense = dense_rows(scanlines.view, blocks, count)
     cdef Py_ssize_t painted = 0
     cdef const Change* change
     cdef Rect span
     for change in blocks[:count]:
         if change.rows & ~dense:
-            painted += fill_cells(brush, surface, change, change.rows & ~dense)
+            painted += fill_cells(scanlines, surface, change, change.rows & ~dense)
             if cover:
-                cover_cells(brush.view, change, change.rows & ~dense, cover, context)
+                cover_cells(scanlines.view, change, change.rows & ~dense, cover, context)
     while dense:
         span = span_of(blocks, count, lowest_bit(dense))
         dense &= dense - 1
         painted += span.right - span.left
-        span = overlap(pixels_of(brush.view, span), brush.view.box)
-        brush.fill_area(surface, span)
+        span = overlap(pixels_of(scanlines.view, span), scanlines.view.box)
+        scanlines.fill_area(surface, span)
         if cover:
             cover(context, span)
     return painted
@@ -309,14 +312,14 @@ cdef class Changes:
     def __dealloc__(self):
         PyMem_Free(self.blocks)
 
-    cdef void find(self, Planes snapshot) noexcept:
-        cdef Planes planes = self.view.planes
+    cdef void find(self, DotPlanes snapshot) noexcept:
+        cdef DotPlanes planes = self.view.planes
         cdef Change* change
         cdef bint avx2 = use_avx2()
         cdef int block
         self.count = 0
         for block in range(planes.block_count):
-            if planes.stamps[block] > snapshot.clock:
+            if planes.changed_at[block] > snapshot.clock:
                 change = &self.blocks[self.count]
                 change.block = block
                 change.x = block % planes.columns * BLOCK_SIDE
@@ -332,7 +335,7 @@ cdef class Changes:
                 add_damage(damage, box_of(self.view, change, change.columns, change.rows))
 
     cdef Py_ssize_t repaint(
-        self, Brush brush, Surface surface, Cover cover, void* context
+        self, ScanlinePainter scanlines, Surface surface, DrawLayers cover, void* context
     ) noexcept:
         """Returns the number of cells painted. `cover` is NULL if nothing lies over the canvas."""
         cdef Py_ssize_t painted = 0
@@ -340,12 +343,12 @@ cdef class Changes:
         for end in range(1, self.count + 1):
             if end == self.count or self.blocks[end].y != self.blocks[start].y:
                 painted += repaint_band(
-                    brush, surface, self.blocks + start, end - start, cover, context
+                    scanlines, surface, self.blocks + start, end - start, cover, context
                 )
                 start = end
         return painted
 
-    cdef void record(self, Planes snapshot) noexcept:
+    cdef void record(self, DotPlanes snapshot) noexcept:
         """Bring the snapshot up to the view, in every dot that is visible."""
         cdef const Change* change
         for change in self.blocks[:self.count]:

@@ -6,33 +6,14 @@ Each module of `life/families` subclasses `Dynamics`. No other code asks which f
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from copy import copy
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box as Box
+from wlgol.trees.geometry import Grid as Grid
 
 Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
-Box = tuple[int, int, int, int]  # left, top, width, height
-
-
-class Grid(NamedTuple):
-    """A bounded grid as Golly defines it. A width or height of 0 is unbounded."""
-
-    kind: Literal["P", "T", "K", "C", "S"]  # plane, torus, Klein bottle, cross-surface, sphere
-    width: int
-    height: int
-    horizontal_shift: int = 0  # "T30+5,20": along the top and bottom edges
-    vertical_shift: int = 0  # "T30,20+5": along the left and right edges
-    horizontal_twist: bool = False  # "K30*,20": the top and bottom edges join reversed
-    vertical_twist: bool = False  # "K30,20*": the left and right edges join reversed
-
-    @property
-    def left(self) -> int:
-        return -(self.width // 2)
-
-    @property
-    def top(self) -> int:
-        return -(self.height // 2)
 
 
 class TileStepper(Protocol):

@@ -1,1 +1,1 @@
-"""The parts of the renderer round `_render`: sampling, scanlines, sprites and damage boxes."""
+"""What `_render` paints with: sampling, scanlines, sprites and damage boxes."""

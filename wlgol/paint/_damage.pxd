@@ -1,14 +1,14 @@
 from wlgol.paint._pixels cimport Rect
 
 cdef enum:
-    WORTH_A_BOX = 10000  # pixels
+    BOX_COST_PIXELS = 10000  # pixels
     MAX_BOXES = 16  # for one frame
-    GATHERED = 32  # while they are still coming in
+    MAX_PENDING_BOXES = 32  # while they are still coming in
 
 
 cdef struct Damage:
     int count
-    Rect boxes[GATHERED]
+    Rect boxes[MAX_PENDING_BOXES]
 
 
 cdef void add_damage(Damage* damage, Rect box) noexcept nogil

@@ -23,7 +23,7 @@ cdef void add_damage(Damage* damage, Rect box) noexcept nogil:
         cost = waste(damage.boxes[i], box)
         if cost < least:
             least, best = cost, i
-    if least < WORTH_A_BOX or damage.count == GATHERED:
+    if least < BOX_COST_PIXELS or damage.count == MAX_PENDING_BOXES:
         damage.boxes[best] = hull(damage.boxes[best], box)
     else:
         damage.boxes[damage.count] = box
@@ -41,7 +41,7 @@ cdef void reduce_damage(Damage* damage, int limit) noexcept nogil:
                 cost = waste(damage.boxes[i], damage.boxes[j])
                 if cost < least:
                     least, kept, merged = cost, i, j
-        if least >= WORTH_A_BOX and damage.count <= limit:
+        if least >= BOX_COST_PIXELS and damage.count <= limit:
             return
         damage.boxes[kept] = hull(damage.boxes[kept], damage.boxes[merged])
         damage.count -= 1

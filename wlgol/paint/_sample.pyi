@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from wlgol.paint._planes import Planes
+from wlgol.paint._dot_planes import DotPlanes
 
 def shade_of(share: float, shift: int) -> int: ...
 
@@ -8,7 +8,7 @@ def shade_of(share: float, shift: int) -> int: ...
 class Sampler:
     def __new__(
         cls,
-        planes: Planes,
+        planes: DotPlanes,
         first_plane: int,
         depth: int,
         trees: int,

@@ -25,8 +25,8 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from wlgol.trees._tree cimport Tree
-from wlgol.paint._planes cimport (
-    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, Planes, allocate, block_words, slide
+from wlgol.paint._dot_planes cimport (
+    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, allocate, block_words, slide
 )
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
 
@@ -68,35 +68,35 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
-cdef inline Square quadrant(Square square, int which) noexcept:
+cdef inline Region quadrant(Region square, int which) noexcept:
     if square.gap == 0:
-        return Square(children(square.id)[which], 0, 0)
+        return Region(children(square.id)[which], 0, 0)
     if which != square.corner:
-        return Square(EMPTY, 0, 0)
-    return Square(square.id, square.gap - 1, square.corner if square.gap > 1 else 0)
+        return Region(EMPTY, 0, 0)
+    return Region(square.id, square.gap - 1, square.corner if square.gap > 1 else 0)
 
 
 # These take a square from each tree. There is seldom more than one, so it is handled apart.
-cdef inline void quadrants(const Square* squares, int count, int which, Square* result) noexcept:
+cdef inline void quadrants(const Region* squares, int count, int which, Region* result) noexcept:
     cdef int i
     result[0] = quadrant(squares[0], which)
     for i in range(1, count):
         result[i] = quadrant(squares[i], which)
 
 
-cdef inline void copy(const Square* squares, int count, Square* result) noexcept:
+cdef inline void copy(const Region* squares, int count, Region* result) noexcept:
     result[0] = squares[0]
     if count > 1:
-        memcpy(result + 1, squares + 1, (count - 1) * sizeof(Square))
+        memcpy(result + 1, squares + 1, (count - 1) * sizeof(Region))
 
 
-cdef inline bint same(const Square* a, const Square* b, int count) noexcept:
-    if memcmp(a, b, sizeof(Square)):
+cdef inline bint same(const Region* a, const Region* b, int count) noexcept:
+    if memcmp(a, b, sizeof(Region)):
         return False
-    return count == 1 or not memcmp(a + 1, b + 1, (count - 1) * sizeof(Square))
+    return count == 1 or not memcmp(a + 1, b + 1, (count - 1) * sizeof(Region))
 
 
-cdef inline bint vacant(const Square* squares, int count) noexcept:
+cdef inline bint all_empty(const Region* squares, int count) noexcept:
     cdef int i
     for i in range(count):
         if squares[i].id != EMPTY:
@@ -110,22 +110,22 @@ cdef inline int bit_of(const Coordinate* coordinate, int bit) noexcept:
     return coordinate.bits[bit >> 3] >> (bit & 7) & 1
 
 
-cdef Square square_at(Tree tree, const Coordinate* x, const Coordinate* y, int level) noexcept:
+cdef Region square_at(Tree tree, const Coordinate* x, const Coordinate* y, int level) noexcept:
     """Find one square of a level, starting in the quarter of the tree that the signs pick."""
     cdef int steps = tree.level - 1 - level
     cdef int quarter = (not x.negative) + 2 * (not y.negative)
     cdef Id node = children(tree.id)[quarter]
     if node == EMPTY or max(x.length, y.length) > max(steps, 0):
-        return Square(EMPTY, 0, 0)
+        return Region(EMPTY, 0, 0)
     if steps < 0:
-        return Square(node, -steps, 3 - quarter)  # in the corner that touches the origin
+        return Region(node, -steps, 3 - quarter)  # in the corner that touches the origin
     while steps and node != EMPTY:
         steps -= 1
         node = children(node)[bit_of(x, steps) + 2 * bit_of(y, steps)]
-    return Square(node, 0, 0)
+    return Region(node, 0, 0)
 
 
-cdef void copy_cells(Square new, Square old, uint64_t* rows) noexcept:
+cdef void copy_cells(Region new, Region old, uint64_t* rows) noexcept:
     """Copy the leaves that differ into a block of one dot to a cell, four leaves wide."""
     cdef const Id* leaves
     cdef const Id* old_leaves
@@ -183,9 +183,9 @@ cdef int state_in_leaf(const Id* leaves, int count, int x, int y, int shift) noe
     return best
 
 
-cdef int state_in_dot(const Square* squares, int count, int level) noexcept:
+cdef int state_in_dot(const Region* squares, int count, int level) noexcept:
     """A state that occurs in a square. It goes down where the planes in use rank lowest."""
-    cdef Square path[MAX_TREES]
+    cdef Region path[MAX_TREES]
     cdef Id leaves[MAX_TREES]
     cdef int i, part, used, best = 0, best_used
     copy(squares, count, path)
@@ -210,14 +210,14 @@ cdef class Sampler:
     """Keeps `depth` planes, from `first_plane` on, showing some trees at one zoom."""
 
     def __cinit__(
-        self, Planes planes not None, int first_plane, int depth, int trees, int shift,
+        self, DotPlanes planes not None, int first_plane, int depth, int trees, int shift,
         bint by_state=False,
     ):
         if not 0 < trees <= MAX_TREES:
             raise ValueError(f"cannot sample {trees} trees as one")
         self.planes, self.first_plane, self.depth = planes, first_plane, depth
         self.tree_count, self.shift, self.by_state = trees, shift, by_state
-        self.drawn = <Square*>allocate(planes.block_count, trees * sizeof(Square))
+        self.drawn = <Region*>allocate(planes.block_count, trees * sizeof(Region))
 
         cdef int count, counts, pair, shade, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
         for count in range(1, cells + 1):
@@ -235,11 +235,11 @@ cdef class Sampler:
 
     cdef void scroll(self, int blocks) noexcept:
         """Follow the planes when they scroll, after which the anchors may differ."""
-        slide(self.drawn, self.tree_count * sizeof(Square), self.planes.block_count, blocks)
+        slide(self.drawn, self.tree_count * sizeof(Region), self.planes.block_count, blocks)
         self.moved = True
 
     cdef int sample(self, tuple trees, const Anchors* anchors) except -1:
-        cdef Square squares[4][MAX_TREES]
+        cdef Region squares[4][MAX_TREES]
         cdef int i, anchor
         cdef Tree tree
         for i in range(self.tree_count):
@@ -259,41 +259,41 @@ cdef class Sampler:
         return 0
 
     cdef inline void visit(
-        self, const Square* new, const Square* old, int side, int x, int y
+        self, const Region* new, const Region* old, int side, int x, int y
     ) noexcept:
         """Walk a square if it is in the grid and has changed. Sizes and places are in blocks."""
         if self.moved or not same(new, old, self.tree_count):
             if -side < x < self.planes.columns and -side < y < self.planes.rows:
                 self.walk(new, old, side, x, y)
 
-    cdef void walk(self, const Square* new, const Square* old, int side, int x, int y) noexcept:
+    cdef void walk(self, const Region* new, const Region* old, int side, int x, int y) noexcept:
         if side == 1:
             self.draw_block(new, y * self.planes.columns + x)
             return
-        cdef Square new_part[MAX_TREES]
-        cdef Square old_part[MAX_TREES]
+        cdef Region new_part[MAX_TREES]
+        cdef Region old_part[MAX_TREES]
         cdef int part, half = side // 2
         for part in range(4):
             quadrants(new, self.tree_count, part, new_part)
             quadrants(old, self.tree_count, part, old_part)
             self.visit(new_part, old_part, half, x + (part & 1) * half, y + (part >> 1) * half)
 
-    cdef void draw_block(self, const Square* squares, int block) noexcept:
-        cdef Square* drawn = self.drawn + block * self.tree_count
+    cdef void draw_block(self, const Region* squares, int block) noexcept:
+        cdef Region* drawn = self.drawn + block * self.tree_count
         if same(squares, drawn, self.tree_count):
             return
-        cdef bint used = not vacant(squares, self.tree_count)
+        cdef bint used = not all_empty(squares, self.tree_count)
         if used:
             self.fill_block(squares, drawn, block)
         copy(squares, self.tree_count, drawn)
         self.planes.touch(block, ((1 << self.depth) - 1) << self.first_plane, used)
 
-    cdef inline void fill_block(self, const Square* new, const Square* old, int block) noexcept:
+    cdef inline void fill_block(self, const Region* new, const Region* old, int block) noexcept:
         cdef int plane, first = self.first_plane
         cdef uint64_t* rows = block_words(self.planes, first, block)
-        if self.shift and self.copy_twin(new, block):
+        if self.shift and self.copy_duplicate(new, block):
             return
-        if vacant(old, self.tree_count):
+        if all_empty(old, self.tree_count):
             for plane in range(first, first + self.depth):
                 memset(block_words(self.planes, plane, block), 0, BLOCK_BYTES)
         if self.shift:
@@ -301,26 +301,26 @@ cdef class Sampler:
         else:
             copy_cells(new[0], old[0], rows)
 
-    cdef inline bint copy_twin(self, const Square* squares, int block) noexcept:
+    cdef inline bint copy_duplicate(self, const Region* squares, int block) noexcept:
         """Copy a block that shows the same node, as in a selection or a field of metapixels."""
-        cdef uint32_t slot = <uint32_t>(squares.id * 0x9E3779B1U) >> (32 - TWIN_BITS)
-        cdef int plane, twin = self.twins[slot]
-        self.twins[slot] = block
-        if not same(squares, self.drawn + twin * self.tree_count, self.tree_count):
+        cdef uint32_t slot = <uint32_t>(squares.id * 0x9E3779B1U) >> (32 - DUPLICATE_BITS)
+        cdef int plane, duplicate = self.duplicates[slot]
+        self.duplicates[slot] = block
+        if not same(squares, self.drawn + duplicate * self.tree_count, self.tree_count):
             return False
         for plane in range(self.first_plane, self.first_plane + self.depth):
             memcpy(
-                block_words(self.planes, plane, block), block_words(self.planes, plane, twin),
+                block_words(self.planes, plane, block), block_words(self.planes, plane, duplicate),
                 BLOCK_BYTES,
             )
         return True
 
     cdef void shade(
-        self, const Square* new, const Square* old, int level, uint64_t* rows, int x
+        self, const Region* new, const Region* old, int level, uint64_t* rows, int x
     ) noexcept:
         """Redraw an inner node of several dots, which starts at bit `x` of `rows`."""
-        cdef Square new_part[MAX_TREES]
-        cdef Square old_part[MAX_TREES]
+        cdef Region new_part[MAX_TREES]
+        cdef Region old_part[MAX_TREES]
         cdef uint64_t lanes[2]
         cdef uint64_t* part_rows
         cdef int part, part_x, half = 1 << (level - 1 - self.shift)
@@ -345,7 +345,7 @@ cdef class Sampler:
                 else:
                     self.shade_leaf(new_part, part_rows, part_x)
 
-    cdef void pick_states(self, const Square* leaves, uint64_t* rows, int x) noexcept:
+    cdef void pick_states(self, const Region* leaves, uint64_t* rows, int x) noexcept:
         cdef Id ids[MAX_TREES]
         cdef uint64_t lanes
         cdef int i, row, dot, state, dots = LEAF_SIDE >> self.shift
@@ -358,7 +358,7 @@ cdef class Sampler:
                 lanes |= LANES[state >> self.first_plane & 15] << dot
             self.put(rows + row, x, dots, lanes)
 
-    cdef void shade_leaf(self, const Square* leaves, uint64_t* rows, int x) noexcept:
+    cdef void shade_leaf(self, const Region* leaves, uint64_t* rows, int x) noexcept:
         cdef uint16_t merged[LEAF_SIDE]
         cdef const uint16_t* cells = leaf_rows(leaves[0].id)
         cdef const uint16_t* more
@@ -397,7 +397,7 @@ cdef class Sampler:
             for row in range(8):
                 first[plane * plane_bytes + 8 * row] = <uint8_t>(lanes[row] >> 16 * plane)
 
-    cdef uint64_t dot_value(self, const Square* squares) noexcept:
+    cdef uint64_t dot_value(self, const Region* squares) noexcept:
         cdef int i, state, shade = 0
         cdef float share
         if self.by_state:

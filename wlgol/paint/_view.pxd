@@ -1,5 +1,5 @@
 from wlgol.paint._pixels cimport Rect
-from wlgol.paint._planes cimport Planes
+from wlgol.paint._dot_planes cimport DotPlanes
 from wlgol.paint._sample cimport Anchors
 
 # The planes that follow those of the cells, in the order of `scene.Overlays`.
@@ -10,7 +10,7 @@ cdef enum:
 
 
 cdef class View:
-    cdef Planes planes
+    cdef DotPlanes planes
     cdef int cell_planes  # of states, or of shades
     cdef int tree_count, shift, cell_px
     cdef list cell_samplers

@@ -13,7 +13,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from wlgol.paint._pixels cimport Rect, encloses, rect_at
-from wlgol.paint._planes cimport BLOCK_LEVEL, BLOCK_SIDE, Planes, bits_between, block_words
+from wlgol.paint._dot_planes cimport BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, bits_between, block_words
 from wlgol.paint._sample cimport SHADE_PLANES, Coordinate, Sampler
 
 from wlgol.trees._tree import Tree
@@ -53,7 +53,7 @@ cdef class View:
 
         # Enough for the canvas at any offset within the first block.
         cdef int block_px = BLOCK_SIDE * cell_px
-        self.planes = Planes(
+        self.planes = DotPlanes(
             (self.box.right + block_px - 1) // block_px + 1,
             (self.box.bottom + block_px - 1) // block_px + 1,
             self.cell_planes + COVER_PLANES,
@@ -91,7 +91,7 @@ cdef class View:
 
         dot_x, dot_y = block_x * BLOCK_SIDE, block_y * BLOCK_SIDE
         self.tenth_x, self.tenth_y = dot_x % 10, dot_y % 10
-        cdef Planes planes = self.planes
+        cdef DotPlanes planes = self.planes
         cdef Rect inside = Rect(0, 0, planes.columns * BLOCK_SIDE, planes.rows * BLOCK_SIDE)
         if bounds is not None:
             inside.left, inside.right = dots_inside(

@@ -1,7 +1,7 @@
 from typing import final
 
-from wlgol.life.dynamics import Grid
 from wlgol.tiles._tiles import TileMap
+from wlgol.trees.geometry import Grid
 
 @final
 class GridEdges:

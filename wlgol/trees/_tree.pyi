@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator
 from typing import final
 
-from wlgol.life.dynamics import Box
 from wlgol.store._store import Root
+from wlgol.trees.geometry import Box
 
 @final
 class Tree(Root):

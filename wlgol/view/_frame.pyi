@@ -4,7 +4,7 @@ from typing import Self, final
 from typing_extensions import disjoint_base
 
 @final
-class Snapshot: ...
+class BufferSnapshot: ...
 
 @final
 class Target:

@@ -12,13 +12,13 @@ write leaves finished pixels, and the order in which changes are handled does no
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 
-from wlgol._render cimport Changes, Cover
-from wlgol.paint._brush cimport Brush
+from wlgol._render cimport Changes, DrawLayers
+from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._damage cimport MAX_BOXES, Damage, add_damage, list_damage, reduce_damage
-from wlgol.paint._inks cimport Palette
+from wlgol.paint._palette cimport Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Surface, area, encloses, is_empty, overlap, rect_at
-from wlgol.paint._planes cimport Planes
-from wlgol.paint._stack cimport Stack, stack_of
+from wlgol.paint._dot_planes cimport DotPlanes
+from wlgol.paint._layers cimport LayerList, layer_list
 from wlgol.paint._view cimport View, dots_of
 
 cdef extern from "kernels/pixels.h" nogil:
@@ -26,11 +26,12 @@ cdef extern from "kernels/pixels.h" nogil:
 
 
 @cython.final
-cdef class Snapshot:
-    cdef Brush brush  # new whenever the canvas changes, so it says if the dots are comparable
+cdef class BufferSnapshot:
+    # New whenever the canvas changes, so it says if the dots are comparable.
+    cdef ScanlinePainter scanlines
     cdef Rect buffer, canvas
-    cdef Planes dots
-    cdef Stack layers, readouts
+    cdef DotPlanes dots
+    cdef LayerList layers, readouts
 
 
 @cython.final
@@ -39,14 +40,14 @@ cdef class Target:
 
     cdef Py_buffer memory
     cdef readonly int width, height
-    cdef Snapshot snapshot
+    cdef BufferSnapshot snapshot
 
     def __cinit__(self, pixels, int width, int height):
         PyObject_GetBuffer(pixels, &self.memory, PyBUF_WRITABLE)
         if width < 0 or height < 0 or self.memory.len < <Py_ssize_t>width * height * 4:
             raise ValueError(f"{self.memory.len} bytes cannot hold {width}x{height} pixels")
         self.width, self.height = width, height
-        self.snapshot = Snapshot()
+        self.snapshot = BufferSnapshot()
 
     def __dealloc__(self):
         PyBuffer_Release(&self.memory)
@@ -60,7 +61,7 @@ cdef inline bint same_rect(Rect a, Rect b) noexcept:
     return encloses(a, b) and encloses(b, a)
 
 
-cdef inline bint same_shape(Planes a, Planes b) noexcept:
+cdef inline bint same_shape(DotPlanes a, DotPlanes b) noexcept:
     return a.columns == b.columns and a.rows == b.rows and a.depth == b.depth
 
 
@@ -86,20 +87,20 @@ cdef class Renderer:
     cdef object size, canvas
     cdef Rect buffer
     cdef View view
-    cdef Brush brush
-    cdef Stack layers, readouts
+    cdef ScanlinePainter scanlines
+    cdef LayerList layers, readouts
     cdef bint covered  # whether any layer lies over the canvas
 
-    cdef Snapshot shown  # of the buffer painted last
+    cdef BufferSnapshot shown  # of the buffer painted last
     cdef Changes changes
-    cdef Snapshot compared  # what `changes` is against, if it is up to date
+    cdef BufferSnapshot compared  # what `changes` is against, if it is up to date
     # Kept apart, so that no box spans from the cells to a bar.
     cdef Damage cell_damage, layer_damage
     cdef Surface surface  # while painting
 
     def __cinit__(self):
-        self.layers = self.readouts = stack_of(())
-        self.shown = Snapshot()
+        self.layers = self.readouts = layer_list(())
+        self.shown = BufferSnapshot()
 
     def prepare(self, scene):
         """Sample a scene, and say whether it differs from what was painted last."""
@@ -115,9 +116,9 @@ cdef class Renderer:
         self.compared = None
         cdef bint rearranged = layers is not self.layers.entries
         if rearranged:
-            self.layers = stack_of(layers)
+            self.layers = layer_list(layers)
         if readouts is not self.readouts.entries:
-            self.readouts = stack_of(readouts)
+            self.readouts = layer_list(readouts)
         if differ(canvas, self.canvas) or differ(size, self.size):
             self.set_canvas(size, canvas)
             rearranged = True
@@ -127,18 +128,18 @@ cdef class Renderer:
         self.view.sample(planes, overlays)
 
     cdef int set_canvas(self, size, canvas) except -1:
-        self.size = self.brush = None  # until the new canvas has proved sound
+        self.size = self.scanlines = None  # until the new canvas has proved sound
         view, palette = self.lay_out(canvas)
         if view is not self.view:
             self.view, self.changes = view, Changes(view)
         self.buffer = rect_at(0, 0, size[0], size[1])
         if not (is_empty(self.view.box) or encloses(self.buffer, self.view.box)):
             raise ValueError(f"the canvas {canvas.box} is not inside a buffer of {size}")
-        self.brush = Brush(self.view, <Palette?>palette)
+        self.scanlines = ScanlinePainter(self.view, <Palette?>palette)
         return 0
 
     cpdef diff(self):
-        if self.brush is not None and self.shown.brush is self.brush:
+        if self.scanlines is not None and self.shown.scanlines is self.scanlines:
             self.changes.find(self.shown.dots)
             self.compared = self.shown
 
@@ -157,17 +158,17 @@ cdef class Renderer:
         reduce_damage(&self.cell_damage, MAX_BOXES - self.layer_damage.count)
         return self.cell_damage.count + self.layer_damage.count > 0
 
-    cdef bint same_frame(self, Snapshot snapshot) noexcept:
+    cdef bint same_frame(self, BufferSnapshot snapshot) noexcept:
         """Whether a snapshot has this size of buffer, with the canvas in the same place."""
-        return (snapshot.brush is not None and same_rect(snapshot.buffer, self.buffer)
+        return (snapshot.scanlines is not None and same_rect(snapshot.buffer, self.buffer)
                 and same_rect(snapshot.canvas, self.view.box))
 
     def paint(self, Target target not None):
         """Bring a target up to the prepared scene. Returns the damage since the last paint."""
         cdef Rect buffer = Rect(0, 0, target.width, target.height)
-        if self.brush is None or not same_rect(self.buffer, buffer):
+        if self.scanlines is None or not same_rect(self.buffer, buffer):
             raise ValueError(f"no scene of {target.width}x{target.height} is prepared")
-        cdef Snapshot held = target.snapshot
+        cdef BufferSnapshot held = target.snapshot
         self.surface = Surface(<Pixel*>target.memory.buf, target.width)
         if not self.same_frame(held):
             self.redraw(self.buffer)
@@ -186,14 +187,14 @@ cdef class Renderer:
         self.cell_damage.count = self.layer_damage.count = 0
         return boxes
 
-    cdef int update_canvas(self, Snapshot held) except -1:
-        if held.brush is not self.brush:
+    cdef int update_canvas(self, BufferSnapshot held) except -1:
+        if held.scanlines is not self.scanlines:
             self.redraw(self.view.box)
             return self.record_all(held)
         if self.compared is not held:
             self.changes.find(held.dots)
         self.cells_repainted += self.changes.repaint(
-            self.brush, self.surface, cover if self.covered else <Cover>NULL, <void*>self
+            self.scanlines, self.surface, cover if self.covered else <DrawLayers>NULL, <void*>self
         )
         self.changes.record(held.dots)
         return 0
@@ -201,23 +202,23 @@ cdef class Renderer:
     cdef void redraw(self, Rect rect) noexcept:
         """Paint all of a rectangle, starting from the topmost thing that fills it."""
         rect = overlap(rect, self.buffer)
-        cdef int readout = self.readouts.hiding(rect), layer
+        cdef int readout = self.readouts.top_opaque(rect), layer
         cdef Rect cells = overlap(rect, self.view.box)
         if readout < 0:
-            layer = self.layers.hiding(rect)
+            layer = self.layers.top_opaque(rect)
             if layer < 0 and not is_empty(cells):
-                self.brush.fill_area(self.surface, cells)
+                self.scanlines.fill_area(self.surface, cells)
                 self.cells_repainted += area(dots_of(self.view, cells))
             self.layers.draw(self.surface, rect, max(layer, 0))
         self.readouts.draw(self.surface, rect, max(readout, 0))
 
-    cdef int record_all(self, Snapshot held) except -1:
-        cdef Planes planes = self.view.planes
+    cdef int record_all(self, BufferSnapshot held) except -1:
+        cdef DotPlanes planes = self.view.planes
         cdef int block
         if held.dots is None or not same_shape(held.dots, planes):
-            held.dots = Planes(planes.columns, planes.rows, planes.depth)
+            held.dots = DotPlanes(planes.columns, planes.rows, planes.depth)
         for block in range(planes.block_count):
             held.dots.copy_block(planes, block)
         held.dots.clock = planes.clock
-        held.brush, held.buffer, held.canvas = self.brush, self.buffer, self.view.box
+        held.scanlines, held.buffer, held.canvas = self.scanlines, self.buffer, self.view.box
         return 0

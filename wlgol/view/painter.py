@@ -1,6 +1,6 @@
 """Paints scenes into buffers, writing only what differs from what each buffer holds."""
 
-from wlgol.paint._inks import Palette
+from wlgol.paint._palette import Palette
 from wlgol.paint._view import View
 from wlgol.view._frame import Renderer, Target
 from wlgol.view.palette import is_shaded, palette_for

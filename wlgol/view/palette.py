@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from wlgol.paint._inks import MAX_WEIGHT, Palette
+from wlgol.paint._palette import MAX_WEIGHT, Palette
 from wlgol.paint._sample import shade_of
 from wlgol.paint._view import SHADES
 from wlgol.view.scene import Canvas

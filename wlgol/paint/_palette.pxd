@@ -14,14 +14,14 @@ cdef enum:
     LINE_KINDS = 4
 
 # The colours of one part of a cell.
-cdef struct Ink:
+cdef struct ColourTable:
     Pixel* colours  # by index: a dot's bit in each plane
     Pixel quads[16][4]  # four dots that use only the first plane
     uint8_t channels[3][16]  # blue, green and red, for dots that use only the first four
 
 
 cdef class Palette:
-    cdef Ink body, line, tenth_line
+    cdef ColourTable body, line, tenth_line
     cdef CellSprite* sprites  # by index, then kind of lines
     cdef Py_ssize_t size
     cdef int weight  # of a line, in pixels; 0 for none

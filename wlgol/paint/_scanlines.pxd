@@ -1,9 +1,9 @@
-from wlgol.paint._inks cimport Ink, Palette
+from wlgol.paint._palette cimport ColourTable, Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Surface
 from wlgol.paint._view cimport View
 
 
-cdef class Brush:
+cdef class ScanlinePainter:
     cdef View view
     cdef Palette palette
     # One row of dots, a colour for each.
@@ -15,5 +15,5 @@ cdef class Brush:
     cdef void fill_area(self, Surface surface, Rect pixels) noexcept
     cdef void colour_lines(self, int y, int start, int end) noexcept
     cdef void colour_row(
-        self, const Ink* ink, int y, int start, int end, Pixel* row, bint follows
+        self, const ColourTable* table, int y, int start, int end, Pixel* row, bint follows
     ) noexcept

@@ -1,5 +1,5 @@
 from typing import Self, final
 
 @final
-class Planes:
+class DotPlanes:
     def __new__(cls, columns: int, rows: int, depth: int) -> Self: ...

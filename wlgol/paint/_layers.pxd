@@ -2,8 +2,8 @@ from cpython.ref cimport PyObject
 
 from wlgol.paint._pixels cimport Rect, Surface
 
-# The references are borrowed from the tuple that the stack holds.
-cdef struct Item:
+# The references are borrowed from the tuple that the list holds.
+cdef struct LayerRef:
     Rect box
     PyObject* source  # a Sprite, or the Glyphs of a readout
     PyObject* text  # NULL for a layer
@@ -12,15 +12,15 @@ cdef struct Item:
 ctypedef void (*Report)(void* context, Rect changed) noexcept
 
 
-cdef class Stack:
+cdef class LayerList:
     cdef tuple entries  # of `scene.Layer` or `scene.Readout`, bottom first
-    cdef Item* items
+    cdef LayerRef* items
     cdef int count
 
-    cdef int hiding(self, Rect rect) noexcept
+    cdef int top_opaque(self, Rect rect) noexcept
     cdef bint touches(self, Rect rect) noexcept
     cdef void draw(self, Surface surface, Rect clip, int first) noexcept
-    cdef void compare(self, Stack old, Report report, void* context) noexcept
+    cdef void compare(self, LayerList old, Report report, void* context) noexcept
 
 
-cdef Stack stack_of(tuple entries)
+cdef LayerList layer_list(tuple entries)

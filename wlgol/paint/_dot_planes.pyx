@@ -37,9 +37,9 @@ cdef void slide(void* items, size_t size, int count, int distance) noexcept:
 
 
 @cython.final
-cdef class Planes:
+cdef class DotPlanes:
     def __cinit__(self, int columns, int rows, int depth):
-        if not (columns > 0 and rows > 0 and 0 < depth <= MAX_PLANES):
+        if not (columns > 0 and rows > 0 and 0 < depth <= MAX_DEPTH):
             raise ValueError(f"cannot hold {depth} planes of {columns}x{rows} blocks")
         self.columns, self.rows, self.depth = columns, rows, depth
         self.block_count = columns * rows
@@ -47,21 +47,21 @@ cdef class Planes:
         if not self.words:
             raise MemoryError
         self.used = <uint16_t*>allocate(self.block_count, sizeof(uint16_t))
-        self.stamps = <uint64_t*>allocate(self.block_count, sizeof(uint64_t))
+        self.changed_at = <uint64_t*>allocate(self.block_count, sizeof(uint64_t))
 
     def __dealloc__(self):
         PyMem_Free(self.words)
         PyMem_Free(self.used)
-        PyMem_Free(self.stamps)
+        PyMem_Free(self.changed_at)
 
     cdef void touch(self, int block, unsigned planes, bint used) noexcept:
         """Record that some planes of a block were rewritten, and whether they hold anything."""
         self.used[block] = self.used[block] | planes if used else self.used[block] & ~planes
         self.clock += 1
-        self.stamps[block] = self.clock
+        self.changed_at[block] = self.clock
 
     cdef void scroll(self, int blocks) noexcept:
-        """`slide` the blocks. The stamps stay, since no snapshot outlives a move of the camera."""
+        """`slide` the blocks. Their times stay, since no snapshot outlives a move of the camera."""
         cdef unsigned in_use = 0
         cdef int block, plane
         for block in range(self.block_count):
@@ -71,7 +71,7 @@ cdef class Planes:
                 slide(block_words(self, plane, 0), BLOCK_BYTES, self.block_count, blocks)
         slide(self.used, sizeof(uint16_t), self.block_count, blocks)
 
-    cdef void copy_block(self, Planes source, int block) noexcept:
+    cdef void copy_block(self, DotPlanes source, int block) noexcept:
         cdef unsigned planes = source.used[block]
         cdef uint64_t* copy
         cdef const uint64_t* original

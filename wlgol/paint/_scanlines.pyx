@@ -11,9 +11,9 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._inks cimport Ink, Palette
+from wlgol.paint._palette cimport ColourTable, Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Surface, area, overlap, pixel_at
-from wlgol.paint._planes cimport BLOCK_SIDE, MAX_PLANES, Planes, allocate, read_block
+from wlgol.paint._dot_planes cimport BLOCK_SIDE, MAX_DEPTH, DotPlanes, allocate, read_block
 from wlgol.paint._view cimport View, dots_of, pixels_of
 
 cdef extern from "kernels/pixels.h" nogil:
@@ -39,10 +39,10 @@ HALFWORDS[:] = [sum((nibble >> i & 1) << 16 * i for i in range(4)) for nibble in
 # One row of a block.
 cdef struct Word:
     int depth  # the planes from here up have no dot in this row
-    uint64_t dots[MAX_PLANES]
+    uint64_t dots[MAX_DEPTH]
 
 
-cdef inline void read_word(Planes planes, int block, int row, Word* word) noexcept:
+cdef inline void read_word(DotPlanes planes, int block, int row, Word* word) noexcept:
     cdef unsigned used = planes.used[block]
     cdef int plane = 0, depth = 0
     while used >> plane:
@@ -68,7 +68,7 @@ cdef inline bint is_plain(const Word* word) noexcept:
     return True
 
 
-cdef inline void colour_singly(const Ink* ink, const Word* word, Pixel* row) noexcept:
+cdef inline void colour_singly(const ColourTable* table, const Word* word, Pixel* row) noexcept:
     cdef uint64_t indexes
     cdef int i, x
     for x in range(0, 64, 4):
@@ -76,25 +76,27 @@ cdef inline void colour_singly(const Ink* ink, const Word* word, Pixel* row) noe
         for i in range(word.depth):
             indexes |= HALFWORDS[word.dots[i] >> x & 15] << i
         for i in range(4):
-            row[x + i] = ink.colours[indexes >> 16 * i & 0xFFFF]
+            row[x + i] = table.colours[indexes >> 16 * i & 0xFFFF]
 
 
-cdef inline void colour_word(const Ink* ink, const Word* word, bint avx2, Pixel* row) noexcept:
+cdef inline void colour_word(
+    const ColourTable* table, const Word* word, bint avx2, Pixel* row
+) noexcept:
     cdef Pixel colour
     cdef uint64_t dots
     cdef int x
     if avx2 and word.depth <= 4:
-        colour_with_avx2(ink.channels, word.dots, word.depth, row)
+        colour_with_avx2(table.channels, word.dots, word.depth, row)
     elif is_plain(word):
-        colour = ink.colours[index_of(word, 0)]
+        colour = table.colours[index_of(word, 0)]
         for x in range(BLOCK_SIDE):
             row[x] = colour
     elif word.depth == 1:
         dots = word.dots[0]
         for x in range(0, 64, 4):
-            memcpy(row + x, ink.quads[dots >> x & 15], 4 * sizeof(Pixel))
+            memcpy(row + x, table.quads[dots >> x & 15], 4 * sizeof(Pixel))
     else:
-        colour_singly(ink, word, row)
+        colour_singly(table, word, row)
 
 
 cdef inline bint is_tenth(unsigned dot, unsigned first) noexcept:
@@ -111,7 +113,7 @@ cdef inline void copy_rows(Surface surface, Rect rect, const Pixel* scanline, bi
 
 
 @cython.final
-cdef class Brush:
+cdef class ScanlinePainter:
     def __cinit__(self, View view not None, Palette palette not None):
         if palette.size != 1 << view.planes.depth or (palette.weight and view.cell_px < QUAD):
             raise ValueError("the palette is not for this view")
@@ -172,7 +174,7 @@ cdef class Brush:
             self.left_lines[x] = self.palette.tenth_line.colours[index_of(&word, x % BLOCK_SIDE)]
 
     cdef void colour_row(
-        self, const Ink* ink, int y, int start, int end, Pixel* row, bint follows
+        self, const ColourTable* table, int y, int start, int end, Pixel* row, bint follows
     ) noexcept:
         """Colour the dots from `start` to `end`, and the rest of the words that they are in.
 
@@ -185,4 +187,4 @@ cdef class Brush:
             if follows and not self.view.planes.used[first_block + column]:
                 continue
             read_word(self.view.planes, first_block + column, y % BLOCK_SIDE, &word)
-            colour_word(ink, &word, avx2, row + column * BLOCK_SIDE)
+            colour_word(table, &word, avx2, row + column * BLOCK_SIDE)

@@ -1,4 +1,4 @@
-"""A palette, laid out in the tables that the brushes read. `view.palette` chooses the colours.
+"""A palette, laid out in the tables that painting reads. `view.palette` chooses the colours.
 
 A cell owns its top and left grid lines, so painting it whole never touches a neighbour and never
 loses a line. Each part has a colour for every index:
@@ -13,21 +13,21 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 
 from wlgol.paint._pixels cimport Pixel
-from wlgol.paint._planes cimport allocate
+from wlgol.paint._dot_planes cimport allocate
 
 MAX_WEIGHT = 3  # so that the fourth pixel of a sprite's row is never the left line's
 
 
-cdef int mix_ink(Ink* ink, colours) except -1:
+cdef int fill_table(ColourTable* table, colours) except -1:
     cdef int i, dot, channel
-    ink.colours = <Pixel*>allocate(len(colours), sizeof(Pixel))
+    table.colours = <Pixel*>allocate(len(colours), sizeof(Pixel))
     for i, colour in enumerate(colours):
-        ink.colours[i] = 0xFF000000 | colour
+        table.colours[i] = 0xFF000000 | colour
     for i in range(16):
         for dot in range(4):
-            ink.quads[i][dot] = ink.colours[i >> dot & 1]
+            table.quads[i][dot] = table.colours[i >> dot & 1]
         for channel in range(3):
-            ink.channels[channel][i] = ink.colours[i] >> 8 * channel & 0xFF
+            table.channels[channel][i] = table.colours[i] >> 8 * channel & 0xFF
     return 0
 
 
@@ -52,9 +52,9 @@ cdef class Palette:
         if not (16 <= len(bodies) == len(lines) == len(tenth_lines) and 0 <= weight <= MAX_WEIGHT):
             raise ValueError("a palette needs three lists of one length, and thin lines")
         self.size, self.weight = len(bodies), weight
-        mix_ink(&self.body, bodies)
-        mix_ink(&self.line, lines)
-        mix_ink(&self.tenth_line, tenth_lines)
+        fill_table(&self.body, bodies)
+        fill_table(&self.line, lines)
+        fill_table(&self.tenth_line, tenth_lines)
         self.sprites = <CellSprite*>allocate(self.size, LINE_KINDS * sizeof(CellSprite))
         cdef int index, kind
         for index in range(self.size):

@@ -8,20 +8,20 @@ cdef enum:
     BLOCK_LEVEL = 6
     BLOCK_SIDE = 64
     BLOCK_BYTES = 8 * BLOCK_SIDE  # in one plane
-    MAX_PLANES = 16
+    MAX_DEPTH = 16
 
 
-cdef class Planes:
+cdef class DotPlanes:
     cdef int columns, rows  # of blocks
     cdef int block_count, depth
     cdef uint64_t* words  # by plane, then block, then row; bit 0 is the left dot
     cdef uint16_t* used  # by block, a bit for each plane; without it, the words there are garbage
-    cdef uint64_t* stamps  # by block: the clock when it last changed
+    cdef uint64_t* changed_at  # by block: the clock when it last changed
     cdef uint64_t clock
 
     cdef void touch(self, int block, unsigned planes, bint used) noexcept
     cdef void scroll(self, int blocks) noexcept
-    cdef void copy_block(self, Planes source, int block) noexcept
+    cdef void copy_block(self, DotPlanes source, int block) noexcept
 
 
 cdef uint64_t BLANK[BLOCK_SIDE]  # never written
@@ -30,11 +30,11 @@ cdef void* allocate(size_t count, size_t size) except NULL  # zeroed; for PyMem_
 cdef void slide(void* items, size_t size, int count, int distance) noexcept
 
 
-cdef inline uint64_t* block_words(Planes planes, int plane, int block) noexcept:
+cdef inline uint64_t* block_words(DotPlanes planes, int plane, int block) noexcept:
     return planes.words + (<size_t>plane * planes.block_count + block) * BLOCK_SIDE
 
 
-cdef inline const uint64_t* read_block(Planes planes, int plane, int block) noexcept:
+cdef inline const uint64_t* read_block(DotPlanes planes, int plane, int block) noexcept:
     return block_words(planes, plane, block) if planes.used[block] >> plane & 1 else &BLANK[0]
 
 

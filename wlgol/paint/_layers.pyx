@@ -1,7 +1,7 @@
 """The layers or the readouts of a scene: where they lie, and how they differ from another frame's.
 
-A stack is immutable, and is made only when the scene brings a new tuple, so two frames with the
-same bars compare in one step. Otherwise the items that both stacks have, in the same order, are
+A list is immutable, and is made only when the scene brings a new tuple, so two frames with the
+same bars compare in one step. Otherwise the items that both lists have, in the same order, are
 paired off. Each of the rest has changed its own box, and a readout that stayed where it was has
 changed only the glyphs that differ.
 """
@@ -11,11 +11,11 @@ from cpython.mem cimport PyMem_Free
 from cpython.ref cimport PyObject
 
 from wlgol.paint._pixels cimport Rect, Surface, encloses, is_empty, overlap, rect_at
-from wlgol.paint._planes cimport allocate
+from wlgol.paint._dot_planes cimport allocate
 from wlgol.paint._sprites cimport Glyphs, Sprite
 
 
-cdef int read_item(tuple entry, Item* item) except -1:
+cdef int read_item(tuple entry, LayerRef* item) except -1:
     cdef Sprite sprite
     cdef Glyphs glyphs
     cdef str text
@@ -31,10 +31,10 @@ cdef int read_item(tuple entry, Item* item) except -1:
     return 0
 
 
-cdef Stack stack_of(tuple entries):
-    cdef Stack stack = Stack.__new__(Stack)
+cdef LayerList layer_list(tuple entries):
+    cdef LayerList stack = LayerList.__new__(LayerList)
     stack.entries = entries
-    stack.items = <Item*>allocate(len(entries), sizeof(Item))
+    stack.items = <LayerRef*>allocate(len(entries), sizeof(LayerRef))
     for entry in entries:
         if not isinstance(entry, tuple) or len(entry) not in (3, 4):
             raise TypeError(f"{entry!r} is neither a layer nor a readout")
@@ -43,11 +43,13 @@ cdef Stack stack_of(tuple entries):
     return stack
 
 
-cdef inline bint in_same_place(const Item* a, const Item* b) noexcept:
+cdef inline bint in_same_place(const LayerRef* a, const LayerRef* b) noexcept:
     return a.source == b.source and a.box.left == b.box.left and a.box.top == b.box.top
 
 
-cdef void compare_text(const Item* new, const Item* old, Report report, void* context) noexcept:
+cdef void compare_text(
+    const LayerRef* new, const LayerRef* old, Report report, void* context
+) noexcept:
     """Report each run of glyphs that differs."""
     cdef str text = <str>new.text, old_text = <str>old.text
     cdef int shared = min(len(text), len(old_text)), end = max(len(text), len(old_text))
@@ -65,11 +67,11 @@ cdef void compare_text(const Item* new, const Item* old, Report report, void* co
 
 
 @cython.final
-cdef class Stack:
+cdef class LayerList:
     def __dealloc__(self):
         PyMem_Free(self.items)
 
-    cdef int hiding(self, Rect rect) noexcept:
+    cdef int top_opaque(self, Rect rect) noexcept:
         """The topmost item that hides all that lies under it in a rectangle, or -1."""
         cdef int i
         for i in reversed(range(self.count)):
@@ -85,7 +87,7 @@ cdef class Stack:
         return False
 
     cdef void draw(self, Surface surface, Rect clip, int first) noexcept:
-        cdef Item* item
+        cdef LayerRef* item
         cdef int x, y
         for item in self.items[first:self.count]:
             if is_empty(overlap(item.box, clip)):
@@ -96,12 +98,12 @@ cdef class Stack:
             else:
                 (<Sprite>item.source).draw(surface, x, y, clip)
 
-    cdef void compare(self, Stack old, Report report, void* context) noexcept:
+    cdef void compare(self, LayerList old, Report report, void* context) noexcept:
         if old is self:
             return
         cdef int match, unpaired = 0
-        cdef Item* item
-        cdef Item* gone
+        cdef LayerRef* item
+        cdef LayerRef* gone
         for item in self.items[:self.count]:
             match = unpaired
             while match < old.count and not in_same_place(item, &old.items[match]):

@@ -1,0 +1,25 @@
+"""Boxes of cells, and bounded grids."""
+
+from typing import Literal, NamedTuple
+
+Box = tuple[int, int, int, int]  # left, top, width, height
+
+
+class Grid(NamedTuple):
+    """A bounded grid as Golly defines it. A width or height of 0 is unbounded."""
+
+    kind: Literal["P", "T", "K", "C", "S"]  # plane, torus, Klein bottle, cross-surface, sphere
+    width: int
+    height: int
+    horizontal_shift: int = 0  # "T30+5,20": along the top and bottom edges
+    vertical_shift: int = 0  # "T30,20+5": along the left and right edges
+    horizontal_twist: bool = False  # "K30*,20": the top and bottom edges join reversed
+    vertical_twist: bool = False  # "K30,20*": the left and right edges join reversed
+
+    @property
+    def left(self) -> int:
+        return -(self.width // 2)
+
+    @property
+    def top(self) -> int:
+        return -(self.height // 2)
