@@ -1,4 +1,5 @@
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -111,7 +112,7 @@ def test_trimming_a_stream_of_gliders_leaves_no_debris(size):
 
 
 @pytest.mark.parametrize(
-    "rule", ["Brian's Brain", "B03/S23", "LifeHistory", "LifeSuper", "B2/S34H"]
+    "rule", ["Brian's Brain", "B03/S23", "LifeHistory", "LifeSuper", "B2/S34H", "WireWorld"]
 )
 def test_each_family_gets_a_soup_that_stays_active(rule):
     view = laid_out(Rule(rule), (1200, 900))
@@ -130,3 +131,9 @@ def test_a_rules_own_colours_are_shown_faded(theme):
     shown, full = state_colours(canvas.theme, 7, canvas.colours), state_colours(theme, 7, own)
     assert len(set(shown[:7])) == 7
     assert contrast(shown[1], theme.background) < contrast(full[1], theme.background) / 1.5
+
+
+def test_a_table_that_is_in_no_rule_folder_gets_its_torus():
+    view = laid_out(Rule.from_file(Path(__file__).parents[1] / "data/Drift.rule"))
+    assert (str(view.pattern.rule), bool(view.pattern)) == ("Drift:T40,30", True)
+    assert view.scene().canvas.colours is not None

@@ -1,5 +1,8 @@
 """What comes back after a quit or a kill."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 import wlgol
@@ -8,6 +11,7 @@ from wlgol.desktop.recovery import branch_writer, caches, recent
 from wlgol.desktop.recovery.folder import recovery_files
 from wlgol.events import Button, ButtonPressed
 from wlgol.life.pattern import replace
+from wlgol.life.rule import dynamics_of
 
 endings = pytest.mark.parametrize("end", [Window.quit, Window.kill])
 
@@ -17,7 +21,9 @@ def draw_row(user, y, length):
     user.wait(2)
 
 
-@pytest.mark.parametrize("rule", ["Life", "345/2/4:K40*,30", "B03/S23", "/2/256", "LifeSuper"])
+@pytest.mark.parametrize(
+    "rule", ["Life", "345/2/4:K40*,30", "B03/S23", "/2/256", "LifeSuper", "JvN29"]
+)
 def test_the_pattern_its_start_and_the_camera_come_back(rule):
     user = Window(wlgol.loads("#C kept\nb2o$2o$bo!", rule=rule))
     user.press("space", "space", "space")
@@ -72,6 +78,24 @@ def test_edits_of_the_comments_the_rule_or_the_generation_alone_come_back(end):
     assert all(shown[3][0]), "all eight planes are in use"
     end(user)
     assert list(map(whole, Window.reopening().undo_all())) == shown[::-1]
+
+
+@endings
+def test_a_rule_table_comes_back_although_its_file_has_gone(end, tmp_path):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "data/Drift.rule", tmp_path))
+    user = Window(wlgol.Pattern.from_cells([(0, 0)], wlgol.Rule.from_file(path)))
+    path.unlink()
+    for x in range(3):
+        user.drag((x, 5))
+    user.press("space")
+    user.wait(2)
+    end(user)
+    again = Window.reopening()
+    assert dynamics_of(again.pattern.rule).colours == dynamics_of(user.pattern.rule).colours
+    for window in (user, again):
+        window.press("space")
+    assert list(map(whole, again.undo_all())) == list(map(whole, user.undo_all()))
+    assert recovery_files()[0].read_bytes().count(b"@TABLE") == 1
 
 
 @endings

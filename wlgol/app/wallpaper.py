@@ -11,7 +11,7 @@ from wlgol.life.dynamics import Box
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, assemble, occupied, planes_of
 from wlgol.life.planes import hull, with_states
-from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.rule import Rule, dynamics_of, rule_beside
 from wlgol.trees._tree import Tree
 from wlgol.view.camera import Camera
 from wlgol.view.palette import mix, state_colours
@@ -116,7 +116,7 @@ class WallpaperPattern:
         dynamics = dynamics_of(rule)
         if dynamics.grid is None:
             columns, rows = (max(side, 2 * dynamics.reach) for side in (columns, rows))
-            rule = Rule(f"{rule}:T{columns},{rows}")
+            rule = rule_beside(f"{rule}:T{columns},{rows}", rule)
         else:
             columns, rows = dynamics.grid.width or columns, dynamics.grid.height or rows
         box = (-(columns // 2), -(rows // 2), columns, rows)

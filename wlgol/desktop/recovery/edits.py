@@ -19,7 +19,7 @@ from wlgol.desktop.recovery.folder import UnreadableError
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, assemble, planes_of
-from wlgol.life.rule import dynamics_of, restore_rule
+from wlgol.life.rule import Rule, dynamics_of, restore_rule
 from wlgol.trees._packing import pack, unpack
 from wlgol.trees._tree import Tree
 from wlgol.watch import checkpoint, subtask
@@ -63,6 +63,7 @@ class Edits:
         self._by_address: WeakValueDictionary[int, Pattern] = WeakValueDictionary()
         self._ids: dict[int, str] = {}  # by address; valid while `_by_address` has the key
         self._headers: dict[str, Header] = {}
+        self._rules: dict[tuple[str, str | None], Rule] = {}  # a table is slow to compile
 
     def id_of(self, pattern: Pattern) -> str | None:
         return self._ids[id(pattern)] if id(pattern) in self._by_address else None
@@ -144,8 +145,10 @@ class Edits:
 
     def _assemble(self, database: Connection, row: Row, planes: Planes) -> Pattern:
         header = row.header
-        text = None if header.rule_text is None else _text(database, header.rule_text)
-        rule, comments = restore_rule(header.rule, text), _text(database, header.comments)
+        if (key := (header.rule, header.rule_text)) not in self._rules:
+            text = None if header.rule_text is None else _text(database, header.rule_text)
+            self._rules[key] = restore_rule(header.rule, text)
+        rule, comments = self._rules[key], _text(database, header.comments)
         planes = planes[: dynamics_of(rule).plane_count]
         pattern = assemble(planes, rule, header.generation, comments)
         if header.run and pattern.population != header.population:
