@@ -13,6 +13,7 @@ from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
 __version__ = "1.0.0"
 
 __all__ = [
+    "Census",
     "Identification",
     "LimitError",
     "Pattern",
@@ -20,8 +21,10 @@ __all__ = [
     "Rule",
     "RuleError",
     "WlgolError",
+    "census",
     "dumps",
     "identify",
+    "library",
     "load",
     "loads",
     "save",
@@ -30,7 +33,9 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from wlgol.analysis import Identification, identify
+    from wlgol.analysis.census import Census, census
+    from wlgol.analysis.identification import Identification, identify
+    from wlgol.formats.library import names as library
     from wlgol.formats.reading import load, loads
     from wlgol.formats.writing import dumps, save
     from wlgol.life.memory import set_max_memory
@@ -39,9 +44,12 @@ if TYPE_CHECKING:
     from wlgol.view.picture import to_image
 else:
     # Every command starts by importing this package, so each name is loaded on its first use.
-    _HOMES = {
-        "Identification": "analysis",
-        "identify": "analysis",
+    _MODULES = {
+        "Census": "analysis.census",
+        "census": "analysis.census",
+        "Identification": "analysis.identification",
+        "identify": "analysis.identification",
+        "library": "formats.library",
         "load": "formats.reading",
         "loads": "formats.reading",
         "dumps": "formats.writing",
@@ -53,9 +61,10 @@ else:
     }
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        module = import_module(f"{__name__}.{_MODULES[name]}")
+        value = globals()[name] = getattr(module, "names" if name == "library" else name)
         return value
 
     def __dir__():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import wlgol
 from wlgol import Identification, Pattern, identify, load, loads
+from wlgol.analysis.identification import speed_of
 from wlgol.cli import main
 from wlgol.watch import Cancelled, watching
 
@@ -98,7 +99,7 @@ def test_every_state_must_match():
     ],
 )
 def test_speeds_are_in_lowest_terms(displacement, period, speed):
-    assert wlgol.analysis._speed(displacement, period) == speed
+    assert speed_of(displacement, period) == speed
 
 
 @pytest.mark.parametrize(
@@ -146,9 +147,8 @@ def test_a_stream_that_meets_a_distant_eater_is_not_growth():
     assert found.settles_at > 2000
 
 
-@pytest.mark.parametrize("name", ["r-pentomino", "replicator"])
-def test_escaping_gliders_and_uneven_growth_are_unknown(name):
-    assert identify(load(name), 5000) == Identification("unknown", searched=5000)
+def test_uneven_growth_is_unknown():
+    assert identify(load("replicator"), 5000) == Identification("unknown", searched=5000)
 
 
 def test_an_explosion_ends_the_search_early():

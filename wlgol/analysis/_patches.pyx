@@ -9,10 +9,10 @@ Every patch lies within some 2×2 block of leaves, and each distinct block is lo
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol.trees._tree cimport Tree
 from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SW, Id, yield_and_poll, leaf_rows
 from wlgol.trees._squares cimport inner_block, side_by_side
+from wlgol.trees._tree cimport Tree
 
 cdef enum:
     SIDE = 8
@@ -29,6 +29,22 @@ def patches(Tree tree not None):
         block[corner] = tree.id
         search(block, tree.level, seen, found)
     return frozenset(found)
+
+
+def neighbourhoods(Tree tree not None):
+    """The 3×3 blocks that occur and have a live cell: a bit for each entry of a rule's table."""
+    cdef bint[512] seen = [False] * 512
+    cdef uint64_t patch
+    cdef int x, y, row, column, block
+    for patch in patches(tree):
+        for y in range(CENTRE - 2, CENTRE + 1):
+            for x in range(CENTRE - 2, CENTRE + 1):
+                block = 0
+                for row in range(y, y + 3):
+                    for column in range(x, x + 3):
+                        block = block << 1 | patch >> (SIDE * (SIDE - 1 - row) + column) & 1
+                seen[block] = True
+    return sum([<object>1 << block for block in range(512) if seen[block]])
 
 
 cdef int search(const Id* block, int level, Memo seen, set found) except -1:

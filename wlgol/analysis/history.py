@@ -2,42 +2,111 @@
 
 To find a period of up to n it is enough to look at every √n-th generation, and then at √n
 generations in a row: every distance up to n lies between one of each. So 100,000 generations take
-about a thousand samples, and the engines run at full speed in between. The search starts short and
-grows fourfold, since most patterns repeat early.
+about a thousand samples, and the engines run at full speed in between. Most patterns repeat early,
+so the search goes in rounds, each four times as long as the last.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
-from wlgol.life.pattern import Pattern
-from wlgol.watch import checkpoint
+from wlgol.analysis._patches import patches
+from wlgol.life.engines.runner import Runner
+from wlgol.life.pattern import Pattern, advance_with, occupied
+from wlgol.watch import checkpoint, subtask
 
 Advance = Callable[[Pattern, int], Pattern]
 
 _SHORTEST_RUN = 32
 
-# A pattern explodes, and is followed no further, once it has outgrown all of these.
-_CROWD = 400_000
-_CROWD_PER_FIRST_CELL = 16
-_CROWD_PER_GENERATION = 4
+# A pattern is followed no further once its population passes all three of these,
+_MAX_CELLS = 400_000
+_MAX_GROWTH = 16  # times the first population
+_MAX_CELLS_PER_GENERATION = 4
+# or once it has grown that many times over and has this many different patches, with one for every
+# third cell. Guns, puffers and ash have far fewer. That is chaos, which is slow to run.
+_MAX_PATCHES = 30_000
 
 
-def samples(pattern: Pattern, generations: int, advance: Advance) -> Iterator[Pattern]:
-    """Two of these match if the pattern repeats within that many generations and never explodes."""
-    first = pattern.generation
-    crowd = max(
-        _CROWD, _CROWD_PER_FIRST_CELL * pattern.population, _CROWD_PER_GENERATION * generations
-    )
-    yield pattern
-    horizon = 0
-    while True:
-        stride = max(_SHORTEST_RUN, 1 << horizon.bit_length() // 2)  # HashLife likes powers of two
-        while (left := first + horizon - pattern.generation) > 0 and pattern.population <= crowd:
-            pattern = advance(pattern, min(stride, left))
-            checkpoint((pattern.generation - first) / generations)
-            yield pattern
-        for _ in range(stride):
-            pattern = advance(pattern, 1)
-            yield pattern
-        if horizon == generations or pattern.population > crowd:
-            return
-        horizon = min(4 * max(horizon, _SHORTEST_RUN), generations)
+def advancer(engine: str = "auto", threads: int | None = None) -> Advance:
+    """Advances patterns on one engine. The work can be cancelled, but reports no progress."""
+    runner = Runner(engine, threads)
+
+    def advance(pattern: Pattern, generations: int) -> Pattern:
+        if not generations:
+            return pattern
+        with subtask():
+            return advance_with(runner, pattern, generations)
+
+    return advance
+
+
+def patches_of(pattern: Pattern) -> frozenset[int]:
+    return patches(occupied(pattern))
+
+
+class History:
+    def __init__(self, pattern: Pattern, advance: Advance) -> None:
+        self.advance = advance
+        self.first = pattern
+        self.samples = [pattern]
+        self.chaotic = False  # whether the search ended early because chaos was spreading
+        self._next_chaos_check = max(_MAX_PATCHES, _MAX_GROWTH * pattern.population)
+        self._fingerprints: dict[int, int] = {}  # by generation
+
+    def extend(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
+        """Yields each new sample, and whether it ends a round.
+
+        Two samples match if the pattern repeats within that many generations and never explodes.
+        """
+        pattern, start = self.first, self.first.generation
+        max_cells = max(
+            _MAX_CELLS, _MAX_GROWTH * pattern.population, _MAX_CELLS_PER_GENERATION * generations
+        )
+        horizon, exploded = 0, False
+        surge = 1  # how many times over the population may rise, unseen, between two samples
+        while True:
+            # HashLife is quickest with a power of two.
+            stride = max(_SHORTEST_RUN, 1 << horizon.bit_length() // 2)
+            while (left := start + horizon - pattern.generation) > 0 and not exploded:
+                pattern = self._add(min(stride, left))
+                checkpoint((pattern.generation - start) / generations)
+                yield pattern, False
+                if self._is_chaotic(pattern):
+                    return
+                exploded = surge * pattern.population > max_cells
+            before = peak = max(pattern.population, 1)
+            for done in range(1, stride + 1):
+                pattern = self._add(1)
+                yield pattern, done == stride
+                if (peak := max(peak, pattern.population)) > 2 * max_cells:
+                    return
+            if horizon == generations or exploded or peak > max_cells:
+                return
+            # Replicators are sparse at powers of two. A young pattern's rise says nothing.
+            surge = peak // before if horizon > 4 * _SHORTEST_RUN else 1
+            horizon = min(4 * max(horizon, _SHORTEST_RUN), generations)
+
+    def index_at(self, generation: int) -> int:
+        """The index of the last sample at or before a generation."""
+        return bisect_right(self.samples, generation, key=lambda sample: sample.generation) - 1
+
+    def at(self, generation: int) -> Pattern:
+        sample = self.samples[self.index_at(generation)]
+        return self.advance(sample, generation - sample.generation)
+
+    def fingerprint(self, sample: Pattern) -> int:
+        """Equal for samples that are made of the same patches."""
+        if sample.generation not in self._fingerprints:
+            checkpoint()
+            self._fingerprints[sample.generation] = hash(patches_of(sample))
+        return self._fingerprints[sample.generation]
+
+    def _add(self, generations: int) -> Pattern:
+        self.samples.append(self.advance(self.samples[-1], generations))
+        return self.samples[-1]
+
+    def _is_chaotic(self, pattern: Pattern) -> bool:
+        if pattern.population > self._next_chaos_check:
+            self._next_chaos_check = pattern.population * 3 // 2
+            self.chaotic = len(patches_of(pattern)) > max(_MAX_PATCHES, pattern.population // 3)
+        return self.chaotic

@@ -35,6 +35,7 @@ COMMANDS = {
         (
             "wlgol run r-pentomino -g 1103",
             "wlgol run gosper-gun -g 2^40 --json",
+            "wlgol run acorn -g 5,000 --every 1,000",
             "wlgol run random:64x64:0.3:7 --rule B36/S23:T64 -g 1,000 -o ash.rle",
         ),
     ),
@@ -44,11 +45,16 @@ COMMANDS = {
             "wlgol convert gosper-gun gun.cells",
             "wlgol convert gun.cells gun.mc.gz",
             "wlgol convert xq4_153 -",
+            "wlgol convert glider lwss . --to mc",
         ),
     ),
     "identify": Command(
         "Find a pattern's kind, period, speed and apgcode",
-        ("wlgol identify lwss", "wlgol identify gosper-gun --json"),
+        ("wlgol identify lwss --details", "wlgol identify gosper-gun acorn --json"),
+    ),
+    "census": Command(
+        "Count the objects that a pattern leaves",
+        ("wlgol census r-pentomino", "wlgol census soup:k_abc17 --json"),
     ),
     "render": Command(
         "Draw a pattern as a picture or an animation",
@@ -72,14 +78,14 @@ COMMANDS = {
 }
 
 
-class _Layout(argparse.RawDescriptionHelpFormatter):
+class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         super().__init__(prog, width=80)  # measuring the terminal would slow every start
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
-        super().__init__(formatter_class=_Layout, **options)
+        super().__init__(formatter_class=_HelpFormatter, **options)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see '{self.prog} --help')")
@@ -90,15 +96,21 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         parser = _Parser(prog=f"wlgol {argv[0]}")
         _configure(parser, argv[0], COMMANDS[argv[0]])
-        return parser.parse_args(argv[1:])
+        return _parse(parser, argv[1:])
     if argv:
         _refuse_mistyped_command(argv[0])
     parser = _Parser(prog="wlgol")
     _configure_window(parser)
     args, extra = parser.parse_known_args(argv)
-    if extra and args.pattern in COMMANDS:
-        raise UsageError(f"the command goes first: wlgol {args.pattern} ...")
-    return parser.parse_args(argv)
+    if (extra or len(args.patterns) > 1) and args.patterns and args.patterns[0] in COMMANDS:
+        raise UsageError(f"the command goes first: wlgol {args.patterns[0]} ...")
+    return _parse(parser, argv) if extra else args
+
+
+def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
+    args, extra = parser.parse_known_args(argv)
+    # Only options between patterns need the slower parser.
+    return parser.parse_intermixed_args(argv) if extra else args
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -123,7 +135,7 @@ def _configure(parser: argparse.ArgumentParser, name: str, command: Command) -> 
 def _configure_window(parser: argparse.ArgumentParser) -> None:
     _configure(parser, "window", WINDOW)
     parser.add_argument("--version", action="version", version=f"wlgol {__version__}")
-    parser.usage = "wlgol [PATTERN] [options]\n       wlgol COMMAND ..."
+    parser.usage = "wlgol [PATTERN ...] [options]\n       wlgol COMMAND ..."
     listing = "".join(f"\n  {name:<11}{command.summary}" for name, command in COMMANDS.items())
     parser.epilog = f"commands (each has its own --help):{listing}\n\n{parser.epilog}"
 

@@ -1,15 +1,27 @@
-"""wlgol identify: find a pattern's kind, period, speed and apgcode."""
+"""`wlgol identify`: find a pattern's kind, period, speed and apgcode."""
 
 import argparse
 import dataclasses
-import json
+from functools import partial
 
-from wlgol.analysis import DEFAULT_GENERATIONS, identify
+from wlgol.analysis.fate import DEFAULT_GENERATIONS
+from wlgol.analysis.identification import DETAILS, identify
 from wlgol.cli import options
+from wlgol.life.pattern import Pattern
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser)
+    add_arguments(parser)
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="add the name, the kind of growth, the mod, the heat and the range of rules",
+    )
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add those that `census` has too."""
+    options.add_pattern_arguments(parser, several=True)
     parser.add_argument(
         "--max-generations",
         metavar="N",
@@ -17,22 +29,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_GENERATIONS,
         help=f"how far to look ahead (default: {DEFAULT_GENERATIONS:,})",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--json", action="store_true", help="print a JSON object for each pattern")
 
 
 def execute(args: argparse.Namespace) -> int:
-    pattern = options.load_pattern(args).pattern
+    return options.for_each_pattern(args, partial(_describe, args))
+
+
+def _describe(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:
     with options.progress("Identifying"):
         found = identify(pattern, args.max_generations, engine=args.engine, threads=args.threads)
+    fields = dataclasses.asdict(found)
+    details = {name: fields.pop(name) for name in DETAILS}
+    if not args.details:
+        details = {}
     if args.json:
-        fields = dataclasses.asdict(found)
         if found.searched is None:
             del fields["searched"]
-        print(json.dumps(fields))
-        return 0
-    print(found)
-    if found.speed:
-        print("displacement", found.displacement)
-    if found.apgcode:
-        print("apgcode", found.apgcode)
-    return 0
+        out.json(fields | details)
+        return
+    if details.get("heat"):
+        details["heat"] = f"{found.heat:.2f}".rstrip("0").rstrip(".")
+    facts = {"displacement": found.displacement if found.speed else None, "apgcode": found.apgcode}
+    lines = [f"{name} {value}" for name, value in (facts | details).items() if value]
+    out.text("\n".join([str(found), *lines]))

@@ -1,0 +1,3 @@
+from typing import Any
+
+def encounters(tracks: list[Any], distance: float, since: float) -> set[tuple[float, float]]: ...

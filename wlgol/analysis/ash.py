@@ -1,0 +1,139 @@
+"""Ash: still lifes, oscillators and spaceships that will never meet again.
+
+It is proved, not guessed. Each cluster repeats when run alone. Those of one velocity stay apart for
+a whole common period, and so for ever. The tracks of the others never cross in the future.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache, reduce
+from math import ceil, floor, lcm
+from operator import or_
+from typing import NamedTuple
+
+from wlgol.analysis._tracks import encounters
+from wlgol.analysis.clusters import (
+    Cluster,
+    CycleCache,
+    clusters_of,
+    interaction_distance,
+    track_of,
+)
+from wlgol.analysis.cycles import Cycle
+from wlgol.analysis.history import Advance, History
+from wlgol.life.pattern import Pattern
+
+_MAX_RECURRENCE = 4096  # generations; proving a period takes a few times as many steps
+_MAX_EXTENT = 2**1000  # cells; tracks are floats
+
+
+class Ash(NamedTuple):
+    start: Pattern  # the first generation from which every cell belongs to a cluster
+    clusters: list[Cluster]  # at some later generation; each has a cycle
+
+
+def find_ash(history: History) -> Ash | None:
+    """The ash that the history has become by its last sample, if it has."""
+    pattern = history.samples[-1]
+    distance = _recurrence(history)
+    if distance is None or max((pattern.bbox or (0, 0, 0, 0))[2:]) > _MAX_EXTENT:
+        return None
+    # A replicator can match by chance, and is costly to cut into clusters.
+    later = (history.at(pattern.generation + times * distance) for times in range(1, 5))
+    if any(each.population != pattern.population for each in later):
+        return None
+    # Copies of an object in different phases recur sooner than any one of them does.
+    for window in lcm(distance, 4), 4 * lcm(distance, 12):
+        if clusters := periodic_clusters(pattern, window, history.advance):
+            near = _encounters(clusters, history)
+            if any(end >= 0 for _, end in near):
+                return None
+            return Ash(_first_settled(clusters, near, history), clusters)
+    return None
+
+
+def periodic_clusters(pattern: Pattern, window: int, advance: Advance) -> list[Cluster] | None:
+    """The clusters, if each repeats within the window and those of one velocity never meet."""
+    cycles, clusters = CycleCache(window, advance), []
+    for part in sorted(clusters_of(pattern, window, advance), key=lambda part: -part.population):
+        clusters.append(cluster := cycles.cluster(part))
+        if cluster.cycle is None:
+            return None
+    # An oscillator has marked all of its ground after its own period. Ships need a common one.
+    for velocity, periods in _periods_by_velocity(clusters).items():
+        if any(velocity) and lcm(*periods) > window:
+            return None
+    return clusters
+
+
+def as_cycle(ash: Ash) -> Cycle | None:
+    """The cycle of the whole, if all of it has one velocity."""
+    ((vx, vy), periods), *others = _periods_by_velocity(ash.clusters).items()
+    period = lcm(*periods)
+    return None if others else Cycle(ash.start, period, (int(vx * period), int(vy * period)))
+
+
+def _periods_by_velocity(clusters: list[Cluster]) -> dict[tuple[Fraction, Fraction], set[int]]:
+    periods = defaultdict[tuple[Fraction, Fraction], set[int]](set)
+    for _, period, (dx, dy) in {cluster.cycle for cluster in clusters if cluster.cycle}:
+        periods[Fraction(dx, period), Fraction(dy, period)].add(period)
+    return periods
+
+
+def _recurrence(history: History) -> int | None:
+    """The distance between two recent samples with the same population and the same patches."""
+    last = history.samples[-1].generation
+    run = defaultdict[int, list[Pattern]](list)  # the final unbroken run, by population
+    for steps_back, sample in enumerate(reversed(history.samples)):
+        if last - sample.generation > _MAX_RECURRENCE:
+            break
+        alike = run[sample.population]
+        for later in reversed(alike):
+            if history.fingerprint(sample) == history.fingerprint(later):
+                return later.generation - sample.generation
+        if last - sample.generation == steps_back:
+            alike.append(sample)
+    return None
+
+
+def _encounters(clusters: list[Cluster], history: History) -> set[tuple[float, float]]:
+    """When clusters are near, in generations after the last sample, back as far as the first."""
+    pattern = history.samples[-1]
+    left, top = clusters[len(clusters) // 2].origin  # floats are exact near it
+    track = cache(lambda cycle: track_of(cycle, history.advance))
+    tracks = [track(cycle).moved(x - left, y - top) for _, (x, y), cycle in clusters]
+    since = history.first.generation - pattern.generation
+    return encounters(tracks, interaction_distance(pattern), since)
+
+
+def _first_settled(
+    clusters: list[Cluster], near: set[tuple[float, float]], history: History
+) -> Pattern:
+    """Runs the clusters backwards until they no longer add up to the pattern."""
+    now, advance = history.samples[-1].generation, history.advance
+    by_motion = defaultdict[tuple[int, tuple[int, int]], list[Pattern]](list)
+    for pattern, _, cycle in clusters:
+        assert cycle
+        by_motion[cycle.period, cycle.displacement].append(pattern)
+    cycles = [Cycle(reduce(or_, parts), *motion) for motion, parts in by_motion.items()]
+
+    def adds_up(generation: int) -> bool:
+        parts = (cycle.at(generation, advance) for cycle in cycles)
+        return history.at(generation) == reduce(or_, parts)
+
+    def first_from(start: int) -> int:
+        return start + bisect_left(range(start, now), True, key=adds_up)
+
+    # Bisection takes it that what adds up once always will. That can fail only in an encounter: a
+    # passing ship may strike a spark and leave everything as it was.
+    first = first_from(history.first.generation)
+    doubtful = {
+        now + time
+        for start, end in near
+        for time in range(max(floor(start), first - now), ceil(end) + 2)
+    }
+    for generation in sorted(doubtful, reverse=True):
+        if not adds_up(generation):
+            return history.at(first_from(generation))
+    return history.at(first)

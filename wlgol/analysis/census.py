@@ -1,0 +1,163 @@
+"""`census`: the objects that a pattern leaves, each with its apgcode, name and place."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from wlgol.analysis.apgcode import census_code
+from wlgol.analysis.ash import Ash, periodic_clusters
+from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
+from wlgol.analysis.cycles import Cycle
+from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
+from wlgol.analysis.growth import Growth, start_of_growth
+from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
+from wlgol.analysis.history import Advance, History, advancer
+from wlgol.analysis.marks import live_cells
+from wlgol.analysis.names import name_of
+from wlgol.analysis.separation import separate
+from wlgol.errors import RuleError
+from wlgol.life.pattern import Pattern, replace
+from wlgol.life.rule import Rule, dynamics_of
+
+# In a pattern that never settles, what repeats within this many generations is an object.
+_MAX_PERIOD = 120
+_ENGINE_WINDOW = 512  # generations at least; what an engine touches in them is part of it
+_ENGINE_PERIODS = 32  # for which to follow an engine alone
+
+
+@dataclass(frozen=True)
+class CensusObject:
+    apgcode: str
+    pattern: Pattern
+    """Its cells, in their place."""
+
+    @property
+    def name(self) -> str | None:
+        """Its common name, if it has one."""
+        return name_of(self.apgcode)
+
+
+@dataclass(frozen=True, repr=False)
+class Census:
+    """What `census` found."""
+
+    objects: tuple[CensusObject, ...]
+    """The commonest first, each as it is at generation `settles_at`."""
+    settles_at: int | None
+    """The first generation from which there is nothing but these objects. None if there is none."""
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How many objects have each apgcode."""
+        return Counter(each.apgcode for each in self.objects)
+
+    def __repr__(self) -> str:
+        return f"<Census settles_at={self.settles_at} counts={dict(self.counts)}>"
+
+    def _repr_html_(self) -> str:
+        from wlgol.analysis.notebook import table_of
+
+        examples = {each.apgcode: each.pattern for each in reversed(self.objects)}
+        return table_of(self.counts, examples, self.settles_at)
+
+
+def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Census:
+    """Run a pattern until it settles, and separate it into objects.
+
+    What grows, or has not settled within `max_generations`, is counted under apgsearch's codes for
+    such things. Raises `RuleError` unless the rule has two states and no bounded grid.
+    """
+    return take_census(pattern, check_arguments("census", pattern, max_generations), advancer())
+
+
+def take_census(pattern: Pattern, max_generations: int, advance: Advance) -> Census:
+    history = History(live_cells(pattern), advance)
+    check_rule(history.first.rule)
+    fate = follow(history, max_generations)
+    if isinstance(fate, Cycle | Ash):
+        return Census(_commonest_first(_settled_objects(fate, history)), fate.start.generation)
+    objects = _growing_objects(fate, history) if fate else _unsettled_objects(history)
+    return Census(_commonest_first(objects), None)
+
+
+def check_rule(rule: Rule) -> None:
+    dynamics = dynamics_of(rule)
+    if dynamics.states > 2:
+        raise RuleError(f"no census in {rule}: apgcodes spell two states, not {dynamics.states}")
+    if dynamics.grid:
+        raise RuleError(f"no census in {rule}: on a bounded grid, objects meet its edges")
+
+
+def by_count(counts: Counter[str]) -> list[tuple[str, int]]:
+    """The commonest first, and then in order of apgcode."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...]:
+    objects = list(objects)
+    counts = Counter(each.apgcode for each in objects)
+
+    def rank(each: CensusObject) -> tuple[object, ...]:
+        left, top, _, _ = each.pattern.bbox or (0, 0, 0, 0)
+        return -counts[each.apgcode], each.apgcode, top, left
+
+    return tuple(sorted(objects, key=rank))
+
+
+def _settled_objects(fate: Cycle | Ash, history: History) -> Iterator[CensusObject]:
+    if isinstance(fate, Ash):
+        return _objects_of(fate.clusters, fate.start.generation, history.advance)
+    # The period of the whole is sure to do, but may be far longer than that of any part.
+    window = 1
+    while (clusters := periodic_clusters(fate.start, window, history.advance)) is None:
+        window = min(4 * window, fate.period)
+    return _objects_of(clusters, fate.start.generation, history.advance)
+
+
+def _objects_of(
+    clusters: list[Cluster], generation: int, advance: Advance
+) -> Iterator[CensusObject]:
+    @cache
+    def parts(cycle: Cycle) -> list[tuple[str, Pattern]]:
+        return [
+            (census_code(part, advance), part.at(generation, advance))
+            for part in separate(cycle, advance)
+        ]
+
+    for _, origin, cycle in clusters:
+        for code, shape in parts(cycle) if cycle else ():
+            yield CensusObject(code, replace(shape.translate(*origin), generation=generation))
+
+
+def _growing_objects(growth: Growth, history: History) -> Iterator[CensusObject]:
+    """Counts from when the growth began, so that an engine's output is part of the engine."""
+    start, advance = start_of_growth(growth, history), history.advance
+    parts = clusters_of(start, max(_ENGINE_WINDOW, growth.period), advance)
+    if len(parts) == 1:
+        yield CensusObject(linear_code(growth), parts[0])
+        return
+    clusters = list(map(CycleCache(_MAX_PERIOD, advance).cluster, parts))
+    yield from _objects_of(clusters, start.generation, advance)
+    for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
+        alone = History(part, advance)
+        fate = follow(alone, _ENGINE_PERIODS * max(_MAX_PERIOD, growth.period))
+        if isinstance(fate, Cycle | Ash):
+            yield from _settled_objects(fate, alone)
+        else:
+            yield CensusObject(linear_code(fate) if fate else irregular_code(alone), part)
+
+
+def _unsettled_objects(history: History) -> Iterator[CensusObject]:
+    """What repeats in the last sample, and all the rest as one. Fast growth is not taken apart."""
+    code, rest = irregular_code(history), history.samples[-1]
+    if code not in (PATHOLOGICAL, REPLICATOR):
+        yield CensusObject(code, history.first)
+        return
+    parts = clusters_of(rest, _MAX_PERIOD, history.advance)
+    clusters = list(map(CycleCache(_MAX_PERIOD, history.advance).cluster, parts))
+    for each in _objects_of(clusters, rest.generation, history.advance):
+        rest -= each.pattern
+        yield each
+    if rest:
+        yield CensusObject(code, rest)

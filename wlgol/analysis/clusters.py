@@ -1,0 +1,87 @@
+"""Cuts a pattern into clusters: parts that do not affect each other for some generations."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from wlgol.analysis._groups import group_labels
+from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
+from wlgol.analysis.history import Advance
+from wlgol.life.pattern import Pattern, occupied, planes_of, replace
+from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
+from wlgol.watch import checkpoint
+
+Cell = tuple[int, int]
+
+
+class Track(NamedTuple):
+    """A box round every phase of a cycle, which moves by (vx, vy) in each generation."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    vx: float
+    vy: float
+
+    def moved(self, dx: int, dy: int) -> "Track":
+        left, top, right, bottom, vx, vy = self
+        return Track(left + dx, top + dy, right + dx, bottom + dy, vx, vy)
+
+
+class Cluster(NamedTuple):
+    pattern: Pattern  # in its place
+    origin: Cell
+    cycle: Cycle | None  # of the pattern moved to (0, 0); equal clusters share one
+
+
+def clusters_of(pattern: Pattern, window: int, advance: Advance) -> list[Pattern]:
+    """Parts that evolve alone, for `window` generations, as they do in the whole."""
+    envelope, phase = occupied(pattern), pattern
+    for _ in range(window):
+        phase = advance(phase, 1)
+        envelope |= occupied(phase)
+    cells, live = list(envelope.cells()), set(pattern.cells())
+    (labels,) = group_labels([cells], interaction_distance(pattern))
+    groups = defaultdict[int, list[Cell]](list)
+    for cell, label in zip(cells, labels, strict=True):
+        if cell in live:
+            groups[label].append(cell)
+    return [part_of(pattern, group) for group in groups.values()]
+
+
+class CycleCache:
+    """Finds the cycle of each different cluster once."""
+
+    def __init__(self, max_period: int, advance: Advance) -> None:
+        self._max_period, self._advance = max_period, advance
+        self._cycles: dict[Pattern, Cycle | None] = {}
+
+    def cluster(self, pattern: Pattern) -> Cluster:
+        checkpoint()
+        x, y = origin_of(pattern)
+        shape = pattern.translate(-x, -y)
+        if shape not in self._cycles:
+            self._cycles[shape] = cycle_from(shape, self._max_period, self._advance)
+        return Cluster(pattern, (x, y), self._cycles[shape])
+
+
+def interaction_distance(pattern: Pattern) -> int:
+    """Cells this near along both axes may have a neighbour in common."""
+    return 2 * dynamics_of(pattern.rule).reach
+
+
+def part_of(pattern: Pattern, cells: list[Cell]) -> Pattern:
+    """Some of a pattern's cells, in their states."""
+    mask = Tree.from_cells(cells)
+    return replace(pattern, planes=[plane & mask for plane in planes_of(pattern)], comments=())
+
+
+def track_of(cycle: Cycle, advance: Advance) -> Track:
+    vx, vy = (distance / cycle.period for distance in cycle.displacement)
+    xs, ys = [], []
+    for time, phase in enumerate(cycle.phases(advance)):
+        left, top, width, height = phase.bbox or (0, 0, 0, 0)
+        xs += [left - time * vx, left + width - 1 - time * vx]
+        ys += [top - time * vy, top + height - 1 - time * vy]
+    return Track(min(xs), min(ys), max(xs), max(ys), vx, vy)

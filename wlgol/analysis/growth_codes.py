@@ -1,0 +1,61 @@
+"""apgsearch's codes for what never settles: `yl...`, `zz_...` and `PATHOLOGICAL`."""
+
+from hashlib import md5
+from itertools import pairwise
+from math import log
+from statistics import linear_regression
+
+from wlgol.analysis.cycles import divisors
+from wlgol.analysis.growth import Growth
+from wlgol.analysis.history import History
+
+EXPLOSIVE = "zz_EXPLOSIVE"
+LINEAR = "zz_LINEAR"
+REPLICATOR = "zz_REPLICATOR"
+PATHOLOGICAL = "PATHOLOGICAL"
+
+_MAX_PERIOD = 4800
+_SLOPES = ((1.65, REPLICATOR), (2.1, LINEAR), (2.9, EXPLOSIVE))  # each code's upper bound
+_MIN_GROWTH = 5000  # cells; a methuselah may gain fewer and still settle
+
+
+def linear_code(growth: Growth) -> str:
+    """`yl<p>_<q>_<m>_<hash>`, which depends only on how the population changes."""
+    span = growth.period
+    counts = growth.sample.populations(3 * span)
+
+    def gains(lag: int) -> list[int]:
+        return [later - earlier for earlier, later in zip(counts, counts[lag:], strict=False)]
+
+    def repeats(series: list[int], period: int) -> bool:
+        return series[period:] == series[:-period]
+
+    period = next((each for each in divisors(span) if repeats(gains(each), each)), _MAX_PERIOD)
+    if period >= _MAX_PERIOD:
+        return LINEAR
+    lag = next(each for each in divisors(period) if repeats(gains(period), each))
+    sums = [sum(gain**power for gain in gains(lag)[:period]) for power in (1, 2, 3)]
+    digest = md5(f"{sums[1]}#{sums[2]}".encode(), usedforsecurity=False).hexdigest()
+    return f"yl{period}_{lag}_{sums[0]}_{digest}"
+
+
+def irregular_code(history: History) -> str:
+    """By the log-log slope of the population, summed over time, in the last 15/16 of the search."""
+    if history.chaotic:
+        return EXPLOSIVE
+    start = history.first.generation
+    span = history.samples[-1].generation - start
+    quarter = history.index_at(start + span // 4) + 1
+    early = max(sample.population for sample in history.samples[:quarter])
+    late = max(sample.population for sample in history.samples[quarter:])
+    if late < max(2 * early, early + _MIN_GROWTH):
+        return PATHOLOGICAL
+
+    total, times, totals = 0, [], []
+    for earlier, later in pairwise(history.samples):
+        total += (earlier.population + later.population) * (later.generation - earlier.generation)
+        if 16 * (later.generation - start) >= span:
+            times.append(log(later.generation - start))
+            totals.append(log(total))
+    slope = linear_regression(times, totals).slope
+    return next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")

@@ -1,0 +1,114 @@
+"""`identify`: a pattern's kind, period, speed and apgcode."""
+
+from dataclasses import dataclass, field, replace
+from math import gcd
+from typing import Literal
+
+from wlgol.analysis.apgcode import apgcode_of
+from wlgol.analysis.ash import Ash
+from wlgol.analysis.cycles import Cycle
+from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
+from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
+from wlgol.analysis.growth import Growth
+from wlgol.analysis.growth_kinds import kind_and_period
+from wlgol.analysis.history import Advance, History, advancer
+from wlgol.analysis.marks import live_cells
+from wlgol.analysis.names import name_of
+from wlgol.life.pattern import Pattern
+
+DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
+
+
+@dataclass(frozen=True)
+class Identification:
+    """What `identify` found. A field that does not apply is None; `str()` gives a summary."""
+
+    kind: str
+    """"empty", "still life", "oscillator", "spaceship", "ash", "linear growth" or "unknown"."""
+    period: int | None = None
+    displacement: tuple[int, int] | None = None
+    """The (x, y) that the pattern moves by in one period."""
+    speed: str | None = None
+    """A spaceship's speed in lowest terms, such as "c/4 diagonal"."""
+    apgcode: str | None = None
+    settles_at: int | None = None
+    """The first generation, from the pattern's own on, that comes back, is empty or is ash."""
+    searched: int | None = None
+    """How many generations were looked at, when the kind is "unknown"."""
+
+    name: str | None = field(default=None, compare=False, repr=False)
+    """The object's common name."""
+    growth: str | None = field(default=None, compare=False, repr=False)
+    """"gun", "puffer" or "rake", when the kind is "linear growth"."""
+    mod: int | None = field(default=None, compare=False, repr=False)
+    """The generations after which the object is back in any orientation."""
+    heat: float | None = field(default=None, compare=False, repr=False)
+    """How many cells change in a generation, on average."""
+    min_rule: str | None = field(default=None, compare=False, repr=False)
+    """The isotropic rule with the fewest births and survivals in which the object evolves so."""
+    max_rule: str | None = field(default=None, compare=False, repr=False)
+    """The one with the most."""
+
+    def __str__(self) -> str:
+        if self.kind == "unknown":
+            return f"unknown after {self.searched:,} generations"
+        parts = [self.kind]
+        if self.period and self.kind != "still life":
+            parts.append(f"period {self.period:,}")
+        if self.speed:
+            parts.append(self.speed)
+        if self.settles_at:
+            parts.append(f"from generation {self.settles_at:,}")
+        return ", ".join(parts)
+
+
+def identify(
+    pattern: Pattern,
+    max_generations: int = DEFAULT_GENERATIONS,
+    *,
+    engine: Literal["auto", "tiles", "hashlife"] = "auto",
+    threads: int | None = None,
+) -> Identification:
+    """Find what the whole pattern does within `max_generations`.
+
+    The search ends sooner if the pattern explodes; `searched` then says how far it got.
+    """
+    max_generations = check_arguments("identify", pattern, max_generations)
+    history = History(live_cells(pattern), advancer(engine, threads))
+    limit = pattern.generation + max_generations
+    match follow(history, max_generations):
+        case Cycle(start) if not start and start.generation <= limit:
+            return Identification("empty", settles_at=start.generation)
+        case Cycle(start, period) as cycle if start.generation + period <= limit:
+            return _describe(cycle, history.advance)
+        case Ash(start) if start.generation <= limit:
+            return Identification("ash", settles_at=start.generation)
+        case Growth() as growth:
+            kind, period = kind_and_period(growth, history.advance)
+            return Identification("linear growth", period, growth=kind)
+        case None:
+            searched = history.samples[-1].generation - pattern.generation
+            return Identification("unknown", searched=min(searched, max_generations))
+    return Identification("unknown", searched=max_generations)
+
+
+def speed_of(displacement: tuple[int, int], period: int) -> str:
+    common = gcd(*displacement, period)
+    short, long = sorted(abs(distance) // common for distance in displacement)
+    light = "c" if period == common else f"c/{period // common}"
+    if 0 < short < long:
+        return f"({long},{short}){light} oblique"
+    return f"{long if long > 1 else ''}{light} {'diagonal' if short else 'orthogonal'}"
+
+
+def _describe(cycle: Cycle, advance: Advance) -> Identification:
+    start, period, moved = cycle
+    kind = "spaceship" if any(moved) else "oscillator" if period > 1 else "still life"
+    speed = speed_of(moved, period) if any(moved) else None
+    code = apgcode_of(cycle, advance)
+    found = Identification(kind, period, moved, speed, code, start.generation, name=name_of(code))
+    found = replace(found, mod=mod_of(cycle, advance))
+    if phases := phases_if_few(cycle, advance):
+        min_rule, max_rule = rule_range(phases) or (None, None)
+        found = replace(found, heat=heat_of(phases), min_rule=min_rule, max_rule=max_rule)
+    return found

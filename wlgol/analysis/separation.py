@@ -1,0 +1,116 @@
+"""Splits a cluster that repeats into the objects that do not need one another, as apgsearch does.
+
+An island is a set of cells that touch, in the same generation or the next, round the whole cycle.
+A group of islands is independent if it evolves alone just as it does in the cluster. So a bi-block
+is two blocks, while a block on a table is one object.
+"""
+
+from collections import defaultdict
+from functools import reduce
+from itertools import combinations, pairwise
+from operator import or_
+
+from wlgol.analysis._groups import group_labels
+from wlgol.analysis.clusters import Cell, part_of
+from wlgol.analysis.cycles import Cycle, cycle_from
+from wlgol.analysis.history import Advance
+from wlgol.life.pattern import Pattern
+from wlgol.life.rule import dynamics_of
+
+Group = frozenset[int]  # the labels of some islands
+
+_MAX_CELLS = 1_000_000  # in all phases together; a larger cluster stays whole
+_MAX_GROUPS = 16  # among more, only single ones are split off
+_MAX_TRIES = 2**16
+
+
+def separate(cycle: Cycle, advance: Advance) -> list[Cycle]:
+    if cycle.start.population * cycle.period > _MAX_CELLS:
+        return [cycle]
+    islands = _Islands(list(cycle.phases(advance)), advance)
+    objects = islands.split(islands.joined()) if len(islands.labels) > 1 else []
+    if len(objects) < 2:
+        return [cycle]
+    cycles = [cycle_from(islands.phase(group, 0), cycle.period, advance) for group in objects]
+    return [each for each in cycles if each]
+
+
+class _Islands:
+    def __init__(self, phases: list[Pattern], advance: Advance) -> None:
+        self._phases, self._advance = phases, advance
+        self._reach = dynamics_of(phases[0].rule).reach
+        layers = [list(phase.cells()) for phase in phases]
+        labels = group_labels(layers, self._reach)
+        self.labels = sorted(set(labels[0]))
+        self._label_at = [
+            dict(zip(*pair, strict=True)) for pair in zip(layers, labels, strict=True)
+        ]
+        self._cells = defaultdict[tuple[int, int], list[Cell]](list)  # by label and time
+        for time, label_at in enumerate(self._label_at):
+            for cell, label in label_at.items():
+                self._cells[label, time].append(cell)
+        self._independent: dict[Group, bool] = {}
+        self._tries = 0
+
+    def phase(self, group: Group, time: int) -> Pattern:
+        cells = [cell for label in group for cell in self._cells[label, time]]
+        return part_of(self._phases[time], cells)
+
+    def joined(self) -> list[Group]:
+        """The islands, with those together that plainly need each other."""
+        group_of = {label: Group([label]) for label in self.labels}
+        for label in self.labels:
+            while needed := self._needed_by(group_of[label], group_of):
+                group = reduce(or_, needed, group_of[label])
+                group_of |= dict.fromkeys(group, group)
+        return sorted(set(group_of.values()), key=min)
+
+    def split(self, groups: list[Group]) -> list[Group]:
+        """Unions of these groups that are independent, and cannot be split further."""
+        if all(map(self._is_independent, groups)):
+            return groups
+        for count in range(2, len(groups) if len(groups) <= _MAX_GROUPS else 3):
+            if parts := self._divide(groups, count):
+                return [group for part in parts for group in self.split(part)]
+        return [reduce(or_, groups)]
+
+    def _divide(self, groups: list[Group], count: int) -> list[list[Group]] | None:
+        """So many independent parts, the smallest first."""
+        if count == 1:
+            return [groups] if self._is_independent(reduce(or_, groups)) else None
+        largest = len(groups) // count if len(groups) <= _MAX_GROUPS else 1
+        for size in range(1, largest + 1):
+            for part in combinations(groups, size):
+                self._tries += 1
+                if self._tries > _MAX_TRIES:
+                    return None
+                if self._is_independent(reduce(or_, part)):
+                    rest = [group for group in groups if group not in part]
+                    if others := self._divide(rest, count - 1):
+                        return [list(part), *others]
+        return None
+
+    def _is_independent(self, group: Group) -> bool:
+        if group not in self._independent:
+            phases = (self.phase(group, time) for time in range(len(self._phases)))
+            self._independent[group] = all(
+                self._advance(phase, 1) == following for phase, following in pairwise(phases)
+            )
+        return self._independent[group]
+
+    def _needed_by(self, group: Group, group_of: dict[int, Group]) -> set[Group]:
+        """Each other group that is the only one near a cell which this one gets wrong alone."""
+        if len(group) == len(self.labels) or self._is_independent(group):
+            return set()
+        offsets = range(-self._reach, self._reach + 1)
+        for time, label_at in enumerate(self._label_at[:-1]):
+            wrong = self._advance(self.phase(group, time), 1) ^ self.phase(group, time + 1)
+            needed = set[Group]()
+            for x, y in wrong.cells():
+                near = {label_at.get((x + dx, y + dy)) for dx in offsets for dy in offsets}
+                others = {group_of[label] for label in near if label is not None} - {group}
+                if len(others) == 1:
+                    needed |= others
+            if needed:
+                return needed
+        return set()
