@@ -83,10 +83,14 @@ def _run_in_steps(args: argparse.Namespace, start: "Pattern", out: options.Print
 
 def _steps(args: argparse.Namespace, pattern: "Pattern") -> Iterator["Pattern"]:
     """The pattern at the start, after each --every generations, and at the end."""
+    from wlgol.life.engines.runner import Runner
+    from wlgol.life.pattern import advance_with
+
+    runner = Runner(args.engine, args.threads)
     yield pattern
     for done in range(0, args.generations, args.every):
         count = min(args.every, args.generations - done)
-        pattern = pattern.advance(count, engine=args.engine, threads=args.threads)
+        pattern = advance_with(runner, pattern, count)
         yield pattern
 
 
