@@ -20,6 +20,7 @@ BAD_PATTERNS = [
     ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!\n</pre>", "in: is an HTML page"),
     ("x = 1, y = 1\no!".encode("utf-16"), "in: is UTF-16 text"),
     (b"\x89PNG\r\n\x1a\n\0\0", "in: is a binary file"),
+    ("\x1b[32m.O\x1b[0m", "in: holds a terminal's colour codes"),
     (b"PK\x03\x04", "in: the zip is damaged or cut short"),
     (gzip.compress(b"o$o$o!")[:-9], "in: the gzip data is damaged or cut short"),
     (gzip.compress(b"o$o$o!")[:-8] + bytes(8), "in: the gzip data is damaged or cut short"),

@@ -24,7 +24,8 @@ _BARE_RLE = (
 _COMMENT_LINES = re.compile(rb"(?:[ \t\n]++|%b|#[^\n]*+)*+" % SPACE)
 _LIFE_TAG = rb"(?m)^%b*+#(?:(?i:life) 1\.0|P[ \t]*+[-+0-9]|R[ \t]|[APR][ \t]*+$)" % SPACE
 _TYPED_ROWS = rb"(?:(?:[.O*oxX\n]|%b)++|[!#][^\n]*+)*+" % SPACE
-_FOLDED_HEADER = rb"(?m)^[ \t]*+#[^\n]*?[ \t](x ?= ?[0-9]+, ?y ?= ?[0-9]+)"
+_FOLDED_HEADER = rb"[^#]*+#[^\n]*? (x ?= ?[0-9]+, ?y ?= ?[0-9]+)"
+_NOT_RLE = rb"[.O*]+\n|[-+]?[0-9]+ "
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
@@ -105,14 +106,14 @@ def _unfold(source: Source) -> None:
     if end > _LONGEST_POST or source.data[end : end + 1] in (b"x", b"X"):
         return
     last_line = source.data.rfind(b"\n", 0, len(source.data[:end].rstrip())) + 1
-    folded = re.compile(_FOLDED_HEADER).match(source.data, last_line, end)
-    # A whole pattern in a comment, with cells below it, is only a comment.
-    if folded is None or (b"!" in source.data[folded.end() : end] and end < len(source.data)):
+    line, below = re.sub(SPACE, b" ", source.data[last_line:end]), source.data[end : end + _SAMPLE]
+    folded = re.match(_FOLDED_HEADER, line)
+    # It is only a comment if it holds a whole pattern and cells follow, or if those are not RLE.
+    if not folded or (below and b"!" in line[folded.end() :]) or re.match(_NOT_RLE, below):
         return
-    if re.match(rb"[.O*]+\n|[-+]?[0-9]+ ", source.data[end : end + _SAMPLE]):
-        return
-    comments = re.sub(rb" (?=#[NOCcDr] )", b"\n", source.data[last_line : folded.start(1)])
-    source.data = source.data[:last_line] + comments + b"\n" + source.data[folded.start(1) :]
+    comments = re.sub(rb" (?=#[NOCcDr] )", b"\n", line[: folded.start(1)])
+    unfolded = comments + b"\n" + line[folded.start(1) :]
+    source.data = source.data[:last_line] + unfolded + source.data[end:]
 
 
 def _first_line_of_cells(source: Source) -> str | None:
@@ -131,6 +132,8 @@ def _refuse_other_files(source: Source) -> None:
         raise PatternError("is UTF-16 text; save it as UTF-8")
     if b"\0" in head:
         raise PatternError("is a binary file, not a pattern")
+    if head.startswith(b"\x1b["):
+        raise PatternError("holds a terminal's colour codes; save it as plain text")
     if re.search(rb"(?i)<(?:!doctype html|html|head|body)\b", head):
         raise PatternError("is an HTML page, not a pattern; save the pattern's own file")
 
