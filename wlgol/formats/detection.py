@@ -24,8 +24,9 @@ _BARE_RLE = (
 _COMMENT_LINES = re.compile(rb"(?:[ \t\n]++|%b|#[^\n]*+)*+" % SPACE)
 _LIFE_TAG = rb"(?m)^%b*+#(?:(?i:life) 1\.0|P[ \t]*+[-+0-9]|R[ \t]|[APR][ \t]*+$)" % SPACE
 _TYPED_ROWS = rb"(?:(?:[.O*oxX\n]|%b)++|[!#][^\n]*+)*+" % SPACE
-_FOLDED_HEADER = rb"[^#]*+#[^\n]*? (x ?= ?[0-9]+, ?y ?= ?[0-9]+)"
-_NOT_RLE = rb"[.O*]+\n|[-+]?[0-9]+ "
+_FOLDED_HEADER = (
+    rb"[^#]*+#[^\n]*? (x ?= ?[0-9]++, ?y ?= ?[0-9]++)(?=,? *+rule|\s*+$| ++[0-9bo.A-X]*+[$!])"
+)
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
@@ -35,8 +36,10 @@ _RLE_HEADER = rb"(?im)^%b*+x%b*+=%b*+[0-9]++%b*+," % (SPACE, SPACE, SPACE, SPACE
 
 def detect(source: Source) -> str:
     """The name of the format. The source is left at the start of the pattern."""
-    _unfold(source)
-    if found := _format_here(source):
+    found = _format_here(source)
+    if found in (None, "rle") and _unfold(source):
+        return "rle"
+    if found:
         return found
     _refuse_other_files(source)
     if len(source.data) <= _LONGEST_POST:
@@ -100,20 +103,21 @@ def _starts_picture(line: str, following: bytes) -> bool:
     )
 
 
-def _unfold(source: Source) -> None:
+def _unfold(source: Source) -> bool:
     """Wikis join `#N name #C text x = 3, y = 3 ...` into one line, which would be a comment."""
     end = source.past(_COMMENT_LINES)
     if end > _LONGEST_POST or source.data[end : end + 1] in (b"x", b"X"):
-        return
+        return False
     last_line = source.data.rfind(b"\n", 0, len(source.data[:end].rstrip())) + 1
-    line, below = re.sub(SPACE, b" ", source.data[last_line:end]), source.data[end : end + _SAMPLE]
+    line = re.sub(SPACE, b" ", source.data[last_line:end])
     folded = re.match(_FOLDED_HEADER, line)
-    # It is only a comment if it holds a whole pattern and cells follow, or if those are not RLE.
-    if not folded or (below and b"!" in line[folded.end() :]) or re.match(_NOT_RLE, below):
-        return
+    # A whole pattern in a comment, with cells below it, is only a comment.
+    if folded is None or (end < len(source.data) and b"!" in line[folded.end() :]):
+        return False
     comments = re.sub(rb" (?=#[NOCcDr] )", b"\n", line[: folded.start(1)])
     unfolded = comments + b"\n" + line[folded.start(1) :]
     source.data = source.data[:last_line] + unfolded + source.data[end:]
+    return True
 
 
 def _first_line_of_cells(source: Source) -> str | None:
