@@ -3,9 +3,9 @@
     python -m scripts.check_collections --golly
     python -m scripts.check_collections --lifewiki patterns.tar.xz answers.tsv
 
---golly compares the installed Golly's collection with bgolly, cell for cell. --lifewiki takes an
-archive or a folder of patterns, and a table with the columns file, population, population_64,
-width_64 and height_64.
+--golly compares the installed Golly's Life-like patterns with bgolly, cell for cell, and the rest
+with bgolly's recorded populations and sizes. --lifewiki takes an archive or a folder of patterns,
+and a table with the columns file, population, population_64, width_64 and height_64.
 """
 
 import argparse
@@ -24,6 +24,8 @@ Outcomes = Iterator[tuple[str, corpus.Outcome]]
 def golly() -> Outcomes:
     for path in corpus.golly_files():
         yield str(path), corpus.check_against_bgolly(path)
+    for path in corpus.answers():
+        yield str(path), corpus.check_against_answer(path)
 
 
 def lifewiki(patterns: Path, answers: Path) -> Outcomes:
@@ -49,7 +51,7 @@ def report(title: str, outcomes: Iterable[tuple[str, corpus.Outcome]]) -> bool:
     for name, outcome in outcomes:
         if outcome.verdict == corpus.FAILED:
             print(f"{name}: {outcome.detail}", flush=True)
-        counts[": ".join(outcome) if outcome.verdict == corpus.REFUSED else outcome.verdict] += 1
+        counts[outcome.verdict] += 1
     print(f"{title}: {counts.total():,} files")
     for verdict, count in counts.most_common():
         print(f"{count:8,} {verdict}")

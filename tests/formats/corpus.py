@@ -4,22 +4,26 @@ Each check gives an Outcome for one file. The tests run a quick share of Golly's
 scripts/check_collections.py runs both in full.
 """
 
+import csv
 import re
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wlgol import RuleError, WlgolError
+from wlgol import WlgolError
+from wlgol.formats.peeking import peek
 from wlgol.formats.reading import parse, read
 from wlgol.life.pattern import replace
 from wlgol.life.rule import dynamics_of
 
 GOLLY = Path("/usr/share/golly")
+ANSWERS = Path(__file__).parents[1] / "data" / "golly-3.3-rest.tsv"
 GENERATIONS = 64
-MATCHED, REFUSED, FAILED = "matched", "refused", "FAILED"
+MATCHED, FAILED = "matched", "FAILED"
 
-_NOT_PATTERNS = (".lua", ".py")  # scripts that make them
+_NOT_PATTERNS = (".lua", ".py", ".zip")
 
 
 class Outcome(NamedTuple):
@@ -28,18 +32,47 @@ class Outcome(NamedTuple):
 
 
 def golly_files():
+    """The patterns that bgolly can open as they are, which those in zips are not."""
     files = (path for path in (GOLLY / "Patterns").rglob("*") if path.is_file())
-    return sorted(path for path in files if path.suffix not in _NOT_PATTERNS)
+    return sorted(
+        path for path in files if path.suffix not in _NOT_PATTERNS and path not in answers()
+    )
+
+
+def golly_members():
+    zips = sorted((GOLLY / "Patterns").rglob("*.zip"))
+    return [Path(each.path) for path in zips for each in peek(path) if not each.error]
+
+
+@cache
+def answers():
+    """By path, a row for each of Golly's patterns that needs more than a Life-like rule."""
+    with ANSWERS.open() as table:
+        rows = csv.DictReader(table, delimiter="\t")
+        return {GOLLY / "Patterns" / row["file"]: row for row in rows}
+
+
+def check_against_answer(path, advance=True):
+    """Compare the rule, and the population and size some generations on, with bgolly's."""
+    row = answers()[path]
+    try:
+        start = read(path, keep_marks=True).pattern
+    except WlgolError as error:
+        return Outcome(FAILED, str(error))
+    found, expected = [str(start.rule)], [row["rule"]]
+    if advance:
+        end = start.advance(int(row["generations"]))
+        found += end.population, *end.bbox[2:]
+        expected += (int(row[column]) for column in ("population", "width", "height"))
+    return Outcome(MATCHED) if found == expected else Outcome(FAILED, f"{found} is not {expected}")
 
 
 def check_against_bgolly(path):
-    """Compare every cell after 64 generations, or find the reason for a refusal."""
+    """Compare every cell after 64 generations."""
     try:
         loaded = read(path)
     except WlgolError as error:
-        cause = re.sub(r"^.*?: (rule '.*': )?| \(did you mean.*", "", str(error))
-        expected = "not supported" in cause if isinstance(error, RuleError) else "zip" in cause
-        return Outcome(REFUSED, cause) if expected else Outcome(FAILED, str(error))
+        return Outcome(FAILED, str(error))
 
     ours = loaded.pattern.advance(GENERATIONS)
     theirs, population = run_bgolly(path, loaded.pattern, GENERATIONS)
@@ -50,27 +83,33 @@ def check_against_bgolly(path):
     return Outcome(MATCHED)
 
 
-def run_bgolly(path, pattern, count):
+def run_bgolly(path, pattern, count, rules=GOLLY / "Rules"):
     """The file's pattern `count` generations on, and bgolly's own count of its cells.
 
     `pattern` is how wlgol read the file, which picks the algorithm.
     """
-    background_is_live = re.match(r"B0|MAP[g-z0-9+/]", str(pattern.rule))
-    algorithms = ["QuickLife"] if background_is_live else ["HashLife", "Generations", "RuleLoader"]
+    # These two algorithms write only RLE, and without the position.
+    if re.match(r"B0|MAP[g-z0-9+/]", str(pattern.rule)):
+        algorithms, suffix = ["QuickLife"], ".rle"
+    elif re.match(r"R[0-9]+,", str(pattern.rule)):
+        algorithms, suffix = ["Larger than Life"], ".rle"
+    else:
+        algorithms, suffix = ["HashLife", "Generations", "JvN", "RuleLoader"], ".mc"
     with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder, "result.rle" if background_is_live else "result.mc")
+        result = Path(folder, f"result{suffix}")
         step = 1 if dynamics_of(pattern.rule).grid or not count else count
         for algorithm in algorithms:
-            options = ["-a", algorithm, "-s", f"{GOLLY}/Rules/", "-M", 1000, "-o", result]
+            options = ["-a", algorithm, "-s", f"{rules}/", "-M", 1000, "-o", result]
             command = ["bgolly", *options, "-m", pattern.generation + count, "-i", step, path]
             done = subprocess.run(list(map(str, command)), capture_output=True, errors="replace")
             if done.returncode == 0:
                 break
         assert done.returncode == 0, done.stdout + done.stderr
-        theirs = parse(result.read_bytes(), "bgolly's result").pattern
+        keep_marks = dynamics_of(pattern.rule).has_marks
+        theirs = parse(result.read_bytes(), "bgolly", keep_marks=keep_marks, folder=rules).pattern
 
     population = re.findall(r"^[\d,]+: ([\d,]+)", done.stdout, re.MULTILINE)[-1]
-    if background_is_live and theirs:  # QuickLife writes only RLE, and without the position
+    if suffix == ".rle" and theirs:
         ours = pattern.advance(count)
         theirs = _moved_onto(theirs, ours)
     return theirs, None if algorithm == "RuleLoader" else int(population.replace(",", ""))

@@ -9,6 +9,7 @@ from wlgol.formats.reading import parse
 from wlgol.formats.two_states import live_cells
 from wlgol.formats.writing import FORMATS, stream
 from wlgol.life.pattern import occupied
+from wlgol.life.rule import inline_text
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
@@ -87,6 +88,8 @@ def _check_round_trips(pattern):
     for kind in FORMATS:
         if kind.name == "plaintext" and width * height > _MOST_WRITTEN:
             continue
+        if "table" in kind.lacks and inline_text(pattern.rule):
+            continue
         chunks = []
         try:
             stream(pattern, chunks.append, kind)
@@ -98,5 +101,5 @@ def _check_round_trips(pattern):
         assert again.population == cells.population
         if "position" not in kind.lacks:
             assert occupied(again) == cells
-        if not kind.lacks:
+        if set(kind.lacks) <= {"table"}:
             assert (again, again.generation) == (pattern, pattern.generation)

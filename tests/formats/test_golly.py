@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import wlgol
@@ -9,13 +10,26 @@ from tests.formats import corpus
 from wlgol.life.pattern import replace
 
 QUICK_BYTES = 30_000  # scripts/check_collections.py takes the larger files too
+QUICK_CELLS = 10_000
+LIFE_AS_MAP = (
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+)
 
 
-def test_gollys_collection_matches_bgolly_or_is_refused_with_a_reason():
+def test_gollys_collection_matches_bgolly():
     files = [path for path in corpus.golly_files() if path.stat().st_size < QUICK_BYTES]
     outcomes = {path: corpus.check_against_bgolly(path) for path in files}
     assert {path: it.detail for path, it in outcomes.items() if it.verdict == corpus.FAILED} == {}
     assert Counter(it.verdict for it in outcomes.values())[corpus.MATCHED] > 150
+
+
+def test_the_rest_of_the_collection_opens_and_its_smallest_files_evolve_as_in_bgolly():
+    assert set(corpus.golly_members()) <= set(corpus.answers())
+    outcomes = {
+        path: corpus.check_against_answer(path, advance=int(row["population"]) < QUICK_CELLS)
+        for path, row in corpus.answers().items()
+    }
+    assert {path: it.detail for path, it in outcomes.items() if it.verdict == corpus.FAILED} == {}
 
 
 @pytest.mark.parametrize(
@@ -31,6 +45,9 @@ def test_gollys_collection_matches_bgolly_or_is_refused_with_a_reason():
         ("23/3/2", ".rle .mc"),
         ("Life:K40*+1,30", ".rle .mc .lif"),
         ("/2/3:T40+3,30", ".rle .mc"),
+        (f"{LIFE_AS_MAP}/2", ".rle .mc"),
+        ("LifeHistory", ".rle .mc"),
+        ("Banks-I", ".rle .mc .lif"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*cannot hold the generation")
@@ -40,8 +57,18 @@ def test_bgolly_reads_what_we_write(tmp_path, rule, extensions):
     for extension in extensions.split():
         path = tmp_path / f"pattern{extension}"
         wlgol.save(pattern, path)
-        theirs, _ = corpus.run_bgolly(path, wlgol.load(path), 8)
+        theirs, _ = corpus.run_bgolly(path, wlgol.load(path, keep_marks=True), 8)
         assert theirs == pattern.advance(8), extension
+
+
+@pytest.mark.parametrize("rule", ["WireWorld", "WireWorld:T30,20", "JvN29", "Hutton32", "Codd"])
+@pytest.mark.parametrize("extension", [".rle", ".mc"])
+def test_bgolly_reads_every_state_that_we_write(tmp_path, rule, extension):
+    cells = np.random.default_rng(1).integers(wlgol.Rule(rule).states, size=(20, 30))
+    pattern, path = wlgol.Pattern.from_numpy(cells, rule, (-15, -10)), tmp_path / f"a{extension}"
+    wlgol.save(pattern, path)
+    assert wlgol.load(path) == pattern
+    assert corpus.run_bgolly(path, pattern, 8)[0] == pattern.advance(8)
 
 
 def test_bgolly_reads_our_plaintext(tmp_path):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from wlgol.cli.commands import parse_arguments
 from wlgol.cli.console import UsageError, report
 from wlgol.errors import WlgolError
+from wlgol.life.rule_places import set_rule_folders
 
 BAD_INPUT = 1
 BAD_USAGE = 2
@@ -44,6 +45,7 @@ def _execute(argv: Sequence[str]) -> int:
         args = parse_arguments(argv)
     except SystemExit:  # argparse has printed the help or the version
         return 0
+    set_rule_folders(getattr(args, "rules", None) or ())
     status: int = args.execute(args)
     return status
 

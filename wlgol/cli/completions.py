@@ -21,7 +21,7 @@ def script(shell: str) -> str:
     }
     parser = build_parser()
     parser._actions[:] = [action for action in parser._actions if action.metavar != "PATTERN"]
-    _mark(parser, {"FILE": shtab.FILE, "PATTERN": patterns})
+    _mark(parser, {"FILE": shtab.FILE, "FOLDER": shtab.DIRECTORY, "PATTERN": patterns})
     text = shtab.complete(parser, shell)
     if shell == "bash":
         return (

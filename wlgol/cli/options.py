@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -52,7 +53,14 @@ def add_pattern_arguments(
     parser.add_argument(
         "--rule",
         metavar="R",
-        help="use this rule in place of the pattern's: B36/S23, HighLife, 345/2/4, Life:T64",
+        help="use this rule in place of the pattern's: B36/S23, HighLife, WireWorld, Life:T64",
+    )
+    parser.add_argument(
+        "--rules",
+        metavar="FOLDER",
+        action="append",
+        type=_folder,
+        help="look for rule files here too",
     )
     parser.add_argument(
         "--keep-marks",
@@ -168,6 +176,12 @@ def parse_tps(text: str) -> float:
     if not MIN_TPS <= rate < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not a rate from {MIN_TPS} up, such as 1e9")
     return rate
+
+
+def _folder(name: str) -> str:
+    if not os.path.isdir(name):
+        raise argparse.ArgumentTypeError(f"{name!r} is not a folder")
+    return name
 
 
 def _cell_size(text: str) -> "Fraction":

@@ -9,6 +9,7 @@ from posixpath import basename, dirname
 
 from wlgol.errors import LimitError, PatternError
 from wlgol.formats import limits, streams
+from wlgol.life.rule_places import MAX_RULE_FILE, Place, RuleFile
 
 MAX_MEMBERS = 10_000
 
@@ -52,10 +53,17 @@ class Archive:
             raise PatternError(_listing(f"{problem}:", patterns))
         raise PatternError(_listing(f"the zip has no member {member!r}; it holds", patterns))
 
-    def named(self, file_name: str, near: str) -> str | None:
-        """A member with this name in any folder, by preference in that of the member `near`."""
-        found = [name for name in self._members if basename(name) == file_name]
-        return min(found, key=lambda name: dirname(name) != dirname(near), default=None)
+    def rules_for(self, member: str, zip_name: str) -> Place:
+        """Finds a rule file in any folder of the zip, by preference in that of the member."""
+
+        def rule_file(file_name: str) -> RuleFile | None:
+            found = [name for name in self._members if basename(name) == file_name]
+            if not found:
+                return None
+            nearest = min(found, key=lambda name: dirname(name) != dirname(member))
+            return RuleFile(self.read(nearest, MAX_RULE_FILE + 1), f"{zip_name}/{nearest}")
+
+        return rule_file
 
     def size_of(self, member: str) -> int:
         return self._members[member].file_size

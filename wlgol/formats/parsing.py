@@ -72,8 +72,14 @@ def parse(
 def read_header(source: Source) -> str:
     """Read all that comes before the cells, and give the name of the format."""
     with locating_errors(source):
+        if b"@RULE" in source.data:
+            from wlgol.formats.inline_rules import take_inline_rules
+
+            take_inline_rules(source)
         kind = detect(source)
         _reader_for(kind).read_header(source)
+    if source.inline_rules and not source.rule:
+        source.rule = next(iter(source.inline_rules)).removesuffix(".rule")
     return kind
 
 
@@ -91,7 +97,9 @@ def _unpacked(data: bytes, name: str, member: str | None) -> Source:
         archive = Archive(data)
         member = archive.choose(member)
     with locating_errors(f"{name}/{member}"):
-        return Source(streams.gunzipped(archive.read(member)), f"{name}/{member}")
+        source = Source(streams.gunzipped(archive.read(member)), f"{name}/{member}")
+    source.zipped_rules = archive.rules_for(member, name)
+    return source
 
 
 def _warn_of_scripts(source: Source) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 from wlgol.errors import PatternError
@@ -15,7 +16,7 @@ from wlgol.formats.source import Source, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule
-from wlgol.life.rule_names import without_marks
+from wlgol.life.rule_names import UnknownRuleError, without_marks
 
 __all__ = ["Loaded", "check_rule", "load", "loads", "parse", "peek_rule", "read"]
 
@@ -113,9 +114,10 @@ def peek_rule(path: StrPath) -> Rule:
 
 
 def check_rule(rule: Rule | str | None) -> None:
-    """Raise if the user's rule is bad whatever pattern it is for."""
+    """Raise if the user's rule is malformed. An unknown name may yet come with a pattern."""
     if rule is not None:
-        Rule(rule)
+        with suppress(UnknownRuleError):
+            Rule(rule)
 
 
 def _why_not_found(name: str) -> str:

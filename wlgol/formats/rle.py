@@ -12,7 +12,7 @@ from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.life import planes as layers
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import Planes
-from wlgol.life.rule import dynamics_of
+from wlgol.life.rule import dynamics_of, inline_text
 
 # A body line can start with x too, as a cell.
 HEADER_START = re.compile(r"[xX]\s*=|x\s+[0-9]+\s*,")
@@ -144,3 +144,5 @@ def write(pattern: Pattern, emit: Emit) -> None:
     comments = comment_lines(pattern.comments, "#C ", labelled=True)
     emit(f"{extension}{comments}x = {width}, y = {height}, rule = {pattern.rule}\n".encode())
     write_runs(anywhere, changes, left, top, pattern.rule.states > 2, emit)
+    if table := inline_text(pattern.rule):
+        emit(f"\n{table}".encode())

@@ -1,5 +1,8 @@
 """Decides which rule a file runs under, and fits its cells to that rule's states and grid."""
 
+from collections.abc import Container
+from contextlib import suppress
+
 from wlgol.errors import PatternError, RuleError
 from wlgol.formats.placement import offset_on
 from wlgol.formats.rule_field import name_before_remark
@@ -8,7 +11,8 @@ from wlgol.life import planes as layers
 from wlgol.life.pattern import Pattern, assemble, occupied
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
-from wlgol.life.rule_names import without_marks
+from wlgol.life.rule_names import UnknownRuleError, without_marks
+from wlgol.life.rule_places import file_stem
 from wlgol.trees._tree import Tree
 
 _WALL = 6  # the one state of a History or Super rule that changes how live cells evolve
@@ -30,6 +34,9 @@ class RuleResolver:
             self.rule = self._base
         else:
             self.rule = self._own_rule() or default
+        if source.inline_rules and not _comes_from(self.rule, source.inline_rules):
+            name = next(iter(source.inline_rules)).removesuffix(".rule")[:50]
+            source.warn(f"ignored its inline rule {name}, and used {self.rule}", lossy=True)
 
     def _own_rule(self) -> Rule | None:
         source = self._source
@@ -40,12 +47,12 @@ class RuleResolver:
             return None
         try:
             return source.find_rule(source.rule)
-        except RuleError as error:
+        except UnknownRuleError as error:
             if (first_word := name_before_remark(source.rule)) is None:
                 raise
             try:
                 return source.find_rule(first_word)
-            except RuleError:
+            except UnknownRuleError:
                 if not source.rule_may_be_remark:
                     raise error from None
         source.warn(f"took {source.rule[:50]!r} for a remark, since no rule has that name")
@@ -109,9 +116,16 @@ class RuleResolver:
 
 def _base_of_marks(source: Source) -> Rule | None:
     """If the file's rule is a History or Super rule, the one that its live cells follow."""
-    text = source.rule or ""
-    base = without_marks(text) or without_marks(name_before_remark(text) or "")
-    try:
-        return Rule(base) if base else None
-    except RuleError:  # a table whose name merely ends that way
-        return None
+    for text in filter(None, (source.rule, name_before_remark(source.rule or ""))):
+        if base := without_marks(text):
+            with suppress(RuleError):
+                if not dynamics_of(source.find_rule(text)).has_marks:
+                    return None  # a table whose name ends that way
+            with suppress(RuleError):
+                return Rule(base)
+    return None
+
+
+def _comes_from(rule: Rule, files: Container[str]) -> bool:
+    file_name = file_stem(str(rule).partition(":")[0]) + ".rule"
+    return file_name in files and dynamics_of(rule).text is not None

@@ -9,7 +9,8 @@ from wlgol import watch
 from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.rule_field import split_remark
 from wlgol.formats.text import printable
-from wlgol.life.rule import Rule
+from wlgol.life.rule import Rule, find_rule
+from wlgol.life.rule_places import Place, RuleFile
 from wlgol.store._store import require
 
 StateCheck = Callable[[int], None]  # raises if a cell cannot be in this state
@@ -33,12 +34,16 @@ class Source:
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
-        self.folder: Path | None = None  # where the file lies
         data = data.rstrip(b"\x1a")  # DOS ends a file with this
         self.data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
         self.position = 0  # of what is still to be read
         self.error_at: int | None = None  # the offset that an error would be reported at
         self._before_line = 0
+
+        # Where its rule's file may be.
+        self.inline_rules: dict[str, RuleFile] = {}
+        self.zipped_rules: Place | None = None
+        self.folder: Path | None = None
 
         self.rule: str | None = None
         self.rule_at: int | None = None
@@ -90,7 +95,12 @@ class Source:
             self.add_comment(remark)
 
     def find_rule(self, text: Rule | str) -> Rule:
-        return Rule(text)
+        has_files = self.inline_rules or self.zipped_rules
+        return find_rule(text, embedded=self._embedded if has_files else None, beside=self.folder)
+
+    def _embedded(self, file_name: str) -> RuleFile | None:
+        inline = self.inline_rules.get(file_name)
+        return inline or (self.zipped_rules(file_name) if self.zipped_rules else None)
 
     def add_comment(self, text: str) -> None:
         self.comments.append(printable(text))

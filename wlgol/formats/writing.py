@@ -13,7 +13,7 @@ from wlgol.formats.source import Emit
 from wlgol.formats.text import printable
 from wlgol.formats.two_states import lost_states
 from wlgol.life.pattern import Pattern
-from wlgol.life.rule import LIFE, dynamics_of
+from wlgol.life.rule import LIFE, dynamics_of, inline_text
 
 _GZIP = ".gz"
 _GZIP_LEVEL = 6  # gzip's own default; Python's takes several times as long for 1% less
@@ -27,7 +27,7 @@ class Format(NamedTuple):
 
 
 RLE = Format("rle", (".rle",), rle.write)
-MACROCELL = Format("macrocell", (".mc",), macrocell.write)
+MACROCELL = Format("macrocell", (".mc",), macrocell.write, lacks=("table",))
 FORMATS = (
     RLE,
     Format(
@@ -36,7 +36,7 @@ FORMATS = (
         plaintext.write,
         lacks=("rule", "states", "position", "generation"),
     ),
-    Format("life106", (".lif", ".life"), lif.write, lacks=("states", "generation")),
+    Format("life106", (".lif", ".life"), lif.write, lacks=("table", "states", "generation")),
     MACROCELL,
 )
 
@@ -134,6 +134,8 @@ def _losses(
     lost = []
     if "rule" in chosen.lacks and pattern.rule != LIFE:
         lost.append(f"the rule ({pattern.rule})")
+    if "table" in chosen.lacks and inline_text(pattern.rule):
+        lost.append(f"the table of {pattern.rule} (.rle can)")
     if "states" in chosen.lacks and (states := lost_states(pattern)):
         lost.append(states)
     if "position" in chosen.lacks and not serious_only:
