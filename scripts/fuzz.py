@@ -1,4 +1,4 @@
-"""Feeds mutated pattern files to the readers, and writes back whatever they accept.
+"""Feeds mutated pattern and rule files to the readers, and writes back the patterns they accept.
 
     scripts/test-sanitised -m scripts.fuzz --seconds 600
 
@@ -13,9 +13,11 @@ import tempfile
 import time
 
 import wlgol
-from tests.formats import fuzzing
+from tests.formats import fuzzing as pattern_files
+from tests.tables import fuzzing as rule_files
 
 MAX_MEMORY = 256
+RULES = None, None, None, None, None, "/2/5:T40,30", "LifeHistory"  # in place of the file's own
 SLOW_SECONDS = 5
 LONGEST_KEPT = 4096
 
@@ -30,14 +32,20 @@ def main() -> None:
 
     wlgol.set_max_memory(MAX_MEMORY)
     dice = random.Random(args.seed)
-    pool, endings, count = fuzzing.samples(), set(), 0
+    pools = {kind: kind.samples() for kind in (pattern_files, rule_files)}
+    endings, count = set(), 0
     with tempfile.NamedTemporaryFile(prefix="wlgol-fuzz-", buffering=0, delete=False) as latest:
         print(f"seed {args.seed}; the latest input is in {latest.name}", flush=True)
         while (start := time.process_time()) < args.seconds:
-            data = fuzzing.mutated(dice.choice(pool), pool, dice)
+            kind = dice.choice((pattern_files, pattern_files, rule_files))
+            pool = pools[kind]
+            data = kind.mutated(dice.choice(pool), pool, dice)
             latest.seek(0)
             latest.truncate(latest.write(data))
-            ending = fuzzing.check(data, dice.choice((None, None, None, "/2/5:T40,30")))
+            if kind is rule_files:
+                ending = kind.check(data)
+            else:
+                ending = kind.check(data, dice.choice(RULES), keep_marks=dice.random() < 0.5)
             assert time.process_time() - start < SLOW_SECONDS, "too slow"
             if ending not in endings and len(data) <= LONGEST_KEPT:
                 endings.add(ending)

@@ -4,6 +4,7 @@ import gzip
 import resource
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -97,3 +98,24 @@ def test_a_macrocell_is_never_expanded():
     assert capped("-m", "wlgol", "convert", HUGE, "a.mc", "--max-memory", "32").returncode == 0
     done = capped("-m", "wlgol", "run", "a.mc", "--json", "--max-memory", "32")
     assert f'"population": {2**76}' in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("member", "cause"),
+    [
+        ("a.rle", "bomb.zip/a.rle: the text passes the limit of 256 MiB"),
+        ("Big.rule", "a rule file has at most 16 MiB"),
+    ],
+)
+def test_a_zip_bomb(member, cause):
+    with zipfile.ZipFile("bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(member, "w") as file:
+            file.writelines([b"b" * (1 << 20)] * 257)
+        if member != "a.rle":
+            archive.writestr("a.rle", "#r Big\no!")
+    assert cause in refusal("run", "bomb.zip")
+
+    # The size in the directory is only a claim.
+    whole, size = Path("bomb.zip").read_bytes(), (257 << 20).to_bytes(4, "little")
+    Path("bomb.zip").write_bytes(whole.replace(size, (1000).to_bytes(4, "little")))
+    assert "the zip is damaged" in refusal("run", "bomb.zip")

@@ -41,5 +41,5 @@ def test_every_option_is_on_the_page(command, name):
 
 
 def test_every_rule_name_is_on_the_page():
-    page = (DOCS / "formats.md").read_text()
+    page = (DOCS / "rules.md").read_text()
     assert [name for name in NAMED if name not in page] == []

@@ -1,7 +1,9 @@
 """What must hold for any bytes at all, and the samples and mutations that probe it."""
 
 import gzip
+import io
 import re
+import zipfile
 from pathlib import Path
 
 from wlgol import LimitError, WlgolError
@@ -13,6 +15,10 @@ from wlgol.life.rule import inline_text
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
+_TABLE = (
+    b"@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n"
+    b"var a={1,2}\na,a,0,0,0,2\n@COLORS\n1 9 9 9\n"
+)
 _SAMPLES = [
     b"#CXRLE Pos=-70,900000000000000000000 Gen=7\n#N a\nx = 9, y = 2, rule = 3/2/256\n2pA.yO$70B!",
     b"#P -3 4\n#r B2-a/S12:K30*+1,20\n5000o3$64b63o\n#C late\n200000000000000000000bo!\nthe end",
@@ -26,6 +32,12 @@ _SAMPLES = [
     b"See this:\n[code]#C a\nx = 3, y = 1, rule = LifeSuper\nABC![/code]\nand more",
     b"> ```\n> !Name: a\n> .O\n>\n> O*\n> ```\n",
     b"xp2_7y1ezwx3",
+    b"#MCell\n#GAME Larger than Life\n#RULE R2,C3,M1,S3..9,B5..8,NN\n#BOARD 20x9\n#L AD$2B",
+    b"#C [[ PASTE o! ]]\nx = 2, y = 1, rule = R2,C2,S3-9,B5,7,N@891891 note\n2o!",
+    b"#R 5 -6\n1 0\n#A\n2 1\n#P3,4\n*2.3*",
+    b"x = 3, y = 1, rule = LifeHistory:T9\nBFC!",
+    b"[M2]\n#R WireWorld\n1 0 1 2 3\n2 1 0 0 1\n",
+    b"x = 2, y = 1, rule = T\nAB!\n" + _TABLE,
 ]
 
 _TOKENS = [
@@ -33,6 +45,7 @@ _TOKENS = [
     *(b"%d" % (2**power + step) for power in (3, 6, 8, 12, 31, 60, 63, 64) for step in (-1, 0, 1)),
     *(b"%d" % number for number in (1024, 1025, 10**17 - 1, 10**17, 2**1023, 2**1024, 10**400)),
     *b"#P #R #G #L #CXRLE Pos= Gen= History :T :K :S ``` [code] \xc2\xa0 \xef\xbb\xbf".split(),
+    *b"#A #r @RULE @TREE [[ , ( rule=".split(),
 ]
 
 _MOST_WRITTEN = 20_000  # cells
@@ -41,7 +54,16 @@ _MOST_WRITTEN = 20_000  # cells
 def samples():
     cases = [path.read_bytes() for path in sorted(CASES.iterdir()) if path.suffix != ".json"]
     unzipped = [gzip.decompress(case) for case in cases if case.startswith(b"\x1f\x8b")]
-    return [*cases, *unzipped, *_SAMPLES]
+    zips = [_zipped(method) for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)]
+    return [*cases, *unzipped, *zips, *_SAMPLES]
+
+
+def _zipped(method):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, text in ("a/b.rle", b"#r T\nA$B!"), ("T.rule", _TABLE):
+            archive.writestr(zipfile.ZipInfo(name), text, method)
+    return data.getvalue()
 
 
 def mutated(data, others, random):
@@ -79,7 +101,7 @@ def check(data, rule=None, keep_marks=False):
             _check_round_trips(loaded.pattern)
         size = (loaded.pattern.bbox or (0, 0, 0, 0))[2].bit_length()
         return f"{loaded.format} {size // 8} {len(loaded.warnings)} {loaded.pattern.rule.states}"
-    assert re.match(r"input(:[0-9]+)?: [^\x00-\x1f\x7f-\x9f]+\Z", message), message
+    assert re.match(r"input(/.*|:[0-9]+)?: [^\x00-\x1f\x7f-\x9f]+\Z", message), message
     return re.sub(r"'.*'|\".*\"|[0-9]+|[^ ]*/[^ ]*", "", message)
 
 

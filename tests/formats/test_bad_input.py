@@ -71,11 +71,14 @@ BAD_PATTERNS = [
 
 BAD_RULES = [
     ("#C\nx = 1, y = 1, rule = B9/S\no!", "in:2: rule 'B9/S': a cell has only 8 neighbours"),
-    ("x = 1, y = 1, rule = JvN29\nI!", "in:1: rule 'JvN29': rule tables are not supported"),
-    ("[M2]\n#R R2,C0,S6-9,B7-8\n", "in:2: rule 'R2,C0,S6-9,B7-8': Larger than Life rules are not"),
+    ("x = 1, y = 1, rule = JvN28\nI!", "in:1: rule 'JvN28': no rule has this name (did you mean"),
+    ("[M2]\n#R B456/S12XL\n", "in:2: rule 'B456/S12XL': triangular rules are not supported"),
     ("x = 1, y = 1, rule = \x1b[2J\no!", "in:1: rule '\\x1b[2J'"),
     ("x = 1, y = 1, rule = Life on the Edge\no!", "in:1: rule 'Life on the Edge'"),
-    ("x = 1, y = 1, rule = Vote for Life\no!", "in:1: rule 'Vote for Life'"),
+    (
+        "x = 1, y = 1, rule = Vote for Life\no!",
+        "in:1: rule 'Vote for Life': no rule has this name (did you mean Vote",
+    ),
     ("#Life 1.05\n#R some remark\n*", "in:2: rule 'some remark'"),
     ("#MCell\n#GAME Cyclic CA\n#RULE 23/3\n#L A", "in:3: MCell's game 'Cyclic CA' is not"),
 ]

@@ -47,6 +47,8 @@ def test_the_rest_of_the_collection_opens_and_its_smallest_files_evolve_as_in_bg
         ("/2/3:T40+3,30", ".rle .mc"),
         (f"{LIFE_AS_MAP}/2", ".rle .mc"),
         ("LifeHistory", ".rle .mc"),
+        ("R5,C0,M1,S34..58,B34..45,NM", ".rle .lif"),
+        ("R2,C9,M0,S3..9,B5..8,NN:T40,30", ".rle"),
         ("Banks-I", ".rle .mc .lif"),
     ],
 )

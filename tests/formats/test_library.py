@@ -22,7 +22,7 @@ def claimed(expression, entry):
 def test_the_library_is_large_and_every_kind_has_a_test():
     assert len(set(library.names())) == len(library.entries()) >= 40
     tested = {"still life", "oscillator", "spaceship", "gun", "puffer", "methuselah", "replicator"}
-    tested |= {"eater", "reflector", "conduit"}
+    tested |= {"eater", "reflector", "conduit", "circuit", "machine"}
     assert {entry.kind for entry in library.entries()} == tested
 
 
@@ -98,6 +98,27 @@ def test_conduits(entry):
     end = start.advance(claimed(r"in (\d+) generations", entry))
     assert (track | place) <= states(end, 1) | states(end, 3)
     assert signal.population == (5 if "glider" in entry.description else 7)
+
+
+@entries_of("circuit")
+def test_circuits(entry):
+    circuit = library.load(entry.name)
+    _, _, width, height = circuit.bbox
+    outputs = [
+        states(circuit.advance(n), 1).crop(width - 1, 0, 1, height) for n in range(2 * width)
+    ]
+    assert sum(each.population for each in outputs) == claimed(r"(\d+) of", entry)
+    assert states(circuit, 1).population == claimed(r"of (\d+)", entry)
+
+
+def test_langtons_loop_copies_itself():
+    loop = library.load("langtons-loop")
+    assert loop.advance(151).crop(11, 0, 15, 10) == loop.translate(11, 0)
+
+
+def test_von_neumanns_arm_grows():
+    arm = library.load("jvn-arm")
+    assert [arm.advance(12 * n).bbox[2] for n in range(1, 30)] == list(range(7, 36))
 
 
 @entries_of("oscillator")

@@ -6,7 +6,8 @@ import pytest
 
 import wlgol
 from wlgol import Pattern, Rule, watch
-from wlgol.formats.reading import parse, peek_rule, read
+from wlgol.formats.peeking import peek
+from wlgol.formats.reading import parse, read
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 GLIDERS = {
@@ -236,10 +237,7 @@ def test_peeking_reads_only_the_start(tmp_path):
     path = tmp_path / "a.rle.gz"
     text = wlgol.dumps(wlgol.load("random:2000x2000:0.5:1", "HighLife")).encode()
     path.write_bytes(gzip.compress(text, 1)[:-1000])
-    assert peek_rule(path) == "B36/S23"
-    path.write_text("x = 1, y = 1, rule = WireWorld\nA!")
-    with pytest.raises(wlgol.RuleError, match="rule tables are not supported"):
-        peek_rule(path)
+    assert peek(path)[0].rule == "B36/S23"
 
 
 @pytest.mark.parametrize("kind", ["rle", "plaintext", "life106", "macrocell"])

@@ -104,7 +104,7 @@ def _unpacked(data: bytes, name: str, member: str | None) -> Source:
 
 def _warn_of_scripts(source: Source) -> None:
     """LifeViewer runs what stands between [[ and ]] in comments, which can add cells."""
-    for script in " ".join(source.comments).split("[[")[1:]:
-        if command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", script.partition("]]")[0]):
-            source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")
-            return
+    text = " ".join(source.comments)
+    scripts = " ".join(re.findall(r"\[\[([^\]]*+)", text)) if "[[" in text else ""
+    if scripts and (command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", scripts)):
+        source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")
