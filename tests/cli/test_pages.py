@@ -16,7 +16,7 @@ from wlgol.life.rule import NAMED
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["commands.md", "formats.md", "../README.md"])
+@pytest.mark.parametrize("page", ["commands.md", "formats.md", "census.md", "../README.md"])
 def test_the_examples_run(page, tmp_path_factory, monkeypatch):
     launcher = tmp_path_factory.mktemp("bin") / "wlgol"
     launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m wlgol "$@"\n')
