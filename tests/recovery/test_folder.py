@@ -71,6 +71,17 @@ def test_a_click_and_a_step_in_each_session_add_no_full_copies(start):
     assert set(shown) <= {whole(pattern) for patterns in reached for pattern in patterns}
 
 
+def test_an_edit_that_is_undone_before_it_is_written_adds_no_full_copy():
+    user = Window(SOUP, cell_size=8)
+    before = folder_size()
+    user.drag((0, 0))
+    user.press("ctrl+z")
+    user.drag((1, 1))
+    user.quit()
+    assert len(recent.entries()) == 2
+    assert folder_size() - before < 20_000
+
+
 def test_full_copies_bound_the_rows_that_opening_reads():
     user = Window()
     for x in range(300):

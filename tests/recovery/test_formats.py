@@ -1,6 +1,7 @@
 """Stored files of each version open whole, and those that cannot be read are set aside."""
 
 import json
+import math
 import random
 import shutil
 import sqlite3
@@ -53,6 +54,39 @@ def test_a_file_of_version_1_is_left_as_it_is_and_its_work_goes_on_in_a_journal(
     assert again.pattern == old.start.pattern
     recent.entries()[-1].delete()
     assert not path.exists()
+
+
+def test_the_files_of_version_2_open_whole():
+    for path in (DATA / "recovery-2").iterdir():
+        install(path)
+    user = Window.reopening()
+    first, second, third = user.app.tabs.open
+    assert user.tab is second
+
+    start = wlgol.load("random:400x400:0.5:1", rule="HighLife").with_comments(["A comment"])
+    edit = start.advance(4) | wlgol.Pattern.from_cells([(300, 0)], "HighLife")
+    document, rate = first.state.document, first.player.clock.rate
+    assert whole(first.pattern) == whole(edit.advance(3))
+    assert (document.name, document.path) == ("a.rle", Path("/patterns/a.rle"))
+    assert (first.state.is_edited, first.state.selection.box, rate) == (True, (1, 2, 3, 4), 30)
+    assert first.viewport.saved_view == (Fraction(3, 2), Fraction(-7, 4), 8)
+    user.app.tabs.switch_to(first)
+    assert list(map(whole, user.undo_all()[1:])) == list(
+        map(whole, [edit, start.advance(4), start])
+    )
+    assert not first.state.is_edited
+
+    drift = wlgol.Rule.from_file(DATA / "Drift.rule")
+    assert second.pattern == wlgol.Pattern.from_cells([(0, 0), (2, 2)], drift)
+    assert second.pattern.advance(1)[3, 2] == 2
+    user.app.tabs.switch_to(second)
+    user.press("ctrl+shift+z")
+    assert set(user.pattern.cells()) == {(0, 0), (2, 2), (3, 3)}
+    (undone,) = (entry for entry in recent.entries() if entry.undone)
+    assert set(undone.load().state.pattern.cells()) == {(0, 0), (1, 1)}
+
+    assert (third.pattern.generation, third.pattern[0, 0]) == (2**100, 255)
+    assert third.player.clock.rate == math.inf
 
 
 def newer_journal(path):

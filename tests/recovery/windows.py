@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tests.app.driver import Driver
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import recent
-from wlgol.desktop.recovery.autosave import Recovery
+from wlgol.desktop.recovery.autosave import START_SECONDS, Recovery
 from wlgol.desktop.recovery.reopening import reopen_tabs
 from wlgol.life.pattern import planes_of
 
@@ -20,6 +20,7 @@ class Window(Driver):
     def __init__(self, *patterns, recovery=ThreadlessRecovery, **options):
         super().__init__(*patterns, recovery=recovery, **options)
         self.recovery = self.session.recovery
+        self.wait(START_SECONDS)
 
     @staticmethod
     def reopening():
@@ -33,7 +34,8 @@ class Window(Driver):
 
     def kill(self):
         """The end of the process releases its lock, and does nothing more."""
-        self.recovery._close_writer()
+        if self.recovery._writer:
+            self.recovery._writer.close()
 
     def undo_all(self):
         """The pattern of each step, from the current one back to the first."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from functools import partial
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wlgol.app.app import App
 from wlgol.app.context import describe
@@ -21,9 +21,14 @@ from wlgol.desktop.recovery.snapshot import (
 )
 from wlgol.desktop.workers import EXPECTED, WorkerThread
 
+if TYPE_CHECKING:
+    from wlgol.desktop.recovery.writer import Writer
+
 # The first change is written at once. While more follow, writes are this far apart.
 PAUSE_SECONDS = 0.4
 RETRY_SECONDS = 1.0
+# The tabs that a window starts with are written this much later, to let its first frame go first.
+START_SECONDS = 0.15
 
 
 class _Mark(NamedTuple):
@@ -42,25 +47,30 @@ class _Mark(NamedTuple):
 
 
 class Recovery:
+    """Runs on the loop. At most one write is under way, and changes made meanwhile wait for it."""
+
     def __init__(self, app: App, call_on_loop: Callable[[Callable[[], None]], None]) -> None:
         self.deadline: float | None = None  # set only while a change waits to be written
         self._app, self._call_on_loop = app, call_on_loop
         self._thread = WorkerThread("recovery", traceback.print_exception)
-        self._writer: Callable[[WindowSnapshot], Outcome] | None = None
-        self._close_writer: Callable[[], None] = lambda: None
+        self._writer: Writer | None = None
         self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
         # Each tab that is open or has still to be written, as it was when it was last written.
         self._marks: dict[Tab, _Mark] = {}
-        self._unchecked: set[Tab] = set()  # no write has yet found them in a journal
-        self._layout: object = None
-        self._writing: tuple[dict[Tab, _Mark], object] | None = None
+        self._unchecked: set[Tab] = set()  # tabs that no write has looked at yet
+        self._layout: object = None  # the order, cameras and speeds that were last written
+        self._writing: tuple[dict[Tab, _Mark], object] | None = None  # both, as being written
         self._not_before = 0.0
         self._failure: str | None = None
 
     def notice(self, now: float) -> None:
         """Call after anything but a tick, and at the deadline."""
         self.deadline = None
-        if self._has_work() and self._writing is None:
+        is_first = not self._marks
+        self._track_new_tabs()
+        if is_first and self._marks and not self._app.tabs.current.history.undoable:
+            self._not_before = now + START_SECONDS
+        if self._writing is None and self._has_work():
             if now < self._not_before:
                 self.deadline = self._not_before
             else:
@@ -71,7 +81,7 @@ class Recovery:
         """Write everything and wait for it. Returns what went wrong, if that failed."""
         if self._writing is not None:
             self._finish(self._outcomes.get())
-        self._has_work()
+        self._track_new_tabs()
         if self._marks:
             self._finish(self._write(self._snapshot(final=True)))
         return self._failure
@@ -81,16 +91,21 @@ class Recovery:
             return self.flush()
         finally:
             self._thread.close()
-            self._close_writer()
+            if self._writer is not None:
+                self._writer.close()
 
-    def _has_work(self) -> bool:
+    def _track_new_tabs(self) -> None:
         tabs = self._app.tabs.open
         if not self._marks and len(tabs) == 1 and _is_untouched(tabs[0]):
-            return False  # an empty window must not take the place of the last real one
+            return  # an empty window must not take the place of the last real one
         for tab in tabs:
             if tab not in self._marks:
                 self._marks[tab] = _Mark.of(tab)
                 self._unchecked.add(tab)
+
+    def _has_work(self) -> bool:
+        if not self._marks:
+            return False
         if self._failure or self._unchecked or self._layout != self._current_layout():
             return True
         return any(map(self._has_changed, self._marks))
@@ -142,9 +157,8 @@ class Recovery:
             if self._writer is None:
                 from wlgol.desktop.recovery.writer import Writer  # SQLite would slow start-up
 
-                writer = Writer()
-                self._writer, self._close_writer = writer.write, writer.close
-            return self._writer(snapshot)
+                self._writer = Writer()
+            return self._writer.write(snapshot)
         except Exception as error:
             if not isinstance(error, EXPECTED):
                 traceback.print_exception(error)

@@ -88,8 +88,9 @@ class BranchWriter:
         if self._first is not None:
             self._branch.edits.insert(database, *self._first)
             self._present.add(self._first[1].id)
-        steps = self._store_steps(database, contents.steps)
-        dropped = self._store_steps(database, contents.dropped)
+        steps = self._store_steps(database, contents.steps, None)
+        edit = self._state.now.edit
+        dropped = self._store_steps(database, contents.dropped, Moment(edit, edit))
         for snapshot, step in zip(contents.steps + contents.dropped, steps + dropped, strict=True):
             if step is not None and (snapshot.stored is None or not is_ours):
                 earlier = self._branch.logged.get(snapshot.step) if is_ours else None
@@ -110,11 +111,10 @@ class BranchWriter:
         return record
 
     def _store_steps(
-        self, database: Connection, snapshots: list[StepSnapshot]
+        self, database: Connection, snapshots: list[StepSnapshot], before: Moment | None
     ) -> list[StepRecord | None]:
         """None stands for a step that is neither in memory nor, any longer, in the journal."""
         steps: list[StepRecord | None] = []
-        before = None
         for snapshot in snapshots:
             if (state := snapshot.state) is None:
                 assert isinstance(snapshot.stored, StoredStep)

@@ -1,6 +1,7 @@
 """Writes one window's work: the history of each tab that has changed, then the list of tabs."""
 
 import fcntl
+import os
 import time
 from contextlib import suppress
 from typing import BinaryIO
@@ -30,7 +31,7 @@ class Writer:
         has_new_tab = any(_branch_of(tab).record is None for tab in snapshot.tabs)
         try:
             with locked(fcntl.LOCK_SH):
-                self._lock = self._lock or windows.mark_running(self._id)
+                self._mark_running()
                 for tab in snapshot.tabs:
                     try:
                         stored = self._write_tab(tab, snapshot, outcome.messages)
@@ -48,6 +49,13 @@ class Writer:
     def close(self) -> None:
         if self._lock is not None:
             self._lock.close()
+
+    def _mark_running(self) -> None:
+        """On the first write, and again if the user has emptied the folder."""
+        if self._lock is None or not os.fstat(self._lock.fileno()).st_nlink:
+            self.close()
+            self._lock = self._listed = None
+            self._lock = windows.mark_running(self._id)
 
     def _write_tab(self, tab: TabSnapshot, window: WindowSnapshot, messages: list[str]) -> Stored:
         if tab.contents is None:
