@@ -116,6 +116,10 @@ def test_a_remark_after_r_is_a_comment():
     assert wlgol.loads(f"#R a remark\nx = 3, y = 3, rule = Life\n{BODY}").comments == ("a remark",)
 
 
+def test_a_remark_after_r_does_not_replace_the_rule():
+    assert wlgol.loads(f"#r 23/36\n#R some remark\n{BODY}").rule == "B36/S23"
+
+
 def test_mcell_ages_are_alive():
     ages = "#MCell\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L ACI"
     assert cells(ages) == cells(ages, "HighLife") == [(0, 0), (1, 0), (2, 0)]

@@ -114,7 +114,7 @@ def _unfold(source: Source) -> bool:
     # A whole pattern in a comment, with cells below it, is only a comment.
     if folded is None or (end < len(source.data) and b"!" in line[folded.end() :]):
         return False
-    comments = re.sub(rb" (?=#[NOCcDr] )", b"\n", line[: folded.start(1)])
+    comments = re.sub(rb" (?=#(?:[NOCcDrPR]|CXRLE) )", b"\n", line[: folded.start(1)])
     unfolded = comments + b"\n" + line[folded.start(1) :]
     source.data = source.data[:last_line] + unfolded + source.data[end:]
     return True

@@ -16,7 +16,7 @@ _END = rb"(?im)```|\[/code\]|^[ \t>]*+(?:~~~|#CXRLE |x *+= *+[0-9]++ *+, *+y *+=
 def take_inline_rules(source: Source) -> None:
     """Move the rules from the text to `source.inline_rules`. Other lines keep their numbers."""
     data = source.data
-    first = re.search(_START, data)
+    first = re.search(_START, data) if b"@RULE" in data else None
     if first is None:
         return
     start, end = first.start(), _end_of_rules(data, first.start())

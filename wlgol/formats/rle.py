@@ -47,6 +47,8 @@ def _read_tagged_line(source: Source, line: str) -> None:
         _read_extension(source, text)
     elif tag in ("P", "R") and (corner := limits.coordinates(text)):
         source.corner = corner
+    elif tag == "R" and source.rule and name_before_remark(text):
+        source.add_comment(text)
     elif tag in ("r", "R") and text:
         source.set_rule(text)
         source.rule_may_be_remark = tag == "R"  # Golly ignores these lines
@@ -68,7 +70,8 @@ def _read_extension(source: Source, text: str) -> None:
 
 
 def _read_size_and_rule(source: Source, line: str) -> None:
-    if cells := re.search(_FOLDED_CELLS, line):
+    is_usual = line.split()[-3:-1] == ["rule", "="]  # it ends with its rule
+    if not is_usual and (cells := re.search(_FOLDED_CELLS, line)):  # it is slow to compile
         line = line[: cells.start()]
         header_end = (source.error_at or 0) + len(line.encode("utf-8", "ignore"))
         source.position = source.data.find(cells[1].encode(), header_end)

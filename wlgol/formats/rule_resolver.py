@@ -28,6 +28,7 @@ class RuleResolver:
         self._overridden = override is not None
         self._has_walls = False
         self._base = _base_of_marks(source)
+        self._accepts_any_state = self._overridden or bool(self._base) or source.states_are_ages
         if override is not None:
             self.rule = override
         elif self._base is not None and not keep_marks:
@@ -61,8 +62,7 @@ class RuleResolver:
 
     def check_state(self, state: int) -> None:
         self._has_walls |= state == _WALL
-        accepts_any = self._overridden or self._base is not None or self._source.states_are_ages
-        if state >= self.rule.states and not accepts_any:
+        if state >= self.rule.states and not self._accepts_any_state:
             last = self.rule.states - 1
             raise PatternError(f"a cell is in state {state}, but {self.rule} has only 0 to {last}")
 
@@ -71,7 +71,7 @@ class RuleResolver:
         if self._has_walls and self._base is not None and not self._overridden:
             self.rule = self._own_rule() or self.rule
             source.error_at = None
-        if len(planes) > 1:
+        if len(planes) > 1 and self._accepts_any_state:
             planes = self._within_states(planes)
         grid = dynamics_of(self.rule).grid
         if grid is None:
@@ -83,14 +83,14 @@ class RuleResolver:
         return pattern
 
     def _within_states(self, planes: Planes) -> Planes:
+        """Drop the states that the rule lacks, or make them state 1 if they stand for life."""
         source, dynamics = self._source, dynamics_of(self.rule)
+        # A user's table may well be an extension of History, so it gets the states as they are.
         if self._base is not None and not dynamics.has_marks and dynamics.text is None:
             advice = "" if self._overridden else "; --keep-marks keeps them"
             message = f"dropped its marks, and kept its live cells under {self.rule}{advice}"
             source.warn(message, lossy=True)
             return planes[:1]  # the odd states are the live ones
-        if not (self._overridden or self._base is not None or source.states_are_ages):
-            return planes  # check_state has passed every state
 
         kept = layers.with_states(planes, dynamics)
         surplus = layers.occupied(planes) - layers.occupied(kept)
