@@ -2,8 +2,6 @@ from typing_extensions import disjoint_base
 
 from wlgol.trees._tree import Tree
 
-class OutOfTime(Exception): ...
-
 @disjoint_base
 class HashLife:
     def __init__(self, tables: tuple[bytes, ...], threads: int = 1) -> None: ...

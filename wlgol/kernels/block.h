@@ -47,12 +47,17 @@ KERNEL void store_centre(Cells *block, uint64_t *centre) {
 
 KERNEL Row row_of(Cells cells) { return (Row){cells << 1, cells, cells >> 1}; }
 
-KERNEL void step_block(RuleKind kind, const RuleKernel *rule, Cells *block) {
+/* Fills BLOCK_VECTORS + 2 rows: the block's, and those above and below. */
+KERNEL void block_rows(const Cells *block, Row *rows) {
     Cells first = block[0], last = block[BLOCK_VECTORS - 1];
-    Row rows[BLOCK_VECTORS + 2];
     rows[0] = row_of((Cells){last[3], last[0], last[1], last[2]});
     UNROLLED for (int i = 0; i < BLOCK_VECTORS; i++) rows[i + 1] = row_of(block[i]);
     rows[BLOCK_VECTORS + 1] = row_of((Cells){first[1], first[2], first[3], first[0]});
+}
+
+KERNEL void step_block(RuleKind kind, const RuleKernel *rule, Cells *block) {
+    Row rows[BLOCK_VECTORS + 2];
+    block_rows(block, rows);
     apply_rule(kind, rule, rows, block, BLOCK_VECTORS);
 }
 

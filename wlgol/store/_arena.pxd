@@ -1,141 +1,110 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-cdef extern from *:
-    """
-    static inline uint64_t folded_product(uint64_t a, uint64_t b) {
-        __uint128_t product = (__uint128_t)a * b;
-        return (uint64_t)product ^ (uint64_t)(product >> 64);
-    }
-    """
-    uint64_t folded_product(uint64_t a, uint64_t b) noexcept nogil
-    # This bit of a hash tells nodes from leaves, so that a lookup never compares the two kinds.
-    const uint64_t NODE_BIT "0x80000000ULL"
-    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
-    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+from wlgol.store._atomics cimport atomic_add
 
+cdef extern from * nogil:
+    int lowest_bit "__builtin_ctzll"(uint64_t bits)
+    void prefetch "__builtin_prefetch"(const void* address)
+
+# Names a square of cells. Equal squares have equal ids, and an id never names both a leaf and an
+# inner node. The level is not stored: a walker counts it down from the root.
 ctypedef uint32_t Id
+
+cdef enum:
+    EMPTY = 0  # the empty square of every level
+    LEAF_LEVEL = 4  # a square of level n is 2^n cells wide
+    LEAF_SIDE = 16
+
+cdef enum:
+    NW, NE, SW, SE
 
 cdef enum:
     FULL, PARTIAL  # HashLife's two results: of the longest step that a node allows, and of another
 
+cdef enum:
+    NO_RESULT = 0  # as a tag
+    CLAIMED = 0xFFFF  # as a tag: there is no result, but some thread has set out to compute it
+
+cdef enum:
+    MAX_THREADS = 64  # that add squares at once
+    RUN_WORDS = 8  # an allocator takes 512 ids at a time, which is a cache line of each bitmap
+    HELD_IDS = (MAX_THREADS + 1) * RUN_WORDS * 64  # free ids that allocators can hold back
+
 cdef struct Node:
     Id children[4]
     Id results[2]  # indexed by FULL and PARTIAL
-    uint16_t tags[2]  # the rule and step that each result is for; 0 if there is none
-    uint32_t census  # see _populations.pyx; 0 until someone asks
+    uint16_t tags[2]  # the rule and step that each result is for
+    uint32_t population  # see _populations.pyx; 0 until someone asks
 
 cdef union Square:
     Node node
-    uint16_t rows[16]
+    uint16_t rows[LEAF_SIDE]
     uint64_t words[4]
 
-cdef struct Index:
-    uint32_t* slots  # 0 if vacant, else an id, with bits of the square's hash in the bits above it
-    size_t size
-    uint32_t id_mask
+# One thread's supply of ids.
+cdef struct Allocator:
+    size_t word  # of `taken`; the rest of its run belongs to this allocator too
+    uint64_t free  # the bits of that word that are not taken
+    size_t made, leaves  # squares, and the leaves among them, that the arena has yet to count
+    char padding[96]  # keeps each allocator off the cache lines of the others
 
 cdef struct Arena:
     Square* squares  # indexed by id; square 0 is all zeros, and so is both kinds of empty square
     uint64_t* taken  # a bit for each id
     uint64_t* is_leaf  # likewise
     size_t reserved  # ids that have address space
-    size_t cursor  # no word of `taken` before this one has a free bit
+    size_t collections  # so far. An id that is not rooted is valid until this changes
+    char padding[88]  # keeps the fields above, which are read constantly, apart from the counts
+    size_t cursor  # the first word of `taken` that no allocator has had since the last collection
     size_t count  # ids that are taken
     size_t leaves  # how many of those are leaves
-    size_t capacity  # the count that the index has room for
-    Index index
+    char more_padding[104]
+    Allocator allocators[MAX_THREADS]  # the first is for the holder of the writer's lock
 
 cdef Arena arena
 
 cdef size_t id_bound() noexcept nogil  # no id from here up is taken
+cdef void* map_zeros(size_t size) noexcept nogil  # NULL if the system refuses
 cdef bint reserve(size_t ids) noexcept nogil  # may move the arena; False if the system refuses
 
-# These two call `poll_cancel`, and change nothing if it raises.
-cdef int resize_index(size_t capacity) except -1 nogil
-cdef int keep_only(
-    const Id* roots, size_t count, bint keep_results, size_t factor, size_t spare, size_t most
-) except -1 nogil
+# Frees each square whose bit is not set, and returns the memory of unused ids from `capacity` up.
+cdef void keep_only(const uint64_t* marks, size_t capacity) noexcept nogil
+
+
+cdef inline const Id* children(Id node) noexcept nogil:  # indexed by NW, NE, SW, SE
+    return arena.squares[node].node.children
+
+
+cdef inline const uint16_t* leaf_rows(Id leaf) noexcept nogil:  # from the top; bit 0 is leftmost
+    return arena.squares[leaf].rows
 
 
 cdef inline bint has_bit(const uint64_t* bits, Id square) noexcept nogil:
     return bits[square >> 6] >> (square & 63) & 1
 
 
-cdef inline uint64_t node_hash(uint64_t north, uint64_t south) noexcept nogil:
-    return folded_product(north ^ 0x9E3779B97F4A7C15ULL, south ^ 0xD1B54A32D192ED03ULL) | NODE_BIT
+# A free id, which stays free until `take_id`. The caller has made sure of room.
+cdef inline Id next_id(Allocator* allocator) noexcept nogil:
+    while not allocator.free:
+        allocator.word += 1
+        if allocator.word % RUN_WORDS == 0:
+            allocator.word = atomic_add(&arena.cursor, RUN_WORDS)
+        allocator.free = ~arena.taken[allocator.word]
+    return <Id>(allocator.word * 64 + lowest_bit(allocator.free))
 
 
-cdef inline uint64_t leaf_hash(const Square* leaf) noexcept nogil:
-    cdef uint64_t top = node_hash(leaf.words[0], leaf.words[1])
-    cdef uint64_t bottom = folded_product(
-        leaf.words[2] ^ 0xA0761D6478BD642FULL, leaf.words[3] ^ 0xE7037ED1A0B428DBULL
-    )
-    return (top ^ bottom) & ~NODE_BIT
+cdef inline void take_id(Allocator* allocator, bint is_leaf) noexcept nogil:
+    if is_leaf:
+        arena.is_leaf[allocator.word] |= allocator.free & -allocator.free
+        allocator.leaves += 1
+    allocator.free &= allocator.free - 1
+    arena.taken[allocator.word] = ~allocator.free
+    allocator.made += 1
 
 
-cdef inline uint32_t* first_slot(const Index* index, uint64_t hashed) noexcept nogil:
-    return index.slots + ((hashed >> 32) * index.size >> 32)
-
-
-cdef inline uint32_t* next_slot(const Index* index, uint32_t* slot) noexcept nogil:
-    return slot + 1 if slot + 1 != index.slots + index.size else index.slots
-
-
-cdef inline Id take_id() noexcept nogil:
-    cdef uint64_t word = arena.taken[arena.cursor]
-    while not ~word:
-        arena.cursor += 1
-        word = arena.taken[arena.cursor]
-    arena.taken[arena.cursor] = word | (word + 1)
-    arena.count += 1
-    return <Id>(arena.cursor * 64 + lowest_bit(~word))
-
-
-# The id of a square that is not empty, found or added. The caller has made sure of room.
-# `north` and `south` are pairs of children, as they lie in memory.
-cdef inline Id intern_node(uint64_t north, uint64_t south, uint64_t hashed) noexcept nogil:
-    cdef uint32_t* slot = first_slot(&arena.index, hashed)
-    cdef uint32_t check = <uint32_t>hashed & ~arena.index.id_mask
-    cdef Square* square
-    cdef Id found
-    while slot[0]:
-        found = slot[0] ^ check
-        if found <= arena.index.id_mask:
-            square = arena.squares + found
-            if not (square.words[0] ^ north) | (square.words[1] ^ south):
-                return found
-        slot = next_slot(&arena.index, slot)
-    found = take_id()
-    square = arena.squares + found
-    square.words[0] = north
-    square.words[1] = south
-    square.words[2] = square.words[3] = 0
-    slot[0] = found | check
-    return found
-
-
-cdef inline Id intern_leaf(const Square* leaf, uint64_t hashed) noexcept nogil:
-    cdef uint32_t* slot = first_slot(&arena.index, hashed)
-    cdef uint32_t check = <uint32_t>hashed & ~arena.index.id_mask
-    cdef const uint64_t* words
-    cdef Id found
-    while slot[0]:
-        found = slot[0] ^ check
-        if found <= arena.index.id_mask:
-            words = arena.squares[found].words
-            if not (
-                (words[0] ^ leaf.words[0]) | (words[1] ^ leaf.words[1])
-                | (words[2] ^ leaf.words[2]) | (words[3] ^ leaf.words[3])
-            ):
-                return found
-        slot = next_slot(&arena.index, slot)
-    found = take_id()
-    arena.squares[found] = leaf[0]
-    arena.is_leaf[found >> 6] |= 1ULL << (found & 63)
-    arena.leaves += 1
-    slot[0] = found | check
-    return found
-
-
-cdef inline bint is_blank(const Square* leaf) noexcept nogil:
-    return not leaf.words[0] | leaf.words[1] | leaf.words[2] | leaf.words[3]
+cdef inline void update_counts(Allocator* allocator) noexcept nogil:
+    if allocator.made:
+        atomic_add(&arena.count, allocator.made)
+    if allocator.leaves:
+        atomic_add(&arena.leaves, allocator.leaves)
+    allocator.made = allocator.leaves = 0

@@ -7,6 +7,7 @@ cdef extern from *:
 cdef class Buffer:
     cdef char* data  # moves when the buffer grows
     cdef size_t capacity
+    cdef bint charged  # to the memory budget
 
     # Makes room for at least `size` bytes. Old bytes are kept and new ones are undefined.
     cdef int reserve(self, size_t size) except -1 nogil
@@ -22,6 +23,7 @@ cdef class Memo:
     cdef Slot* slots
     cdef size_t capacity  # a power of two, at least twice the count
     cdef size_t count
+    cdef bint charged
 
     cdef uint32_t get(self, uint64_t first, uint64_t second) noexcept nogil
     cdef int put(self, uint64_t first, uint64_t second, uint32_t value) except -1 nogil

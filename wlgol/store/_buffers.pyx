@@ -1,7 +1,8 @@
 """Working memory for one tree operation: a growing buffer and a hash table.
 
-Both count against the memory budget, work without the GIL, and free themselves with their Python
-object, so an operation that is cancelled or runs out of memory has nothing to clean up.
+Both work without the GIL and free themselves with their Python object, so an operation that is
+cancelled or runs out of memory has nothing to clean up. They count against the memory budget unless
+they are made with `charged=False`, which is for reading a pattern: that must work at the limit too.
 """
 
 cimport cython
@@ -16,30 +17,35 @@ cdef enum:
     FIRST_SLOTS = 32
 
 
-cdef void* enlarged(void* block, size_t old_size, size_t size) except NULL nogil:
-    charge(size - old_size)
+cdef void* enlarged(void* block, size_t old_size, size_t size, bint charged) except NULL nogil:
+    if charged:
+        charge(size - old_size)
     block = realloc(block, size)
     if block == NULL:
-        refund(size - old_size)
+        release(NULL, size - old_size, charged)
         with gil:
             raise LimitError("the system has no more memory to give")
     return block
 
 
-cdef void release(void* block, size_t size) noexcept nogil:
+cdef void release(void* block, size_t size, bint charged) noexcept nogil:
     free(block)
-    refund(size)
+    if charged:
+        refund(size)
 
 
 @cython.final
 cdef class Buffer:
+    def __cinit__(self, bint charged=True):
+        self.charged = charged
+
     def __dealloc__(self):
-        release(self.data, self.capacity)
+        release(self.data, self.capacity, self.charged)
 
     cdef int reserve(self, size_t size) except -1 nogil:
         if size > self.capacity:
             size = max(size, self.capacity + self.capacity // 2)
-            self.data = <char*>enlarged(self.data, self.capacity, size)
+            self.data = <char*>enlarged(self.data, self.capacity, size, self.charged)
             self.capacity = size
         return 0
 
@@ -60,23 +66,24 @@ cdef inline Slot* probe(Memo memo, uint64_t first, uint64_t second) noexcept nog
 cdef int rehash(Memo memo, size_t capacity) except -1 nogil:
     cdef Slot* old = memo.slots
     cdef size_t index, old_capacity = memo.capacity
-    memo.slots = <Slot*>enlarged(NULL, 0, capacity * sizeof(Slot))
+    memo.slots = <Slot*>enlarged(NULL, 0, capacity * sizeof(Slot), memo.charged)
     memo.capacity = capacity
     memset(memo.slots, 0xFF, capacity * sizeof(Slot))
     for index in range(old_capacity):
         if old[index].value != MISSING:
             probe(memo, old[index].first, old[index].second)[0] = old[index]
-    release(old, old_capacity * sizeof(Slot))
+    release(old, old_capacity * sizeof(Slot), memo.charged)
     return 0
 
 
 @cython.final
 cdef class Memo:
-    def __cinit__(self):
+    def __cinit__(self, bint charged=True):
+        self.charged = charged
         rehash(self, FIRST_SLOTS)
 
     def __dealloc__(self):
-        release(self.slots, self.capacity * sizeof(Slot))
+        release(self.slots, self.capacity * sizeof(Slot), self.charged)
 
     cdef uint32_t get(self, uint64_t first, uint64_t second) noexcept nogil:
         return probe(self, first, second).value

@@ -1,78 +1,77 @@
 """Counts cells, and remembers the counts, so that a frame pays only for the nodes that are new.
 
-A node has 32 bits for its census. Up to level 15 they hold its exact population. Above that they
-hold its density as a float, which is all that drawing needs, and exact populations are Python
-integers in a dictionary. Two threads that count the same node write the same value.
+A node has 32 bits for this. Up to level 15 they hold its exact population. Above that they hold
+its density as a float, which is all that drawing needs, and exact populations are Python integers
+in a dictionary. Two threads that count the same node write the same value.
 """
 
 from libc.float cimport FLT_MIN
-from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol.store._arena cimport Node, arena, has_bit
+from wlgol.store._arena cimport LEAF_LEVEL, Node, arena, children, has_bit
+from wlgol.store._atomics cimport atomic_get, atomic_set
+from wlgol.store._lock cimport poll_cancel
 
 cdef enum:
-    LEAF_LEVEL = 4
     MAX_COUNTED_LEVEL = 15
+    UNPOLLED_LEVEL = 11  # a square of this level is counted within a millisecond
+    NODES_PER_POLL = 4
 
-cdef union Census:
+cdef union Density:
     uint32_t bits
-    float density
+    float share
 
 cdef dict large_populations = {}
-
-
-cdef inline uint32_t leaf_population(Id leaf) noexcept nogil:
-    """Add up the bits in ever wider fields: baseline x86-64 has no instruction for it."""
-    cdef uint64_t bits, byte_sums = 0
-    cdef int i
-    for i in range(4):
-        bits = arena.squares[leaf].words[i]
-        bits -= bits >> 1 & 0x5555555555555555ULL
-        bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-        byte_sums += (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
-    bits = (byte_sums + (byte_sums >> 8)) & 0x00FF00FF00FF00FFULL
-    return bits * 0x0001000100010001ULL >> 48
+cdef unsigned nodes_counted = 0
 
 
 cdef uint32_t small_population(Id square, int level) noexcept nogil:
-    cdef Node* node = &arena.squares[square].node
-    cdef uint32_t total = 0
-    cdef int i
     if level == LEAF_LEVEL:
-        return leaf_population(square)
-    if square and not node.census:
+        return count_cells(arena.squares[square].words)
+    cdef Node* node = &arena.squares[square].node
+    cdef uint32_t total = atomic_get(&node.population)
+    cdef int i
+    if square and not total:
         for i in range(4):
             total += small_population(node.children[i], level - 1)
-        node.census = total
-    return node.census
+        atomic_set(&node.population, total)
+    return total
 
 
-cdef float census_density(Id square, int level) noexcept nogil:
-    cdef Node* node = &arena.squares[square].node
-    cdef Census census
-    cdef float total = 0
-    cdef int i
+cdef float density(Id square, int level) noexcept nogil:
     if level <= MAX_COUNTED_LEVEL:
         return small_population(square, level) / <float>(1U << 2 * level)
-    census.bits = node.census
-    if square and not census.bits:
-        for i in range(4):
-            total += census_density(node.children[i], level - 1)
-        census.density = max(total / 4, FLT_MIN)
-        node.census = census.bits
-    return census.density
-
-
-cdef object census_population(Id square, int level):
+    cdef Node* node = &arena.squares[square].node
+    cdef Density known
+    cdef float total = 0
     cdef int i
-    if level <= MAX_COUNTED_LEVEL or not square:
-        return small_population(square, level)
-    total = large_populations.get(square)
-    if total is None:
-        total = 0
+    known.bits = atomic_get(&node.population)
+    if square and not known.bits:
         for i in range(4):
-            total += census_population(arena.squares[square].node.children[i], level - 1)
-        large_populations[square] = total
+            total += density(node.children[i], level - 1)
+        known.share = max(total / 4, FLT_MIN)
+        atomic_set(&node.population, known.bits)
+    return known.share
+
+
+cdef object population(Id square, int level):
+    global nodes_counted
+    cdef int i
+    if level <= UNPOLLED_LEVEL or not square:
+        return small_population(square, level)
+    if level <= MAX_COUNTED_LEVEL:
+        total = atomic_get(&arena.squares[square].node.population)
+    else:
+        total = large_populations.get(square, 0)
+    if total:
+        return total
+    nodes_counted += 1
+    if nodes_counted % NODES_PER_POLL == 0:
+        poll_cancel()
+    for i in range(4):
+        total += population(children(square)[i], level - 1)
+    if level <= MAX_COUNTED_LEVEL:
+        return small_population(square, level)  # stores the sum of the children's counts
+    large_populations[square] = total
     return total
 
 

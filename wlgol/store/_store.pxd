@@ -1,33 +1,16 @@
-from libc.stdint cimport uint16_t, uint32_t
+# The store as other packages see it. The rules for threads are in __init__.py.
 
-from wlgol.store._arena cimport arena
+from libc.stdint cimport uint16_t
 
-# Names a square of cells. Equal squares have equal ids, and an id never names both a leaf and an
-# inner node. The level is not stored: a walker counts it down from the root.
-ctypedef uint32_t Id
+from wlgol.store._arena cimport (  # no-cython-lint
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, arena, children, leaf_rows,
+)
+from wlgol.store._lock cimport now, poll_cancel  # no-cython-lint
+from wlgol.store._populations cimport density  # no-cython-lint
+from wlgol.store._roots cimport Root, TemporaryRoots  # no-cython-lint
 
 cdef enum:
-    EMPTY = 0  # the empty square of every level
-    LEAF_LEVEL = 4  # a square of level n is 2^n cells wide
-    LEAF_SIDE = 16
     MIN_ROOT_LEVEL = 6
-
-cdef enum:
-    NW, NE, SW, SE
-
-
-# Reading takes no lock. It is safe for whatever a live Root reaches, on a thread that holds the
-# GIL or is inside a `writes` function. Both work for EMPTY too.
-cdef inline const Id* children(Id node) noexcept nogil:  # indexed by NW, NE, SW, SE
-    return arena.squares[node].node.children
-
-
-cdef inline const uint16_t* leaf_rows(Id leaf) noexcept nogil:  # from the top; bit 0 is leftmost
-    return arena.squares[leaf].rows
-
-
-# The share of live cells, memoised. It is above zero for any square but EMPTY.
-cdef float density(Id square, int level) noexcept nogil
 
 # Writing is for functions decorated with `writes`, with or without the GIL. The ids stay valid
 # until that function returns. These raise when memory runs out, or when the work is cancelled.
@@ -35,7 +18,7 @@ cdef Id make_leaf(const uint16_t* rows) except 0xFFFFFFFF nogil
 cdef Id make_node(Id nw, Id ne, Id sw, Id se) except 0xFFFFFFFF nogil
 cdef int make_leaves(const uint16_t* rows, Id* leaves, size_t count) except -1 nogil  # prefetched
 
-# For a writer that works long without making nodes: gives other threads their turn and calls
+# For a writer that works long without making nodes: hands the lock over and calls
 # `watch.checkpoint`, if either is due. Cheap enough to call every few microseconds.
 cdef int yield_and_poll() except -1 nogil
 
@@ -44,25 +27,11 @@ cdef int charge(size_t size) except -1 nogil
 cdef void refund(size_t size) noexcept nogil
 
 # For HashLife, which interns squares by itself and cannot wait for its end to collect. Every id
-# that the caller needs must be in a Root or TemporaryRoots, and it holds no pointer into the
-# arena. This breathes, collects if memory is short, and returns how many squares may be added
-# before the next call: `needed` at least.
-cdef Py_ssize_t safepoint(size_t needed) except -1 nogil
+# that the caller needs must be in a Root or TemporaryRoots, and it holds no pointer into the arena.
+# This yields, polls, and collects if memory is short. Then there is room for `needed` squares, and
+# the caller may write results until its next call to the store.
+cdef int safepoint(size_t needed) except -1 nogil
+cdef bint has_room(size_t needed) noexcept nogil  # for helper threads, which cannot make room
 
 # Lets so many squares of garbage pile up, budget allowing, as they are a cache.
 cdef void postpone_collection(size_t garbage) noexcept
-
-
-cdef class TemporaryRoots:
-    # An array of ids, all EMPTY at first, that are kept from collection inside a `with` block.
-    cdef Id* ids
-    cdef size_t count
-
-
-cdef class Root:
-    # Keeps a square, and all below it, from collection for as long as it lives.
-    cdef readonly Id id
-    cdef readonly int level
-    cdef Py_ssize_t slot  # the store's own record of this pin
-
-    cdef int pin(self, Id square, int level) except -1

@@ -1,14 +1,11 @@
 from collections.abc import Callable
-from typing import NamedTuple, ParamSpec, Self, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
-from typing_extensions import disjoint_base
-
-from wlgol.errors import LimitError
+from wlgol.store._budget import Exhausted as Exhausted
+from wlgol.store._budget import overdraft as overdraft
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
-
-class Exhausted(LimitError): ...
 
 class Usage(NamedTuple):
     nodes: int
@@ -17,20 +14,6 @@ class Usage(NamedTuple):
     survived: int
     charged: int
     budget: int
-
-@disjoint_base
-class Root:
-    @property
-    def id(self) -> int: ...
-    @property
-    def level(self) -> int: ...
-    @property
-    def population(self) -> int: ...
-
-@disjoint_base
-class TemporaryRoots:
-    def __enter__(self) -> Self: ...
-    def __exit__(self, *exception: object) -> None: ...
 
 def writes(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]: ...
 def collect() -> None: ...

@@ -7,7 +7,7 @@ back from a busy thread can cost milliseconds, and long runs release it.
 from libc.stdint cimport int64_t
 
 from wlgol.kernels._layer cimport TILE_SIDE, Layer, count_cells
-from wlgol.store._turn cimport now
+from wlgol.store._lock cimport now
 from wlgol.tiles._tiles cimport Tile, cells_of
 from wlgol.trees._tree cimport Tree
 

@@ -1,1 +1,5 @@
-"""What `_tree.Tree` is built on, and other ways into and out of one."""
+"""`Tree`, an immutable set of cells, and the ways into and out of one.
+
+`_bands`, `_bitmaps`, `_bounds` and `_squares` work on bare squares, and `_tree` is built on them.
+The other modules take and give Trees.
+"""

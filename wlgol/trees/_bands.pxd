@@ -1,8 +1,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
-from wlgol.trees._tree cimport Tree
 from wlgol.store._buffers cimport Buffer
-from wlgol.store._store cimport Id
+from wlgol.store._store cimport Id, Root
 
 
 cdef struct Piece:
@@ -29,7 +28,7 @@ cdef class Bands:
     cdef size_t count
     cdef object top  # the y of the band's first row
 
-    cdef Tree tree
+    cdef Root tree
     cdef Buffer pieces
     cdef Buffer strips  # a Strip for each level
     cdef int level  # of the lowest strip in use

@@ -4,13 +4,13 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from wlgol.trees._tree import Tree
+from wlgol.store._roots import Root
 
 @final
 class Bands:
-    def __new__(cls, tree: Tree) -> Bands: ...
+    def __new__(cls, tree: Root) -> Bands: ...
 
-def cells(tree: Tree) -> Iterator[tuple[int, int]]: ...
+def cells(trees: tuple[Root, ...]) -> Iterator[tuple[int, int]]: ...
 def mark_states(
-    tree: Tree, states: NDArray[np.uint8] | memoryview, left: int, top: int, plane: int
+    tree: Root, states: NDArray[np.uint8] | memoryview, left: int, top: int, plane: int
 ) -> None: ...

@@ -3,16 +3,22 @@
 A strip is the squares of one level that lie side by side and are not empty. Its upper halves form a
 strip of the next level down, and so do its lower halves. The walk keeps one strip for each level,
 and the strips of leaves are the bands. Each node is visited twice and gaps cost nothing.
+
+Nothing here makes a square or is charged to the budget.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t
 
 from wlgol.store._buffers cimport MISSING, Memo
-from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows
+from wlgol.store._store cimport (
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows, poll_cancel,
+)
+
+from itertools import groupby
+from operator import itemgetter
 
 from wlgol.errors import LimitError
-from wlgol.watch import checkpoint
 
 cdef extern from *:
     int lowest_bit "__builtin_ctz"(unsigned bits) noexcept nogil
@@ -20,20 +26,27 @@ cdef extern from *:
 cdef enum:
     ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
     WIDEST_BAND = 1 << (ROW_BITS - LEAF_LEVEL)
+    NEAR_LEVEL = 9  # a square of this level is copied into an array at one go
+
+cdef struct Array:
+    uint8_t* states
+    int64_t width, height
+    uint8_t bit
 
 
 @cython.final
 cdef class Bands:
-    def __cinit__(self, Tree tree not None):
-        if tree.level > ROW_BITS and widest_band(Memo(), tree.id, tree.level) > WIDEST_BAND:
+    def __cinit__(self, Root tree not None):
+        cdef Memo widths = Memo(charged=False)
+        if tree.level > ROW_BITS and widest_band(widths, tree.id, tree.level) > WIDEST_BAND:
             raise LimitError(f"the rows are too long to list: the limit is 2^{ROW_BITS} cells")
         self.tree = tree
         self.level = tree.level
         self.top = -(<object>1 << (tree.level - 1))
-        self.pieces = Buffer()
+        self.pieces = Buffer(charged=False)
         self.pieces.reserve(sizeof(Piece))
         (<Piece*>self.pieces.data)[0] = Piece(wrapped(self.top), tree.id, 0)
-        self.strips = Buffer()
+        self.strips = Buffer(charged=False)
         self.strips.reserve((tree.level + 1) * sizeof(Strip))
         (<Strip*>self.strips.data)[tree.level] = Strip(0, 1, 0)
 
@@ -115,8 +128,27 @@ cdef int descend(Bands bands) except -1:
     return 0
 
 
-def cells(Tree tree not None):
-    """Yields each (x, y), row by row."""
+def cells(tuple trees not None):
+    """Yields each (x, y) that is in any of the trees, row by row."""
+    cdef unsigned bits
+    for y, left, bits in _leaf_rows(trees[0]) if len(trees) == 1 else _merged_rows(trees):
+        while bits:
+            yield left + lowest_bit(bits), y
+            bits &= bits - 1
+
+
+def _merged_rows(tuple trees):
+    from heapq import merge  # start-up does not need it
+
+    for (y, left), rows in groupby(merge(*map(_leaf_rows, trees)), itemgetter(0, 1)):
+        bits = 0
+        for row in rows:
+            bits |= row[2]
+        yield y, left, bits
+
+
+def _leaf_rows(Root tree not None):
+    """Yields (y, left, bits) for each row of a leaf that has cells, in the order of a page."""
     cdef Bands bands = Bands(tree)
     cdef size_t index
     cdef unsigned bits
@@ -127,29 +159,52 @@ def cells(Tree tree not None):
             for index in range(bands.count):
                 bits = leaf_rows(bands.leaves[index].square)[row]
                 if bits:
-                    left = bands.left_of(index)
-                while bits:
-                    yield left + lowest_bit(bits), y
-                    bits &= bits - 1
+                    yield y, bands.left_of(index), bits
 
 
-def mark_states(Tree tree not None, uint8_t[:, ::1] states not None, left, top, int plane):
+def mark_states(Root tree not None, uint8_t[:, ::1] states not None, left, top, int plane):
     """Sets bit `plane` of the elements that are cells. Element [0, 0] is the cell (left, top)."""
-    cdef Bands bands = Bands(tree.crop(left, top, states.shape[1], states.shape[0]))
-    cdef uint64_t first_column = wrapped(left)
-    cdef const uint16_t* rows
-    cdef int64_t x, y
-    cdef size_t index
+    cdef Array array = Array(NULL, states.shape[1], states.shape[0], 1 << plane)
+    if array.width and array.height:
+        array.states = &states[0, 0]
+        half = <object>1 << (tree.level - 1)
+        mark_far(&array, tree.id, tree.level, -half - left, -half - top)
+
+
+cdef int mark_far(const Array* array, Id square, int level, x, y) except -1:
+    """The square's corner is at (x, y) in the array, which may be at any distance."""
+    cdef int quarter
+    side = <object>1 << level
+    if square == EMPTY or not (-side < x < array.width and -side < y < array.height):
+        return 0
+    if level <= NEAR_LEVEL:
+        mark_near(array, square, level, x, y)
+        return poll_cancel()
+    for quarter in range(4):
+        mark_far(
+            array, children(square)[quarter], level - 1,
+            x + (quarter & 1) * side // 2, y + (quarter >> 1) * side // 2,
+        )
+    return 0
+
+
+cdef void mark_near(const Array* array, Id square, int level, int64_t x, int64_t y) noexcept:
+    cdef int64_t row, column, side = 1 << level
     cdef unsigned bits
-    cdef int row
-    while bands.advance():
-        checkpoint()
-        y = bands.top - top
-        for index in range(bands.count):
-            x = <int64_t>(bands.leaves[index].x - first_column)
-            rows = leaf_rows(bands.leaves[index].square)
-            for row in range(LEAF_SIDE):
-                bits = rows[row]
-                while bits:
-                    states[y + row, x + lowest_bit(bits)] |= 1 << plane
-                    bits &= bits - 1
+    cdef int quarter
+    if square == EMPTY or not (-side < x < array.width and -side < y < array.height):
+        return
+    if level > LEAF_LEVEL:
+        for quarter in range(4):
+            mark_near(
+                array, children(square)[quarter], level - 1,
+                x + (quarter & 1) * side // 2, y + (quarter >> 1) * side // 2,
+            )
+        return
+    for row in range(max(y, 0), min(y + LEAF_SIDE, array.height)):
+        bits = leaf_rows(square)[row - y]
+        while bits:
+            column = x + lowest_bit(bits)
+            if 0 <= column < array.width:
+                array.states[row * array.width + column] |= array.bit
+            bits &= bits - 1

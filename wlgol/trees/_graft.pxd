@@ -1,12 +1,5 @@
-from libc.stdint cimport int64_t
-
+from wlgol.trees._squares cimport Placed
 from wlgol.trees._tree cimport Tree
-from wlgol.store._store cimport Id
-
-
-cdef struct Placed:
-    int64_t column, row  # counted in squares of its own size, from the origin
-    Id square
 
 
 # The tree with squares of one level, at distinct places, put in instead of what was there. The tree

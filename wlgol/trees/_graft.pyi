@@ -1,1 +1,1 @@
-# Used from Cython only: see _graft.pxd.
+# This module has only a C interface: see its .pxd file.

@@ -15,14 +15,14 @@ from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from wlgol.trees._tree cimport MAX_LEVEL, Tree, tree_of
 from wlgol.store._arena cimport id_bound
+from wlgol.store._budget cimport SQUARE_COST
 from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, yield_and_poll, children, leaf_rows,
-    make_leaf,
-    make_node,
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, children, leaf_rows, make_leaf, make_node,
+    yield_and_poll,
 )
+from wlgol.trees._tree cimport MAX_LEVEL, Tree, tree_of
 
 from wlgol.errors import PatternError
 from wlgol.store._store import writes
@@ -120,6 +120,22 @@ def count_squares(tuple trees not None):
         with nogil:
             numbering.visit(tree.id, tree.level)
     return numbering.count
+
+
+@writes
+def weigh(list groups not None):
+    """For each tuple of trees, the bytes of the budget that it adds to those before it."""
+    cdef Numbering numbering = Numbering()
+    cdef Tree tree
+    cdef size_t before
+    weights = []
+    for trees in groups:
+        before = numbering.count
+        for tree in trees:
+            with nogil:
+                numbering.visit(tree.id, tree.level)
+        weights.append((numbering.count - before) * SQUARE_COST)
+    return weights
 
 
 @writes

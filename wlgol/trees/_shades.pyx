@@ -5,8 +5,8 @@ The walk stops at squares of one pixel, so its cost follows the picture and not 
 
 from libc.stdint cimport uint8_t, uint16_t
 
-from wlgol.trees._tree cimport Tree
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, SE, Id, children, density, leaf_rows
+from wlgol.trees._tree cimport Tree
 
 cdef enum:
     FAINTEST = 110  # a lone cell must show, however many empty ones share its pixel

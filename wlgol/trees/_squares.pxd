@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from wlgol.store._store cimport Id, children
 
@@ -7,6 +7,10 @@ cdef enum Operation:
 
 cdef enum Mirror:
     LEFT_RIGHT, TOP_BOTTOM, DIAGONAL
+
+cdef struct Placed:
+    int64_t column, row  # counted in squares of its own size, from the origin
+    Id square
 
 
 # Offsets are Python integers that count cells from the top-left corner of the square. These
@@ -20,6 +24,11 @@ cdef Id window(Id square, int level, left, top) except 0xFFFFFFFF
 
 # The square without the cells beyond four offsets, which lie within it and are inclusive.
 cdef Id cropped(Id square, int level, left, top, right, bottom) except 0xFFFFFFFF
+
+# A node centred on the origin, with squares from `depth` levels down put in at distinct places.
+# This reorders the array. `depth_holding` gives the lowest depth, from `least` up, that will do.
+cdef Id with_squares(Id node, int depth, Placed* squares, size_t count) except 0xFFFFFFFF
+cdef int depth_holding(const Placed* squares, size_t count, int least) noexcept
 
 
 # A block is four squares of one level in a 2×2 arrangement, which need not be a node.

@@ -1,1 +1,1 @@
-"""Has a C interface only."""
+# This module has only a C interface: see its .pxd file.

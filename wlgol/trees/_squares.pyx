@@ -13,12 +13,13 @@ from libc.string cimport memset
 
 from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, yield_and_poll, children, leaf_rows, make_leaf,
-    make_node,
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows, make_leaf, make_node,
+    yield_and_poll,
 )
 
 cdef enum:
-    BREATHING_LEVEL = 8  # a square of this level is some microseconds of work
+    POLLING_LEVEL = 8  # a square of this level is some microseconds of work
+    MANY_PLACED = 1024  # squares that take long enough to be worth releasing the GIL
 
 
 cdef inline Id remember(
@@ -26,7 +27,7 @@ cdef inline Id remember(
 ) except 0xFFFFFFFF nogil:
     cdef Id node = make_node(quarters[NW], quarters[NE], quarters[SW], quarters[SE])
     memo.put(first, second, node)
-    if level >= BREATHING_LEVEL:
+    if level >= POLLING_LEVEL:
         yield_and_poll()
     return node
 
@@ -273,3 +274,59 @@ cdef Id mask_leaf(
     for y in range(LEAF_SIDE):
         rows[y] = source[y] & column_mask if row_mask >> y & 1 else 0
     return make_leaf(rows)
+
+
+# Many squares at once
+
+cdef int depth_holding(const Placed* squares, size_t count, int least) noexcept:
+    cdef int64_t reach = 0, column, row
+    cdef size_t i
+    for i in range(count):
+        column, row = squares[i].column, squares[i].row
+        reach |= max(column, ~column) | max(row, ~row)
+    while reach >> (least - 1):
+        least += 1
+    return least
+
+
+cdef Id with_squares(Id node, int depth, Placed* squares, size_t count) except 0xFFFFFFFF:
+    cdef int64_t corner = -(1LL << (depth - 1))
+    if count < MANY_PLACED:
+        return graft(node, depth, corner, corner, squares, count)
+    with nogil:
+        return graft(node, depth, corner, corner, squares, count)
+
+
+cdef Id graft(
+    Id node, int depth, int64_t left, int64_t top, Placed* squares, size_t count
+) except 0xFFFFFFFF nogil:
+    """Sorts the squares into quarters, so a node above them is made once and others are kept."""
+    if count == 0:
+        return node
+    if depth == 0:
+        return squares.square
+    cdef int64_t half = 1LL << (depth - 1)
+    cdef size_t north = partition(squares, count, top + half, by_row=True)
+    cdef size_t north_west = partition(squares, north, left + half, by_row=False)
+    cdef size_t south_west = partition(squares + north, count - north, left + half, by_row=False)
+    cdef size_t[5] starts = [0, north_west, north, north + south_west, count]
+    cdef Id parts[4]
+    cdef int i
+    for i in range(4):
+        parts[i] = graft(
+            children(node)[i], depth - 1, left + i % 2 * half, top + i // 2 * half,
+            squares + starts[i], starts[i + 1] - starts[i],
+        )
+    return make_node(parts[0], parts[1], parts[2], parts[3])
+
+
+cdef inline size_t partition(
+    Placed* squares, size_t count, int64_t line, bint by_row
+) noexcept nogil:
+    """Moves the squares that lie before a line to the front, and counts them."""
+    cdef size_t i, before = 0
+    for i in range(count):
+        if (squares[i].row if by_row else squares[i].column) < line:
+            squares[i], squares[before] = squares[before], squares[i]
+            before += 1
+    return before

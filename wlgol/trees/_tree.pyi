@@ -1,7 +1,8 @@
 from collections.abc import Iterable, Iterator
 from typing import final
 
-from wlgol.store._store import Root
+from wlgol.store._roots import Root
+from wlgol.trees._bitmaps import Bitmaps
 from wlgol.trees.geometry import Box
 
 @final
@@ -30,3 +31,5 @@ class Tree(Root):
     def flip_y(self) -> Tree: ...
     def transpose(self) -> Tree: ...
     def cells(self) -> Iterator[tuple[int, int]]: ...
+
+def from_bitmaps(bitmaps: Bitmaps) -> Tree: ...

@@ -5,18 +5,19 @@ form is unique, so equality is a comparison of ids. This module translates betwe
 which are Python integers of any size, and the offsets within squares that `_squares` works on.
 
 Whatever makes nodes is a module-level function under `writes`. The queries only read, so they
-never wait for an engine that is at work on another thread.
+never wait for an engine that is at work on another thread, and work when the budget is spent.
 """
 
 cimport cython
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint16_t
 
-from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, MIN_ROOT_LEVEL, NE, NW, SE, SW, children, leaf_rows, make_leaf,
     make_node,
 )
+from wlgol.trees._bitmaps cimport Bitmaps, split_into_regions
+from wlgol.trees._bounds cimport bounding_box
 from wlgol.trees._squares cimport (
     DIAGONAL, DIFFERENCE, INTERSECTION, LEFT_RIGHT, SYMMETRIC_DIFFERENCE, TOP_BOTTOM, UNION,
     Mirror, Operation, combined, cropped, filled, mirrored, window,
@@ -24,6 +25,7 @@ from wlgol.trees._squares cimport (
 
 from wlgol.errors import LimitError
 from wlgol.store._store import writes
+from wlgol.trees import _bands
 
 
 @cython.final
@@ -42,9 +44,12 @@ cdef class Tree(Root):
 
     @staticmethod
     def from_cells(cells):
-        from wlgol.trees._builder import from_cells  # that module is built on this one
-
-        return from_cells(cells)
+        """The Tree of (x, y) pairs of any size."""
+        (_, near), *far = split_into_regions(cells).items()
+        tree = from_bitmaps(near)
+        for corner, bitmaps in far:
+            tree |= from_bitmaps(bitmaps).translate(*corner)
+        return tree
 
     def __eq__(self, other):
         return self.id == (<Tree>other).id if isinstance(other, Tree) else NotImplemented
@@ -74,12 +79,7 @@ cdef class Tree(Root):
     def bbox(self):
         """(left, top, width, height), or None. It costs a walk along the four edges, once."""
         if self.known_bbox is None and self.id != EMPTY:
-            half = half_side(self.level)
-            left, right = margin(self, NW, SW), margin(self, NE, SE)
-            top, bottom = margin(self, NW, NE), margin(self, SW, SE)
-            self.known_bbox = (
-                left - half, top - half, 2 * half - left - right, 2 * half - top - bottom
-            )
+            self.known_bbox = bounding_box(self)
         return self.known_bbox
 
     def contains(self, x, y):
@@ -113,9 +113,7 @@ cdef class Tree(Root):
 
     def cells(self):
         """Yields each (x, y), row by row."""
-        from wlgol.trees._bands import cells  # that module is built on this one
-
-        return cells(self)
+        return _bands.cells((self,))
 
 
 # Roots
@@ -198,6 +196,13 @@ cdef Id surrounded_leaf(const uint16_t* rows) except 0xFFFFFFFF:
 # Writers
 
 @writes
+def from_bitmaps(Bitmaps bitmaps not None):
+    cdef int level
+    cdef Id square = bitmaps.join(&level)
+    return tree_of(square, level)
+
+
+@writes
 def _combine(Tree first, Tree second, Operation operation):
     cdef int level = max(first.level, second.level)
     return tree_of(combined(grown(first, level), grown(second, level), level, operation), level)
@@ -231,58 +236,3 @@ def _crop(Tree tree, x, y, width, height):
     if left > right or top > bottom:
         return Tree()
     return tree_of(cropped(tree.id, tree.level, left, top, right, bottom), tree.level)
-
-
-# The bounding box
-
-cdef object margin(Tree tree, int corner, int next_corner):
-    """The number of empty lines along the side of a root that runs between two corners.
-
-    The front is the set of distinct squares nearest to that side. At each level it moves to their
-    near children or, if those are all empty, to their far children.
-    """
-    cdef Buffer front = Buffer(), following = Buffer()
-    cdef Memo seen = Memo()
-    front.reserve(sizeof(Id))
-    (<Id*>front.data)[0] = tree.id
-    cdef size_t count = 1, found
-    lines = 0
-    for _ in range(LEAF_LEVEL, tree.level):
-        lines *= 2
-        found = gather(<Id*>front.data, count, corner, next_corner, seen, following)
-        if not found:
-            lines += 1
-            found = gather(<Id*>front.data, count, SE - corner, SE - next_corner, seen, following)
-        front, following, count = following, front, found
-    return lines * LEAF_SIDE + leaf_margin(<Id*>front.data, count, corner, next_corner)
-
-
-cdef Py_ssize_t gather(
-    const Id* nodes, size_t count, int corner, int next_corner, Memo seen, Buffer found
-) except -1:
-    """Lists the distinct children in two corners of the nodes, and returns their number."""
-    found.reserve(2 * count * sizeof(Id))
-    cdef size_t index, total = 0
-    cdef Id child
-    for index in range(2 * count):
-        child = children(nodes[index >> 1])[next_corner if index & 1 else corner]
-        if child != EMPTY and seen.get(child, 0) == MISSING:
-            seen.put(child, 0, True)
-            (<Id*>found.data)[total] = child
-            total += 1
-    return total
-
-
-cdef int leaf_margin(const Id* leaves, size_t count, int corner, int next_corner) noexcept:
-    cdef bint side_is_horizontal = next_corner - corner == 1
-    cdef unsigned used_lines = 0
-    cdef const uint16_t* rows
-    cdef size_t index
-    cdef int y, lines = 0
-    for index in range(count):
-        rows = leaf_rows(leaves[index])
-        for y in range(LEAF_SIDE):
-            used_lines |= (rows[y] != 0) << y if side_is_horizontal else rows[y]
-    while not used_lines >> (lines if corner == NW else LEAF_SIDE - 1 - lines) & 1:
-        lines += 1
-    return lines

@@ -5,14 +5,12 @@ the one wanted. When the tags of a kind run out, all results of that kind are fo
 tags are used again, except those that a running step has leased.
 """
 
-from wlgol.store._arena cimport arena, has_bit, id_bound
-from wlgol.store._store cimport Id
+from wlgol.store._arena cimport CLAIMED, NO_RESULT, Id, arena, has_bit, id_bound
 
-cdef enum:
-    TAG_COUNT = 1 << 16
+cdef object TAGS = range(NO_RESULT + 1, CLAIMED)
 
 cdef list tags_by_key = [{}, {}]  # for each kind
-cdef list unused = [iter(range(1, TAG_COUNT)), iter(range(1, TAG_COUNT))]
+cdef list unused = [iter(TAGS), iter(TAGS)]
 cdef list leases = []
 
 
@@ -20,7 +18,7 @@ cdef void forget_results(int kind) noexcept nogil:
     cdef Id square
     for square in range(id_bound()):
         if has_bit(arena.taken, square) and not has_bit(arena.is_leaf, square):
-            arena.squares[square].node.tags[kind] = 0
+            arena.squares[square].node.tags[kind] = NO_RESULT
 
 
 cdef int recycle(int kind) except -1:
@@ -31,7 +29,7 @@ cdef int recycle(int kind) except -1:
     with nogil:
         forget_results(kind)
     tags_by_key[kind] = leased
-    unused[kind] = iter(set(range(1, TAG_COUNT)).difference(leased.values()))
+    unused[kind] = iter(set(TAGS).difference(leased.values()))
     return 0
 
 

@@ -1,0 +1,368 @@
+"""HashLife's recursion: advancing a square by remembering what became of each square within it.
+
+Nothing travels faster than a cell a generation, so a square 2^n wide decides its own centre, half
+as wide, for 2^(n-2) generations. That centre is the square's *full result*. It comes from two
+phases of results a level down, each for half of the time:
+
+    4×4 grandchildren       9 overlapping nodes      4 overlapping nodes
+        . . . .                  a b c
+        . . . .         ->       d e f        ->          p q         ->      p q
+        . . . .                  g h i                    r s                 r s
+        . . . .             give 3×3 results         give 2×2 results      as one node
+
+Equal squares are one node, so each result is computed once, however often it recurs in space or
+in time. Any shorter step gives a *partial result*, by its binary digits: the first phase is full
+if the step's top digit is 1 and otherwise takes no time, and the second phase does the rest. A node
+keeps one result of each kind, with a tag that says which rule and step it is for.
+
+The time goes to cache misses, and one node offers too few to overlap. So the recursion works on a
+*batch* of nodes of one level, and takes them through each phase together. A node that joins a batch
+is tagged CLAIMED, so that it joins only once.
+
+Claims also share the work between threads. Every thread runs the same recursion from the top, and
+leaves claimed nodes until last. If those still have no result it takes them too, and further down
+finds parts of them that nobody has claimed. So no thread waits for another, and two that compute
+the same result simply agree. Only the first thread's answer is used; the others fill the cache.
+"""
+
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport calloc, free, malloc
+
+from wlgol.hashlife._tags cimport Lease
+from wlgol.store._arena cimport (
+    CLAIMED, EMPTY, FULL, MAX_THREADS, NE, NW, PARTIAL, SE, SW, Node, arena, children, prefetch,
+    update_counts,
+)
+from wlgol.store._atomics cimport atomic_get, atomic_set
+from wlgol.store._budget cimport affordable
+from wlgol.store._helpers cimport helper_count, helpers_must_stop, start_helpers, stop_helpers
+from wlgol.store._index cimport intern_nodes
+from wlgol.store._lock cimport holds_lock, now
+from wlgol.store._store cimport TemporaryRoots, has_room, postpone_collection, safepoint
+
+cdef enum:
+    STOPPED = 1  # returned to unwind a helper. The first thread unwinds by raising
+    STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
+    SQUARES_PER_BATCH_SLOT = 256  # of the budget, at each level; a small budget gets small batches
+    MIN_PORTION = 256
+
+cdef double SOLO_SECONDS = 0.002  # of work without a pause, before helpers are worth starting
+
+# What a partial step is at one level.
+cdef struct Digit:
+    uint16_t tag  # 0 if the step is of no generations at all
+    bint first_phase_is_full
+
+# What all threads share. None of it changes while they run.
+cdef struct Step:
+    BaseCase base
+    Id square
+    int level
+    uint16_t full_tag
+    Digit* digits  # indexed by level
+    int base_generations  # of a partial step at the base level
+    int batch_size
+    int threads
+    size_t portion  # squares that a thread may make between polls
+    size_t stack_size
+    double deadline
+
+cdef struct Worker:
+    const Step* step
+    Allocator* allocator
+    size_t room  # what is left of its portion
+    Id* stack  # for each level, a batch and then its parts
+    uint16_t* places  # parallel to `stack`: see `advance_all`
+    size_t* root_count  # of the TemporaryRoots that holds the stack; NULL in a helper
+    double solo_since
+
+
+class OutOfTime(Exception):
+    """Unwinds the recursion. What it had finished stays in the nodes, for the next attempt."""
+
+
+# Cutting and joining
+
+
+cdef inline void set_four(Id* quarters, Id nw, Id ne, Id sw, Id se) noexcept nogil:
+    quarters[NW], quarters[NE], quarters[SW], quarters[SE] = nw, ne, sw, se
+
+
+cdef inline void prefetch_children(const Id* nodes, int count) noexcept nogil:
+    cdef int i, quarter
+    for i in range(count):
+        for quarter in range(4):
+            prefetch(arena.squares + children(nodes[i])[quarter])
+
+
+cdef void take_centres(Allocator* allocator, Id* nodes, int count) noexcept nogil:
+    cdef Id keys[4 * MAX_BATCH]
+    cdef int i, quarter
+    prefetch_children(nodes, count)
+    for i in range(count):
+        for quarter in range(4):
+            keys[4 * i + quarter] = children(children(nodes[i])[quarter])[SE - quarter]
+    intern_nodes(allocator, keys, nodes, count)
+
+
+cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* parts) noexcept nogil:
+    cdef Id keys[5 * 4 * MAX_BATCH]
+    cdef Id between[5 * MAX_BATCH]
+    cdef const Id* quarters
+    cdef const Id* nw
+    cdef const Id* ne
+    cdef const Id* sw
+    cdef const Id* se
+    cdef Id* five
+    cdef Id* nine
+    cdef int i
+    prefetch_children(nodes, count)
+    for i in range(count):
+        quarters, five = children(nodes[i]), keys + 20 * i
+        nw, ne = children(quarters[NW]), children(quarters[NE])
+        sw, se = children(quarters[SW]), children(quarters[SE])
+        set_four(five, nw[NE], ne[NW], nw[SE], ne[SW])  # north
+        set_four(five + 4, nw[SW], nw[SE], sw[NW], sw[NE])  # west
+        set_four(five + 8, nw[SE], ne[SW], sw[NE], se[NW])  # centre
+        set_four(five + 12, ne[SW], ne[SE], se[NW], se[NE])  # east
+        set_four(five + 16, sw[NE], se[NW], sw[SE], se[SW])  # south
+    intern_nodes(allocator, keys, between, 5 * count)
+    for i in range(count):
+        quarters, five, nine = children(nodes[i]), between + 5 * i, parts + 9 * i
+        nine[0], nine[1], nine[2] = quarters[NW], five[0], quarters[NE]
+        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
+        nine[6], nine[7], nine[8] = quarters[SW], five[4], quarters[SE]
+
+
+cdef void join_in_four(Allocator* allocator, Id* parts, int count) noexcept nogil:
+    """Replace `count` groups of nine parts by as many groups of four."""
+    cdef Id keys[4 * 4 * MAX_BATCH]
+    cdef const Id* corner
+    cdef int i, quarter
+    for i in range(count):
+        for quarter in range(4):
+            corner = parts + 9 * i + 3 * (quarter // 2) + quarter % 2
+            set_four(keys + 16 * i + 4 * quarter, corner[0], corner[1], corner[3], corner[4])
+    intern_nodes(allocator, keys, parts, 4 * count)
+
+
+# The recursion
+
+
+cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) except -1 nogil:
+    """Replace the nodes at the top of the stack by their results."""
+    cdef const Step* step = worker.step
+    cdef uint16_t tag = step.full_tag if kind == FULL else step.digits[level].tag
+    cdef uint16_t* pending = worker.places + (nodes - worker.stack)  # indices into `nodes`
+    cdef Id* batch = nodes + count
+    cdef uint16_t* origins = pending + count  # the index that each node of the batch came from
+    cdef int i, size, seen, deferred, left = take_known(nodes, count, kind, tag, pending)
+    cdef bint heed_claims = True
+    cdef Node* node
+    cdef uint16_t found
+    while left:
+        seen = deferred = 0
+        while seen < left:
+            size = 0
+            while seen < left and size < step.batch_size:
+                i = pending[seen]
+                seen += 1
+                node = &arena.squares[nodes[i]].node
+                found = atomic_get(&node.tags[kind])
+                if found == tag:
+                    nodes[i] = atomic_get(&node.results[kind])
+                elif found == CLAIMED and (heed_claims or holds(batch, size, nodes[i])):
+                    pending[deferred] = i
+                    deferred += 1
+                else:
+                    atomic_set(&node.tags[kind], CLAIMED)
+                    batch[size], origins[size] = nodes[i], i
+                    size += 1
+            if size and advance_batch(worker, batch, size, level, kind):
+                return STOPPED
+            for i in range(size):
+                node = &arena.squares[nodes[origins[i]]].node
+                atomic_set(&node.results[kind], batch[i])
+                atomic_set(&node.tags[kind], tag)  # this publishes the result
+                nodes[origins[i]] = batch[i]
+        left, heed_claims = deferred, False
+    return 0
+
+
+cdef inline int take_known(
+    Id* nodes, int count, int kind, uint16_t tag, uint16_t* pending
+) noexcept nogil:
+    """Replace each node that has its result, and list the rest. A branch here would mispredict."""
+    cdef int i, left = 0
+    cdef Node* node
+    cdef bint is_known
+    cdef Id result
+    for i in range(count):
+        node = &arena.squares[nodes[i]].node
+        is_known = (atomic_get(&node.tags[kind]) == tag) | (nodes[i] == EMPTY)
+        result = atomic_get(&node.results[kind])
+        nodes[i] ^= (nodes[i] ^ result) & -<Id>is_known
+        pending[left] = i
+        left += not is_known
+    return left
+
+
+cdef inline bint holds(const Id* batch, int size, Id node) noexcept nogil:
+    cdef int i, matches = 0
+    for i in range(size):
+        matches += batch[i] == node
+    return matches
+
+
+cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind) except -1 nogil:
+    """Replace the distinct nodes at the top of the stack by their results, computed afresh."""
+    cdef const Step* step = worker.step
+    cdef Id* parts = batch + size
+    cdef int generations
+    if level == step.base.level:
+        generations = 1 << (level - 2) if kind == FULL else step.base_generations
+        if reserve(worker, step.base.squares_made * size, parts):
+            return STOPPED
+        step.base.advance(step.base.rule, worker.allocator, batch, size, generations)
+        return 0
+
+    if reserve(worker, 5 * size, parts):
+        return STOPPED
+    split_in_nine(worker.allocator, batch, size, parts)
+    if (
+        advance_all(worker, parts, 9 * size, level - 1, FULL)
+        if kind == FULL or step.digits[level].first_phase_is_full
+        else centre_all(worker, parts, 9 * size, level - 1)
+    ) or reserve(worker, 4 * size, parts + 9 * size):
+        return STOPPED
+    join_in_four(worker.allocator, parts, size)
+    if (
+        advance_all(worker, parts, 4 * size, level - 1, kind)
+        if kind == FULL or step.digits[level - 1].tag
+        else centre_all(worker, parts, 4 * size, level - 1)
+    ) or reserve(worker, size, parts + 4 * size):
+        return STOPPED
+    intern_nodes(worker.allocator, parts, batch, size)
+    return 0
+
+
+cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 nogil:
+    """A phase that takes no time."""
+    cdef const BaseCase* base = &worker.step.base
+    cdef int size, done = 0
+    while done < count:
+        size = min(count - done, worker.step.batch_size)
+        if reserve(worker, size * (base.squares_made if level == base.level else 1), nodes + count):
+            return STOPPED
+        if level == base.level:
+            base.advance(base.rule, worker.allocator, nodes + done, size, 0)
+        else:
+            take_centres(worker.allocator, nodes + done, size)
+        done += size
+    return 0
+
+
+# Threads and safepoints
+
+
+cdef inline int reserve(Worker* worker, size_t squares, const Id* top) except -1 nogil:
+    """Make room. After this only the ids on the stack below `top` are valid, and no pointer is."""
+    if worker.room < squares:
+        if poll(worker, top):
+            return STOPPED
+        worker.room = worker.step.portion
+    worker.room -= squares
+    return 0
+
+
+cdef int poll(Worker* worker, const Id* top) except -1 nogil:
+    cdef const Step* step = worker.step
+    cdef size_t needed = step.threads * step.portion  # the others' portions are not counted yet
+    update_counts(worker.allocator)
+    if not worker.root_count:
+        return STOPPED if helpers_must_stop() or not has_room(needed) else 0
+    worker.root_count[0] = top - worker.stack
+    cdef bint had_helpers = helper_count()
+    safepoint(needed)
+    cdef double time = now()
+    if time > step.deadline:
+        raise OutOfTime
+    if step.threads > 1 and not helper_count():
+        if had_helpers:
+            worker.solo_since = time
+        elif time > worker.solo_since + SOLO_SECONDS:
+            start_helpers(assist, <void*>step, step.threads - 1)
+            worker.solo_since = time
+    return 0
+
+
+cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
+    cdef const Step* step = <Step*>shared
+    cdef Id* stack = <Id*>malloc(step.stack_size * sizeof(Id))
+    cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
+    cdef Worker worker = Worker(step, allocator, 0, stack, places, NULL, 0)
+    if stack and places:
+        stack[0] = step.square
+        advance_all(&worker, stack, 1, step.level, PARTIAL)
+    free(stack)
+    free(places)
+
+
+# One step
+
+
+cdef int plan_digits(Step* step, Lease lease, key, count) except -1:
+    """Work out what a step of `count` generations comes to at each level."""
+    cdef int level = step.base.level
+    step.full_tag = lease.tag(FULL, key)
+    step.base_generations = generations = count % (1 << (level - 2))
+    cdef uint16_t tag = lease.tag(PARTIAL, (key, generations)) if generations else 0
+    step.digits[level].tag = tag
+    for level in range(level + 1, step.level + 1):
+        if count >> (level - 3) & 1:
+            generations += <object>1 << (level - 3)
+            tag = lease.tag(PARTIAL, (key, generations))
+            step.digits[level].first_phase_is_full = True
+        step.digits[level].tag = tag
+    return 0
+
+
+cdef void plan_sizes(Step* step, int threads) noexcept:
+    """A batch keeps all its parts alive, and each thread holds back a portion of the budget."""
+    cdef size_t squares = affordable()
+    step.batch_size = max(1, min(squares // (SQUARES_PER_BATCH_SLOT * step.level), MAX_BATCH))
+    step.portion = max(max(step.base.squares_made, 16) * step.batch_size, MIN_PORTION)
+    step.threads = max(1, min(<size_t>threads, squares // (16 * step.portion), MAX_THREADS))
+    step.stack_size = 1 + 10 * step.batch_size * (step.level - step.base.level + 1)
+
+
+cdef Id advance_square(
+    const BaseCase* base, key, Id square, int level, count, double deadline, int threads
+) except 0xFFFFFFFF:
+    cdef Step step
+    step.base, step.square, step.level, step.deadline = base[0], square, level, deadline
+    plan_sizes(&step, threads)
+    cdef TemporaryRoots roots = TemporaryRoots(step.stack_size)
+    cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
+    cdef Allocator* allocator = &arena.allocators[0]
+    cdef Worker worker = Worker(&step, allocator, 0, roots.ids, places, &roots.count, now())
+    cdef size_t before = arena.count
+    step.digits = <Digit*>calloc(level + 1, sizeof(Digit))
+    try:
+        if not places or not step.digits:
+            raise MemoryError
+        with roots, Lease() as lease:
+            plan_digits(&step, lease, key, count)
+            roots.ids[0] = square
+            with nogil:
+                try:
+                    advance_all(&worker, roots.ids, 1, level, PARTIAL)
+                finally:
+                    if holds_lock():
+                        stop_helpers()
+                        update_counts(worker.allocator)
+            return roots.ids[0]
+    finally:
+        free(places)
+        free(step.digits)
+        postpone_collection(STEPS_REMEMBERED * (max(atomic_get(&arena.count), before) - before))

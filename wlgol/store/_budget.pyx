@@ -1,0 +1,58 @@
+"""The memory budget: one limit for the squares and for all other large allocations.
+
+The squares are counted by the arena. Anything else, such as tiles and buffers, is charged and
+refunded by its owner. This module only does the sums; _store.pyx decides when to collect.
+"""
+
+from wlgol.store._arena cimport arena
+from wlgol.store._atomics cimport atomic_get
+
+from wlgol.errors import LimitError
+
+cdef extern from * nogil:
+    """
+    static _Thread_local int overdrafts;
+    """
+    int overdrafts
+
+
+class Exhausted(LimitError):
+    """The budget is spent, though perhaps on garbage."""
+
+
+class overdraft:
+    """Lets this thread pass the limit, by about as much again, within a `with` block.
+
+    It is for keeping work: a pattern that has reached the limit must still be saved.
+    """
+
+    def __enter__(self):
+        global overdrafts
+        overdrafts += 1
+
+    def __exit__(self, *exception):
+        global overdrafts
+        overdrafts -= 1
+
+
+cdef size_t current_limit() noexcept nogil:
+    return atomic_get(&budget.overdraft_limit if overdrafts else &budget.limit)
+
+
+cdef size_t affordable() noexcept nogil:
+    cdef size_t limit = current_limit(), charged = atomic_get(&budget.charged)
+    return min((limit - min(limit, charged)) // SQUARE_COST, <size_t>MOST_SQUARES)
+
+
+cdef bint fits(size_t size) noexcept nogil:
+    cdef size_t limit = current_limit()
+    cdef size_t in_use = atomic_get(&budget.charged) + atomic_get(&arena.count) * SQUARE_COST
+    return size <= limit and size + in_use <= limit
+
+
+cdef str describe_limit():
+    return f"the memory limit of {budget.limit / <double>(1 << 20):g} MB"
+
+
+cdef object exhausted(str what):
+    return Exhausted(f"{what} needs more than {describe_limit()}")
