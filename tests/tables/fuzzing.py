@@ -56,6 +56,7 @@ def check(data):
         assert len(dynamics.colours) == rule.states
         cells = {(state % 7, state // 7): state for state in range(1, rule.states)}
         later = advanced(rule, cells, 3, "tiles")
+        assert later == advanced(rule, cells, 3, "hashlife")
         assert max(later.values(), default=0) < rule.states
         return f"{rule.states.bit_length()} {dynamics.lattice.name} {len(dynamics.symmetries)}"
     assert "Test.rule" in message, message

@@ -17,7 +17,7 @@ from wlgol import Rule
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of, find_rule, inline_rules
 
-ENGINES = ("tiles",)
+ENGINES = "tiles", "hashlife"
 GOLLY_RULES = Path("/usr/share/golly/Rules")
 ANSWERS = json.loads((Path(__file__).parents[1] / "data/rule-answers.json").read_text())
 

@@ -119,8 +119,9 @@ def test_a_mistake_gives_its_file_line_and_cause(tmp_path, text, line, cause):
         (b"x = 1, y = 1\no!", "there is no @TABLE or @TREE section"),
         (b"@RULE a:b\n", "'a:b' cannot be the name of a rule"),
         (b"#" * (MAX_RULE_FILE + 1), "a rule file has at most 16 MiB"),
+        (b"\n" * MAX_RULE_FILE, "a rule file has at most 1,048,576 lines"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_file_that_is_no_rule(tmp_path, data, cause):
     if data:

@@ -89,4 +89,18 @@ KERNEL void step_square(const DiagramKernel *rule, const uint8_t *source, ptrdif
         }
 }
 
+/* HashLife's base case: four leaves of 4×4 cells give their centre, from 0 to 2 generations on. */
+static inline void advance_leaves(const DiagramKernel *rule, const void **leaves, int generations,
+                                  void *centre) {
+    uint8_t cells[3][64]; /* 8×8 each, with fewer of them known after each step */
+    UNROLLED for (int leaf = 0; leaf < 4; leaf++)
+        UNROLLED for (int y = 0; y < 4; y++)
+            __builtin_memcpy(cells[0] + 32 * (leaf / 2) + 4 * (leaf % 2) + 8 * y,
+                             (const uint8_t *)leaves[leaf] + 4 * y, 4);
+    if (generations == 2) step_cells(rule, cells[0] + 9, 8, cells[1] + 9, 6, 6);
+    if (generations) step_cells(rule, cells[generations - 1] + 18, 8, cells[2] + 18, 4, 4);
+    UNROLLED for (int y = 0; y < 4; y++)
+        __builtin_memcpy((uint8_t *)centre + 4 * y, cells[generations ? 2 : 0] + 18 + 8 * y, 4);
+}
+
 #endif

@@ -81,10 +81,14 @@ class LifeLike(Dynamics):
         phases = [StateRule(table, self.states) for table in self.tables]
         return TileEngine(BitKernel(phases), self.grid, threads)
 
-    def hashlife_stepper(self, threads: int) -> HashLifeStepper | None:
+    def hashlife_stepper(self, threads: int) -> HashLifeStepper:
+        if self.states > 2:
+            from wlgol.hashlife._plane_leaves import StateHashLife
+
+            return StateHashLife(StateRule(self.tables[0], self.states), threads)
         from wlgol.hashlife._hashlife import HashLife
 
-        return HashLife(self.tables, threads) if self.states == 2 else None
+        return HashLife(self.tables, threads)
 
 
 def parse(stem: str, suffix: str) -> tuple[str, LifeLike] | None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from wlgol.errors import RuleError
-from wlgol.life.dynamics import Dynamics, Grid, TileStepper
+from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like import against_empty_background
 from wlgol.life.families.life_like_notations import parse_transitions
@@ -116,6 +116,11 @@ class Marked(Dynamics):
         from wlgol.kernels._tile_kernel import BitKernel
 
         return TileEngine(BitKernel([self.state_rule]), self.grid, threads)
+
+    def hashlife_stepper(self, threads: int) -> HashLifeStepper:
+        from wlgol.hashlife._plane_leaves import StateHashLife
+
+        return StateHashLife(self.state_rule, threads)
 
 
 def parse(stem: str, suffix: str) -> tuple[str, Marked] | None:

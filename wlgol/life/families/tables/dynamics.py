@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import shake_128
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
-from wlgol.life.dynamics import Dynamics, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
 
 
@@ -68,6 +68,11 @@ class RuleTable(Dynamics):
         from wlgol._life import TileEngine
 
         return TileEngine(DiagramTiles(self.diagram), self.grid, threads)
+
+    def hashlife_stepper(self, threads: int) -> HashLifeStepper:
+        from wlgol.hashlife._byte_leaves import TableHashLife
+
+        return TableHashLife(self.diagram, self.identity(), threads)
 
 
 def _weights(offset: tuple[int, int], states: int) -> "array[int]":

@@ -16,15 +16,18 @@ def default_colours(states: int) -> tuple[int, ...]:
 
 def read_colours(section: Section, defaults: tuple[int, ...]) -> tuple[int, ...]:
     """Like Golly, this ignores each line that it cannot use."""
-    colours = list(defaults)
+    gradient: tuple[int, ...] = ()
+    single: dict[int, tuple[int, ...]] = {}
     for _, text in section.lines():
         match = _COLOUR_LINE.match(text)
         numbers = tuple(map(int, re.findall(r"[0-9]+", match[0]))) if match else ()
-        if len(numbers) == 6:
-            colours[1:] = _gradient(len(colours), numbers[:3], numbers[3:])
-        elif numbers and numbers[0] < len(colours):
-            colours[numbers[0]] = _packed(numbers[1:4])
-    return tuple(colours)
+        if len(numbers) == 6:  # it covers every state but 0
+            gradient, single = numbers, {0: single[0]} if 0 in single else {}
+        elif numbers and numbers[0] < len(defaults):
+            single[numbers[0]] = numbers[1:4]
+    if gradient:
+        defaults = defaults[0], *_gradient(len(defaults), gradient[:3], gradient[3:])
+    return tuple(_packed(single[s]) if s in single else each for s, each in enumerate(defaults))
 
 
 def read_names(section: Section) -> dict[int, str]:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from wlgol.errors import RuleError
 from wlgol.watch import checkpoint
 
+MAX_LINES = 1 << 20
+MAX_SECTIONS = 1000
+
 _LINES_PER_POLL = 1024
 # Golly wants `@` in the first column. A paste may be indented, but so may prose that names a
 # section, so an indented heading must have its line to itself.
@@ -37,6 +40,8 @@ class Section(NamedTuple):
 
 def split_sections(text: str, origin: str, first_line: int) -> list[Section]:
     """The sections of the first rule in a text."""
+    if text.count("\n") > MAX_LINES:
+        raise RuleError(f"{origin}: a rule file has at most {MAX_LINES:,} lines")
     sections: list[Section] = []
     line, position, is_named = first_line, 0, False
     match = _HEADING.search(text)
@@ -51,8 +56,8 @@ def split_sections(text: str, origin: str, first_line: int) -> list[Section]:
         body = text[match.end() : following.start() if following else None]
         sections.append(Section(kind, match[0].strip(), body, origin, line))
         match = following
-        if len(sections) % _LINES_PER_POLL == 0:
-            checkpoint()
+        if len(sections) > MAX_SECTIONS:
+            raise sections[-1].error(line, f"a rule file has at most {MAX_SECTIONS:,} sections")
     return sections
 
 

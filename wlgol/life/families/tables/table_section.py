@@ -13,6 +13,7 @@ from wlgol.life.families.tables.sections import Section, quoted
 from wlgol.life.families.tables.transitions import NEIGHBOURHOODS, PERMUTE, Compiler, classes_of
 
 MAX_TRANSITIONS = 1 << 19  # with each value of the bound variables, and each symmetric image
+MAX_VARIABLES = 1 << 16  # definitions
 
 _SETTINGS = ("n_states", "neighborhood", "symmetries")
 _SETTING = re.compile(rf"({'|'.join(_SETTINGS)})\s*:\s*(.*)", re.IGNORECASE)
@@ -48,6 +49,7 @@ class Table:
         self.neighbourhood = self._symmetry = ""
         self._symmetry_line = section.line
         self._variables: dict[str, _Variable] = {}
+        self._definitions = 0
         self._transitions: list[_Transition] = []
         line = section.line
         for line, text in section.lines():
@@ -138,6 +140,9 @@ class Table:
         words = text.translate(_VARIABLE_SEPARATORS).split()
         if len(words) < 3:
             raise RuleError("a variable needs a name and some states, as in: var a={0,1}")
+        self._definitions += 1
+        if self._definitions > MAX_VARIABLES:
+            raise RuleError(f"a table defines at most {MAX_VARIABLES:,} variables")
         listed: dict[int, None] = {}
         for word in dict.fromkeys(words[2:]):
             item = self._item(word)

@@ -1,0 +1,12 @@
+from collections.abc import Hashable
+
+from typing_extensions import disjoint_base
+
+from wlgol.trees._tree import Tree
+
+@disjoint_base
+class MultiStateHashLife:
+    def __init__(self, key: Hashable, states: int, threads: int) -> None: ...
+    def advance(
+        self, planes: tuple[Tree, ...], generation: int, count: int, deadline: float
+    ) -> tuple[Tree, ...] | None: ...
