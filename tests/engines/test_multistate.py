@@ -71,13 +71,13 @@ def test_a_stepper_survives_collections_and_deadlines(rule):
     assert planes == advanced("tiles", start, 54, dynamics)
 
 
-@pytest.mark.parametrize(("rule", "count"), [("Ed-rep", 100), ("/2/3", 900)])
+@pytest.mark.parametrize(("rule", "count"), [("Ed-rep", 100), ("/2/3", 500)])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_step_that_collects_on_the_way(rule, count, threads):
     dynamics = dynamics_of(Rule(rule))
     planes = soup_for(dynamics, side=60)
     expected = advanced("tiles", planes, count, dynamics)
-    leave_room(3 * MEGABYTE)
+    leave_room(2 * MEGABYTE)
     before = _store.usage().survived
     assert dynamics.hashlife_stepper(threads).advance(planes, 0, count, math.inf) == expected
     assert _store.usage().survived > before

@@ -17,6 +17,7 @@ Both directions are memoised until the next collection, so a step pays only for 
 """
 
 from wlgol.hashlife._recursion cimport advance_square
+from wlgol.store._budget cimport affordable
 from wlgol.store._buffers cimport MISSING
 from wlgol.store._store cimport LEAF_LEVEL, NE, NW, SE, SW, arena, make_node
 from wlgol.trees._tree cimport Tree, grown, tree_of
@@ -27,6 +28,9 @@ from wlgol.store._store import writes
 cdef enum:
     ZIPPED, UNZIPPED  # what a memo's entry gives
 
+cdef enum:
+    SQUARES_PER_MEMO_ENTRY = 32  # of the budget; a larger memo would crowd out the step
+
 
 cdef class MultiStateHashLife:
     def __init__(self, key, int states, threads):
@@ -34,33 +38,47 @@ cdef class MultiStateHashLife:
         self.threads = min(threads, 1 << 16)
         self.zipped = Root()
 
-    @writes
     def advance(self, tuple planes, generation, count, double deadline):
         """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
-        cdef Id[MAX_PLANES] squares = [0, 0, 0, 0, 0, 0, 0, 0]
-        cdef Id square, bundle
-        cdef int plane, level = max([(<Tree?>tree).level for tree in planes])
         # The result must hold the pattern, grown by `count` cells on every side.
-        level = max(level - 1, (count - 1).bit_length()) + 3
+        level = max(max([tree.level for tree in planes]) - 1, (count - 1).bit_length()) + 3
+        # Each stage is a writer of its own, so that running out of memory repeats only that one.
+        self._zip_planes(planes, level)
+        try:
+            self._step(count, deadline)
+        except OutOfTime:
+            return None
+        return self._unzip_planes()
+
+    @writes
+    def _zip_planes(self, tuple planes, int level):
+        cdef Id[MAX_PLANES] squares = [0, 0, 0, 0, 0, 0, 0, 0]
+        cdef Id square
         for plane in range(self.plane_count):
-            squares[plane] = grown(planes[plane], level)
+            squares[plane] = grown(<Tree?>planes[plane], level)
         self.refresh_memo()
         with nogil:
             square = self.zip(self.bundle(squares), level)
         self.zipped.pin(square, level)
-        try:
-            square = advance_square(
-                &self.base, self.key, square, level, count, deadline, self.threads
-            )
-        except OutOfTime:
-            return None
+
+    @writes
+    def _step(self, count, double deadline):
+        cdef int level = self.zipped.level
+        if self.memo.count > affordable() // SQUARES_PER_MEMO_ENTRY:
+            self.memo = Memo()
+        centre = advance_square(
+            &self.base, self.key, self.zipped.id, level, count, deadline, self.threads
+        )
+        self.zipped.pin(centre, level - 1)
+
+    @writes
+    def _unzip_planes(self):
+        cdef int count = self.plane_count, level = self.zipped.level
+        cdef Id bundle
         self.refresh_memo()
         with nogil:
-            bundle = self.unzip(square, level - 1)
-        self.zipped.pin(square, level - 1)
-        for plane in range(self.plane_count):
-            squares[plane] = plane_of(bundle, plane, self.plane_count)
-        return tuple([tree_of(square, level - 1) for square in squares[:self.plane_count]])
+            bundle = self.unzip(self.zipped.id, level)
+        return tuple([tree_of(plane_of(bundle, plane, count), level) for plane in range(count)])
 
     cdef int refresh_memo(self) except -1:
         if self.memo is None or self.collections != arena.collections:
