@@ -112,11 +112,20 @@ def test_trimming_a_stream_of_gliders_leaves_no_debris(size):
 
 
 @pytest.mark.parametrize(
-    "rule", ["Brian's Brain", "B03/S23", "LifeHistory", "LifeSuper", "B2/S34H", "WireWorld"]
+    "rule",
+    [
+        "Brian's Brain",
+        "B03/S23",
+        "LifeHistory",
+        "LifeSuper",
+        "B2/S34H",
+        "WireWorld",
+        "R5,C0,M1,S34..58,B34..45,NM",
+    ],
 )
 def test_each_family_gets_a_soup_that_stays_active(rule):
-    view = laid_out(Rule(rule), (1200, 900))
-    assert str(view.pattern.rule) == f"{Rule(rule)}:T100,75"
+    view = laid_out(Rule(rule), (2400, 1800))
+    assert str(view.pattern.rule) == f"{Rule(rule)}:T200,150"
     for _ in range(50):
         view.advance(1)
     assert view.pattern.generation == 50

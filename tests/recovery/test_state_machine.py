@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.recovery.windows import Window, full_disk, whole
+from wlgol.app.actions import GROUPS
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import recent
 from wlgol.desktop.recovery.reopening import reopen_tabs
@@ -13,8 +14,15 @@ from wlgol.desktop.recovery.reopening import reopen_tabs
 CHORDS = (
     *["space", "ctrl+z"] * 3,
     *("ctrl+shift+z", "ctrl+r", "backspace", "enter", "ctrl+a", "delete", "]", "left"),
-    *("ctrl+t", "ctrl+w", "ctrl+shift+t", "ctrl+tab", "ctrl+0", "alt+h", "escape"),
+    *("ctrl+t", "ctrl+w", "ctrl+shift+t", "ctrl+tab", "escape"),
 )
+# Every other action that can change a tab, so that new ones are covered as they are added.
+RARER_ACTIONS = [
+    action.name
+    for group, actions in GROUPS.items()
+    for action in actions
+    if group not in ("View", "Files") and action.name != "faster"
+]
 
 
 class Machine:
@@ -29,7 +37,13 @@ class Machine:
     def act(self):
         if len(self.windows) < 2 or (len(self.windows) < 3 and self.random.random() < 0.1):
             self.start()
-        moves = {self.draw: 10, self.press: 14, self.set_rule: 1, self.open_recent: 1}
+        moves = {
+            self.draw: 10,
+            self.press: 12,
+            self.perform: 5,
+            self.set_rule: 1,
+            self.open_recent: 1,
+        }
         moves |= {self.pass_time: 6, self.quit: 1.5, self.kill: 1.5}
         moves[self.fill_or_free_disk] = 4 if self.is_full else 1
         (move,) = self.random.choices(list(moves), list(moves.values()))
@@ -51,8 +65,19 @@ class Machine:
     def press(self, window):
         self.edit(window, lambda: window.press(self.random.choice(CHORDS)))
 
+    def perform(self, window):
+        def perform():
+            window.press("ctrl+a")
+            window.app.perform(self.random.choice(RARER_ACTIONS))
+            window.turn()
+            window.press("escape")
+
+        self.edit(window, perform)
+
     def set_rule(self, window):
-        rule = self.random.choice(["Life", "345/2/4", "B03/S23", "HighLife:T90,90"])
+        rule = self.random.choice(
+            ["Life", "345/2/4", "B03/S23", "HighLife:T90,90", "LifeHistory", "WireWorld"]
+        )
         self.edit(window, lambda: window.answer("ctrl+l", rule))
 
     def edit(self, window, action):

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
-from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from wlgol.app.jobs import Job
@@ -19,7 +18,7 @@ from wlgol.app.tabs import Tabs
 from wlgol.errors import LimitError
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
-from wlgol.trees._packing import count_squares
+from wlgol.trees._packing import weigh
 from wlgol.trees._tree import Tree
 
 # History is worth giving up only if it holds this share of the memory budget.
@@ -132,13 +131,6 @@ def _rewinds(tab: _TabSnapshot) -> Iterator[Candidate]:
     for step, state in tab.others:
         if state.past:
             yield Candidate(state.past, Loss.OTHER_REWIND, partial(forget, step, state.past))
-
-
-def weigh(groups: list[tuple[Tree, ...]]) -> list[int]:
-    """The bytes that each group of trees adds to those before it."""
-    usage = _store.usage()
-    counts = [0, *map(count_squares, accumulate(groups))]
-    return [(b - a) * usage.in_use // (usage.nodes + usage.leaves) for a, b in pairwise(counts)]
 
 
 def _core(state: State) -> tuple[Moment, ...]:

@@ -70,9 +70,10 @@ def _in_journal(path: Path) -> Iterator[Entry]:
         )
         yield entry
         if count := len(records.out_of_reach(record, logs[branch])):
+            contents = f"{count:,} edit{'s' * (count > 1)} that undo no longer reaches"
             yield entry._replace(
                 title=f"{name}, undone edits",
-                detail=_detail(record.modified, size, f"{count:,} that undo no longer reaches"),
+                detail=_detail(record.modified, size, contents),
                 load=partial(open_out_of_reach, path, branch),
                 delete=partial(_delete, path, branch, _forget_out_of_reach),
                 undone=True,

@@ -15,6 +15,7 @@ from wlgol.desktop.recovery.records import encode_view
 from wlgol.desktop.recovery.snapshot import Outcome, Stored, TabSnapshot, WindowSnapshot
 from wlgol.desktop.recovery.windows import TabRecord, WindowRecord
 from wlgol.errors import WlgolError
+from wlgol.store._store import overdraft
 
 
 class Writer:
@@ -30,7 +31,7 @@ class Writer:
         outcome = Outcome([], [], None)
         has_new_tab = any(_branch_of(tab).record is None for tab in snapshot.tabs)
         try:
-            with locked(fcntl.LOCK_SH):
+            with locked(fcntl.LOCK_SH), overdraft():
                 self._mark_running()
                 for tab in snapshot.tabs:
                     try:
