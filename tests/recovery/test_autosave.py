@@ -33,6 +33,17 @@ def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
     user.quit()
 
 
+def test_an_edit_that_is_undone_between_two_writes_is_written():
+    user = Window("block")
+    user.drag((9, 9))
+    user.press("ctrl+z")
+    user.wait(2)
+    user.kill()
+    again = Window.reopening()
+    again.press("ctrl+shift+z")
+    assert again.pattern.population == 5
+
+
 def test_a_run_writes_nothing_until_it_pauses():
     user = Window("glider")
     user.press("enter")

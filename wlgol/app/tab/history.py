@@ -23,6 +23,7 @@ class History:
         self.undoable: list[Step] = []
         self.redoable: list[Step] = []  # the next to be redone is last
         self.dropped: list[Step] = []  # out of undo's reach, and waiting to be stored
+        self.edit_count = 0  # of the steps ever made that changed the edit, undone or not
         self.branch: object = None  # where recovery stores it
         self._gesture: object = None
 
@@ -31,6 +32,7 @@ class History:
         # A change of selection alone is no step.
         if gesture is not self._gesture and state.now is not self.state.now:
             self._gesture = gesture
+            self.edit_count += state.now.edit is not self.state.now.edit
             self._drop(self.redoable[::-1])
             self.redoable.clear()
             self.undoable.append(self.current)

@@ -40,10 +40,10 @@ class _Mark(NamedTuple):
 
     @staticmethod
     def of(tab: Tab) -> "_Mark":
-        state, document = tab.state, tab.state.document
+        history, state, document = tab.history, tab.state, tab.state.document
         selection = state.selection and state.selection.box
         saved = document.name, document.path, document.version, document.saved_generation
-        return _Mark(tab.history.current, state.now.edit, (selection, saved))
+        return _Mark(history.current, state.now.edit, (history.edit_count, selection, saved))
 
 
 class Recovery:
@@ -139,7 +139,7 @@ class Recovery:
                 [StepSnapshot(step, step.state, step.stored) for step in steps],
                 len(history.undoable),
                 [StepSnapshot(step, step.state, step.stored) for step in history.dropped],
-                changed or history.current.stored is None,
+                changed or any(step.stored is None for step in steps),
                 final,
             )
         view, speed = tab.viewport.saved_view, tab.player.clock.rate
