@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import wlgol
 from tests.formats.fuzzing import CASES
 
 HUGE = str(CASES / "huge.mc.gz")  # 2^76 cells
@@ -119,3 +120,18 @@ def test_a_zip_bomb(member, cause):
     whole, size = Path("bomb.zip").read_bytes(), (257 << 20).to_bytes(4, "little")
     Path("bomb.zip").write_bytes(whole.replace(size, (1000).to_bytes(4, "little")))
     assert "the zip is damaged" in refusal("run", "bomb.zip")
+
+
+def test_work_that_has_filled_the_budget_can_be_saved():
+    script = """
+import contextlib, wlgol
+wlgol.set_max_memory(8)
+soups = []
+with contextlib.suppress(wlgol.LimitError):
+    while True:
+        soups.append(wlgol.load(f"random:500x500:0.5:{len(soups)}"))
+for name in "a.rle", "a.mc":
+    wlgol.save(soups[0], name)
+"""
+    assert capped("-c", script).stderr == ""
+    assert wlgol.load("a.rle") == wlgol.load("a.mc") == wlgol.load("random:500x500:0.5:0")

@@ -11,6 +11,7 @@ from tests.formats import fuzzing
 STARTS = [b"", b"x = 1, y = 1\n", b"!\n", b"#Life 1.05\n", b"[M2]\n", b"#MCell\n#L ", b"xs1_"]
 
 FINDS = {
+    "a comment that ends like a dblife command": b"!a 2k3h@!\nO",
     "wider than the largest coordinate": b"#Life 1.06\n0 -%d\n5 0" % 2**1024,
 }
 

@@ -64,6 +64,7 @@ def test_a_rule_ends_where_a_remark_or_a_field_starts(layout, field, rule):
         f"#N Glider x = 3, y = 3, rule = B3/S23 {BODY}".replace(" ", "\xa0"),
         f"#C x = 1, y = 0 is its tip\n{BODY}",
         "#MCell\n#L .A$..A$3A\n#D its tip is at x = 1, y = 0",
+        f"#C 2k3h@!\n{BODY}",
         "#C first\n#N Glider x=3,y=3 bo$2bo$\n3o!",
         "x = 3, y = 3, rule = B3/S23 1b 1o $2bo$3o!",
         f"#C not x = 1, y = 1, rule = B2/S o!\n{BODY}",

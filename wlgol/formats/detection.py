@@ -69,7 +69,7 @@ def _format_here(source: Source) -> str | None:
             return name
     if is_apgcode(first):
         return "apgcode"
-    if first.startswith("!") or first.endswith("@!"):
+    if first.startswith("!") or (first.endswith("@!") and first[0] != "#"):
         return "plaintext"
 
     comments = source.data[start : min(source.past(_COMMENT_LINES), start + _LONGEST_POST)]

@@ -14,6 +14,7 @@ from wlgol.formats.text import printable
 from wlgol.formats.two_states import lost_states
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import LIFE, dynamics_of, inline_text
+from wlgol.store._store import overdraft
 
 _GZIP = ".gz"
 _GZIP_LEVEL = 6  # gzip's own default; Python's takes several times as long for 1% less
@@ -95,7 +96,8 @@ def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
         emit(chunk)
 
     try:
-        chosen.write(pattern, counted)
+        with overdraft():  # work must not be lost because it has filled the memory budget
+            chosen.write(pattern, counted)
     except limits.TooLarge as error:
         advice = "" if chosen is MACROCELL else "; save it as macrocell (.mc)"
         raise LimitError(f"{error}{advice}") from None
