@@ -26,6 +26,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("go-to", "Go to a generation", ("ctrl+g",), while_typing=True),
         Action("again", "Go as far again", ("tab",), repeats=True),
         Action("reset", "Reset to the start", ("ctrl+r",)),
+        Action("restart", "Make this generation 0", ("ctrl+0",)),
         Action("faster", "Faster", ("+", "="), repeats=True),
         Action("slower", "Slower", ("-",), repeats=True),
         Action("rule", "Set the rule", ("ctrl+l",), while_typing=True),
@@ -34,10 +35,14 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("zoom-in", "Zoom in", ("]",), repeats=True),
         Action("zoom-out", "Zoom out", ("[",), repeats=True),
         Action("fit", "Fit the pattern", ("f",)),
+        Action("fit-selection", "Fit the selection", ("shift+f",)),
+        Action("go-to-place", "Go to x, y", ("ctrl+j",), while_typing=True),
+        Action("hand", "Pan by dragging", ("f5",)),
         Action("follow", "Follow the pattern", ("t",)),
         Action("grid", "Grid lines", ("g",)),
         Action("graph", "Population graph", ("p",)),
         Action("trails", "Trails", ("h",)),
+        Action("theme", "Dark or light", ("shift+d",)),
         Action("full-screen", "Full screen", ("f11",), while_typing=True),
     ),
     "Editing": (
@@ -49,17 +54,29 @@ GROUPS: dict[str, tuple[Action, ...]] = {
             "paste", "Paste", ("ctrl+v", "shift+insert", "ctrl+shift+v", "paste"), while_typing=True
         ),
         Action("clear", "Clear the selection", ("delete",)),
+        Action("clear-outside", "Clear outside the selection", ("shift+delete",)),
+        Action("shrink", "Shrink the selection to fit", ("shift+a",)),
         Action("select-all", "Select all", ("ctrl+a",)),
         Action("fill", "Fill selection or view at random", ("ctrl+5",)),
         Action("draw", "Draw by dragging", ("f2",)),
         Action("select", "Select by dragging", ("f4",)),
+    ),
+    "States and marks": (
         Action("next-state", "Next state to draw", ("s",), repeats=True),
+        Action("states", "Choose the state to draw", ("shift+s",)),
+        Action("marks", "History marks on or off", ("alt+h",)),
+        Action("mark", "Mark the selected cells", ("alt+m",)),
+        Action("clear-marks", "Clear marks and their trail", ("alt+c",)),
     ),
     "Stamps and selections": (
         Action("rotate", "Rotate", ("r",)),
         Action("flip-x", "Flip left-right", ("x",)),
         Action("flip-y", "Flip top-bottom", ("y",)),
         Action("phase", "Next phase", ("ctrl+space",), repeats=True),
+        Action("previous-phase", "Previous phase", ("ctrl+shift+space",), repeats=True),
+        Action("ghost", "Ghost of a later generation", ("a",)),
+        Action("ghost-nearer", "Ghost fewer generations on", (",",)),
+        Action("ghost-further", "Ghost more generations on", (".",)),
         Action("mode", "Next paste mode", ("m",)),
         Action("cancel", "Cancel, close or drop", ("escape",), while_typing=True),
     ),
@@ -86,6 +103,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 ARROWS = tuple(Action(name, f"Pan or nudge {name}", (name,), repeats=True) for name in DIRECTIONS)
 STAMPS = tuple(Action(f"stamp-{key}", f"Stamp {key}", (str(key),)) for key in range(1, 10))
+STORES = tuple(
+    Action(f"store-{key}", f"Put the selection on stamp {key}", (f"alt+{key}",))
+    for key in range(1, 10)
+)
 TITLE_BAR = Action("minimise", "Minimise"), Action("maximise", "Maximise"), Action("close", "Close")
 
 # The help lists these with the actions of their group.
@@ -100,7 +121,7 @@ GESTURES = {
 
 ACTIONS = {
     action.name: action
-    for group in (*GROUPS.values(), STAMPS, ARROWS, TITLE_BAR)
+    for group in (*GROUPS.values(), STAMPS, STORES, ARROWS, TITLE_BAR)
     for action in group
 }
 DEFAULT_KEYS: Keys = {name: action.keys for name, action in ACTIONS.items()}
@@ -126,8 +147,11 @@ def manual(keys: Keys) -> dict[str, list[tuple[str, str]]]:
         return " ".join(key_of(action.name, keys) for action in actions)
 
     extra = {
-        "View": [(keys_of(ARROWS, "Arrows"), "Pan, or nudge the selection")],
-        "Stamps and selections": [(keys_of(STAMPS, "1 to 9"), "Take a stamp; a click places it")],
+        "View": [(keys_of(ARROWS, "Arrows"), "Pan, or nudge what is in hand")],
+        "Stamps and selections": [
+            (keys_of(STAMPS, "1 to 9"), "Take a stamp; a click places it"),
+            (keys_of(STORES, "Alt+1 to 9"), "Put the selection on a stamp key"),
+        ],
     }
     return {
         group: [

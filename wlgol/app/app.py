@@ -42,6 +42,7 @@ class App:
         current: int = 0,
     ) -> None:
         self.settings = settings
+        self._desktop_is_dark = True
         self.context = context = Context(window, settings.theme_for(desktop_is_dark=True))
         self.tabs = tabs = Tabs(context, first, current, runner, settings.speed)
         self.files = Files(context, tabs, storage)
@@ -50,9 +51,12 @@ class App:
         self.panels = panels = PanelHost(context)
         self.pointer = Pointer(context, tabs, panels, Drags(context, tabs, tools), self.perform)
         self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
-        factory = PanelFactory(panels, tabs, tools, self.files, settings.keys, self.perform)
+        factory = PanelFactory(
+            context, panels, tabs, tools, self.files, settings.keys, self.perform
+        )
         self.handlers: Handlers = {
             "cancel": self._cancel,
+            "theme": self._switch_theme,
             "grid": context.toggle_grid_lines,
             "full-screen": lambda: context.request(Fullscreen(not context.window.fullscreen)),
             "maximise": lambda: context.request(Maximise(not context.window.maximised)),
@@ -116,7 +120,8 @@ class App:
 
     def follow_desktop_theme(self, dark: bool | None) -> None:
         """None means that the desktop does not say."""
-        self.context.theme = self.settings.theme_for(desktop_is_dark=dark is not False)
+        self._desktop_is_dark = dark is not False
+        self.context.theme = self.settings.theme_for(self._desktop_is_dark)
 
     def ask_for_path(self, request: ChooseFile, exists: bool = False) -> None:
         """Ask in the window: where the desktop has no dialog, or before replacing a file."""
@@ -156,11 +161,14 @@ class App:
         slow_job = next((job for job in self._cancellable_jobs() if job.slow), None)
         self.layout = self.composer.layout(slow_job)
         self.pointer.spots = self.layout.spots
-        self.tools.overlays.update(self.layout.hover.cell)
+        self.tools.overlays.update(self.layout.hover.cell, panel and panel.highlight)
+        self.tools.way_back.update()
 
     def follow_ticks(self) -> None:
         """Like `lay_out`, but quick, for when only ticks have happened since."""
         self.tabs.current.track_pattern()
+        if self.context.now >= self.tools.way_back.recheck_at:
+            self.tools.way_back.update()
         if self.composer.tick_inputs() != self.layout.tick_inputs:
             self.lay_out()
 
@@ -208,6 +216,11 @@ class App:
             self.panels.close()
         elif not self.tools.cancel():
             player.pause()
+
+    def _switch_theme(self) -> None:
+        is_dark = self.settings.theme_name(self._desktop_is_dark) == "dark"
+        self.settings = self.settings._replace(theme="light" if is_dark else "dark")
+        self.context.theme = self.settings.theme_for(self._desktop_is_dark)
 
     def _tab_switched(self) -> None:
         self.pointer.end_drag()

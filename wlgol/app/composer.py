@@ -10,6 +10,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.pointer import Hover, Pointer
+from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.tab import Tab
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
@@ -21,10 +22,14 @@ from wlgol.view.chrome.part import Part, Spot, Target, overlap
 from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
 from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
 from wlgol.view.chrome.toolbar import Toolbar, toolbar
+from wlgol.view.palette import state_colours
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 
-_TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"), ("phase", "Phase"))
-_FOR_SELECTION = (("copy", "Copy"), ("clear", "Clear"), ("fill", "Fill"), ("info", "Identify"))
+_TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"))
+_FOR_SELECTION = (
+    *(("copy", "Copy"), ("clear", "Clear"), ("shrink", "Shrink"), ("fill", "Fill")),
+    *(("mark", "Mark"), ("info", "Identify")),
+)
 
 
 class Layout(NamedTuple):
@@ -47,7 +52,7 @@ def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
     readouts += status.population.readouts(numbers.count(pattern.population))
     if layout.graph is not None and tab.log is not None:
         readouts += (layout.graph._replace(text=tab.log.columns),)
-    if tab.player.trails:
+    if tab.player.trails and overlays.trail is None:  # a lane takes the same colour
         overlays = overlays._replace(trail=now.trail)
     return Scene(layout.size, layout.canvas, planes_of(pattern), overlays, layout.layers, readouts)
 
@@ -77,6 +82,8 @@ class Composer:
             tab.player.achieved,
             tab.viewport.camera,
             tab.log and tab.log.axes,
+            self.tools.way_back.direction,
+            self.tools.overlays.shows_ghost and pattern,
         )
 
     def layout(self, slow_job: Job[Any] | None) -> Layout:
@@ -112,6 +119,7 @@ class Composer:
             context.grid_lines,
             rule.states,
             dynamics_of(rule).grid,
+            dynamics_of(rule).colours,
         )
         layers = tuple(layer for part in parts for layer in part.layers)
         spots = tuple(spot for part in parts for spot in part.spots)
@@ -165,6 +173,12 @@ class Composer:
     def _status(self, hover: Hover) -> Status:
         tab = self.tabs.current
         state, pattern, achieved = tab.state, tab.pattern, tab.player.achieved
+        overlays = self.tools.overlays
+        switches = (
+            ("follow", "Following", tab.viewport.following),
+            ("trails", "Trails", tab.player.trails),
+            ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
+        )
         return Status(
             self.context.window[:2],
             state.document.name,
@@ -174,18 +188,31 @@ class Composer:
             rule=str(pattern.rule),
             rate="" if achieved is None else numbers.rate(achieved),
             selection=numbers.size(state.selection.box) if state.selection else "",
-            state=str(self.tools.pencil.state) if pattern.rule.states > 2 else "",
+            state=self._drawing_state() if pattern.rule.states > 2 else None,
+            switches=tuple((action, title) for action, title, is_on in switches if is_on),
             position="" if hover.cell is None else numbers.position(*hover.cell),
             zoom=numbers.zoom(tab.viewport.cell_size),
         )
 
+    def _drawing_state(self) -> tuple[str, int]:
+        """Its name and its colour."""
+        dynamics, state = dynamics_of(self.tabs.current.pattern.rule), self.tools.pencil.state
+        colour = state_colours(self.context.theme, dynamics.states, dynamics.colours)[state]
+        return f"{state} {dynamics.state_name(state) or ''}".strip(), colour
+
     def _bar_buttons(self) -> tuple[BarButton, ...]:
+        stamps, selection = self.tools.stamps, self.tabs.current.state.selection
         titles: tuple[tuple[str, str], ...] = ()
-        if self.tools.stamps.held is not None:
-            titles = (*_TURNS, ("mode", f"Mode: {self.tools.stamps.mode}"), ("cancel", "Drop"))
-        elif self.tabs.current.state.selection is not None:
-            titles = (*_TURNS, *_FOR_SELECTION)
-        return tuple(BarButton(name, title, self._key(name)) for name, title in titles)
+        if stamps.held is not None:
+            mode = "mode", f"Mode: {stamps.mode}"
+            rest = ("ghost", "Ghost"), mode, ("cancel", "Drop")
+            titles = (*_TURNS, *_phase_buttons(stamps.held.clip, wraps=True), *rest)
+        elif selection is not None:
+            titles = (*_TURNS, *_phase_buttons(selection.lifted, wraps=False), *_FOR_SELECTION)
+        return tuple(
+            BarButton(name, title, self._key(name) * (name != "previous-phase"))
+            for name, title in titles
+        )
 
     def _message(self, slow_job: Job[Any] | None) -> Note | None:
         if slow_job is not None:
@@ -193,6 +220,8 @@ class Composer:
             return Note(slow_job.label + share, f"{self._key('cancel')} cancels")
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
+        if (direction := self.tools.way_back.direction) and self.panels.current is None:
+            return Note(f"The pattern is {direction}", f"{self._key('fit')} shows it")
         state = self.tabs.current.state
         if state.pattern or state.selection or self.panels.current or self.tools.stamps.held:
             return None
@@ -207,10 +236,20 @@ class Composer:
         key = self._key(name)
         if name.startswith("stamp-"):
             return Note(self.tools.stamps.on_keys[int(name[-1]) - 1][0], key)
+        if name == "ghost":
+            key += f", and {self._key('ghost-nearer')} or {self._key('ghost-further')} for how far"
         return Note(actions.ACTIONS[name].title, key + " or Shift+drag" * (name == "select"))
 
     def _key(self, action: str) -> str:
         return actions.key_of(action, self.keys)
+
+
+def _phase_buttons(clip: Clip | None, wraps: bool) -> tuple[tuple[str, str], ...]:
+    title = "Phase"
+    if clip is not None and clip.first_phase:
+        is_cyclic = wraps and clip.period
+        title += f" {clip.phase + 1} of {clip.period}" if is_cyclic else f" {clip.phase:+}"
+    return ("previous-phase", "−"), ("phase", title)
 
 
 # The painter skips comparing what is the very same object, so these give one for equal values.

@@ -7,9 +7,9 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 Result = TypeVar("Result")
 
 # The desktop runs one job of each kind at a time, so "engine" jobs never share the Runner.
-Kind = Literal["engine", "edit", "overlay", "read", "write", "lookup"]
+Kind = Literal["engine", "edit", "overlay", "lane", "ghost", "read", "write", "lookup"]
 # Jobs of these kinds only compute, so they may be interrupted and begun again.
-RESTARTABLE: frozenset[Kind] = frozenset(("engine", "edit", "overlay"))
+RESTARTABLE: frozenset[Kind] = frozenset(("engine", "edit", "overlay", "lane"))
 
 
 class Job(Generic[Result]):

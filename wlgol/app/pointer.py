@@ -21,6 +21,9 @@ DOUBLE_CLICK_SECONDS = 0.4
 ZOOM_STEP = 1.2
 LINES_PER_NOTCH = 3
 PIXELS_PER_LINE = 30
+# A drag scrolls from this far inside the canvas's edge, by as much as the pointer is past that.
+SCROLL_MARGIN, MAX_SCROLL_STEP = 10, 60  # logical pixels
+SCROLL_SECONDS = 1 / 30
 
 _RESIZE_CURSORS: dict[Edge, Cursor] = {
     "n": "n-resize", "s": "s-resize", "e": "e-resize", "w": "w-resize",
@@ -47,6 +50,7 @@ class Pointer:
     ) -> None:
         self.position: Point | None = None
         self.spots: Sequence[Spot] = ()  # of the current layout
+        self.scroll_at: float | None = None  # when a drag at the edge is next due to scroll
         self._context, self._tabs, self._panels = context, tabs, panels
         self._drags, self._perform = drags, perform
         self._drag: Drag | None = None
@@ -89,8 +93,17 @@ class Pointer:
         self.position, panel = (x, y), self._panels.current
         if self._drag is not None:
             self._drag.move(self.position)
+            if self._drag.scrolls and self.scroll_at is None and any(self._past_edge()):
+                self.scroll_at = self._context.now + SCROLL_SECONDS
         elif panel is not None and (spot := self.hover.spot) and isinstance(spot.target, int):
             panel.hover(spot.target)
+
+    def scroll_drag(self) -> None:
+        """Call at `scroll_at`."""
+        self.scroll_at = None
+        if self.position is not None and any(distance := self._past_edge()):
+            self._tabs.current.viewport.pan(*distance)
+            self.move(*self.position)
 
     def leave(self) -> None:
         self.position = None
@@ -109,7 +122,7 @@ class Pointer:
             self._click(spot.target, event.button)
         elif cell is None:
             self._press_title_bar(event.button)
-        elif panel is not None and panel.takes_text and event.button is not Button.MIDDLE:
+        elif panel is not None and self._drags.intent(event, cell) not in panel.allowed_drags:
             self._panels.close()
         else:
             self._drag, self._drag_button = self._drags.press(event, self.position), event.button
@@ -120,7 +133,8 @@ class Pointer:
             self.end_drag()
 
     def end_drag(self) -> None:
-        self._drag, self._tabs.current.player.drawing = None, False
+        self._drag = self.scroll_at = None
+        self._tabs.current.player.drawing = False
 
     def wheel(self, notches: float) -> None:
         if self._over_panel:
@@ -142,6 +156,15 @@ class Pointer:
     @property
     def _over_panel(self) -> bool:
         return self._panels.current is not None and self.hover.cell is None
+
+    def _past_edge(self) -> list[float]:
+        style, canvas = self._context.style, self._tabs.current.viewport.canvas
+        margin, most = style.px(SCROLL_MARGIN), style.px(MAX_SCROLL_STEP)
+        past = (
+            min(at - start - margin, 0) + max(at - start - length + margin, 0)
+            for at, start, length in zip(self.position or (), canvas[:2], canvas[2:], strict=True)
+        )
+        return [max(-most, min(distance, most)) for distance in past]
 
     def _zoom(self, steps: int) -> None:
         """About the pointer if it is on the canvas, or else about the centre."""

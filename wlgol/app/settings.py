@@ -22,9 +22,12 @@ class Settings(NamedTuple):
     stamps: tuple[tuple[str, Pattern], ...] = ()  # titles and patterns, from key 1 on
     keys: Keys = DEFAULT_KEYS
 
-    def theme_for(self, desktop_is_dark: bool) -> Theme:
+    def theme_name(self, desktop_is_dark: bool) -> str:
         automatic = "dark" if desktop_is_dark else "light"
-        theme = THEMES[automatic if self.theme == "system" else self.theme]
+        return automatic if self.theme == "system" else self.theme
+
+    def theme_for(self, desktop_is_dark: bool) -> Theme:
+        theme = THEMES[self.theme_name(desktop_is_dark)]
         if (cell := self.colours.get("cell")) is not None:
             theme = theme._replace(sparse=mix(theme.background, cell, 0.55), dense=cell)
         return theme._replace(**self.colours)

@@ -46,6 +46,8 @@ class Tabs:
             "undo": lambda: move_in_history(self._context, self.current, forwards=False),
             "redo": lambda: move_in_history(self._context, self.current, forwards=True),
             "fit": lambda: self.current.viewport.fit(self.current.pattern),
+            "fit-selection": lambda: self.current.fit_selection(),
+            "restart": lambda: self.current.restart_generations(),
             "follow": lambda: self.current.toggle_following(),
             "graph": lambda: self.current.toggle_graph(),
         }

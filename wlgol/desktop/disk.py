@@ -16,7 +16,7 @@ from wlgol.life.pattern import Pattern
 class Disk:
     def open(self, source: str | Path) -> Opened:
         source = self.resolve(source) if isinstance(source, Path) else source
-        return self.opened(read(source), str(source))
+        return self.opened(read(source, keep_marks=True), str(source))
 
     def opened(self, loaded: Loaded, name: str) -> Opened:
         """A document from what was read. It takes `name` unless it came from a file."""

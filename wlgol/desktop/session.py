@@ -67,6 +67,9 @@ class Session:
         now, presenter = desktop.clock(), desktop.presenter
         app.tabs.current.player.clock.follow(presenter.refresh)
         self._frame_due |= app.keep_time(now)
+        if app.pointer.scroll_at is not None and now >= app.pointer.scroll_at:
+            app.pointer.scroll_drag()
+            self._needs_layout = True
         self._carry_out_effects()
         for event in events:
             # A click must find the buttons and rows that the events before it have laid out.
@@ -86,7 +89,10 @@ class Session:
             desktop.window.set_cursor(app.pointer.cursor)
         if self._frame_due and presenter.ready:
             app.follow_ticks()
-            self._carry_out_effects()  # a camera that follows may have moved the preview
+            if app.context.effects:  # the overlays follow the pattern and the camera
+                self._carry_out_effects()
+                self._lay_out()
+                app.follow_ticks()
             self._frame_due = False
             scene, tab = app.scene(), app.tabs.current
             rate = tab.player.clock.rate if tab.player.running else 0.0
@@ -96,8 +102,11 @@ class Session:
     @property
     def deadline(self) -> float | None:
         """When `turn` is next due if nothing happens."""
-        tick, recovery = self._app.tabs.current.player.clock.deadline, self.recovery.deadline
-        return tick if recovery is None else recovery if tick is None else min(tick, recovery)
+        tick = self._app.tabs.current.player.clock.deadline
+        others = self.recovery.deadline, self._app.pointer.scroll_at
+        if others == (None, None):
+            return tick
+        return min(time for time in (tick, *others) if time is not None)
 
     def close(self) -> list[str]:
         self.workers.close()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from wlgol.app.actions import Handlers, Keys
+from wlgol.app.context import Context
 from wlgol.app.files import Files
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Panel
@@ -17,6 +18,7 @@ from wlgol.app.tools.toolbox import Toolbox
 
 @dataclass
 class PanelFactory:
+    context: Context
     host: PanelHost
     tabs: Tabs
     tools: Toolbox
@@ -31,7 +33,9 @@ class PanelFactory:
             "help": self._help,
             "menu": self._menu,
             "go-to": self._generation_prompt,
+            "go-to-place": self._place_prompt,
             "rule": self._rule_prompt,
+            "states": self._state_picker,
         }
         return {name: partial(self.host.toggle, name, make) for name, make in makers.items()}
 
@@ -61,6 +65,16 @@ class PanelFactory:
         tab = self.tabs.current
         tab.player.pause()
         return GenerationPrompt(tab.player, tab.pattern.generation)
+
+    def _place_prompt(self) -> Panel:
+        from wlgol.app.panels.prompts import PlacePrompt
+
+        return PlacePrompt(self.tabs.current.viewport)
+
+    def _state_picker(self) -> Panel:
+        from wlgol.app.panels.states import StatePicker
+
+        return StatePicker(self.tabs.current.pattern.rule, self.context.theme, self.tools.pencil)
 
     def _rule_prompt(self) -> Panel:
         from wlgol.app.panels.prompts import RulePrompt

@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 
+from wlgol.app.tools.drags import Intent
 from wlgol.events import KeyPressed
 from wlgol.life.dynamics import Box
+from wlgol.trees._tree import Tree
 from wlgol.view.chrome.part import Part, Style
 
 
 class Panel(ABC):
     closed = False  # a panel closes itself by setting this
-    takes_text = False  # and so a paste goes to it, and a click on the canvas only closes it
+    takes_text = False  # and so a paste goes to it
+    allowed_drags: tuple[Intent, ...] = ("pan",)  # any other press on the canvas only closes it
+    highlight: Tree | None = None  # cells to point out on the canvas
 
     @abstractmethod
     def update(self, canvas: Box, style: Style) -> None:

@@ -1,5 +1,6 @@
-"""The panels that ask for one thing: a generation, a rule, or a path."""
+"""The panels that ask for one thing: a generation, a place, a rule, or a path."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from wlgol.app.effects import ChooseFile
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.tab.player import Player
+from wlgol.app.tab.viewport import Viewport
 from wlgol.errors import LimitError, RuleError
 from wlgol.life.counts import parse_generations
 from wlgol.life.dynamics import Box
@@ -44,6 +46,37 @@ class GenerationPrompt(Picker):
             self.closed = True
             self._player.stride = self._target(self._generation) - self._generation
             self._player.go(self._target)
+
+
+class PlacePrompt(Picker):
+    def __init__(self, viewport: Viewport) -> None:
+        self._viewport = viewport
+        self._place: list[int] = []
+        super().__init__("Go to x, y", "120, -45")
+
+    def refresh(self) -> None:
+        text = self.field.text.replace("−", "-").strip(" ()[]")
+        parts = re.split(" *[,;] *| +", text) if text else []
+        self._place, self.is_error = [], False
+        self.remark = "x grows to the right and y downwards; 1e9 and 2^40 work too"
+        try:
+            place = [_coordinate(part) for part in parts if part not in ("", "-")]
+        except (ValueError, LimitError) as error:
+            self.remark, self.is_error = str(error), True
+            return
+        if len(place) > 2:
+            self.remark, self.is_error = "Give two numbers, with no commas inside them", True
+        elif len(place) == 2:
+            self._place, self.remark = place, f"Enter goes to {numbers.position(*place)}"
+
+    def accept_text(self) -> None:
+        if self._place:
+            self.closed = True
+            self._viewport.centre_on(*self._place)
+
+
+def _coordinate(text: str) -> int:
+    return -parse_generations(text[1:]) if text[0] == "-" else parse_generations(text)
 
 
 class RulePrompt(Picker):

@@ -25,6 +25,8 @@ PAGE = 10
 class Reader(Panel):
     """It leaves most keys to the app, so that what it describes can be tried while it is open."""
 
+    allowed_drags = ("pan", "select", "move")
+
     def __init__(self, content: Sheet) -> None:
         self.content = content
         self._first = 0

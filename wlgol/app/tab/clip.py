@@ -1,13 +1,13 @@
 """Cells apart from any pattern: a stamp, a paste, or a selection that has been lifted."""
 
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from wlgol.app.tab.marks import converted
 from wlgol.life import planes as layers
-from wlgol.life.dynamics import Box, Grid
-from wlgol.life.engines.runner import Runner
+from wlgol.life.dynamics import Box, Grid, Planes
+from wlgol.life.orientation import Orientation
 from wlgol.life.pattern import Pattern, planes_of, replace
-from wlgol.life.rule import dynamics_of
+from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
 
 Mode = Literal["add", "toggle", "replace"]
@@ -15,26 +15,40 @@ MODES: tuple[Mode, ...] = ("add", "toggle", "replace")
 
 
 class Clip(NamedTuple):
-    """Bit planes in a box. It has no grid, so it loses nothing by crossing a grid's edge."""
+    """Bit planes in a box. It ignores its rule's grid, so it loses nothing by crossing an edge."""
 
-    planes: tuple[Tree, ...]
+    planes: Planes
+    rule: Rule  # which gives the states their meaning
     box: Box
+    anchor: tuple[int, int]  # the cell that a stamp is held by
+    phase: int = 0  # how many steps it has been advanced alone
+    first_phase: Planes = ()  # the cells at phase 0, once it has left that
+    period: int | None = None  # in steps, once a change of phase has found it
+
+    @staticmethod
+    def of(planes: Planes, rule: Rule, box: Box) -> "Clip":
+        return Clip(planes, rule, box, (box[0] + box[2] // 2, box[1] + box[3] // 2))
 
     @staticmethod
     def cut_from(pattern: Pattern, box: Box) -> "Clip":
-        planes = tuple(plane.crop(*box) for plane in planes_of(pattern))
-        return Clip(planes, box)
+        return Clip.of(tuple(plane.crop(*box) for plane in planes_of(pattern)), pattern.rule, box)
 
-    @property
-    def cells(self) -> Tree:
-        return layers.occupied(self.planes)
+    def moved(self, dx: int, dy: int) -> "Clip":
+        if dynamics_of(self.rule).lattice.is_chequered and (dx + dy) % 2:
+            dx += -1 if dx < 0 else 1
+        x, y, width, height = self.box
+        return self._replace(
+            planes=layers.moved(self.planes, dx, dy),
+            box=(x + dx, y + dy, width, height),
+            anchor=(self.anchor[0] + dx, self.anchor[1] + dy),
+            first_phase=layers.moved(self.first_phase, dx, dy),
+        )
 
     def moved_to(self, left: int, top: int) -> "Clip":
-        x, y, width, height = self.box
-        return Clip(layers.moved(self.planes, left - x, top - y), (left, top, width, height))
+        return self.moved(left - self.box[0], top - self.box[1])
 
-    def centred_on(self, x: int, y: int) -> "Clip":
-        return self.moved_to(x - self.box[2] // 2, y - self.box[3] // 2)
+    def held_at(self, x: int, y: int) -> "Clip":
+        return self.moved(x - self.anchor[0], y - self.anchor[1])
 
     def kept_inside(self, grid: Grid) -> "Clip":
         """Pushed back from any edge that its cells have crossed."""
@@ -46,50 +60,32 @@ class Clip(NamedTuple):
 
         x, y, width, height = layers.bounds(self.planes) or self.box
         dx, dy = push(x, width, grid.left, grid.width), push(y, height, grid.top, grid.height)
-        return self.moved_to(self.box[0] + dx, self.box[1] + dy)
+        return self.moved(dx, dy)
 
-    def flipped_x(self) -> "Clip":
+    def oriented(self, orientation: Orientation) -> "Clip":
+        """Turned or flipped where it is. Repeating that brings it back to the same place."""
         x, y, width, height = self.box
-        return self._mapped(Tree.flip_x, (-x - width, y, width, height)).moved_to(x, y)
-
-    def flipped_y(self) -> "Clip":
-        x, y, width, height = self.box
-        return self._mapped(Tree.flip_y, (x, -y - height, width, height)).moved_to(x, y)
-
-    def rotated(self) -> "Clip":
-        """A quarter turn clockwise about the centre."""
-        x, y, width, height = self.box
-        # Rounding towards zero undoes itself on the next turn, so four turns do not wander.
-        offset = abs(width - height) // 2 * (1 if width > height else -1)
-        box = -y - height, x, height, width
-        turned = self._mapped(layers.ROTATIONS[1], box)
+        corners = orientation.map(x, y), orientation.map(x + width - 1, y + height - 1)
+        turned = self._replace(
+            planes=layers.oriented(self.planes, orientation),
+            box=layers.hull([(*corner, 1, 1) for corner in corners]),
+            anchor=orientation.map(*self.anchor),
+            first_phase=layers.oriented(self.first_phase, orientation),
+        )
+        xx, xy, yx, yy, _ = orientation
+        if (xx and xy) or (yx and yy):  # hexagons shear the box, so they turn about the anchor
+            box = layers.bounds(turned.planes) or turned.box
+            return turned._replace(box=box).held_at(*self.anchor)
+        # Rounding towards zero undoes itself on the next quarter turn.
+        offset = 0 if xx else abs(width - height) // 2 * (1 if width > height else -1)
         return turned.moved_to(x + offset, y - offset)
 
-    def advanced(self, pattern: Pattern) -> "Clip":
-        """The next phase under the pattern's rule, alone on the plane, in the same box."""
-        dynamics = dynamics_of(pattern.rule).on_grid(None)
-        # Under a rule that alternates, only an even count leaves the cells fit to be put back.
-        count = dynamics.phase_count
-        planes = layers.with_states(self.planes, dynamics)
-        return Clip(Runner().advance(dynamics, planes, pattern.generation, count)[0], self.box)
-
     def put_on(self, pattern: Pattern, mode: Mode = "add") -> Pattern:
-        mine, theirs = (
-            layers.with_states(self.planes, dynamics_of(pattern.rule)),
-            planes_of(pattern),
-        )
+        mine, theirs = converted(self.planes, self.rule, pattern.rule), planes_of(pattern)
         if mode == "replace":
             theirs = layers.painted(theirs, Tree.box(*self.box), 0)
+        if dynamics_of(pattern.rule).has_marks:  # a live cell always wins over a mere mark
+            mine = layers.difference(mine, (theirs[0] - mine[0],))
+            theirs = layers.difference(theirs, (mine[0] - theirs[0],))
         combine = layers.symmetric_difference if mode == "toggle" else layers.union
         return replace(pattern, planes=combine(mine, theirs))
-
-    def _mapped(self, change: Callable[[Tree], Tree], box: Box) -> "Clip":
-        return Clip(layers.each(self.planes, change), box)
-
-
-def span(first: Box, second: Box) -> Box:
-    """The smallest box that holds both."""
-    left, top = min(first[0], second[0]), min(first[1], second[1])
-    right = max(first[0] + first[2], second[0] + second[2])
-    bottom = max(first[1] + first[3], second[1] + second[3])
-    return left, top, right - left, bottom - top

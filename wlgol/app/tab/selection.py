@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.marks import converted
 from wlgol.app.tab.state import Selection, State
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, painted, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
@@ -22,11 +24,18 @@ def selected_or_all(state: State) -> Pattern:
     """The selected cells alone, with no comments, or else the whole pattern."""
     if state.selection is None:
         return state.pattern
-    return replace(state.pattern, planes=lift(state)[0].planes, comments=())
+    return replace(state.pattern, planes=_selected_planes(state), comments=())
 
 
 def cleared(state: State) -> State:
     return state.edited(lift(state)[1], None) if state.selection else state
+
+
+def cleared_outside(state: State) -> State:
+    if state.selection is None:
+        return state
+    pattern = replace(state.pattern, planes=_selected_planes(state))
+    return state.edited(pattern, state.settled_selection)
 
 
 def transformed(state: State, change: Callable[[Clip], Clip]) -> State:
@@ -37,3 +46,9 @@ def transformed(state: State, change: Callable[[Clip], Clip]) -> State:
     if (grid := dynamics_of(beneath.rule).grid) is not None:
         clip = clip.kept_inside(grid)
     return state.edited(clip.put_on(beneath), Selection(clip.box, clip, beneath))
+
+
+def _selected_planes(state: State) -> Planes:
+    assert state.selection is not None
+    clip = state.selection.lifted or Clip.cut_from(state.pattern, state.selection.box)
+    return converted(clip.planes, clip.rule, state.pattern.rule)

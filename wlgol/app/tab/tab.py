@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from wlgol.app.context import Context
 from wlgol.app.tab.history import History
+from wlgol.app.tab.marks import live_cells, with_rule
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.population_log import PopulationLog
-from wlgol.app.tab.state import State
+from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
 from wlgol.life.dynamics import Box
 from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import Rule
 
 
@@ -89,12 +90,40 @@ class Tab:
         before = self.pattern
 
         def report_loss() -> None:
-            if (lost := before.population - self.pattern.population) > 0:
+            old, new = (live_cells(planes_of(p), p.rule) for p in (before, self.pattern))
+            if (lost := old.population - new.population) > 0:
                 text = f"This rule has no place for {lost:,} cells; undo brings them back"
                 self._context.say(text)
 
-        self.edit_pattern(lambda state: state.pattern.with_rule(rule))
+        self.edit_pattern(lambda state: with_rule(state.pattern, rule))
         self.timeline.jobs.submit(report_loss)
+
+    def restart_generations(self) -> None:
+        """Make the current generation 0, and the one that Reset returns to."""
+
+        def restarted(state: State) -> State:
+            pattern = state.pattern.with_generation(0)
+            start = Moment(pattern, pattern).counted()
+            return state._replace(
+                start=start, now=start, past=(), selection=state.settled_selection
+            )
+
+        self.timeline.edit(restarted)
+        self._context.say("This is now generation 0, and the start")
+
+    def set_comments(self, comments: tuple[str, ...]) -> None:
+        def commented(state: State) -> State:
+            start = state.start.pattern.with_comments(comments)  # so that Reset keeps them
+            state = state._replace(start=Moment(start, start))
+            return state.edited(state.pattern.with_comments(comments), state.settled_selection)
+
+        self.timeline.edit(commented)
+
+    def fit_selection(self) -> None:
+        if self.state.selection is None:
+            self._context.say("Nothing is selected")
+        else:
+            self.viewport.fit_box(self.state.selection.box)
 
     def toggle_following(self) -> None:
         self.viewport.toggle_following()

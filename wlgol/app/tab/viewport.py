@@ -15,6 +15,7 @@ Cell = tuple[int, int]
 # Logical pixels.
 DEFAULT_CELL = 8
 LARGEST_CELL = 64
+SMALLEST_CELL_TO_AIM_AT = 3
 LARGEST_FITTED_CELL = 32
 
 # Fitting leaves a margin of this share of the canvas on each side.
@@ -59,6 +60,11 @@ class Viewport:
         return SavedView(
             (x + self.size[0] // 2) / size, (y + self.size[1] // 2) / size, self.cell_size
         )
+
+    @property
+    def can_aim(self) -> bool:
+        """Whether cells are large enough to draw on."""
+        return self.cell_size >= SMALLEST_CELL_TO_AIM_AT
 
     @property
     def cells_in_view(self) -> Box:
@@ -106,6 +112,12 @@ class Viewport:
             self.frame(pattern)
         else:
             self.camera = self._fitted(box, self._px(LARGEST_FITTED_CELL))
+
+    def fit_box(self, box: Box) -> None:
+        self.camera, self.following = self._fitted(box, self._px(LARGEST_FITTED_CELL)), False
+
+    def centre_on(self, x: int, y: int) -> None:
+        self.camera, self.following = self.camera.centred((x, y, 1, 1), *self.size), False
 
     def pan(self, dx: float, dy: float) -> None:
         dx, dy = dx + self._leftover[0], dy + self._leftover[1]

@@ -48,7 +48,7 @@ class Clipboard:
                 self._stamps.take("The paste", loaded.pattern, loaded.warnings)
 
         def queue() -> None:
-            work = partial(parse, data, "clipboard", default=tab.pattern.rule)
+            work = partial(parse, data, "clipboard", default=tab.pattern.rule, keep_marks=True)
             self.jobs.submit(lambda: Job("edit", "Pasting", work, done))
 
         tab.timeline.after_edits(queue)

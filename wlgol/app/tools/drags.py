@@ -1,73 +1,95 @@
 """What a press on the canvas does, and what the pointer then does while the button is held."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from wlgol.app.context import Context
-from wlgol.app.tab.clip import span
 from wlgol.app.tab.viewport import Cell, Viewport
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import Button, ButtonPressed, Cursor
 from wlgol.life.dynamics import Box
+from wlgol.life.planes import hull
 from wlgol.view.chrome.part import Spot
 
 Point = tuple[float, float]  # in the window
 
 
 class Drag(NamedTuple):
-    move: Callable[[Point], None]
+    move: Callable[[Point], None]  # also called when the view has scrolled under the pointer
     cursor: Cursor = "crosshair"
     edits: bool = False  # ticks during it belong to its undo step
+    scrolls: bool = True  # when the pointer is at the edge of the canvas
+
+
+Intent = Literal["pan", "select", "move", "stamp", "draw"]
 
 
 class Drags:
     def __init__(self, context: Context, tabs: Tabs, tools: Toolbox) -> None:
         self._context, self._tabs, self._tools = context, tabs, tools
 
+    def intent(self, event: ButtonPressed, cell: Cell) -> Intent:
+        """What a press there would do."""
+        tools, is_left = self._tools, event.button is Button.LEFT
+        if event.button is Button.MIDDLE:
+            return "pan"
+        if is_left and event.shift:
+            return "select"
+        if is_left and tools.stamps.held is not None:
+            return "stamp"
+        if tools.drag_mode == "hand":
+            return "pan"
+        if is_left and self._grabs_selection(cell):
+            return "move"
+        if is_left and tools.drag_mode == "select":
+            return "select"
+        return "draw" if self._tabs.current.viewport.can_aim else "pan"
+
     def cursor_at(self, cell: Cell) -> Cursor:
-        return "move" if self._grabs_selection(cell) else "crosshair"
+        intent = self.intent(ButtonPressed(Button.LEFT), cell)
+        return "move" if intent in ("move", "pan") else "crosshair"
 
     def press(self, event: ButtonPressed, point: Point) -> Drag | None:
         tools, tab = self._tools, self._tabs.current
         viewport, selection = tab.viewport, tab.state.selection
         cell, is_left = viewport.cell_at(*point), event.button is Button.LEFT
-        if event.button is Button.MIDDLE:
-            return _pan(viewport, point)
-        if is_left and event.shift:
-            tools.stamps.drop()
-            return self._select(viewport, point)
-        if is_left and tools.stamps.held is not None:
-            tools.stamps.place(cell)
-            return None
-        if is_left and selection is not None and self._grabs_selection(cell):
-            return self._move_selection(viewport, point, selection.box)
-        if is_left and tools.drag_mode == "select":
-            return self._select(viewport, point)
-        if viewport.camera.shift:
-            self._context.say("Zoom in to draw; from here, dragging pans")
-            return _pan(viewport, point)
-        value = tools.pencil.state if is_left and not tab.pattern[cell] else 0
+        match self.intent(event, cell):
+            case "pan":
+                if event.button is not Button.MIDDLE and tools.drag_mode == "draw":
+                    self._context.say("Zoom in to draw; from here, dragging pans")
+                return _pan(viewport, point)
+            case "select":
+                tools.stamps.drop()
+                return self._select(viewport, point)
+            case "move" if selection is not None:
+                return self._move_selection(viewport, point, selection.box)
+            case "stamp":
+                tools.stamps.place(cell)
+                return None
+        value = tools.pencil.state if is_left and tab.pattern[cell] != tools.pencil.state else 0
         if is_left and selection is not None:  # the click drops the selection, and leaves no dot
             tools.selector.select(None)
         else:
             tools.pencil.draw_line(cell, cell, value)
-        return self._stroke(viewport, point, value)
+        return self._stroke(viewport, cell, value)
 
     def _grabs_selection(self, cell: Cell) -> bool:
         selection, stamp = self._tabs.current.state.selection, self._tools.stamps.held
         return selection is not None and stamp is None and Spot(selection.box).holds(*cell)
 
-    def _stroke(self, viewport: Viewport, start: Point, value: int) -> Drag:
-        # A place on the screen, not a cell, so that a jump of the camera draws no line.
-        last = start
+    def _stroke(self, viewport: Viewport, start: Cell, value: int) -> Drag:
+        last, camera = start, viewport.camera
 
         def move(point: Point) -> None:
-            nonlocal last
-            ends = viewport.cell_at(*last), viewport.cell_at(*point)
-            last = point
-            if ends[0] != ends[1] and viewport.camera.shift == 0:
-                self._tools.pencil.draw_line(*ends, value)
+            nonlocal last, camera
+            cell, now = viewport.cell_at(*point), viewport.camera
+            # After a jump of the camera, a line from the last cell would cross unseen space.
+            panned = max(abs(now.x - camera.x), abs(now.y - camera.y))
+            is_joined = now.cell_size == camera.cell_size and panned < min(viewport.size) // 2
+            if cell != last and is_joined and viewport.can_aim:
+                self._tools.pencil.draw_line(last, cell, value)
+            last, camera = cell, now
 
         return Drag(move, edits=True)
 
@@ -81,7 +103,7 @@ class Drags:
 
         def move(point: Point) -> None:
             nonlocal box
-            if (spanned := span(anchor, pixel_box(point))) != box:
+            if (spanned := hull([anchor, pixel_box(point)])) != box:
                 box = spanned
                 self._tools.selector.select(box)
 
@@ -108,4 +130,4 @@ def _pan(viewport: Viewport, start: Point) -> Drag:
         viewport.pan(last[0] - point[0], last[1] - point[1])
         last = point
 
-    return Drag(move, "grabbing")
+    return Drag(move, "grabbing", scrolls=False)

@@ -1,36 +1,116 @@
-"""The stamp's preview and the selection, as the sets of cells that the canvas tints."""
+"""The sets of cells that the canvas tints: the stamp, its lane, the selection and the ghost."""
 
+from collections.abc import Callable
+from functools import partial
+
+from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import Job, Kind
+from wlgol.app.tab.clip import Clip, Mode
+from wlgol.app.tab.marks import converted, live_cells
+from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
+from wlgol.life import planes as layers
+from wlgol.life.engines.runner import Runner
+from wlgol.life.pattern import Pattern, advance_with, planes_of
+from wlgol.life.rule import Rule
 from wlgol.trees._tree import Tree
 from wlgol.view.scene import Overlays
 
+GHOST_DISTANCES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 16384, 65536)
+DEFAULT_GHOST_DISTANCE = 128
+
+
+class Derived:
+    """Cells that a job computes from some inputs, and again when those change.
+
+    So a huge stamp lags behind the pointer instead of blocking the loop.
+    """
+
+    def __init__(self, context: Context, kind: Kind, compute: Callable[..., Tree | None]) -> None:
+        self.cells: Tree | None = None
+        self._jobs, self._kind, self._compute = context.new_queue(), kind, compute
+        self._inputs: tuple[object, ...] | None = None
+
+    def update(self, inputs: tuple[object, ...] | None) -> None:
+        if inputs == self._inputs:
+            return
+        self._inputs, job = inputs, self._jobs.current
+        if inputs is None or (job is not None and job.slow):
+            self.cells = None
+            self._jobs.cancel()
+        if inputs is not None:
+            work = partial(self._compute, *inputs)
+            job = Job(self._kind, "Previewing", work, self._set, lambda _: self._set(None))
+            self._jobs.submit(lambda: job, series=self, expendable=True)
+
+    def _set(self, cells: Tree | None) -> None:
+        self.cells = cells
+
 
 class OverlayBuilder:
-    """A job builds them, so a huge paste lags behind the pointer instead of blocking the loop."""
-
     def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
         self.current = Overlays()
-        self._tabs, self._stamps = tabs, stamps
-        self._jobs = context.new_queue()
-        self._inputs: object = None, None
+        self.shows_ghost = False
+        self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
+        self._context, self._tabs, self._stamps = context, tabs, stamps
+        self._preview = Derived(context, "overlay", _preview)
+        self._selection = Derived(context, "overlay", Tree.box)
+        self._lane = Derived(context, "lane", _lane)
+        self._ghost = Derived(context, "ghost", partial(_ghost, Runner()))
 
-    def update(self, cell: Cell | None) -> None:
-        """Start a job if the overlays are out of date. `cell` is the one under the pointer."""
-        stamp, selection = self._stamps.held, self._tabs.current.state.selection
-        placed, box = stamp and cell and (stamp.clip, cell), selection and selection.box
-        if (placed, box) == self._inputs:
-            return
-        self._inputs = placed, box
+    def handlers(self) -> Handlers:
+        return {
+            "ghost": self._toggle_ghost,
+            "ghost-nearer": partial(self._move_ghost, -1),
+            "ghost-further": partial(self._move_ghost, 1),
+        }
 
-        def work() -> Overlays:
-            preview = placed[0].centred_on(*placed[1]).cells if placed else None
-            return Overlays(preview, box and Tree.box(*box))
+    def update(self, cell: Cell | None, highlight: Tree | None) -> None:
+        """`cell` is the one under the pointer. A panel's `highlight` takes the ghost's colour."""
+        stamp, state = self._stamps.held, self._tabs.current.state
+        pattern, selection = state.pattern, state.selection
+        placed = stamp and cell and (stamp.clip, cell)
+        self._preview.update(placed and (*placed, pattern.rule))
+        self._selection.update(selection and selection.box)
+        self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2))
+        ghost = pattern, self.ghost_distance, placed, self._stamps.mode
+        self._ghost.update(ghost if self.shows_ghost else None)
+        preview, lane = self._preview.cells, self._lane.cells
+        self.current = Overlays(
+            preview, self._selection.cells, lane, highlight or self._ghost.cells
+        )
 
-        self._jobs.submit(lambda: Job("overlay", "Previewing", work, self._built), series=self)
+    def _toggle_ghost(self) -> None:
+        self.shows_ghost = not self.shows_ghost
+        self._announce_ghost()
 
-    def _built(self, overlays: Overlays) -> None:
-        self.current = overlays
+    def _move_ghost(self, steps: int) -> None:
+        index = GHOST_DISTANCES.index(self.ghost_distance) + steps
+        self.ghost_distance = GHOST_DISTANCES[max(0, min(index, len(GHOST_DISTANCES) - 1))]
+        self.shows_ghost = True
+        self._announce_ghost()
+
+    def _announce_ghost(self) -> None:
+        news = f"The ghost shows the pattern {self.ghost_distance:,} generations on"
+        self._context.say(news if self.shows_ghost else "Ghost off")
+
+
+def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
+    return layers.occupied(converted(clip.held_at(*cell).planes, clip.rule, rule))
+
+
+def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int) -> Tree | None:
+    lane = lane_of(clip, rule, parity)
+    return lane and lane.translate(cell[0] - clip.anchor[0], cell[1] - clip.anchor[1])
+
+
+def _ghost(
+    runner: Runner, pattern: Pattern, distance: int, placed: tuple[Clip, Cell] | None, mode: Mode
+) -> Tree:
+    if placed is not None:
+        clip, cell = placed
+        pattern = clip.held_at(*cell).put_on(pattern, mode)
+    return live_cells(planes_of(advance_with(runner, pattern, distance)), pattern.rule)

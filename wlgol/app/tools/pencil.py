@@ -27,9 +27,12 @@ class Pencil:
             lambda state: painted(state.pattern, Tree.from_cells(line), value)
         )
 
+    def choose(self, state: int) -> None:
+        self._state = state
+
     def _next_state(self) -> None:
         states = self._tabs.current.pattern.rule.states
-        self._state = self.state % (states - 1) + 1
+        self.choose(self.state % (states - 1) + 1)
         if states == 2:
             self._context.say("This rule has only one live state")
 

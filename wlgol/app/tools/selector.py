@@ -1,11 +1,12 @@
 """Selecting, and editing what is selected."""
 
 from collections.abc import Callable
+from functools import partial
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.tab.clip import Clip
-from wlgol.app.tab.selection import cleared, transformed
+from wlgol.app.tab.selection import cleared, cleared_outside, selected_or_all, transformed
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tabs import Tabs
 from wlgol.formats.soup import soup
@@ -19,7 +20,12 @@ class Selector:
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
-        return {"clear": self._clear, "fill": self._fill_at_random}
+        return {
+            "clear": partial(self._edit_selected, cleared),
+            "clear-outside": partial(self._edit_selected, cleared_outside),
+            "shrink": self._shrink,
+            "fill": self._fill_at_random,
+        }
 
     def select(self, box: Box | None) -> None:
         self.select_from(lambda state: box)
@@ -41,24 +47,34 @@ class Selector:
         self.transform(lambda clip: clip.moved_to(left, top), supersedes=True)
 
     def nudge(self, dx: int, dy: int) -> None:
-        self.transform(lambda clip: clip.moved_to(clip.box[0] + dx, clip.box[1] + dy), True)
+        self.transform(lambda clip: clip.moved(dx, dy), supersedes=True)
 
-    def _clear(self) -> None:
+    def _edit_selected(self, change: Callable[[State], State]) -> None:
         if self._tabs.current.state.selection is None:
-            self._context.say("Select something to clear; Ctrl+A selects it all")
+            self._context.say("Select something first; Ctrl+A selects it all")
         else:
-            self._tabs.current.timeline.edit(cleared)
+            self._tabs.current.timeline.edit(change)
+
+    def _shrink(self) -> None:
+        def shrunk(state: State) -> State:
+            if (selection := state.selection) is None:
+                return state
+            box = selected_or_all(state).bbox or selection.box
+            lifted = selection.lifted and selection.lifted._replace(box=box)
+            return state._replace(selection=selection._replace(box=box, lifted=lifted))
+
+        self._edit_selected(shrunk)
 
     def _fill_at_random(self) -> None:
         view = self._tabs.current.viewport.cells_in_view
 
         def fill(state: State) -> Pattern:
             box = state.selection.box if state.selection else view
-            left, top, width, height = _inside_grid(box, state.pattern.rule)
+            left, top, width, height = box = _inside_grid(box, state.pattern.rule)
             if width <= 0 or height <= 0:
                 return state.pattern
             cells = soup(width, height).translate(left + width // 2, top + height // 2)
-            return Clip((cells,), (left, top, width, height)).put_on(state.pattern, "replace")
+            return Clip.of((cells,), state.pattern.rule, box).put_on(state.pattern, "replace")
 
         self._tabs.current.edit_pattern(fill)
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
-from wlgol.app.actions import STAMPS, Handlers
+from wlgol.app.actions import STAMPS, STORES, Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.tab.clip import MODES, Clip, Mode
+from wlgol.app.tab.marks import base_rule
+from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import Pattern, planes_of
@@ -33,17 +35,20 @@ class Stamps:
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
-        return {
-            "mode": self._next_mode,
-            **{action.name: partial(self._take_key, key) for key, action in enumerate(STAMPS, 1)},
-        }
+        handlers: Handlers = {"mode": self._next_mode}
+        for key, (take, store) in enumerate(zip(STAMPS, STORES, strict=True), 1):
+            handlers[take.name] = partial(self._take_key, key)
+            handlers[store.name] = partial(self._store, key)
+        return handlers
 
     def take(self, title: str, pattern: Pattern, warnings: tuple[str, ...] = ()) -> None:
         """Hold a pattern that was pasted or opened, with a warning if its rule differs."""
-        here = self._tabs.current.pattern.rule
-        mine, theirs = (dynamics_of(rule).on_grid(None) for rule in (here, pattern.rule))
+        here, there = self._tabs.current.pattern.rule, pattern.rule
+        mine, theirs = (dynamics_of(base_rule(rule)).on_grid(None) for rule in (here, there))
         if mine != theirs:
-            warnings += (f"{title} is in {pattern.rule}, but the rule here is {here}",)
+            warnings += (f"{title} is in {there}, but the rule here is {here}",)
+        elif here.states == 2 and any(planes_of(pattern)[1:]):
+            self._context.say("Only its live cells will be placed, unless you turn marks on")
         self._context.warn(warnings)
         self._hold(title, pattern)
 
@@ -55,13 +60,36 @@ class Stamps:
         assert self.held is not None
         clip, mode = self.held.changed_clip, self.mode
         self._tabs.current.edit_pattern(
-            lambda state: clip().centred_on(*cell).put_on(state.pattern, mode)
+            lambda state: clip().held_at(*cell).put_on(state.pattern, mode)
         )
 
     def transform(self, change: Callable[[Clip], Clip]) -> None:
         assert self.held is not None
         self.held = self.held._replace(pending=(*self.held.pending, change))
         self.jobs.submit(self._plan_change)
+
+    def nudge(self, dx: int, dy: int) -> None:
+        """Move the stamp from under the pointer, by holding it at another cell."""
+        self.transform(
+            lambda clip: clip._replace(anchor=(clip.anchor[0] - dx, clip.anchor[1] - dy))
+        )
+
+    def _store(self, key: int) -> None:
+        tab = self._tabs.current
+
+        def stored(pattern: Pattern) -> None:
+            if pattern:
+                self.on_keys[key - 1] = f"From {tab.state.document.name}", pattern
+            self._context.say(f"It is now stamp {key}" if pattern else "The selection is empty")
+
+        def queue() -> None:
+            if tab.state.selection is None:
+                self._context.say("Select something to put on the key")
+            else:
+                work = partial(selected_or_all, tab.state)
+                self.jobs.submit(lambda: Job("edit", "Copying", work, stored))
+
+        tab.timeline.after_edits(queue)
 
     def _take_key(self, key: int) -> None:
         self._hold(*self.on_keys[key - 1], key)
@@ -70,7 +98,7 @@ class Stamps:
         if (box := pattern.bbox) is None:
             self._context.say(f"{title} has no cells", "error")
         else:
-            self.held = Stamp(title, Clip(planes_of(pattern), box), key)
+            self.held = Stamp(title, Clip.of(planes_of(pattern), pattern.rule, box), key)
 
     def _next_mode(self) -> None:
         self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]

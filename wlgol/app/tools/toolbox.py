@@ -6,18 +6,22 @@ from typing import Literal
 
 from wlgol.app.actions import DIRECTIONS, Handlers
 from wlgol.app.context import Context
-from wlgol.app.tab.clip import Clip, span
+from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.motion import with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import Clipboard
+from wlgol.app.tools.marker import Marker
 from wlgol.app.tools.overlays import OverlayBuilder
 from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
+from wlgol.app.tools.way_back import WayBack
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import dynamics_of
 
 ARROW_PAN = 40  # logical pixels
 
-DragMode = Literal["draw", "select"]  # what a plain drag does; each is also an action
+DragMode = Literal["draw", "select", "hand"]  # what a plain drag does; each is also an action
 
 
 class Toolbox:
@@ -28,22 +32,24 @@ class Toolbox:
         self.stamps = Stamps(context, tabs, stamps)
         self.clipboard = Clipboard(context, tabs, self.stamps)
         self.overlays = OverlayBuilder(context, tabs, self.stamps)
+        self.marker = Marker(context, tabs)
+        self.way_back = WayBack(context, tabs)
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
+        tools = self.pencil, self.selector, self.stamps, self.clipboard, self.overlays, self.marker
         return {
-            **self.pencil.handlers(),
-            **self.selector.handlers(),
-            **self.stamps.handlers(),
-            **self.clipboard.handlers(),
+            **{name: run for tool in tools for name, run in tool.handlers().items()},
             **{name: partial(self._arrow, *step) for name, step in DIRECTIONS.items()},
             "draw": partial(self._use, "draw"),
             "select": partial(self._use, "select"),
+            "hand": partial(self._use, "hand"),
             "select-all": self._select_all,
-            "rotate": partial(self._transform, Clip.rotated),
-            "flip-x": partial(self._transform, Clip.flipped_x),
-            "flip-y": partial(self._transform, Clip.flipped_y),
-            "phase": self._next_phase,
+            "rotate": partial(self._orient, "turn"),
+            "flip-x": partial(self._orient, "flip_x"),
+            "flip-y": partial(self._orient, "flip_y"),
+            "phase": partial(self._change_phase, 1),
+            "previous-phase": partial(self._change_phase, -1),
         }
 
     def cancel(self) -> bool:
@@ -66,8 +72,10 @@ class Toolbox:
 
     def _arrow(self, dx: int, dy: int) -> None:
         tab = self._tabs.current
-        if tab.state.selection is not None and self.stamps.held is None:
-            shift = tab.viewport.camera.shift
+        shift = tab.viewport.camera.shift
+        if self.stamps.held is not None:
+            self.stamps.nudge(dx << shift, dy << shift)
+        elif tab.state.selection is not None:
             self.selector.nudge(dx << shift, dy << shift)
         else:
             step = self._context.style.px(ARROW_PAN)
@@ -81,13 +89,10 @@ class Toolbox:
         else:
             self._context.say("Take a stamp or select something first")
 
-    def _next_phase(self) -> None:
+    def _orient(self, how: Literal["turn", "flip_x", "flip_y"]) -> None:
+        orientation = getattr(dynamics_of(self._tabs.current.pattern.rule).lattice, how)
+        self._transform(lambda clip: clip.oriented(orientation))
+
+    def _change_phase(self, change: int) -> None:
         pattern, is_stamp = self._tabs.current.pattern, self.stamps.held is not None
-
-        def advanced(clip: Clip) -> Clip:
-            clip = clip.advanced(pattern)
-            box = clip.cells.bbox or clip.box
-            # A stamp stays under the pointer, and a selection grows to keep all of its cells.
-            return clip._replace(box=box if is_stamp else span(box, clip.box))
-
-        self._transform(advanced)
+        self._transform(lambda clip: with_phase(clip, change, pattern, wraps=is_stamp))

@@ -23,6 +23,7 @@ TOP = 40  # clear of tooltips
 
 # One character for each height of a column.
 LEVELS = "".join(chr(ord("!") + level) for level in range(PLOT_HEIGHT + 1))
+UNKNOWN = " "  # a column that was jumped over, drawn in another shade
 
 
 class Axes(NamedTuple):
@@ -31,9 +32,12 @@ class Axes(NamedTuple):
     top_population: int
 
 
-def columns(populations: Iterable[int], top_population: int) -> str:
+def columns(populations: Iterable[int | None], top_population: int) -> str:
     """The text of the readout. Rounding up keeps any life at all visible."""
-    return "".join(LEVELS[-(-count * PLOT_HEIGHT // top_population)] for count in populations)
+    return "".join(
+        UNKNOWN if count is None else LEVELS[-(-count * PLOT_HEIGHT // top_population)]
+        for count in populations
+    )
 
 
 @lru_cache(maxsize=4)
@@ -59,9 +63,10 @@ def graph(axes: Axes, canvas: Box, style: Style) -> tuple[Part, Readout]:
 @lru_cache(maxsize=4)
 def _column_glyphs(style: Style) -> Glyphs:
     width, height = style.px(COLUMN_WIDTH), style.px(PLOT_HEIGHT)
-    bitmap = Bitmap(width * len(LEVELS), height, style.theme.background)
+    bitmap = Bitmap(width * (len(LEVELS) + 1), height, style.theme.background)
+    bitmap.fill((width * len(LEVELS), 0, width, height), style.theme.bar)
     for level in range(1, len(LEVELS)):
         top = height - style.px(level)
         bitmap.fill((level * width, top, width, height - top), style.theme.trail)
         bitmap.fill((level * width, top, width, min(width, height - top)), style.theme.cell)
-    return Glyphs(LEVELS, bitmap.sprite())
+    return Glyphs(LEVELS + UNKNOWN, bitmap.sprite())

@@ -31,7 +31,7 @@ def _block(left: float, top: float, right: float, bottom: float) -> Shape:
 
 
 def _arc(x: float, y: float, radius: float, start: int, end: int) -> Shape:
-    angles = [radians(start + (end - start) * step / 16) for step in range(17)]
+    angles = [radians(start + (end - start) * step / 24) for step in range(25)]
     return Shape([v for a in angles for v in (x + radius * cos(a), y + radius * sin(a))])
 
 
@@ -47,7 +47,11 @@ def _four_ways(*path: float) -> list[Shape]:
     return upper + [Shape([SIDE - v for v in shape.path]) for shape in upper]
 
 
-_STEP = [_solid(4, 4, 14, 10, 4, 16), _block(14, 4, 16, 16)]
+def _one(x: float) -> Shape:
+    """The digit 1, with its stem at `x`."""
+    return _line(x - 2.2, 7.6, x, 5.8, x, 14.2)
+
+
 _UNDO = [
     _line(7, 4, 3, 8, 7, 12),
     _line(3, 8, 12, 8),
@@ -58,8 +62,8 @@ _UNDO = [
 ICONS: dict[str, list[Shape]] = {
     "run": [_solid(4.5, 2, 18, 10, 4.5, 18)],
     "pause": [_block(4, 3, 8, 17), _block(12, 3, 16, 17)],
-    "step": _STEP,
-    "back": _mirrored(_STEP),
+    "step": [_one(5.5), _solid(9.5, 4.5, 18, 10, 9.5, 15.5)],
+    "back": [_solid(10.5, 4.5, 2, 10, 10.5, 15.5), _one(16)],
     "reset": [_arc(10, 10, 6.8, -150, 160), _line(3.4, 2.8, 3.4, 7.2, 7.8, 7.2)],
     "slower": [_block(5, 9, 15, 11)],
     "faster": [_block(5, 9, 15, 11), _block(9, 5, 11, 15)],
@@ -71,7 +75,11 @@ ICONS: dict[str, list[Shape]] = {
     ],
     "undo": _UNDO,
     "redo": _mirrored(_UNDO),
-    "fit": _four_ways(3, 7, 3, 3, 7, 3),
+    "fit": [  # a lens over a few cells
+        _arc(8.6, 8.6, 6.4, 0, 360),
+        _line(13.4, 13.4, 17.6, 17.6),
+        *(_block(x, y, x + 2.4, y + 2.4) for x, y in ((7.4, 5.2), (9.2, 8.6), (5.6, 8.6))),
+    ],
     "grid": [
         *(_block(at, 3, at + 1.2, 17) for at in (6.9, 11.9)),
         *(_block(3, at, 17, at + 1.2) for at in (6.9, 11.9)),

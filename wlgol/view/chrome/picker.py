@@ -34,6 +34,7 @@ class Row(NamedTuple):
     picture: sprites.Silhouette | None = None
     enabled: bool = True
     deletable: bool = False
+    swatch: int | None = None  # a colour to show before the title
 
 
 class Heading(NamedTuple):
@@ -161,7 +162,12 @@ def _buttons(row: Row) -> list[tuple[int, str]]:
 @lru_cache(maxsize=96)
 def _plain_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
     bitmap = _row_bitmap(width, ROW_HEIGHT, lit, style)
-    _title_line(bitmap, row, style.px(8), width - style.px(8), bitmap.height // 2, style)
+    left = style.px(8)
+    if row.swatch is not None:
+        side = style.px(14)
+        bitmap.fill((left, (bitmap.height - side) // 2, side, side), row.swatch, style.px(3))
+        left += side + style.px(8)
+    _title_line(bitmap, row, left, width - style.px(8), bitmap.height // 2, style)
     return bitmap.sprite()
 
 

@@ -13,6 +13,7 @@ HEIGHT = 30
 MARGIN = 14
 FIELD_GAP = 22
 WORD_GAP = 7
+SWATCH = 10
 DIGITS = "0123456789.e"
 NAME_WIDTHS = (240, 110)
 # From each of these, `numbers.count` needs another group of digits, or at last an exponent.
@@ -29,7 +30,8 @@ class Status(NamedTuple):
     rule: str
     rate: str  # this and the rest may be empty
     selection: str
-    state: str
+    state: tuple[str, int] | None  # the name and colour of the state that is drawn
+    switches: tuple[tuple[str, str], ...]  # the action and title of each mode that is on
     position: str
     zoom: str
 
@@ -68,6 +70,7 @@ class StatusField(NamedTuple):
     action: str | None = None
     counter_room: int = 0
     on_right: bool = False
+    swatch: int | None = None  # a colour to show before the words
 
 
 def room_for(number: int) -> int:
@@ -92,6 +95,10 @@ def status_bar(status: Status, style: Style) -> StatusBar:
         if field.action:
             box = x, top, _width(field, style) - style.px(FIELD_GAP), height
             spots.append(Spot(box, field.action))
+        if field.swatch is not None:
+            swatch = sprites.solid(style.px(SWATCH), style.px(SWATCH), field.swatch)
+            layers.append(Layer(x, top + (height - swatch.height + 1) // 2, swatch))
+            x += swatch.width + style.px(WORD_GAP)
         for text, strong in field.words:
             size, colour = (NORMAL, style.theme.text) if strong else (SMALL, style.theme.muted)
             layers.append(Layer(x, y, sprites.label(text, size, colour, style)))
@@ -107,50 +114,48 @@ def _fitting_fields(status: Status, style: Style) -> list[StatusField]:
     def fit(fields: list[StatusField]) -> bool:
         return sum(_width(field, style) for field in fields) <= room
 
-    roomy = [field for field in _fields(status, style, compact=False) if field.fold_order < 6]
-    fields = _fields(status, style, compact=not fit(roomy))
+    fields = _fields(status, style, compact=False)
+    if not fit(fields):
+        fields = _fields(status, style, compact=True)
     while not fit(fields) and any(field.fold_order for field in fields):
         fields.remove(max(fields, key=lambda field: field.fold_order))
     return fields
 
 
 def _fields(status: Status, style: Style, compact: bool) -> list[StatusField]:
-    def brief(text: str) -> str:
-        return shortened(text, style.px(NORMAL), style.px(NAME_WIDTHS[compact]))
+    def strong(text: str) -> tuple[str, bool]:
+        return shortened(text, style.px(NORMAL), style.px(NAME_WIDTHS[compact])), True
 
-    def labelled(
-        fold_order: int, title: str, value: str, action: str | None = None
-    ) -> list[StatusField]:
-        return (
-            [StatusField(fold_order, ((title, False), (brief(value), True)), action)]
-            if value
-            else []
-        )
+    def labelled(order: int, title: str, value: str, action: str | None) -> list[StatusField]:
+        words = (strong(value),) if compact else ((title, False), strong(value))
+        return [StatusField(order, words, action)] if value else []
 
-    def aside(fold_order: int, text: str) -> list[StatusField]:
-        return [StatusField(fold_order, ((text, False),), on_right=True)] if text else []
+    def counter(title: str, action: str, room: int) -> StatusField:
+        return StatusField(0, ((title[:3] if compact else title, False),), action, room)
 
-    name = ((brief(status.name), True),) + (("edited", False),) * status.edited
+    def aside(order: int, text: str, action: str | None) -> list[StatusField]:
+        return [StatusField(order, ((text, False),), action, on_right=True)] if text else []
+
+    state, colour = status.state or ("", None)
     return [
-        StatusField(5, name, "info"),
-        StatusField(
-            0, (("Gen" if compact else "Generation", False),), "go-to", status.generation_room
-        ),
-        StatusField(
-            0, (("Pop" if compact else "Population", False),), "graph", status.population_room
-        ),
-        *labelled(4, "Rule", status.rule, "rule"),
-        *labelled(3, "State", status.state, "next-state"),
-        *labelled(1, "Selection", status.selection),
-        *labelled(2, "Rate", status.rate),
-        *aside(7, status.position),
-        *aside(6, status.zoom),
+        StatusField(7, (strong(status.name), *[("edited", False)] * status.edited), "info"),
+        counter("Generation", "go-to", status.generation_room),
+        counter("Population", "graph", status.population_room),
+        *labelled(6, "Rule", status.rule, "rule"),
+        *(field._replace(swatch=colour) for field in labelled(4, "State", state, "states")),
+        *labelled(1, "Selection", status.selection, "fit-selection"),
+        *labelled(5, "Rate", status.rate, None),
+        *(StatusField(3, (strong(title),), action) for action, title in status.switches),
+        *aside(2, status.position, None),
+        *aside(8, status.zoom, None),
     ]
 
 
 def _width(field: StatusField, style: Style) -> int:
     """With the gap that follows it."""
     widths = [measure(text, style.px(NORMAL if strong else SMALL)) for text, strong in field.words]
+    if field.swatch is not None:
+        widths.append(style.px(SWATCH))
     if field.counter_room:
         commas = field.counter_room // 4
         widths.append(

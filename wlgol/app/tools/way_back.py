@@ -1,0 +1,55 @@
+"""Which way the pattern lies, when none of it is in view."""
+
+from functools import partial
+from math import atan2, pi
+
+from wlgol.app.context import Context
+from wlgol.app.jobs import Job
+from wlgol.app.tabs import Tabs
+from wlgol.life.dynamics import Box
+from wlgol.life.pattern import Pattern, planes_of
+
+RECHECK_SECONDS = 3.0  # during a run, since a check for each tick would cost more than the tick
+
+_DIRECTIONS = (
+    *("to the right", "down and to the right", "below", "down and to the left"),
+    *("to the left", "up and to the left", "above", "up and to the right"),
+)
+
+
+class WayBack:
+    def __init__(self, context: Context, tabs: Tabs) -> None:
+        self.direction: str | None = None
+        self.recheck_at = 0.0
+        self._context, self._tabs = context, tabs
+        self._jobs = context.new_queue()
+        self._inputs: object = None
+
+    def update(self) -> None:
+        tab = self._tabs.current
+        self.recheck_at = self._context.now + RECHECK_SECONDS
+        if (inputs := (tab.pattern, tab.viewport.cells_in_view)) != self._inputs:
+            self._inputs = inputs
+            job = Job("overlay", "Looking", partial(_direction, *inputs), self._set)
+            job.is_tick = True  # the layout need not be redone unless the direction changes
+            self._jobs.submit(lambda: job, series=self)
+
+    def _set(self, direction: str | None) -> None:
+        self.direction = direction
+
+
+def _direction(pattern: Pattern, view: Box) -> str | None:
+    if (box := pattern.bbox) is None:
+        return None
+    left, top, width, height = view
+    is_inside = 0 <= box[0] - left <= width - box[2] and 0 <= box[1] - top <= height - box[3]
+    if is_inside or any(plane.crop(*view) for plane in planes_of(pattern)):
+        return None
+    # From the middle of the view to the nearest point of the box.
+    x, y = left + width // 2, top + height // 2
+    dx = max(box[0], min(x, box[0] + box[2] - 1)) - x
+    dy = max(box[1], min(y, box[1] + box[3] - 1)) - y
+    if 2 * abs(dx) <= width and 2 * abs(dy) <= height:
+        return "out of view"
+    far = max(abs(dx), abs(dy))
+    return _DIRECTIONS[round(atan2(dy / far, dx / far) / (pi / 4))]
