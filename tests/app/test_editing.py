@@ -224,9 +224,9 @@ def test_setting_the_rule(typed, rule):
 
 def test_a_bad_rule_is_explained_as_it_is_typed():
     user = Driver(GLIDER)
-    user.answer("ctrl+l", "R5,C0,M1,S34..58,B34..45,NM")
+    user.answer("ctrl+l", "B456/S12XL")
     assert user.app.panels.current.is_error
-    assert "Larger than Life" in user.app.panels.current.remark
+    assert "triangular" in user.app.panels.current.remark
     assert user.pattern == GLIDER
 
 

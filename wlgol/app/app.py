@@ -52,7 +52,7 @@ class App:
         self.pointer = Pointer(context, tabs, panels, Drags(context, tabs, tools), self.perform)
         self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
         factory = PanelFactory(
-            context, panels, tabs, tools, self.files, settings.keys, self.perform
+            context, panels, tabs, tools, self.files, self.saving, settings.keys, self.perform
         )
         self.handlers: Handlers = {
             "cancel": self._cancel,
@@ -103,7 +103,7 @@ class App:
                 self.context.window = event
                 self.tabs.fit_to_window()
             case events.Pasted(data) if panel is not None and panel.takes_text:
-                panel.insert(data.decode(errors="replace").strip())
+                panel.insert(data.decode(errors="replace").strip("\r\n"))
             case events.Pasted(data):
                 self.tools.clipboard.paste(data)
             case events.FileDropped(path):
@@ -112,8 +112,7 @@ class App:
                 self.context.say(reason, "error")
             case events.CloseRequested():
                 self.context.request(Request.QUIT)
-        if panel is not None and panel.closed and panel is self.panels.current:
-            self.panels.close()
+        self.panels.close_if_finished()
 
     def perform(self, action: str) -> None:
         self.handlers[action]()
@@ -125,9 +124,9 @@ class App:
 
     def ask_for_path(self, request: ChooseFile, exists: bool = False) -> None:
         """Ask in the window: where the desktop has no dialog, or before replacing a file."""
-        from wlgol.app.panels.prompts import PathPrompt
+        from wlgol.app.panels.paths import PathPrompt
 
-        self.panels.show(PathPrompt(request, exists))
+        self.panels.show(partial(PathPrompt, request, exists, self.files.storage, self.panels.jobs))
 
     def job_failed(self, job: Job[Any], error: BaseException) -> None:
         if isinstance(error, Exhausted):
@@ -154,6 +153,7 @@ class App:
 
     def lay_out(self) -> None:
         """Bring all that is derived up to date. Call after anything but a tick."""
+        self.panels.close_if_finished()
         tab, panel = self.tabs.current, self.panels.current
         tab.track_pattern()
         if panel is not None:
@@ -161,7 +161,7 @@ class App:
         slow_job = next((job for job in self._cancellable_jobs() if job.slow), None)
         self.layout = self.composer.layout(slow_job)
         self.pointer.spots = self.layout.spots
-        self.tools.overlays.update(self.layout.hover.cell, panel and panel.highlight)
+        self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
         self.tools.way_back.update()
 
     def follow_ticks(self) -> None:

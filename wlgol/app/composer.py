@@ -110,20 +110,9 @@ class Composer:
             if not any(overlap(part, other) for other in floating):
                 parts, readout = [*parts, part], columns
         parts += floating
-        rule = tab.pattern.rule
-        canvas = Canvas(
-            viewport.canvas,
-            viewport.camera,
-            style.theme,
-            style.scale,
-            context.grid_lines,
-            rule.states,
-            dynamics_of(rule).grid,
-            dynamics_of(rule).colours,
-        )
         layers = tuple(layer for part in parts for layer in part.layers)
         spots = tuple(spot for part in parts for spot in part.spots)
-        canvas, layers = _same_canvas(canvas), _same_layers(layers)
+        canvas, layers = _same_canvas(tab.canvas()), _same_layers(layers)
         return Layout(size, canvas, layers, spots, status, readout, hover, self.tick_inputs())
 
     def _floating_parts(self, hover: Hover, slow_job: Job[Any] | None) -> list[Part]:

@@ -37,6 +37,7 @@ class ChooseFile(NamedTuple):
     save: bool
     suggested: Path | None
     chosen: Callable[[Path, bool], None]  # the path, and whether the user agreed to replace it
+    hint: str = ""  # about formats
 
 
 Effect = Request | Resize | Maximise | Fullscreen | Copy | ChooseFile

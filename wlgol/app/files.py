@@ -32,6 +32,7 @@ class Files:
 
     def _choose(self) -> None:
         near = self._tabs.current.state.document.path
+        hint = "RLE, plaintext, Life 1.0x, macrocell or MCell; gzipped, zipped or not"
         self._context.request(
-            ChooseFile("Open a pattern", False, near, lambda path, _: self.open_path(path))
+            ChooseFile("Open a pattern", False, near, lambda path, _: self.open_path(path), hint)
         )

@@ -76,6 +76,10 @@ class JobQueue:
         self.drop_expendable()
         self._advance()
 
+    def cancel_all(self) -> None:
+        self._waiting.clear()
+        self.cancel()
+
     def finish(self, result: object) -> None:
         job = self.current
         assert job is not None

@@ -14,7 +14,7 @@ from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drag, Drags, Point
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.view.chrome import window
-from wlgol.view.chrome.part import Spot, TabTarget, Target
+from wlgol.view.chrome.part import SCROLLBAR, Spot, TabTarget, Target
 
 DOUBLE_CLICK_SECONDS = 0.4
 # The ratio between zoom levels while cells are larger than pixels.
@@ -118,6 +118,13 @@ class Pointer:
         if edge is not None:
             if event.button is Button.LEFT:
                 self._context.request(Resize(edge))
+        elif spot is not None and spot.target == SCROLLBAR and panel is not None:
+            top, height = spot.box[1::2]
+            drag = Drag(
+                lambda point: panel.scroll_to((point[1] - top) / height), "default", scrolls=False
+            )
+            self._drag, self._drag_button = drag, event.button
+            drag.move(self.position)
         elif spot is not None:
             self._click(spot.target, event.button)
         elif cell is None:

@@ -36,8 +36,26 @@ class Saving:
     def handlers(self) -> Handlers:
         return {"save": self._save, "save-as": lambda: self._choose_name(self._tabs.current)}
 
-    def save_as(self, tab: Tab, path: Path, replace: bool) -> None:
-        self._queue(tab, partial(self._save_as, tab, path, replace), path)
+    def export(self, suggested: Path, encode: Callable[[Path], bytes]) -> None:
+        """Ask for a path, and write there what `encode` gives for it."""
+
+        def write(path: Path) -> Outcome:
+            self._storage.write_bytes(path, encode(path))
+            return partial(self._context.say, f"Exported {path.name}")
+
+        def chosen(path: Path, replace: bool) -> None:
+            work = partial(self._write_unless_taken, dialog, path, replace, suggested.suffix, write)
+            self.jobs.submit(lambda: Job("write", "Exporting", work, lambda then: then()))
+
+        dialog = ChooseFile("Export a picture", True, suggested, chosen, "It ends in .png or .gif")
+        self._context.request(dialog)
+
+    def _save_as(self, tab: Tab, path: Path, replace: bool) -> None:
+        def save(state: State) -> Outcome:
+            write = partial(self._write, state)
+            return self._write_unless_taken(self._dialog(tab, path), path, replace, ".rle", write)
+
+        self._queue(tab, save, path)
 
     def _save(self) -> None:
         tab = self._tabs.current
@@ -51,7 +69,8 @@ class Saving:
         self._context.request(self._dialog(tab, path))
 
     def _dialog(self, tab: Tab, suggested: Path) -> ChooseFile:
-        return ChooseFile("Save the pattern", True, suggested, partial(self.save_as, tab))
+        hint = "The ending picks the format: .rle, .cells, .lif or .mc, and then .gz"
+        return ChooseFile("Save the pattern", True, suggested, partial(self._save_as, tab), hint)
 
     def _queue(self, tab: Tab, save: Callable[[State], Outcome], path: Path) -> None:
         def failed(reason: str) -> None:
@@ -73,14 +92,21 @@ class Saving:
             return self._write(state, path)
         return partial(self._refuse, tab, f"{path.name} {objection}, so choose a new name")
 
-    def _save_as(self, tab: Tab, path: Path, replace: bool, state: State) -> Outcome:
+    def _write_unless_taken(
+        self,
+        dialog: ChooseFile,
+        path: Path,
+        replace: bool,
+        ending: str,
+        write: Callable[[Path], Outcome],
+    ) -> Outcome:
         path = self._storage.resolve(path)
         has_extension = path.suffix[1:].isalpha()  # which "gun v1.2" has not
-        target = path if has_extension or self._storage.is_folder(path) else Path(f"{path}.rle")
+        target = path if has_extension or self._storage.is_folder(path) else Path(f"{path}{ending}")
         # Permission to replace one file does not extend to another.
         if not (replace and target == path) and self._storage.version(target) is not None:
-            return partial(self._confirm, self._dialog(tab, target))
-        return self._write(state, target)
+            return partial(self._confirm, dialog._replace(suggested=target))
+        return write(target)
 
     def _write(self, state: State, path: Path) -> Outcome:
         warnings = self._storage.write(state.pattern, path)

@@ -1,6 +1,7 @@
 """What the app needs from the disk. The desktop supplies it, and only jobs may call it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -19,6 +20,21 @@ class LibraryItem(NamedTuple):
     on_top: bool = False
     delete: Callable[[], None] | None = None  # for recent work; like `load`, it runs in a job
     edited: bool = False  # so deleting it loses work
+    subfolder: tuple[str, ...] = ()  # within the section
+    name: str = ""  # another than the title; this and the notes are only searched
+    notes: str = ""
+
+    @property
+    def folder(self) -> tuple[str, ...]:
+        return self.section, *self.subfolder
+
+
+@dataclass
+class Bookmark:
+    """Where the library was when it was last closed."""
+
+    search: str = ""
+    folder: tuple[str, ...] = ()
 
 
 class Storage(Protocol):
@@ -26,6 +42,11 @@ class Storage(Protocol):
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         """Returns warnings about what the format could not hold."""
+
+    def write_bytes(self, path: Path, data: bytes) -> None: ...
+
+    def completions(self, text: str) -> Sequence[str]:
+        """The names that the last part of a typed path could go on to. Folders end in "/"."""
 
     def resolve(self, path: Path) -> Path:
         """The absolute form of a path as the user typed it."""

@@ -7,8 +7,8 @@ from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.app.tab.undo import move_in_history
-from wlgol.life.dynamics import Box
 from wlgol.life.engines.runner import Runner
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.window import canvas_box
 
 MAX_CLOSED = 10  # older ones are still under Recent

@@ -32,6 +32,20 @@ class Disk:
 
         return write(pattern, path)
 
+    def write_bytes(self, path: Path, data: bytes) -> None:
+        from wlgol.formats.atomic import write_atomically
+
+        write_atomically(path, data)
+
+    def completions(self, text: str) -> Sequence[str]:
+        folder, start = os.path.split(text)
+        try:
+            with os.scandir(os.path.expanduser(folder or ".")) as entries:
+                names = [e.name + "/" * e.is_dir() for e in entries if e.name.startswith(start)]
+        except (OSError, ValueError):  # it is still being typed
+            return []
+        return sorted((name for name in names if start or name[0] != "."), key=str.casefold)
+
     def resolve(self, path: Path) -> Path:
         return Path(os.path.expanduser(path)).absolute()
 

@@ -4,18 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from wlgol.app.context import describe
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import golly_folders, pattern_folder
 from wlgol.desktop.recovery import recent
-from wlgol.errors import WlgolError
-from wlgol.formats.reading import peek_rule
+from wlgol.formats.peeking import Summary, peek
 from wlgol.formats.text import printable
 from wlgol.watch import checkpoint, subtask
 
 RECENT_ON_TOP = 3
 LARGEST_FOR_THUMBNAIL = 400_000  # bytes
+LONGEST_NOTES = 4000  # characters that are searched
 
 
 def list_library(open_file: Callable[[Path], Opened]) -> list[LibraryItem]:
@@ -47,15 +46,25 @@ def _folder(
         checkpoint()
         if path.name.startswith(".") or not path.is_file():
             continue
-        title, load = printable(path.name), partial(open_file, path)
-        try:
-            with subtask():
-                rule, size = peek_rule(path), path.stat().st_size
-        except (WlgolError, OSError) as error:
-            reason = describe(error).removeprefix(str(path)).lstrip(":0123456789 ")
-            yield LibraryItem(title, section, printable(reason), load, runnable=False)
-        else:
-            detail = ", ".join((*path.parent.relative_to(folder).parts, str(rule)))
-            yield LibraryItem(
-                title, section, printable(detail), load, light=size <= LARGEST_FOR_THUMBNAIL
-            )
+        with subtask():
+            summaries = peek(path)
+        yield from (_item(summary, folder, section, open_file) for summary in summaries)
+
+
+def _item(
+    summary: Summary, folder: Path, section: str, open_file: Callable[[Path], Opened]
+) -> LibraryItem:
+    path, (name, author, notes) = Path(summary.path), summary.credits
+    *subfolder, title = map(printable, path.relative_to(folder).parts)
+    detail = ", ".join(filter(None, (*subfolder, summary.rule, name, author)))
+    return LibraryItem(
+        title,
+        section,
+        summary.error or printable(detail),
+        partial(open_file, path),
+        runnable=summary.error is None,
+        light=summary.size <= LARGEST_FOR_THUMBNAIL,
+        subfolder=tuple(subfolder),
+        name=name,
+        notes=" ".join(notes)[:LONGEST_NOTES],
+    )

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -81,7 +82,7 @@ class Session:
             self._carry_out_effects()
         if self._quitting and self._may_quit():
             return False
-        if self._needs_layout or self.recovery.deadline is not None:
+        if self._needs_layout or now >= (self.recovery.deadline or inf):
             self.recovery.notice(now)
         if self._needs_layout:
             self._lay_out()
@@ -165,6 +166,7 @@ class Session:
         match effect:
             case Request.QUIT:
                 self._quitting = True
+                self._app.panels.close()  # which applies what was typed into it
                 self._app.tabs.current.player.pause()
             case Request.PASTE:
                 window.paste()

@@ -4,7 +4,7 @@ A panel's module is imported when it is first opened, which keeps start-up short
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from wlgol.app.actions import Handlers, Keys
@@ -12,6 +12,8 @@ from wlgol.app.context import Context
 from wlgol.app.files import Files
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Panel
+from wlgol.app.saving import Saving
+from wlgol.app.storage import Bookmark
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
 
@@ -23,13 +25,18 @@ class PanelFactory:
     tabs: Tabs
     tools: Toolbox
     files: Files
+    saving: Saving
     keys: Keys
     perform: Callable[[str], None]
+    bookmark: Bookmark = field(default_factory=Bookmark)
 
     def handlers(self) -> Handlers:
         makers = {
             "library": self._library,
             "info": self._information,
+            "credits": self._credits,
+            "soup": self._soup_prompt,
+            "export": self._export_prompt,
             "help": self._help,
             "menu": self._menu,
             "go-to": self._generation_prompt,
@@ -42,12 +49,27 @@ class PanelFactory:
     def _library(self) -> Panel:
         from wlgol.app.panels.library import Library
 
-        return Library(self.files, self.tools.stamps, self.host.jobs)
+        return Library(self.files, self.tools.stamps, self.host.jobs, self.bookmark)
 
     def _information(self) -> Panel:
-        from wlgol.app.panels.reader import Information
+        from wlgol.app.panels.information import Information
 
-        return Information(self.tabs.current.state, self.host.jobs)
+        return Information(self.context, self.tabs.current, self.host.jobs)
+
+    def _credits(self) -> Panel:
+        from wlgol.app.panels.credits import CreditsForm
+
+        return CreditsForm(self.tabs.current)
+
+    def _soup_prompt(self) -> Panel:
+        from wlgol.app.panels.soup import SoupPrompt
+
+        return SoupPrompt(self.tabs.current.pattern.rule, self.files)
+
+    def _export_prompt(self) -> Panel:
+        from wlgol.app.panels.export import ExportPrompt
+
+        return ExportPrompt(self.tabs.current, self.saving)
 
     def _help(self) -> Panel:
         from wlgol.app.panels.reader import Help
@@ -77,6 +99,8 @@ class PanelFactory:
         return StatePicker(self.tabs.current.pattern.rule, self.context.theme, self.tools.pencil)
 
     def _rule_prompt(self) -> Panel:
-        from wlgol.app.panels.prompts import RulePrompt
+        from wlgol.app.panels.rules import RulePrompt
 
-        return RulePrompt(self.tabs.current.pattern.rule, self.tabs.current.set_rule)
+        return RulePrompt(
+            self.tabs.current.pattern.rule, self.tabs.current.set_rule, self.host.jobs
+        )

@@ -12,16 +12,22 @@ class PanelHost:
         self.opener: str | None = None  # the action that opened it, and will close it
         self.jobs = context.new_queue()  # the open panel's
 
-    def show(self, panel: Panel) -> None:
+    def show(self, make: Callable[[], Panel], opener: str | None = None) -> None:
         self.close()
-        self.current = panel
+        self.current, self.opener = make(), opener
 
     def toggle(self, opener: str, make: Callable[[], Panel]) -> None:
-        was_open = self.opener == opener
-        self.close()
-        if not was_open:
-            self.current, self.opener = make(), opener
+        if self.opener == opener:
+            self.close()
+        else:
+            self.show(make, opener)
 
     def close(self) -> None:
-        self.jobs.cancel()
-        self.current = self.opener = None
+        panel, self.current, self.opener = self.current, None, None
+        self.jobs.cancel_all()
+        if panel is not None:
+            panel.finish()
+
+    def close_if_finished(self) -> None:
+        if self.current is not None and self.current.closed:
+            self.close()

@@ -5,84 +5,95 @@ from functools import cache, lru_cache, partial
 
 from wlgol.app.files import Files
 from wlgol.app.jobs import Job, JobQueue
-from wlgol.app.panels.picker import Choice, Picker, matches
-from wlgol.app.storage import LibraryItem
+from wlgol.app.panels.field import Field
+from wlgol.app.panels.folders import FolderPicker
+from wlgol.app.panels.picker import Choice, matches
+from wlgol.app.storage import Bookmark, LibraryItem
 from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tools.stamps import Stamps
 from wlgol.errors import WlgolError
 from wlgol.events import KeyPressed
 from wlgol.formats import library
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import DELETE, SILHOUETTE_SIDE, Row
 from wlgol.view.chrome.sprites import Silhouette
 
-LIVELY = ("gun", "spaceship", "puffer", "methuselah")  # listed before the rest
+FIRST_FOLDERS = ("Recent", "Yours", "Spaceships", "Guns", "Oscillators", "Methuselahs", "Golly")
 
 
-class Library(Picker):
+class Library(FolderPicker):
     with_pictures = True
     hint = "Enter opens, Shift+Enter takes a stamp"
 
-    def __init__(self, files: Files, stamps: Stamps, jobs: JobQueue) -> None:
-        self._files, self._stamps, self._jobs = files, stamps, jobs
+    def __init__(self, files: Files, stamps: Stamps, jobs: JobQueue, bookmark: Bookmark) -> None:
+        self._files, self._stamps, self._jobs, self._bookmark = files, stamps, jobs, bookmark
         self._items = [_built_in(entry) for entry in library.entries()]
-        self._found: list[LibraryItem] = []
-        self._to_confirm: LibraryItem | None = None  # edited work that Delete was pressed on once
+        self._shown: list[LibraryItem] = []  # for each row; a folder shows its first item's picture
         self._pictures: dict[tuple[LibraryItem, int], Silhouette | None] = {}
-        super().__init__("Library", "Search by name, kind or description")
-        jobs.submit(
-            lambda: Job("lookup", "Listing patterns", files.storage.list_library, self._add)
-        )
+        self._listing: Job[Sequence[LibraryItem]] | None = None
+        self._is_loading = True
+        self._kept_key: KeyPressed | None = None  # an Enter that waits for the listing
+        self._to_confirm: LibraryItem | None = None  # edited work that Delete was pressed on once
+        field = Field(bookmark.search, selected=bool(bookmark.search))
+        super().__init__("Library", "Search by name, author or comment", field, bookmark.folder)
 
-    def refresh(self) -> None:
-        search = self.field.text.strip().casefold()
+    def contents(self) -> Sequence[Choice]:
+        depth = len(self.folder)
+        inside = [item for item in self._items if item.folder[:depth] == self.folder]
+        groups: dict[str, list[LibraryItem]] = {} if depth else {name: [] for name in FIRST_FOLDERS}
+        for item in inside:
+            if len(item.folder) > depth:
+                groups.setdefault(item.folder[depth], []).append(item)
+        rows = [(item, self._choice(item)) for item in inside if item.on_top and not depth]
+        for name, items in groups.items():
+            if items:
+                count = f"{len(items):,} pattern{'s' * (len(items) > 1)}"
+                rows.append((items[0], self.subfolder(name, count)))
+        rows += [(item, self._choice(item)) for item in inside if len(item.folder) == depth]
+        self._shown = [item for item, _ in rows]
+        return [choice for _, choice in rows]
 
-        def rank(item: LibraryItem) -> tuple[bool, ...]:
-            title = item.title.casefold()
-            if not search:
-                return not item.on_top, item.section not in LIVELY
-            return not item.runnable, title != search, not matches(search, title)
-
-        found = (item for item in self._items if matches(search, *item[:3]))
-        self._found = sorted(found, key=rank)
-        self.choices = [
-            Choice(
-                Row(item.title, item.section, item.detail, None, item.runnable, bool(item.delete)),
-                partial(self._files.open, item.load),
-                partial(self._take_as_stamp, item),
-            )
-            for item in self._found
-        ]
-        self.highlighted = 0 if self.choices else None
+    def search(self, text: str) -> Sequence[Choice]:
+        found = (item for item in self._items if matches(text, *_searched(item)))
+        self._shown = sorted(found, key=partial(_rank, text.casefold()))
+        return list(map(self._choice, self._shown))
 
     def update(self, canvas: Box, style: Style) -> None:
         super().update(canvas, style)
-        # A row has room for only the start of its detail, so the remark repeats it in full.
-        item = None if self.highlighted is None else self._found[self.highlighted]
-        self.remark = item.detail if item else "Nothing matches"
+        self._bookmark.search, self._bookmark.folder = self.field.text, self.folder
+        item = self._highlighted_item()
         self.is_error = item is not None and item is self._to_confirm
         if self.is_error:
             self.remark = "Its edits will be gone for good. Delete again to confirm."
-        else:
-            self._to_confirm = None
+        elif self._is_loading:
+            self.remark = "Loading the list of patterns…" + " Enter will wait." * bool(
+                self._kept_key
+            )
+        else:  # a row has room for only the start of its detail
+            self.remark = item.detail if item else " " if self.choices else "Nothing matches"
+        self._to_confirm = item if self.is_error else None
         missing = [key for key in self._picture_keys(style) if key not in self._pictures]
         if missing and self._jobs.current is None:
-            self._jobs.submit(
-                lambda: Job(
-                    "lookup",
-                    "Drawing thumbnails",
-                    lambda: {key: _picture(*key) for key in missing},
-                    self._pictures.update,
-                )
+            work = partial(_pictures_of, missing)
+            self._jobs.submit(lambda: Job("lookup", "Drawing", work, self._pictures.update))
+        if self._listing is None:
+            list_library = self._files.storage.list_library
+            self._listing = Job(
+                "lookup", "Listing", list_library, self._add, lambda _: self._add(())
             )
+            self._jobs.submit(lambda: self._listing)
 
     def key(self, event: KeyPressed) -> bool:
-        edits_text = self.field.selected or self.field.caret < len(self.field.text)
-        if event.chord != "delete" or edits_text:
+        self._kept_key = None
+        text, item = self.field.text.strip(), self._highlighted_item()
+        is_settled = not text or self.highlighted or (item and item.title.lower() == text.lower())
+        if event.chord in ("enter", "shift+enter") and self._is_loading and not is_settled:
+            self._kept_key = event._replace(repeat=False)  # a better match may be on its way
+        elif event.chord != "delete" or self.field.selected or self.field.caret < len(text):
             return super().key(event)
-        if not event.repeat:
+        elif not event.repeat:
             self._delete_highlighted()
         return True
 
@@ -96,18 +107,25 @@ class Library(Picker):
         rows = zip(super().rows_in_view(style), self._picture_keys(style), strict=True)
         return tuple(row._replace(picture=self._pictures.get(key)) for row, key in rows)
 
-    def _picture_keys(self, style: Style) -> list[tuple[LibraryItem, int]]:
-        in_view = self._found[self.first :][: self.capacity]
-        return [(item, style.px(SILHOUETTE_SIDE)) for item in in_view]
-
-    def _take_as_stamp(self, item: LibraryItem) -> None:
+    def _choice(self, item: LibraryItem) -> Choice:
         def take(opened: Opened) -> None:
             self._stamps.take(item.title, opened.state.pattern, opened.warnings)
 
-        self._files.read(item.load, take)
+        aside = "" if self.folder and not self.field.text else item.section
+        row = Row(item.title, aside, item.detail, None, item.runnable, bool(item.delete))
+        files = self._files
+        return Choice(row, partial(files.open, item.load), partial(files.read, item.load, take))
+
+    def _highlighted_item(self) -> LibraryItem | None:
+        index = self.highlighted
+        return None if index is None or self.choices[index].row.is_folder else self._shown[index]
+
+    def _picture_keys(self, style: Style) -> list[tuple[LibraryItem, int]]:
+        in_view = self._shown[self.first :][: self.capacity]
+        return [(item, style.px(SILHOUETTE_SIDE)) for item in in_view]
 
     def _delete_highlighted(self) -> None:
-        item = None if self.highlighted is None else self._found[self.highlighted]
+        item = self._highlighted_item()
         if item is None or (delete := item.delete) is None:
             return
         if item.edited and item is not self._to_confirm:
@@ -121,14 +139,36 @@ class Library(Picker):
         place = self.highlighted or 0
         self._items = [other for other in self._items if other is not item]
         self.refresh()
-        self.highlighted = min(place, len(self._found) - 1) if self._found else None
+        self.highlight_row(place)
 
     def _add(self, items: Sequence[LibraryItem]) -> None:
-        picked = self._found[self.highlighted] if self.highlighted else None
+        picked = self.choices[self.highlighted].row if self.highlighted else None
         self._items += items
+        self._is_loading = False
         self.refresh()
-        if picked is not None:
-            self.highlighted = self._found.index(picked)
+        if picked in (rows := [choice.row for choice in self.choices]):
+            self.highlight_row(rows.index(picked))
+        if self._kept_key is not None:
+            self.key(self._kept_key)
+
+
+def _searched(item: LibraryItem) -> tuple[str, ...]:
+    """The texts that a search looks in, the most telling first."""
+    return item.title, item.name, " ".join(item.folder), item.detail, item.notes
+
+
+def _rank(search: str, item: LibraryItem) -> tuple[int, ...]:
+    texts = _searched(item)
+    names = [
+        name.casefold().replace("-", " ") for name in (item.title.partition(".")[0], item.name)
+    ]
+    search = search.replace("-", " ")
+    is_exact = search in (*names, item.title.casefold().replace("-", " "))
+    has_word = any(f" {search} " in f" {name} " for name in names)
+    texts_needed = next(
+        (n for n in range(1, len(texts)) if matches(search, *texts[:n])), len(texts)
+    )
+    return not item.runnable, not is_exact, not has_word, texts_needed
 
 
 @cache
@@ -136,7 +176,16 @@ def _built_in(entry: library.Entry) -> LibraryItem:
     def load() -> Opened:
         return Opened(State.opened(library.load(entry.name), entry.name))
 
-    return LibraryItem(entry.title, entry.kind, entry.description, load)
+    section = f"{entry.kind.capitalize()}s"
+    return LibraryItem(
+        entry.title, section, entry.description, load, name=entry.name, notes=entry.rule
+    )
+
+
+def _pictures_of(
+    keys: Sequence[tuple[LibraryItem, int]],
+) -> dict[tuple[LibraryItem, int], Silhouette | None]:
+    return {key: _picture(*key) for key in keys}
 
 
 @lru_cache(maxsize=256)

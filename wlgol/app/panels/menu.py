@@ -1,27 +1,39 @@
-"""Every action by name, with its key: a menu that can be searched."""
+"""Every action by name, with its key: a menu in groups, which can be searched."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from wlgol.app.actions import GROUPS, STAMPS, Keys, key_of
-from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.actions import GROUPS, STAMPS, STORES, Keys, key_of
+from wlgol.app.panels.folders import FolderPicker
+from wlgol.app.panels.picker import Choice, matches
 from wlgol.view.chrome.picker import Row
 
+ON_TOP = ("open", "save", "library", "help")  # also listed before the groups
 
-class Menu(Picker):
+
+class Menu(FolderPicker):
     def __init__(self, keys: Keys, stamp_titles: Sequence[str], perform: Callable[[str], None]):
-        groups = {"Files": (), **GROUPS}  # first, since they have no buttons of their own
-        titles = {action.name: action.title for group in groups.values() for action in group}
-        del titles["menu"], titles["cancel"]
-        for action, title in zip(STAMPS, stamp_titles, strict=True):
-            titles[action.name] = f"Stamp: {title}"
-        self._all = [
-            Choice(Row(title, key_of(name, keys)), partial(perform, name))
-            for name, title in titles.items()
-        ]
+        def choice(name: str, title: str) -> Choice:
+            return Choice(Row(title, key_of(name, keys)), partial(perform, name))
+
+        stamps = zip(STAMPS, stamp_titles, strict=True)
+        named = [action._replace(title=f"Stamp: {title}") for action, title in stamps]
+        groups = {"Files": (), **GROUPS, "Stamp keys": (*named, *STORES)}
+        self._groups = {
+            group: [choice(*each[:2]) for each in actions if each.name not in ("menu", "cancel")]
+            for group, actions in groups.items()
+        }
+        self._on_top = [choice(*each[:2]) for each in GROUPS["Files"] if each.name in ON_TOP]
         super().__init__("Menu", "Type to search")
 
-    def refresh(self) -> None:
-        self.choices = [each for each in self._all if matches(self.field.text, each.row.title)]
-        self.highlighted = 0 if self.choices else None
-        self.remark = "" if self.choices else "No action has that name"
+    def contents(self) -> Sequence[Choice]:
+        self.remark = ""
+        if self.folder:
+            return self._groups[self.folder[0]]
+        return [*self._on_top, *map(self.subfolder, self._groups)]
+
+    def search(self, text: str) -> Sequence[Choice]:
+        every = (choice for choices in self._groups.values() for choice in choices)
+        found = [choice for choice in every if matches(text, choice.row.title)]
+        self.remark = "" if found else "No action has that name"
+        return sorted(found, key=lambda each: not each.row.title.lower().startswith(text.lower()))

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from wlgol.app.tools.drags import Intent
 from wlgol.events import KeyPressed
-from wlgol.life.dynamics import Box
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Part, Style
 
 
@@ -29,6 +29,12 @@ class Panel(ABC):
     @abstractmethod
     def key(self, event: KeyPressed) -> bool:
         """Whether the panel took the key."""
+
+    def scroll_to(self, share: float) -> None:  # noqa: B027
+        """The scrollbar was dragged to this share of its height."""
+
+    def finish(self) -> None:  # noqa: B027
+        """The panel is being closed."""
 
     def insert(self, text: str) -> None:  # noqa: B027
         """Text was pasted."""

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Panel
 from wlgol.events import KeyPressed
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome import picker
+from wlgol.view.chrome.field import FieldText
 from wlgol.view.chrome.part import Part, Style
 
 
@@ -15,6 +16,7 @@ class Choice(NamedTuple):
     row: picker.Row
     choose: Callable[[], None]
     alternative: Callable[[], None] | None = None  # for Shift+Enter
+    closes: bool = True
 
 
 class Picker(Panel):
@@ -22,6 +24,7 @@ class Picker(Panel):
 
     takes_text = True
     with_pictures = False
+    can_go_back = False
     hint = "Esc closes"
 
     def __init__(self, title: str, placeholder: str, field: Field | None = None) -> None:
@@ -32,7 +35,7 @@ class Picker(Panel):
         self.is_error = False
         self.first = 0
         self.capacity = 1
-        self._title, self._placeholder = title, placeholder
+        self.title, self._placeholder = title, placeholder
         self.refresh()
 
     def refresh(self) -> None:
@@ -41,6 +44,15 @@ class Picker(Panel):
     def accept_text(self) -> None:
         """Called for Enter when no row is highlighted."""
 
+    def go_back(self) -> None:
+        """Called for a click on the title, if `can_go_back`."""
+
+    def highlight_row(self, index: int) -> None:
+        """Highlight the nearest row that there is, and scroll to it."""
+        if self.choices:
+            self.highlighted = index = max(0, min(index, len(self.choices) - 1))
+            self.first = max(index - self.capacity + 1, min(self.first, index))
+
     def update(self, canvas: Box, style: Style) -> None:
         self.capacity = picker.capacity(canvas, self.with_pictures, style)
         self.scroll(0)
@@ -48,12 +60,10 @@ class Picker(Panel):
     def part(self, canvas: Box, style: Style) -> Part:
         field = self.field
         heading = picker.Heading(
-            self._title,
+            self.title,
             self.hint,
-            field.text,
-            field.caret,
-            field.selected,
-            self._placeholder,
+            self.can_go_back,
+            FieldText(field.text, field.caret, field.selected, self._placeholder),
             self.remark,
             self.is_error,
         )
@@ -72,11 +82,16 @@ class Picker(Panel):
     def scroll(self, lines: int) -> None:
         self.first = max(0, min(self.first + lines, len(self.choices) - self.capacity))
 
+    def scroll_to(self, share: float) -> None:
+        self.scroll(round(share * len(self.choices) - self.capacity / 2) - self.first)
+
     def key(self, event: KeyPressed) -> bool:
         moves = {"up": -1, "down": 1, "pageup": -self.capacity, "pagedown": self.capacity}
         before = self.field.text
         if event.chord in moves:
-            self._move(moves[event.chord])
+            self.highlight_row(
+                0 if self.highlighted is None else self.highlighted + moves[event.chord]
+            )
         elif event.chord in ("enter", "shift+enter"):
             if not event.repeat:
                 self._choose(self.highlighted, alternative=event.chord != "enter")
@@ -95,8 +110,13 @@ class Picker(Panel):
             self.highlighted = target
 
     def click(self, target: int) -> None:
-        is_alternative = target == picker.ALTERNATIVE
-        self._choose(self.highlighted if is_alternative else target, is_alternative)
+        if target == picker.BACK:
+            self.go_back()
+        elif target == picker.ALTERNATIVE:
+            self._choose(self.highlighted, alternative=True)
+        else:
+            self.highlighted = target
+            self._choose(target, alternative=False)
 
     def _choose(self, index: int | None, alternative: bool) -> None:
         if index is None:
@@ -104,18 +124,12 @@ class Picker(Panel):
             return
         choice = self.choices[index]
         if choice.row.enabled:
-            self.closed = True
+            self.closed = choice.closes or (alternative and choice.alternative is not None)
             (choice.alternative if alternative and choice.alternative else choice.choose)()
 
     def _text_changed(self) -> None:
         self.first = 0
         self.refresh()
-
-    def _move(self, rows: int) -> None:
-        if self.choices:
-            index = 0 if self.highlighted is None else self.highlighted + rows
-            self.highlighted = index = max(0, min(index, len(self.choices) - 1))
-            self.first = max(index - self.capacity + 1, min(self.first, index))
 
 
 def matches(search: str, *texts: str) -> bool:

@@ -1,22 +1,14 @@
-"""The panels that ask for one thing: a generation, a place, a rule, or a path."""
+"""The prompts for where to go: a generation or a place."""
 
 import re
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
-from wlgol.app.effects import ChooseFile
-from wlgol.app.panels.field import Field
-from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.panels.picker import Picker
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.viewport import Viewport
-from wlgol.errors import LimitError, RuleError
+from wlgol.errors import LimitError
 from wlgol.life.counts import parse_generations
-from wlgol.life.dynamics import Box
-from wlgol.life.rule import NAMED, Rule
 from wlgol.view.chrome import numbers
-from wlgol.view.chrome.part import Style
-from wlgol.view.chrome.picker import Row
 
 
 class GenerationPrompt(Picker):
@@ -77,69 +69,3 @@ class PlacePrompt(Picker):
 
 def _coordinate(text: str) -> int:
     return -parse_generations(text[1:]) if text[0] == "-" else parse_generations(text)
-
-
-class RulePrompt(Picker):
-    def __init__(self, rule: Rule, set_rule: Callable[[Rule], None]) -> None:
-        self._current, self._set_rule = rule, set_rule
-        self._typed: Rule | None = None
-        super().__init__("Rule", "A name, B36/S23 or 345/2/4", Field(str(rule), selected=True))
-
-    def refresh(self) -> None:
-        text = self.field.text.strip()
-        self._typed, self.is_error = None, False
-        self.remark = "Add :T64,48 for a torus, or :P64,48 for a bounded plane"
-        try:
-            self._typed = Rule(text) if text else None
-        except RuleError as error:
-            self.remark, self.is_error = str(error), True
-        is_new = self._typed not in (None, self._current)
-        search = text if is_new or self.is_error else ""
-        self.choices = [
-            Choice(Row(name, rule), partial(self._set_rule, Rule(rule)))
-            for name, rule in NAMED.items()
-            if matches(search, name, rule)
-        ]
-        self.highlighted = None
-        if is_new:
-            self.remark = f"Enter sets {self._typed}"
-        elif self.is_error and any(matches(text, name) for name in NAMED):
-            self.highlighted, self.is_error = 0, False
-
-    def hover(self, target: int) -> None:
-        if self._typed in (None, self._current):  # or a nudge of the mouse would undo the typing
-            super().hover(target)
-
-    def update(self, canvas: Box, style: Style) -> None:
-        if self.highlighted is not None:
-            self.remark = f"Enter sets {self.choices[self.highlighted].row.title}"
-        super().update(canvas, style)
-
-    def accept_text(self) -> None:
-        if self._typed is not None:
-            self.closed = True
-            self._set_rule(self._typed)
-
-
-class PathPrompt(Picker):
-    """Stands in for the desktop's file dialog, and asks before a file is replaced."""
-
-    def __init__(self, request: ChooseFile, exists: bool) -> None:
-        title, self._save, path, self._chosen = request
-        self._existing = str(path) if exists else None
-        field = Field(str(path or ""), selected=not exists)
-        super().__init__(title, "The path of a file", field)
-
-    def refresh(self) -> None:
-        self.is_error = self.field.text == self._existing
-        if self.is_error:
-            self.remark = "This file exists. Enter replaces it; or change the name."
-        elif self._save:
-            self.remark = "The ending picks the format: .rle, .cells, .lif or .mc, and then .gz"
-        else:
-            self.remark = "RLE, plaintext, Life 1.0x, macrocell or MCell, gzipped or not"
-
-    def accept_text(self) -> None:
-        if text := self.field.text.strip():
-            self.closed = True
-            self._chosen(Path(text), self.field.text == self._existing)

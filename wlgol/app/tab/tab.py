@@ -11,10 +11,11 @@ from wlgol.app.tab.population_log import PopulationLog
 from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
-from wlgol.life.dynamics import Box
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, planes_of
-from wlgol.life.rule import Rule
+from wlgol.life.rule import Rule, dynamics_of
+from wlgol.trees.geometry import Box
+from wlgol.view.scene import Canvas
 
 
 class Opened(NamedTuple):
@@ -61,6 +62,12 @@ class Tab:
         history = self.history
         has_work = self.pattern or history.undoable or history.redoable or self.state.document.path
         return not has_work and self.timeline.jobs.current is None
+
+    def canvas(self) -> Canvas:
+        """How its cells are shown."""
+        context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
+        look = context.theme, context.window.scale, context.grid_lines
+        return Canvas(viewport.canvas, viewport.camera, *look, rule.states, rule.grid, rule.colours)
 
     def hide(self) -> None:
         """Stop computing, so that a tab that is not shown costs nothing."""

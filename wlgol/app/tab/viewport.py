@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
+from wlgol.trees.geometry import Box
 from wlgol.view.camera import Camera
 
 Cell = tuple[int, int]

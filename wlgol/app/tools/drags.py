@@ -8,8 +8,8 @@ from wlgol.app.tab.viewport import Cell, Viewport
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import Button, ButtonPressed, Cursor
-from wlgol.life.dynamics import Box
 from wlgol.life.planes import hull
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Spot
 
 Point = tuple[float, float]  # in the window

@@ -10,9 +10,9 @@ from wlgol.app.tab.selection import cleared, cleared_outside, selected_or_all, t
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tabs import Tabs
 from wlgol.formats.soup import soup
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule, dynamics_of
+from wlgol.trees.geometry import Box
 
 
 class Selector:

@@ -6,8 +6,8 @@ from math import atan2, pi
 from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.tabs import Tabs
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern, planes_of
+from wlgol.trees.geometry import Box
 
 RECHECK_SECONDS = 3.0  # during a run, since a check for each tick would cost more than the tick
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.text import draw, measure
 
 # Pillow's shapes have hard edges, so they are drawn this much larger and reduced.

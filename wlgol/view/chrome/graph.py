@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Glyphs
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers, sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, wrapped

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 
 LONGEST_EXACT = 10**15
 

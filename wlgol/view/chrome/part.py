@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 from wlgol.view.scene import Layer
 from wlgol.view.theme import Theme
 
@@ -23,6 +23,7 @@ class TabTarget(NamedTuple):
 
 # What a click means: an action by name, a tab, or a number that the open panel understands.
 Target = str | TabTarget | int | None
+SCROLLBAR = -1  # the open panel's
 
 
 class Spot(NamedTuple):

@@ -3,19 +3,20 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
 from wlgol.paint._sprites import Sprite
-from wlgol.view.chrome import sprites
+from wlgol.trees.geometry import Box
+from wlgol.view.chrome import field, sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import Part, Spot, Style, box_of
-from wlgol.view.chrome.text import NORMAL, SMALL, caret_offset, measure, shortened, wrapped
+from wlgol.view.chrome.field import FieldText
+from wlgol.view.chrome.icons import icon
+from wlgol.view.chrome.part import SCROLLBAR, Part, Spot, Style, box_of
+from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
 WIDTH = 440
 MARGIN = 8
 PADDING = 12
 HEADER_HEIGHT = 72
-FIELD_HEIGHT = 30
 LINE = 17
 ROW_HEIGHT = 28
 PICTURE_ROW_HEIGHT = 50
@@ -23,8 +24,8 @@ PICTURE_SIDE = 40
 SILHOUETTE_SIDE = 36
 BUTTON_WIDTH = 58
 
-# The spots of the highlighted row's buttons.
-ALTERNATIVE, DELETE = -1, -2
+# The spots of the highlighted row's buttons, and of the title inside a folder.
+ALTERNATIVE, DELETE, BACK = -2, -3, -4
 
 
 class Row(NamedTuple):
@@ -34,16 +35,15 @@ class Row(NamedTuple):
     picture: sprites.Silhouette | None = None
     enabled: bool = True
     deletable: bool = False
+    is_folder: bool = False
     swatch: int | None = None  # a colour to show before the title
 
 
 class Heading(NamedTuple):
     title: str
     hint: str
-    text: str
-    caret: int
-    text_selected: bool
-    placeholder: str
+    can_go_back: bool
+    text: FieldText
     remark: str  # under the field: a hint, or what is wrong
     is_error: bool
 
@@ -69,13 +69,15 @@ def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Par
     left, top = canvas_width - margin - width, canvas_top + margin
     header = _header(heading, width - 2 * style.px(PADDING), bool(listing.rows), style)
     rows_top = top + inset + header.height
-    row_width = width - 2 * inset - style.px(4) * (listing.total > len(listing.rows))
+    row_width = width - 2 * inset - style.px(8) * (listing.total > len(listing.rows))
     row_height = style.px(PICTURE_ROW_HEIGHT if listing.with_pictures else ROW_HEIGHT)
     rows_height = len(listing.rows) * row_height
 
-    ground = Layer(left, top, _ground(width, header.height + rows_height + 2 * inset, style))
-    layers = [ground, Layer(left + style.px(PADDING), top + inset, header)]
-    spots = [Spot(box_of(ground))]
+    card = Layer(left, top, _background(width, header.height + rows_height + 2 * inset, style))
+    layers = [card, Layer(left + style.px(PADDING), top + inset, header)]
+    spots = [Spot(box_of(card))]
+    if heading.can_go_back:
+        spots.append(Spot((left, top, width // 2, style.px(34)), BACK))
     for index, row in enumerate(listing.rows, listing.first):
         lit = index == listing.highlighted
         y = rows_top + (index - listing.first) * row_height
@@ -91,13 +93,15 @@ def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Par
         y, length = sprites.scroll_thumb(
             listing.first, len(listing.rows), listing.total, rows_height
         )
-        thumb = sprites.solid(style.px(3), length, style.theme.faint)
-        layers.append(Layer(left + width - style.px(7), rows_top + y, thumb))
+        thumb = sprites.solid(style.px(5), length, style.theme.faint)
+        layers.append(Layer(left + width - style.px(10), rows_top + y, thumb))
+        track = left + width - style.px(14), rows_top, style.px(14), rows_height
+        spots.append(Spot(track, SCROLLBAR))
     return Part(tuple(layers), tuple(spots))
 
 
 @lru_cache(maxsize=4)
-def _ground(width: int, height: int, style: Style) -> Sprite:
+def _background(width: int, height: int, style: Style) -> Sprite:
     return sprites.card_sprite(sprites.card(width, height, style), style)
 
 
@@ -108,34 +112,20 @@ def _header(heading: Heading, width: int, over_rows: bool, style: Style) -> Spri
     if remark and over_rows:  # always two lines, so that the rows stay where they are
         remark = remark[0], shortened(" ".join(remark[1:]), small, width)
     bitmap = Bitmap(width, style.px(HEADER_HEIGHT - 4) + len(remark) * style.px(LINE), theme.bar)
-    bitmap.text(0, style.px(14), heading.title, size, theme.text)
-    bitmap.text(
-        width - measure(heading.hint, small), style.px(14), heading.hint, small, theme.muted
-    )
-    _field(bitmap, heading, style)
+    middle, left = style.px(14), style.px(18) * heading.can_go_back
+    if heading.can_go_back:
+        bitmap.stencil(icon("backward", style.px(16)), theme.accent, (style.px(7), middle))
+    title = shortened(heading.title, size, width - left, keep_end=True)
+    end = bitmap.text(left, middle, title, size, theme.text)
+    if (hint_x := width - measure(heading.hint, small)) > end + style.px(PADDING):
+        bitmap.text(hint_x, middle, heading.hint, small, theme.muted)
+    box = 0, style.px(30), width, style.px(field.HEIGHT)
+    field.draw_frame(bitmap, box, theme.error if heading.is_error else theme.accent, style)
+    field.draw_text(bitmap, box, heading.text, style)
     colour = theme.error if heading.is_error else theme.muted
     for index, line in enumerate(remark):
         bitmap.text(0, style.px(HEADER_HEIGHT + 1) + index * style.px(LINE), line, small, colour)
     return bitmap.sprite()
-
-
-def _field(bitmap: Bitmap, heading: Heading, style: Style) -> None:
-    theme, size, x = style.theme, style.px(NORMAL), style.px(9)
-    box = 0, style.px(30), bitmap.width, style.px(FIELD_HEIGHT)
-    line = theme.error if heading.is_error else theme.accent
-    bitmap.frame(box, theme.background, line, style.px(1), style.px(6))
-    middle, room = box[1] + box[3] // 2, bitmap.width - 2 * x
-    before = shortened(heading.text[: heading.caret], size, room - 2 * size, keep_end=True)
-    after = shortened(heading.text[heading.caret :], size, room - measure(before, size))
-    caret_x = x + caret_offset(before + after, len(before), size)
-    marked = x, middle - style.px(9), measure(before + after, size), style.px(18)
-    if heading.text_selected:
-        bitmap.fill(marked, theme.raised)
-    if heading.text:
-        bitmap.text(x, middle, before + after, size, theme.text)
-    else:
-        bitmap.text(x + style.px(2), middle, heading.placeholder, size, theme.muted)
-    bitmap.fill((caret_x, marked[1], style.px(1), marked[3]), theme.text)
 
 
 def _row_bitmap(width: int, height: int, lit: bool, style: Style) -> Bitmap:
@@ -147,6 +137,10 @@ def _row_bitmap(width: int, height: int, lit: bool, style: Style) -> Bitmap:
 
 def _title_line(bitmap: Bitmap, row: Row, left: int, right: int, middle: int, style: Style) -> None:
     theme, size, small = style.theme, style.px(NORMAL), style.px(SMALL)
+    if row.is_folder:
+        bitmap.stencil(
+            icon("forward", style.px(16)), theme.muted, (right - style.px(6), bitmap.height // 2)
+        )
     aside = shortened(row.aside, small, (right - left) // 2)
     aside_x = right - measure(aside, small)
     bitmap.text(aside_x, middle, aside, small, theme.muted if row.enabled else theme.faint)
@@ -156,7 +150,9 @@ def _title_line(bitmap: Bitmap, row: Row, left: int, right: int, middle: int, st
 
 def _buttons(row: Row) -> list[tuple[int, str]]:
     """From the right."""
-    return [(ALTERNATIVE, "Stamp")] * row.enabled + [(DELETE, "Delete")] * row.deletable
+    return [(ALTERNATIVE, "Stamp")] * (row.enabled and not row.is_folder) + [
+        (DELETE, "Delete")
+    ] * row.deletable
 
 
 @lru_cache(maxsize=96)

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome.part import SCROLLBAR, Part, Spot, Style, Target, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
@@ -15,6 +15,7 @@ MARGIN = 8
 PADDING = 18
 HEADER_HEIGHT = 44
 LINE = 20
+BUTTON_HEIGHT, FOOTER_HEIGHT = 26, 36
 
 
 class Entry(NamedTuple):
@@ -30,6 +31,8 @@ class Sheet(NamedTuple):
     column_width: int  # logical, as is the next
     term_width: int
     centred: bool  # else in one column, in the top right corner
+    fixed_paragraphs: bool = False  # in the fixed-width font
+    buttons: tuple[tuple[Target, str], ...] = ()  # along the bottom
 
 
 class _Line(NamedTuple):
@@ -64,17 +67,27 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
     first = min(first, layout.hidden)
     header, body = style.px(HEADER_HEIGHT), layout.shown * style.px(LINE)
     width = len(layout.columns) * (layout.column_width + padding) + padding
-    bitmap = sprites.card(width, header + body + style.px(12), style)
+    bitmap = sprites.card(width, header + body + style.px(_footer_height(content)), style)
     close_x = width - padding - measure("Esc closes", small)
     title = shortened(content.title, style.px(NORMAL + 2), close_x - 2 * padding)
     bitmap.text(padding, style.px(24), title, style.px(NORMAL + 2), theme.text)
     bitmap.text(close_x, style.px(24), "Esc closes", small, theme.muted)
     for index, column in enumerate(layout.columns):
         x = padding + index * (layout.column_width + padding)
-        _column(bitmap, column[first : first + layout.shown], x, content.term_width, style)
+        _column(bitmap, column[first : first + layout.shown], x, content, style)
+    spots = [Spot((close_x, 0, width - close_x, header), "cancel")]
     if layout.hidden:
         y, length = sprites.scroll_thumb(first, layout.shown, layout.shown + layout.hidden, body)
-        bitmap.fill((width - style.px(8), header + y, style.px(3), length), theme.faint)
+        bitmap.fill((width - style.px(10), header + y, style.px(5), length), theme.faint)
+        spots.append(Spot((width - style.px(14), header, style.px(14), body), SCROLLBAR))
+    x, y = padding, header + body + style.px(8)
+    for target, text in content.buttons:
+        box = x, y, measure(text, small) + padding, style.px(BUTTON_HEIGHT)
+        if x + box[2] < width:
+            bitmap.fill(box, theme.raised, style.px(6))
+            bitmap.text(x + padding // 2, y + box[3] // 2, text, small, theme.text)
+            spots.append(Spot(box, target))
+        x += box[2] + style.px(6)
 
     _, top, canvas_width, canvas_height = canvas
     if content.centred:
@@ -82,18 +95,22 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
     else:
         x, y = canvas_width - style.px(MARGIN) - width, top + style.px(MARGIN)
     layer = Layer(x, y, sprites.card_sprite(bitmap, style))
-    close = x + close_x, y, width - close_x, header
-    return Part((layer,), (Spot(box_of(layer)), Spot(close, "cancel")))
+    placed = (Spot((x + box[0], y + box[1], *box[2:]), target) for box, target in spots)
+    return Part((layer,), (Spot(box_of(layer)), *placed))
 
 
-def _column(bitmap: Bitmap, lines: list[_Line], x: int, term_width: int, style: Style) -> None:
+def _footer_height(content: Sheet) -> int:
+    return 12 + FOOTER_HEIGHT * bool(content.buttons)
+
+
+def _column(bitmap: Bitmap, lines: list[_Line], x: int, content: Sheet, style: Style) -> None:
     theme, size = style.theme, style.px(SMALL)
     for index, line in enumerate(lines):
         middle = style.px(HEADER_HEIGHT + LINE / 2) + index * style.px(LINE)
         bitmap.text(x, middle, line.term, size, theme.accent if line.is_heading else theme.muted)
-        bitmap.text(
-            x + style.px(term_width) * line.indented, middle, line.meaning, size, theme.text
-        )
+        left = x + style.px(content.term_width) * line.indented
+        fixed = content.fixed_paragraphs and not line.indented
+        bitmap.text(left, middle, line.meaning, size, theme.text, fixed)
 
 
 @lru_cache(maxsize=4)
@@ -105,7 +122,11 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
     for term, meaning in content.entries:
         if term and not meaning and sections[-1]:
             sections.append([])
-        texts = wrapped(meaning, style.px(SMALL), width - style.px(content.term_width) * bool(term))
+        fixed, indent = (
+            content.fixed_paragraphs and not term,
+            style.px(content.term_width) * bool(term),
+        )
+        texts = wrapped(meaning, style.px(SMALL), width - indent, fixed)
         sections[-1] += [
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)
@@ -113,12 +134,14 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
     columns = _in_columns(
         sections, max(1, min(room // max(width + padding, 1), 3)) if content.centred else 1
     )
-    fitting = (canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + 12)) // style.px(LINE)
+    fitting = (
+        canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + _footer_height(content))
+    ) // style.px(LINE)
     return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))
 
 
 def _in_columns(sections: list[list[_Line]], count: int) -> list[list[_Line]]:
-    """Whole sections in order, parted by blank lines, in columns as even as can be."""
+    """Whole sections in order, separated by blank lines, in columns as even as can be."""
 
     def columns(breaks: tuple[int, ...]) -> list[list[_Line]]:
         return [

@@ -17,6 +17,8 @@ MIN_TAB_WIDTH, MAX_TAB_WIDTH = 84, 180
 BUTTON_WIDTH = 24
 GAP = 3
 
+_ICONS = {"new": "new", "next-tab": "forward", "previous-tab": "backward"}
+
 
 class TabLabel(NamedTuple):
     name: str
@@ -73,7 +75,7 @@ def _tab(
 def _button(action: str, hovered: bool, style: Style) -> Sprite:
     bitmap = _background(style.px(BUTTON_WIDTH), hovered, style)
     centre = bitmap.width // 2, bitmap.height // 2
-    bitmap.stencil(icon(action, style.px(16)), style.theme.muted, centre)
+    bitmap.stencil(icon(_ICONS[action], style.px(16)), style.theme.muted, centre)
     return bitmap.sprite()
 
 

@@ -1,7 +1,7 @@
 """The window as a whole: its size, the place of the canvas, and its own outline and edges."""
 
 from wlgol.events import Edge
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sprites, statusbar, tabstrip, toolbar
 from wlgol.view.chrome.part import Part, Style
 from wlgol.view.scene import Layer

@@ -1,0 +1,74 @@
+"""Exports the selection or the view as a picture or an animation."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.saving import Saving
+from wlgol.app.tab.tab import Tab
+from wlgol.errors import PatternError
+from wlgol.life.engines.runner import Runner
+from wlgol.life.pattern import Pattern, advance_with
+from wlgol.trees.geometry import Box
+from wlgol.view import animation, picture
+from wlgol.view.chrome.picker import Row
+from wlgol.view.scene import Canvas
+from wlgol.watch import checkpoint, subtask
+
+MAX_FRAMES = 120
+FORMATS = {
+    ".png": Row("A picture of this generation", "PNG"),
+    ".gif": Row(f"An animation, until it repeats or for {MAX_FRAMES} generations", "GIF"),
+}
+
+
+class ExportPrompt(Picker):
+    def __init__(self, tab: Tab, saving: Saving) -> None:
+        self._tab, self._saving = tab, saving
+        subject = "selection" if tab.state.selection else "view"
+        super().__init__(f"Export the {subject}", "PNG or GIF")
+
+    def refresh(self) -> None:
+        self.choices = [
+            Choice(row, partial(self._choose_file, ending))
+            for ending, row in FORMATS.items()
+            if matches(self.field.text, *row[:2])
+        ]
+        self.highlighted = 0 if self.choices else None
+
+    def _choose_file(self, ending: str) -> None:
+        tab, document = self._tab, self._tab.state.document
+        box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
+        fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
+        encode = partial(_encoded, tab.pattern, box, self._canvas(), fps)
+        stem = Path(document.name).stem if document.path else re.sub(r"\W+", "-", document.name)
+        folder = document.path.parent if document.path else Path()
+        self._saving.export(folder / f"{stem[:60]}{ending}", encode)
+
+    def _canvas(self) -> Canvas:
+        """The window's look and zoom, on the selection or the whole view."""
+        viewport, selection = self._tab.viewport, self._tab.state.selection
+        camera, (width, height) = viewport.camera, viewport.size
+        if selection is not None:
+            left, top, right, bottom = camera.pixels_of(selection.box)
+            camera, width, height = camera.panned(left, top), right - left, bottom - top
+        canvas = self._tab.canvas()
+        return canvas._replace(box=(0, 0, width, height), camera=camera)
+
+
+def _encoded(pattern: Pattern, box: Box, canvas: Canvas, fps: float, path: Path) -> bytes:
+    picture.check_size(canvas.box[2:])
+    if path.suffix.lower() == ".png":
+        return picture.encode_png(pattern, canvas)
+    if path.suffix.lower() != ".gif":
+        raise PatternError(f"{path}: a picture's name must end in .png or .gif")
+    runner, frames, first = Runner(), [pattern], pattern.crop(*box)
+    while len(frames) < MAX_FRAMES:
+        checkpoint(len(frames) / MAX_FRAMES)
+        with subtask():
+            frame = advance_with(runner, frames[-1], 1)
+        if first and frame.crop(*box) == first:
+            break
+        frames.append(frame)
+    return animation.encode_gif(frames, canvas, fps)

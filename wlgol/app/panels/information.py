@@ -1,0 +1,109 @@
+"""Describes the selection, or else the pattern, and follows both as they change."""
+
+from functools import partial
+
+from wlgol.analysis import Identification, identify
+from wlgol.app.context import Context
+from wlgol.app.effects import Copy
+from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.panels.reader import Reader
+from wlgol.app.tab.selection import selected_or_all
+from wlgol.app.tab.state import State
+from wlgol.app.tab.tab import Tab
+from wlgol.events import KeyPressed
+from wlgol.formats.comments import credits_of
+from wlgol.formats.text import printable
+from wlgol.trees.geometry import Box
+from wlgol.view.chrome import numbers
+from wlgol.view.chrome.part import Style
+from wlgol.view.chrome.sheet import Entry, Sheet
+
+MOST_COMMENTS = 200
+LONGEST_TEXT = 600
+FIXED_CHARACTER_WIDTH = 7.3  # logical pixels
+COPY_APGCODE = 0  # the target of its button
+
+
+class Information(Reader):
+    def __init__(self, context: Context, tab: Tab, jobs: JobQueue) -> None:
+        self._context, self._tab, self._jobs = context, tab, jobs
+        self._subject: object = None
+        self._apgcode: str | None = None
+        super().__init__(_sheet(tab.state, [], False))
+
+    def update(self, canvas: Box, style: Style) -> None:
+        state = self._tab.state
+        generation = None if self._tab.player.running else state.pattern.generation
+        edit = state.now.edit
+        if (subject := (edit, edit.comments, generation, state.selection)) != self._subject:
+            self._subject, self._apgcode = subject, None
+            self.content = _sheet(state, [Entry("Kind", "looking…")], False)
+            self._jobs.cancel()
+            self._jobs.submit(partial(self._plan, state))
+        super().update(canvas, style)
+
+    def key(self, event: KeyPressed) -> bool:
+        if event.chord != "ctrl+shift+c":
+            return super().key(event)
+        self.click(COPY_APGCODE)
+        return True
+
+    def click(self, target: int) -> None:
+        if self._apgcode is not None:
+            self._context.request(Copy(self._apgcode))
+            self._context.say("Copied the apgcode")
+
+    def _plan(self, state: State) -> Job[Identification]:
+        def done(found: Identification) -> None:
+            self._apgcode = found.apgcode
+            self.content = _sheet(state, _facts(found, state), found.apgcode is not None)
+
+        def failed(_reason: str) -> None:
+            self.content = _sheet(state, [Entry("Kind", "unknown")], False)
+
+        return Job("lookup", "Identifying", lambda: identify(selected_or_all(state)), done, failed)
+
+
+def _facts(found: Identification, state: State) -> list[Entry]:
+    kind, start = found.kind, found.settles_at
+    if found.searched is not None:
+        kind += f" after {numbers.count(found.searched)} generations"
+    is_later = start is not None and start > state.pattern.generation
+    facts = {
+        "Kind": kind,
+        "Period": found.period and numbers.count(found.period),
+        "Moves": found.speed and found.displacement and numbers.position(*found.displacement),
+        "Speed": found.speed,
+        "Settles at": is_later and f"generation {numbers.count(start or 0)}",
+        "apgcode": found.apgcode and found.apgcode[:LONGEST_TEXT],
+    }
+    return [Entry(term, text) for term, text in facts.items() if text]
+
+
+def _sheet(state: State, facts: list[Entry], has_apgcode: bool) -> Sheet:
+    pattern = state.pattern
+    box = state.selection.box if state.selection else pattern.bbox
+    name, author, notes = credits_of(pattern.comments)
+    lines = [printable(line[:LONGEST_TEXT].expandtabs()) for line in notes[:MOST_COMMENTS]]
+    credits = [
+        *(
+            Entry(term, printable(text[:LONGEST_TEXT]))
+            for term, text in (("Name", name), ("Author", author))
+            if text
+        ),
+        *(Entry(meaning=line or " ") for line in lines),
+    ]
+    entries = (
+        Entry("Selection" if state.selection else "Whole pattern"),
+        *facts,
+        Entry("Size", numbers.size(box) if box else "no cells"),
+        Entry("Generation", numbers.count(pattern.generation)),
+        Entry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
+        *([Entry("Comments"), *credits] if credits else ()),
+    )
+    # Comments are usually broken into lines already, and may hold tables.
+    longest = max((len(line) for line in lines if len(line) <= 80), default=0)
+    width = max(320, round(longest * FIXED_CHARACTER_WIDTH))
+    buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
+    buttons += [(COPY_APGCODE, "Copy apgcode")] * has_apgcode
+    return Sheet(state.document.name, entries, width, 100, False, True, tuple(buttons))
