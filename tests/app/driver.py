@@ -17,6 +17,11 @@ from wlgol.life.engines.runner import Runner
 from wlgol.view.painter import Painter, Target
 
 
+def normalised(pattern):
+    left, top, _, _ = pattern.bbox
+    return pattern.translate(-left, -top)
+
+
 def _opened(pattern):
     if pattern is None:
         return Opened.blank("Life")

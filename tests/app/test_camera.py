@@ -89,3 +89,44 @@ def test_zoomed_out_a_drag_pans_rather_than_draws():
     x, y = user.at(0, 0)
     user.drag_pixels((100, 100), (130, 100))
     assert (user.pattern, user.at(0, 0)) == (GLIDER, (x + 30, y))
+
+
+@pytest.mark.parametrize(("chord", "size"), [("f2", 1), ("f2", 2), ("f5", 8)])
+def test_a_plain_drag_pans_with_the_hand_or_where_cells_are_too_small_to_aim_at(chord, size):
+    user = Driver(GLIDER, cell_size=Fraction(size))
+    x, y = user.at(0, 0)
+    user.press(chord)
+    user.drag_pixels((100, 100), (130, 100))
+    assert (user.pattern, user.at(0, 0)) == (GLIDER, (x + 30, y))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cell", "direction"),
+    [
+        ("900, -800", (900, -800), "down and to the left"),
+        ("(−2^700 1)", (-(2**700), 1), "to the right"),
+        ("3;1e3", (3, 1000), "above"),
+    ],
+)
+def test_going_to_a_place_and_the_way_back(typed, cell, direction):
+    user = Driver(GLIDER)
+    user.answer("ctrl+j", typed)
+    viewport, way_back = user.tab.viewport, user.app.tools.way_back
+    assert (viewport.cell_at(*viewport.centre), way_back.direction) == (cell, direction)
+    user.press("f")
+    assert way_back.direction is None
+
+
+def test_the_way_back_appears_when_a_spaceship_has_left():
+    user = Driver(GLIDER, size=(480, 360))
+    user.press("enter")
+    user.wait(20)
+    assert user.app.tools.way_back.direction == "down and to the right"
+    assert 280 < user.scene().layers[-1].y < 330
+
+
+def test_fitting_the_selection():
+    user = Driver(GLIDER | GLIDER.translate(90, 0))
+    user.drag((88, -1), (95, 4), shift=True)
+    user.press("shift+f")
+    assert (user.tab.viewport.cell_size, user.at(92, 2)[0]) == (32, 560 + 16)

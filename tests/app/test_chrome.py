@@ -9,7 +9,10 @@ from wlgol.app.actions import ACTIONS
 from wlgol.app.effects import Maximise, Request, Resize
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
+from wlgol.view.chrome import numbers
 from wlgol.view.chrome.picker import ALTERNATIVE, DELETE
+from wlgol.view.chrome.sprites import label
+from wlgol.view.chrome.text import SMALL
 from wlgol.view.chrome.window import MINIMUM_SIZE
 from wlgol.view.theme import THEMES
 
@@ -169,3 +172,32 @@ def test_a_tiling_compositor_may_ignore_the_minimum_size(size):
     ):
         user.press(chord)
         assert user.picture().size == size
+
+
+def test_the_theme_switch_wins_over_the_desktop():
+    user = Driver()
+    user.press("shift+d")
+    user.app.follow_desktop_theme(dark=True)
+    assert user.app.context.theme == THEMES["light"]
+
+
+def test_the_status_bar_shows_what_is_on_and_a_click_turns_it_off():
+    user = Driver("glider")
+    user.press("t", "h", "a")
+    for action in ("follow", "trails", "ghost"):
+        user.click(action)
+        assert not user.button(action)
+
+
+def test_coordinates_stay_in_a_narrow_window():
+    user = Driver("gosper-gun", size=(640, 480))
+    user.press("ctrl+a", "enter")
+    user.wait(1.1)
+    user.move((20, 100))
+    position = label(
+        numbers.position(*user.app.pointer.hover.cell),
+        SMALL,
+        THEMES["dark"].muted,
+        user.app.context.style,
+    )
+    assert position in [layer.sprite for layer in user.scene().layers]

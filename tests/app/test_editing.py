@@ -3,16 +3,11 @@ from itertools import pairwise
 import pytest
 
 import wlgol
-from tests.app.driver import Driver
+from tests.app.driver import Driver, normalised
 from wlgol import events
 from wlgol.events import Button
 
 GLIDER = wlgol.load("glider")
-
-
-def normalised(pattern):
-    left, top, _, _ = pattern.bbox
-    return pattern.translate(-left, -top)
 
 
 def test_a_fast_stroke_has_no_gaps_and_is_one_step():

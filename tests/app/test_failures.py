@@ -7,7 +7,9 @@ import pytest
 import wlgol
 from tests.app import fakes
 from tests.app.driver import Driver
+from tests.engines.helpers import leave_room
 from wlgol.desktop.workers import WorkerThread
+from wlgol.store import _store
 from wlgol.watch import checkpoint
 
 
@@ -107,3 +109,24 @@ def test_a_worker_thread_outlives_a_task_that_raises():
     thread.submit(ran.set)
     thread.close()
     assert (list(map(type, errors)), ran.is_set()) == ([ZeroDivisionError], True)
+
+
+def test_a_refusal_does_not_count_for_later_work(user):
+    remove_folder(user)
+    user.press("ctrl+s", "ctrl+q")
+    user.drag((12, 9))
+    user.press("ctrl+q")
+    assert user.is_open
+
+
+def test_a_run_that_reaches_the_memory_limit_stops_and_says_so():
+    user = Driver(wlgol.load("random:64x64:0.5:1", rule="Seeds"), engine="tiles")
+    user.tab.player.clock.set_rate(1e6, 0)
+    user.press("enter")
+    leave_room(1 << 20)
+    try:
+        while user.tab.player.running:
+            user.wait(0.02)
+    finally:
+        _store.set_budget(_store.default_budget())
+    assert all(words in user.message for words in ("Paused at generation", "--max-memory"))

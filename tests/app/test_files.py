@@ -96,7 +96,12 @@ def test_saving_keeps_comments_and_clears_the_mark_in_the_title(glider_file):
     ("name", "text", "change", "suggestion"),
     [
         ("a.rle", GLIDER_RLE, lambda user: user.press("space"), "a-1.rle"),
-        ("a.rle", "x = 3, y = 1, rule = B3/S23\n3o!\n#C [[ PASTE 3o! 9 9 ]]", lambda user: None, "a-edited.rle"),
+        (
+            "a.rle",
+            "x = 3, y = 1, rule = Life:P3,1\n9o!",
+            lambda user: None,
+            "a-edited.rle",
+        ),
         ("a.cells", "OOO\n", lambda user: user.answer("ctrl+l", "HighLife"), "a-edited.rle"),
         (
             "a.mcl",
@@ -105,7 +110,7 @@ def test_saving_keeps_comments_and_clears_the_mark_in_the_title(glider_file):
             "a-edited.rle",
         ),
     ],
-    ids=["another generation", "a dropped script", "a rule it cannot hold", "a format not written"],
+    ids=["another generation", "dropped cells", "a rule it cannot hold", "a format not written"],
 )
 def test_save_asks_for_a_new_name_rather_than_lose_something(
     tmp_path, name, text, change, suggestion

@@ -45,7 +45,7 @@ def test_an_explosive_run_leaves_the_strokes_alone(make_user):
 
 
 def test_heavy_steps_go_and_light_ones_between_them_stay():
-    user = Driver(wlgol.Pattern(), cell_size=1)
+    user = Driver(wlgol.Pattern(), size=(3360, 1644), cell_size=3)
     leave_room(4 << 20)
     for x in range(60):
         user.press("ctrl+5", "ctrl+a", "delete")

@@ -5,6 +5,7 @@ from tests.app.driver import Driver
 from wlgol.app.clock import EXPONENTIAL
 from wlgol.app.tab import evolution
 from wlgol.life.pattern import planes_of
+from wlgol.view.chrome.graph import UNKNOWN
 
 GUN = wlgol.load("gosper-gun")
 
@@ -210,3 +211,12 @@ def test_ticks_computed_ahead_need_no_job_and_give_way_to_any_change(monkeypatch
     user.press("+", "+", "+")
     user.wait(0.02)
     assert (user.pattern.generation, user.pattern) == (32, edited.advance(10))
+
+
+def test_the_graph_leaves_a_gap_where_it_measured_nothing():
+    user = Driver(GUN)
+    user.press("p", "space")
+    user.answer("ctrl+g", "100")
+    assert [column == UNKNOWN for column in user.tab.log.columns] == [False] * 2 + [True] * 98 + [
+        False
+    ]

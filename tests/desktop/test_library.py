@@ -9,7 +9,7 @@ def test_the_library_lists_the_users_folder_and_golly_with_reasons():
     wlgol.save(wlgol.load("lwss"), pattern_folder() / "ships/mine.rle")
     (pattern_folder() / "empty.rle").write_text("")
     items = {(item.section, item.title): item for item in Disk().list_library()}
-    assert items["Yours", "mine.rle"].detail == "ships, B3/S23"
+    assert items["Yours", "mine.rle"].detail == "ships, B3/S23, Lightweight spaceship"
     assert items["Golly", "metapixel-galaxy.mc.gz"].runnable
     assert items["Golly", "Langtons-Loops.rle"].runnable
     empty = items["Yours", "empty.rle"]

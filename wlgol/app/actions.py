@@ -97,6 +97,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("credits", "Edit the name and comments", ("ctrl+i",), while_typing=True),
         Action("library", "Library", ("/",)),
         Action("info", "Identify, and show comments", ("i",)),
+        Action("census", "List the objects", ("c",)),
         Action("menu", "Menu", ("f10",), while_typing=True),
         Action("help", "Help", ("?", "f1"), while_typing=True),
         Action("quit", "Quit", ("ctrl+q",), while_typing=True),
@@ -119,6 +120,7 @@ GESTURES = {
         ("Left drag", "Draw, or erase from a live cell"),
         ("Right drag", "Erase"),
         ("Shift+drag", "Select; then drag to move"),
+        ("Shift+double click", "Select an object"),
     ),
 }
 

@@ -1,5 +1,6 @@
 """The app as the desktop sees it: events and the time go in; effects, jobs and scenes come out."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -135,8 +136,12 @@ class App:
             self.context.say("Not saved")
             job.queue.cancel()
         else:
-            self.context.say(describe(error), "error")
-            job.queue.fail(describe(error))
+            reason = describe(error)
+            reason += ", which --max-memory sets" * bool(
+                re.search(r"memory limit of \S+ MB$", reason)
+            )
+            self.context.say(reason, "error")
+            job.queue.fail(reason)
 
     # What goes out
 
@@ -158,6 +163,7 @@ class App:
         tab.track_pattern()
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
+        self.tools.objects.update()
         slow_job = next((job for job in self._cancellable_jobs() if job.slow), None)
         self.layout = self.composer.layout(slow_job)
         self.pointer.spots = self.layout.spots

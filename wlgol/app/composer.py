@@ -28,7 +28,7 @@ from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 _TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"))
 _FOR_SELECTION = (
     *(("copy", "Copy"), ("clear", "Clear"), ("shrink", "Shrink"), ("fill", "Fill")),
-    *(("mark", "Mark"), ("info", "Identify")),
+    *(("mark", "Mark"), ("info", "Identify"), ("census", "Objects")),
 )
 
 
@@ -177,6 +177,7 @@ class Composer:
             rule=str(pattern.rule),
             rate="" if achieved is None else numbers.rate(achieved),
             selection=numbers.size(state.selection.box) if state.selection else "",
+            object_name=self.tools.objects.name.value or "",
             state=self._drawing_state() if pattern.rule.states > 2 else None,
             switches=tuple((action, title) for action, title, is_on in switches if is_on),
             position="" if hover.cell is None else numbers.position(*hover.cell),

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 Result = TypeVar("Result")
 
 # The desktop runs one job of each kind at a time, so "engine" jobs never share the Runner.
-Kind = Literal["engine", "edit", "overlay", "lane", "ghost", "read", "write", "lookup"]
+Kind = Literal["engine", "edit", "overlay", "lane", "ghost", "naming", "read", "write", "lookup"]
 # Jobs of these kinds only compute, so they may be interrupted and begun again.
 RESTARTABLE: frozenset[Kind] = frozenset(("engine", "edit", "overlay", "lane"))
 
@@ -22,6 +22,7 @@ class Job(Generic[Result]):
     cancelled = False  # it stops at its next checkpoint, and nothing more is heard of it
     stopping = False  # it stops at its next checkpoint and fails, unless it finishes first
     is_tick = False  # part of a run, rather than something that was asked for
+    does_io = False  # it may block, so it never runs on the loop, whatever its kind
     slow = False  # it has lasted long enough to tell the user about
     progress: float | None = None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import log, trunc
+from math import dist, log, trunc
 from typing import NamedTuple
 
 from wlgol.app.actions import Handlers
@@ -16,7 +16,7 @@ from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.view.chrome import window
 from wlgol.view.chrome.part import SCROLLBAR, Spot, TabTarget, Target
 
-DOUBLE_CLICK_SECONDS = 0.4
+DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 5
 # The ratio between zoom levels while cells are larger than pixels.
 ZOOM_STEP = 1.2
 LINES_PER_NOTCH = 3
@@ -56,7 +56,7 @@ class Pointer:
         self._drag: Drag | None = None
         self._drag_button = Button.LEFT
         self._zoom_remainder = self._lines_remainder = 0.0
-        self._title_bar_pressed_at = -DOUBLE_CLICK_SECONDS
+        self._last_press: tuple[ButtonPressed, Point, float] | None = None
 
     def handlers(self) -> Handlers:
         return {"zoom-in": partial(self._zoom, 1), "zoom-out": partial(self._zoom, -1)}
@@ -114,7 +114,7 @@ class Pointer:
             return
         self._context.gesture = object()
         edge, spot, cell = self.hover
-        panel = self._panels.current
+        panel, is_double = self._panels.current, self._is_double_click(event, self.position)
         if edge is not None:
             if event.button is Button.LEFT:
                 self._context.request(Resize(edge))
@@ -128,11 +128,14 @@ class Pointer:
         elif spot is not None:
             self._click(spot.target, event.button)
         elif cell is None:
-            self._press_title_bar(event.button)
+            self._press_title_bar(event.button, is_double)
         elif panel is not None and self._drags.intent(event, cell) not in panel.allowed_drags:
             self._panels.close()
         else:
-            self._drag, self._drag_button = self._drags.press(event, self.position), event.button
+            self._drag, self._drag_button = (
+                self._drags.press(event, self.position, is_double),
+                event.button,
+            )
             self._tabs.current.player.drawing = self._drag is not None and self._drag.edits
 
     def release(self, button: Button) -> None:
@@ -163,6 +166,17 @@ class Pointer:
     @property
     def _over_panel(self) -> bool:
         return self._panels.current is not None and self.hover.cell is None
+
+    def _is_double_click(self, event: ButtonPressed, point: Point) -> bool:
+        last, now = self._last_press, self._context.now
+        is_double = (
+            last is not None
+            and last[0] == event
+            and dist(last[1], point) <= self._context.style.px(DOUBLE_CLICK_PIXELS)
+            and now - last[2] < DOUBLE_CLICK_SECONDS
+        )
+        self._last_press = None if is_double else (event, point, now)
+        return is_double
 
     def _past_edge(self) -> list[float]:
         style, canvas = self._context.style, self._tabs.current.viewport.canvas
@@ -203,14 +217,13 @@ class Pointer:
             case int(number), Button.LEFT if self._panels.current is not None:
                 self._panels.current.click(number)
 
-    def _press_title_bar(self, button: Button) -> None:
+    def _press_title_bar(self, button: Button, is_double: bool) -> None:
         context = self._context
         if not context.has_own_title_bar:
             return
         if button is Button.RIGHT:
             context.request(Request.WINDOW_MENU)
-        elif context.now - self._title_bar_pressed_at < DOUBLE_CLICK_SECONDS:
+        elif is_double:
             self._perform("maximise")
         else:
-            self._title_bar_pressed_at = context.now
             context.request(Request.MOVE)

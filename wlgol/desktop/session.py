@@ -48,7 +48,7 @@ class Session:
         )
         self.recovery = desktop.make_recovery(app, lambda call: call_on_loop(self._input(call)))
         self._quitting = False
-        self._warned_of_failure = False
+        self._refused_work: object = None  # the edits and failed saves when a quit was last refused
         self._needs_layout = True  # after anything but a tick
         self._frame_due = True
 
@@ -141,12 +141,13 @@ class Session:
         self._carry_out_effects()
         if app.has_unfinished_work:
             return False
-        if self._warned_of_failure or self._desktop.loop.terminated:
+        work = [tab.state.now.edit for tab in app.tabs.open], dict(app.saving.failures)
+        if work == self._refused_work or self._desktop.loop.terminated:
             return True
         if not (failures := self._failures(self.recovery.flush())):
             return True
         app.context.say(f"{'. '.join(failures)}. Quit again to close anyway", "error")
-        self._quitting, self._warned_of_failure, self._needs_layout = False, True, True
+        self._quitting, self._refused_work, self._needs_layout = False, work, True
         return False
 
     def _failures(self, of_recovery: str | None) -> list[str]:

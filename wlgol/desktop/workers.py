@@ -72,7 +72,7 @@ class Workers:
     def run(self, job: Job[Any]) -> None:
         if job.cancelled:
             return
-        if job.kind not in self._quick or not self._ran_inline(job):
+        if job.does_io or job.kind not in self._quick or not self._ran_inline(job):
             self._quick.discard(job.kind)
             self._on_threads.append(job)
             self._submit(job.kind, partial(self._run_on_thread, job))

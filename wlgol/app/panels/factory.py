@@ -34,6 +34,7 @@ class PanelFactory:
         makers = {
             "library": self._library,
             "info": self._information,
+            "census": self._census,
             "credits": self._credits,
             "soup": self._soup_prompt,
             "export": self._export_prompt,
@@ -55,6 +56,12 @@ class PanelFactory:
         from wlgol.app.panels.information import Information
 
         return Information(self.context, self.tabs.current, self.host.jobs)
+
+    def _census(self) -> Panel:
+        from wlgol.app.panels.census import CensusList
+
+        self.tabs.current.player.pause()
+        return CensusList(self.context, self.tabs.current, self.tools.stamps, self.host.jobs)
 
     def _credits(self) -> Panel:
         from wlgol.app.panels.credits import CreditsForm

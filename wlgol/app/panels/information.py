@@ -70,10 +70,15 @@ def _facts(found: Identification, state: State) -> list[Entry]:
         kind += f" after {numbers.count(found.searched)} generations"
     is_later = start is not None and start > state.pattern.generation
     facts = {
-        "Kind": kind,
+        "Object": found.name,
+        "Kind": f"{kind}: {found.growth}" if found.growth else kind,
         "Period": found.period and numbers.count(found.period),
         "Moves": found.speed and found.displacement and numbers.position(*found.displacement),
         "Speed": found.speed,
+        "Mod": found.mod != found.period and found.mod and numbers.count(found.mod),
+        "Heat": found.heat and f"{found.heat:g}",
+        "Least rule": found.min_rule,
+        "Greatest rule": found.max_rule,
         "Settles at": is_later and f"generation {numbers.count(start or 0)}",
         "apgcode": found.apgcode and found.apgcode[:LONGEST_TEXT],
     }
@@ -103,7 +108,7 @@ def _sheet(state: State, facts: list[Entry], has_apgcode: bool) -> Sheet:
     )
     # Comments are usually broken into lines already, and may hold tables.
     longest = max((len(line) for line in lines if len(line) <= 80), default=0)
-    width = max(320, round(longest * FIXED_CHARACTER_WIDTH))
+    width = max(320, round(longest * FIXED_CHARACTER_WIDTH) if len(lines) > 1 else 0)
     buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
     buttons += [(COPY_APGCODE, "Copy apgcode")] * has_apgcode
     return Sheet(state.document.name, entries, width, 100, False, True, tuple(buttons))

@@ -11,6 +11,7 @@ from wlgol.app.tab.evolution import evolved, rewound, ticked
 from wlgol.app.tab.state import State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.life.engines.runner import Runner
+from wlgol.view.chrome import numbers
 
 SPEEDS = (
     *(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 240, 480),
@@ -150,9 +151,14 @@ class Player:
             self._stride_ahead = batch
 
         work = partial(ticked, runner, before, count, further, trails)
-        tick = Job("engine", "Running", work, done, lambda _: self.pause())
+        tick = Job("engine", "Running", work, done, self._stop)
         tick.is_tick = True
         return tick
+
+    def _stop(self, reason: str) -> None:
+        self.pause()
+        generation = numbers.count(self._timeline.state.pattern.generation)
+        self._context.say(f"Paused at generation {generation}: {reason}", "error")
 
     def _commit_tick(self, state: State) -> None:
         self._timeline.history.commit(state, self._context.gesture if self.drawing else self._run)

@@ -20,7 +20,9 @@ def move_in_history(context: Context, tab: Tab, forwards: bool) -> None:
             assert step.stored is not None
             # As an edit, it is not cancelled by the next press of the same key.
             label = f"{verb.capitalize()}ing"
-            return Job("edit", label, step.stored, partial(history.move, forwards))
+            job = Job("edit", label, step.stored, partial(history.move, forwards))
+            job.does_io = True
+            return job
         return None
 
     tab.player.pause()

@@ -49,7 +49,7 @@ class Clipboard:
 
         def queue() -> None:
             work = partial(parse, data, "clipboard", default=tab.pattern.rule, keep_marks=True)
-            self.jobs.submit(lambda: Job("edit", "Pasting", work, done))
+            self.jobs.submit(lambda: Job("read", "Pasting", work, done))  # its rule may be a file
 
         tab.timeline.after_edits(queue)
 

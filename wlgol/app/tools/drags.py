@@ -50,7 +50,7 @@ class Drags:
         intent = self.intent(ButtonPressed(Button.LEFT), cell)
         return "move" if intent in ("move", "pan") else "crosshair"
 
-    def press(self, event: ButtonPressed, point: Point) -> Drag | None:
+    def press(self, event: ButtonPressed, point: Point, is_double: bool) -> Drag | None:
         tools, tab = self._tools, self._tabs.current
         viewport, selection = tab.viewport, tab.state.selection
         cell, is_left = viewport.cell_at(*point), event.button is Button.LEFT
@@ -59,6 +59,9 @@ class Drags:
                 if event.button is not Button.MIDDLE and tools.drag_mode == "draw":
                     self._context.say("Zoom in to draw; from here, dragging pans")
                 return _pan(viewport, point)
+            case "select" if is_double:
+                tools.objects.select_at(cell)
+                return None
             case "select":
                 tools.stamps.drop()
                 return self._select(viewport, point)

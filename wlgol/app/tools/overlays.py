@@ -1,16 +1,15 @@
 """The sets of cells that the canvas tints: the stamp, its lane, the selection and the ghost."""
 
-from collections.abc import Callable
 from functools import partial
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
-from wlgol.app.jobs import Job, Kind
 from wlgol.app.tab.clip import Clip, Mode
 from wlgol.app.tab.marks import converted, live_cells
 from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
+from wlgol.app.tools.derived import Derived
 from wlgol.app.tools.stamps import Stamps
 from wlgol.life import planes as layers
 from wlgol.life.engines.runner import Runner
@@ -23,43 +22,16 @@ GHOST_DISTANCES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 1638
 DEFAULT_GHOST_DISTANCE = 128
 
 
-class Derived:
-    """Cells that a job computes from some inputs, and again when those change.
-
-    So a huge stamp lags behind the pointer instead of blocking the loop.
-    """
-
-    def __init__(self, context: Context, kind: Kind, compute: Callable[..., Tree | None]) -> None:
-        self.cells: Tree | None = None
-        self._jobs, self._kind, self._compute = context.new_queue(), kind, compute
-        self._inputs: tuple[object, ...] | None = None
-
-    def update(self, inputs: tuple[object, ...] | None) -> None:
-        if inputs == self._inputs:
-            return
-        self._inputs, job = inputs, self._jobs.current
-        if inputs is None or (job is not None and job.slow):
-            self.cells = None
-            self._jobs.cancel()
-        if inputs is not None:
-            work = partial(self._compute, *inputs)
-            job = Job(self._kind, "Previewing", work, self._set, lambda _: self._set(None))
-            self._jobs.submit(lambda: job, series=self, expendable=True)
-
-    def _set(self, cells: Tree | None) -> None:
-        self.cells = cells
-
-
 class OverlayBuilder:
     def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
         self.current = Overlays()
         self.shows_ghost = False
         self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
         self._context, self._tabs, self._stamps = context, tabs, stamps
-        self._preview = Derived(context, "overlay", _preview)
-        self._selection = Derived(context, "overlay", Tree.box)
-        self._lane = Derived(context, "lane", _lane)
-        self._ghost = Derived(context, "ghost", partial(_ghost, Runner()))
+        self._preview = Derived[Tree](context, "overlay", _preview)
+        self._selection = Derived[Tree](context, "overlay", Tree.box)
+        self._lane = Derived[Tree](context, "lane", _lane)
+        self._ghost = Derived[Tree](context, "ghost", partial(_ghost, Runner()))
 
     def handlers(self) -> Handlers:
         return {
@@ -78,9 +50,9 @@ class OverlayBuilder:
         self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2))
         ghost = pattern, self.ghost_distance, placed, self._stamps.mode
         self._ghost.update(ghost if self.shows_ghost else None)
-        preview, lane = self._preview.cells, self._lane.cells
+        preview, lane = self._preview.value, self._lane.value
         self.current = Overlays(
-            preview, self._selection.cells, lane, highlight or self._ghost.cells
+            preview, self._selection.value, lane, highlight or self._ghost.value
         )
 
     def _toggle_ghost(self) -> None:

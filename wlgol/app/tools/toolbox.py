@@ -11,6 +11,7 @@ from wlgol.app.tab.motion import with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import Clipboard
 from wlgol.app.tools.marker import Marker
+from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.overlays import OverlayBuilder
 from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
@@ -33,6 +34,7 @@ class Toolbox:
         self.clipboard = Clipboard(context, tabs, self.stamps)
         self.overlays = OverlayBuilder(context, tabs, self.stamps)
         self.marker = Marker(context, tabs)
+        self.objects = Objects(context, tabs)
         self.way_back = WayBack(context, tabs)
         self._context, self._tabs = context, tabs
 

@@ -15,6 +15,7 @@ MARGIN = 8
 PADDING = 18
 HEADER_HEIGHT = 44
 LINE = 20
+NARROWEST = 100  # that text is wrapped to; in less room it is cut off
 BUTTON_HEIGHT, FOOTER_HEIGHT = 26, 36
 
 
@@ -126,7 +127,7 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             content.fixed_paragraphs and not term,
             style.px(content.term_width) * bool(term),
         )
-        texts = wrapped(meaning, style.px(SMALL), width - indent, fixed)
+        texts = wrapped(meaning, style.px(SMALL), max(width - indent, style.px(NARROWEST)), fixed)
         sections[-1] += [
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)

@@ -30,6 +30,7 @@ class Status(NamedTuple):
     rule: str
     rate: str  # this and the rest may be empty
     selection: str
+    object_name: str  # of what is selected
     state: tuple[str, int] | None  # the name and colour of the state that is drawn
     switches: tuple[tuple[str, str], ...]  # the action and title of each mode that is on
     position: str
@@ -143,7 +144,7 @@ def _fields(status: Status, style: Style, compact: bool) -> list[StatusField]:
         counter("Population", "graph", status.population_room),
         *labelled(6, "Rule", status.rule, "rule"),
         *(field._replace(swatch=colour) for field in labelled(4, "State", state, "states")),
-        *labelled(1, "Selection", status.selection, "fit-selection"),
+        *labelled(1, "Selection", status.object_name or status.selection, "fit-selection"),
         *labelled(5, "Rate", status.rate, None),
         *(StatusField(3, (strong(title),), action) for action, title in status.switches),
         *aside(2, status.position, None),

@@ -1,0 +1,218 @@
+import pytest
+from PIL import Image
+
+import wlgol
+from tests.app.driver import Driver
+from wlgol.app.actions import ACTIONS, ARROWS, TITLE_BAR
+from wlgol.app.panels.information import COPY_APGCODE
+from wlgol.app.panels.rules import PRESETS
+from wlgol.app.storage import LibraryItem
+from wlgol.app.tab.state import State
+from wlgol.app.tab.tab import Opened
+from wlgol.view.chrome.part import SCROLLBAR
+from wlgol.view.chrome.picker import BACK
+
+GLIDER, BLOCK = wlgol.load("glider"), wlgol.load("block")
+
+
+def titles(user):
+    return [choice.row.title for choice in user.app.panels.current.choices]
+
+
+def item(title, **fields):
+    return LibraryItem(title, "Yours", "", lambda: Opened(State.opened(BLOCK, title)), **fields)
+
+
+@pytest.mark.parametrize("chord", ["i", "?", "/", "f10", "c", "ctrl+i"])
+def test_a_click_outside_a_panel_closes_it_and_draws_nothing(chord):
+    user = Driver(GLIDER)
+    user.press(chord)
+    user.drag_pixels((3, 300))
+    assert (user.app.panels.current, user.pattern) == (None, GLIDER)
+
+
+def test_the_menu_is_short_and_its_groups_hold_every_action():
+    user = Driver()
+    user.press("f10")
+    top, found = titles(user), set()
+    for index in range(4, len(top)):
+        user.click(index)
+        found |= {choice.choose.args[0] for choice in user.app.panels.current.choices}
+        user.click(BACK)
+    assert (len(top) <= 12, titles(user)) == (True, top)
+    assert set(ACTIONS) - found == {"menu", "cancel", *(each.name for each in ARROWS + TITLE_BAR)}
+
+
+def test_the_library_has_folders_and_remembers_its_place_and_search():
+    user = Driver(library=lambda: [item("mine.rle", subfolder=("ships",))])
+    user.press("/", "enter", "right", "escape", "/")
+    assert titles(user) == ["mine.rle"]
+    user.press("left", "backspace")
+    assert titles(user)[:2] == ["Yours", "Spaceships"]
+    user.type("gosper")
+    user.press("escape", "/")
+    assert (user.app.panels.current.field.text, titles(user)[0]) == ("gosper", "Gosper glider gun")
+
+
+def test_the_library_finds_authors_and_comments_with_the_best_match_first():
+    items = [item("a.rle", notes="made of a zorp"), item("big-zorp.rle"), item("zorpoid.rle")]
+    user = Driver(library=lambda: [*items, item("b.rle", name="Zorp")])
+    user.press("/")
+    user.type("zorp")
+    assert titles(user) == ["b.rle", "big-zorp.rle", "zorpoid.rle", "a.rle"]
+
+
+def test_while_the_library_loads_it_says_so_and_keeps_an_enter():
+    user = Driver(library=lambda: [item("mine.rle")])
+    user.held_jobs = []
+    user.answer("/", "mine.rle")
+    assert "Loading" in user.app.panels.current.remark
+    user.release_jobs()
+    assert (user.app.title, user.app.panels.current) == ("mine.rle – wlgol", None)
+
+
+def test_the_scrollbar_drags():
+    user = Driver(library=lambda: [item(f"{number}.rle") for number in range(500)])
+    user.press("/")
+    user.type(".rle")
+    x, y = user.button(SCROLLBAR)
+    user.drag_pixels((x, y - 50), (x - 500, y))
+    assert 240 < user.app.panels.current.first < 250
+    user.drag_pixels((x, y), (x, 2000))
+    assert (user.button(499) is not None, user.cells) == (True, set())
+
+
+@pytest.mark.parametrize("typed", ["highl", "HighLife", "wirew", "bosco"])
+def test_a_rule_chosen_by_name_keeps_the_torus(typed):
+    user = Driver(GLIDER.with_rule("Life:T60,50"))
+    user.answer("ctrl+l", typed)
+    name, _, grid = str(user.pattern.rule).partition(":")
+    assert (name != "B3/S23", grid, user.app.panels.current) == (True, "T60,50", None)
+    user.answer("ctrl+l", "B3/S23")
+    assert user.pattern.rule == "B3/S23"
+
+
+def test_every_preset_is_a_rule_in_its_usual_spelling():
+    assert all(wlgol.Rule(rule) == rule for rule in PRESETS.values())
+
+
+def test_enter_waits_for_a_rule_to_be_looked_up():
+    user = Driver(GLIDER)
+    user.held_jobs = []
+    user.answer("ctrl+l", "star w")
+    user.release_jobs()
+    assert (user.pattern.rule, user.app.panels.current) == ("345/2/4", None)
+
+
+def test_the_path_prompt_completes(tmp_path):
+    (tmp_path / "ships").mkdir()
+    for name in ("gli", "glider.rle", "gliding.rle"):
+        (tmp_path / "ships" / name).write_text("3o!")
+    user = Driver()
+    user.press("ctrl+o")
+    user.dialogs[0].unavailable()
+    user.paste(f"{tmp_path}/sh")
+    user.press("tab", "tab")
+    assert user.app.panels.current.field.text == f"{tmp_path}/ships/gli"
+    user.press("down", "down", "enter")
+    assert user.app.title == "glider.rle – wlgol"
+
+
+def test_information_follows_the_selection_and_copies_the_apgcode():
+    user = Driver(GLIDER | BLOCK.translate(-9, 0))
+    user.press("i")
+    assert dict(user.app.panels.current.content.entries)["Kind"] == "ash"
+    user.drag((-1, -1), (4, 4), shift=True)
+    facts = dict(user.app.panels.current.content.entries)
+    assert (facts["Object"], facts["Mod"], facts["Heat"]) == ("glider", "2", "4")
+    user.click(COPY_APGCODE)
+    assert user.clipboard == "xq4_153"
+
+
+def test_the_census_lists_objects_and_shows_where_they_are():
+    blocks = BLOCK | BLOCK.translate(500, 0)
+    user = Driver(blocks | GLIDER.translate(20, 20), cell_size=8)
+    user.press("c")
+    assert [choice.row[:2] for choice in user.app.panels.current.choices] == [
+        ("block", "× 2"),
+        ("glider", "× 1"),
+    ]
+    shown = user.scene().overlays.ghost
+    assert (shown.population, all(shown.contains(*cell) for cell in blocks.cells())) == (32, True)
+    user.press("enter", "enter")
+    assert 0 < user.at(500, 0)[0] < user.button(0)[0] - 220
+    user.press("down", "shift+enter")
+    assert (user.app.tools.stamps.held.title, user.scene().overlays.ghost) == ("glider", None)
+
+
+def test_the_census_says_why_it_cannot_be_taken():
+    user = Driver(GLIDER.with_rule("Life:T20"))
+    user.press("c")
+    assert "bounded grid" in user.app.panels.current.remark
+
+
+def test_the_name_author_and_comments_are_edited_as_one_step():
+    user = Driver(wlgol.loads("#N Old\n#C one\nbo$2bo$3o!"))
+    user.press("space", "ctrl+i")
+    user.type("滑翔机")
+    user.press("tab")
+    user.type("Me")
+    user.press("tab", "enter")
+    user.paste("a\tb\r\nc\r\n")
+    user.press("home", "backspace", "escape")
+    comments = ("Name: 滑翔机", "Author: Me", "one", "a       bc")
+    assert (user.pattern.comments, user.app.title) == (comments, "• 滑翔机 – wlgol")
+    user.press("ctrl+r", "ctrl+c")
+    assert wlgol.loads(user.clipboard).comments == comments
+    user.press("ctrl+a", "ctrl+c")
+    assert wlgol.loads(user.clipboard).comments == ()
+    user.press("ctrl+z", "ctrl+z")
+    assert user.pattern.comments == ("Name: Old", "one")
+
+
+def test_looking_at_the_comments_is_no_edit():
+    user = Driver(wlgol.loads("#C one\n#N Late\no!"))
+    user.press("ctrl+i", "down", "escape")
+    assert not user.tab.history.undoable
+
+
+@pytest.mark.parametrize("typed", ["100x80 20%", "100 × 80, 0.2", "100X80 20"])
+def test_a_new_soup_has_the_chosen_size_density_and_symmetry(typed):
+    user = Driver(GLIDER.with_rule("HighLife"))
+    user.press("ctrl+shift+n")
+    user.type(typed)
+    user.click([choice.row.aside for choice in user.app.panels.current.choices].index("D4_+4"))
+    soup = user.pattern
+    assert (soup.bbox[2:], soup.rule, len(user.app.tabs.open)) == ((100, 80), "B36/S23", 2)
+    assert soup == soup.flip_x() == soup.flip_y()
+    assert 1200 < soup.population < 2000
+
+
+@pytest.mark.parametrize("typed", ["64 200%", "big", "0x9"])
+def test_a_bad_soup_is_explained(typed):
+    user = Driver(GLIDER)
+    user.answer("ctrl+shift+n", typed)
+    assert (user.app.panels.current.is_error, user.pattern) == (True, GLIDER)
+
+
+def test_export_gives_the_view_as_a_png_and_the_selection_as_a_looping_gif(tmp_path):
+    user = Driver(wlgol.load("pulsar") | GLIDER.translate(30, 20))
+    left, top, width, height = user.tab.viewport.canvas
+    shown = user.picture().crop((left, top, left + width, top + height))
+    user.answer("ctrl+e", "png")
+    user.dialogs[-1].done(tmp_path / "view")
+    user.drag((-2, -2), (14, 14), shift=True)
+    user.answer("ctrl+e", "gif")
+    user.dialogs[-1].done(tmp_path / user.dialogs[-1].suggested.name)
+    user.turn()
+    with Image.open(tmp_path / "view.png") as view, Image.open(tmp_path / "test.gif") as gif:
+        assert view.convert("RGB").tobytes() == shown.tobytes()
+        assert (gif.size, gif.n_frames) == ((17 * 8, 17 * 8), 3)
+    assert (user.message, user.tab.state.document.path) == ("Exported test.gif", None)
+
+
+def test_the_help_says_what_life_is_and_what_to_try():
+    user = Driver()
+    user.press("?")
+    headings = [term for term, meaning in user.app.panels.current.content.entries if not meaning]
+    assert headings[:2] == ["Conway's Game of Life", "Try this first"]

@@ -1,0 +1,120 @@
+"""Lists the objects that the selection or the pattern leaves, and shows where they are."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from wlgol.analysis.census import CensusObject, census
+from wlgol.app.context import Context
+from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.tab.selection import selected_or_all
+from wlgol.app.tab.state import State
+from wlgol.app.tab.tab import Tab
+from wlgol.app.tools.derived import Derived
+from wlgol.app.tools.stamps import Stamps
+from wlgol.errors import RuleError
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box
+from wlgol.view.chrome import numbers, picker
+from wlgol.view.chrome.part import Style
+from wlgol.view.chrome.picker import Row
+from wlgol.view.chrome.sprites import Silhouette
+from wlgol.watch import checkpoint
+
+LONGEST_CODE = 60  # characters that a row shows
+LATER = "They are shown where they will be."
+
+
+class Group(NamedTuple):
+    """The objects that have one apgcode."""
+
+    row: Row
+    objects: Sequence[CensusObject]
+
+
+class CensusList(Picker):
+    with_pictures = True
+    hint = "Enter visits each, Shift+Enter takes a stamp"
+
+    def __init__(self, context: Context, tab: Tab, stamps: Stamps, jobs: JobQueue) -> None:
+        self._context, self._tab, self._stamps = context, tab, stamps
+        self._groups: Sequence[Group] = ()
+        self._shown: Sequence[Group] = ()
+        self._visited: tuple[Group, int] | None = None  # and the number of the object in it
+        self._places: Derived[Tree] = Derived(context, "lookup", _surroundings)
+        subject = "selection" if tab.state.selection else "pattern"
+        super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
+        self.remark = "Running it until it settles…"
+        work = partial(_take_census, tab.state, context.style.px(picker.SILHOUETTE_SIDE))
+        jobs.submit(lambda: Job("lookup", "Taking a census", work, self._taken, self._failed))
+
+    def refresh(self) -> None:
+        self._shown = [group for group in self._groups if matches(self.field.text, *group.row[:3])]
+        self.choices = [
+            Choice(
+                group.row,
+                partial(self._visit, group),
+                partial(self._stamps.take, group.row.title, group.objects[0].pattern),
+                closes=False,
+            )
+            for group in self._shown
+        ]
+        self.highlighted = 0 if self.choices else None
+
+    def update(self, canvas: Box, style: Style) -> None:
+        super().update(canvas, style)
+        self._places.update(None if self.highlighted is None else (self._shown[self.highlighted],))
+        self.highlight = self._places.value
+
+    def finish(self) -> None:
+        self._places.update(None)
+
+    def _taken(self, result: tuple[Sequence[Group], str]) -> None:
+        self._groups, self.remark = result
+        self.refresh()
+
+    def _failed(self, reason: str) -> None:
+        self.remark, self.is_error = reason, True
+
+    def _visit(self, group: Group) -> None:
+        last, number = self._visited or (None, 0)
+        number = (number + 1) % len(group.objects) if last is group else 0
+        self._visited, viewport = (group, number), self._tab.viewport
+        left, top, width, height = group.objects[number].pattern.bbox or (0, 0, 1, 1)
+        viewport.centre_on(left + width // 2, top + height // 2)
+        viewport.pan(min(self._context.style.px(picker.WIDTH), viewport.size[0]) / 2, 0)
+        place = numbers.position(left, top)
+        self._context.say(f"{group.row.title} {number + 1:,} of {len(group.objects):,}, at {place}")
+
+
+def _take_census(state: State, side: int) -> tuple[Sequence[Group], str]:
+    """The groups, and a remark about them."""
+    try:
+        found = census(selected_or_all(state))
+    except RuleError as error:
+        return (), f"There is {error}"
+    by_code: dict[str, list[CensusObject]] = {}
+    for each in found.objects:
+        by_code.setdefault(each.apgcode, []).append(each)
+    groups = []
+    for code, objects in by_code.items():
+        checkpoint()
+        name, picture = objects[0].name, Silhouette(objects[0].pattern, side, side)
+        code = code[:LONGEST_CODE]
+        groups.append(
+            Group(Row(name or code, f"× {len(objects):,}", code * bool(name), picture), objects)
+        )
+    remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
+    if found.settles_at is None:
+        remark += f" so far, but it does not settle. {LATER}"
+    elif found.settles_at > state.pattern.generation:
+        remark += f" at generation {numbers.count(found.settles_at)}, when it settles. {LATER}"
+    return groups, remark
+
+
+def _surroundings(group: Group) -> Tree:
+    """The objects' cells and those next to them."""
+    cells = Tree.from_cells(cell for each in group.objects for cell in each.pattern.cells())
+    cells |= cells.translate(-1, 0) | cells.translate(1, 0)
+    return cells | cells.translate(0, -1) | cells.translate(0, 1)
