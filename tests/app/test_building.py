@@ -141,7 +141,7 @@ def test_a_spaceship_in_hand_shows_its_lane_and_nothing_else_does():
 
 def test_the_ghost_shows_what_the_stamp_will_do_and_follows_the_pointer():
     user = Driver(BLOCK.translate(12, 12))
-    user.press("1", "a", ",")
+    user.press("1", "a", "pagedown")
     for x in (1, 4):
         user.move(user.at(x, 1))
         later = (user.pattern | GLIDER.translate(x - 1, 0)).advance(64)

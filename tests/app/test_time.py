@@ -143,7 +143,7 @@ def test_a_long_job_is_cancelled(interruption):
 
 
 def test_an_engine_that_cannot_run_the_rule_says_so_and_pauses():
-    user = Driver(wlgol.load("glider", rule="/2/3"), engine="hashlife")
+    user = Driver(wlgol.load("glider", rule="Life:T20"), engine="hashlife")
     user.press("enter")
     user.wait(0.06)
     assert "hashlife" in user.message.lower()
