@@ -7,7 +7,8 @@ import time
 from collections import Counter
 from typing import TextIO
 
-from wlgol.life.planes import Planes, occupied
+from wlgol.life.planes import Planes
+from wlgol.trees._planes import population
 
 _HIDDEN = 1.0  # seconds late, past which the window was hidden or stopped rather than slow
 _SAME_PACE = 0.005  # the clock locks on to the display within this
@@ -89,7 +90,7 @@ class Stats:
     def report(self, generation: int, planes: Planes, final: bool = False) -> None:
         line: dict[str, float] = {
             "generation": generation,
-            "population": occupied(planes).population,
+            "population": population(planes),
             "frames": self._frames,
             "cells_repainted": self._cells_repainted,
             **self._frame_times.summary("frame"),

@@ -17,7 +17,10 @@ from wlgol.life.dynamics import Box
 from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of, restore_rule
+from wlgol.store._store import overdraft
 from wlgol.trees._packing import pack, unpack
+from wlgol.trees._planes import cells as union_cells
+from wlgol.trees._planes import population as union_population
 from wlgol.trees._tree import Tree
 
 if TYPE_CHECKING:
@@ -43,12 +46,12 @@ class Pattern:
     On a bounded grid, the cells that an operation puts off the grid are dropped.
     """
 
-    __slots__ = ("__weakref__", "_comments", "_generation", "_occupied", "_planes", "_rule")
+    __slots__ = ("__weakref__", "_comments", "_generation", "_planes", "_population", "_rule")
     _planes: Planes
     _rule: Rule
     _generation: int
     _comments: tuple[str, ...]
-    _occupied: Tree | None  # memoised
+    _population: int | None  # memoised
 
     def __new__(cls, rule: Rule | str = LIFE) -> Pattern:
         return assemble((), Rule(rule))
@@ -87,7 +90,9 @@ class Pattern:
     @property
     def population(self) -> int:
         """The number of cells that are not in state 0."""
-        return occupied(self).population
+        if self._population is None:
+            self._population = union_population(self._planes)
+        return self._population
 
     @property
     def bbox(self) -> Box | None:
@@ -103,7 +108,7 @@ class Pattern:
 
     def cells(self) -> Iterator[tuple[int, int]]:
         """The (x, y) of each cell that is not in state 0, row by row."""
-        return occupied(self).cells()
+        return union_cells(self._planes)
 
     def to_numpy(self, box: Box | None = None) -> NDArray[np.uint8]:
         """The states, indexed [y, x], within (left, top, width, height); by default `bbox`."""
@@ -254,7 +259,8 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         from wlgol.life.preview import png_of
 
-        return png_of(self._planes, dynamics_of(self._rule))
+        with overdraft():
+            return png_of(self._planes, dynamics_of(self._rule))
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
         packed = tuple(map(pack, self._planes))
@@ -301,9 +307,7 @@ def planes_of(pattern: Pattern) -> Planes:
 
 def occupied(pattern: Pattern) -> Tree:
     """The cells that are not in state 0."""
-    if pattern._occupied is None:
-        pattern._occupied = layers.occupied(pattern._planes)
-    return pattern._occupied
+    return layers.occupied(pattern._planes)
 
 
 def assemble(
@@ -357,7 +361,7 @@ def _new_runner(engine: str, threads: int | None) -> Runner:
 def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...]) -> Pattern:
     pattern = object.__new__(Pattern)
     pattern._planes, pattern._rule, pattern._generation = planes, rule, generation
-    pattern._comments, pattern._occupied = comments, None
+    pattern._comments, pattern._population = comments, None
     return pattern
 
 

@@ -11,8 +11,8 @@ from PIL import Image
 from wlgol.errors import LimitError
 from wlgol.life import planes
 from wlgol.life.dynamics import Box
-from wlgol.life.pattern import Pattern, planes_of
-from wlgol.life.rule import dynamics_of
+from wlgol.life.pattern import Pattern, assemble, occupied, planes_of
+from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter, Target
@@ -94,6 +94,9 @@ def encode_png(pattern: Pattern, canvas: Canvas) -> bytes:
 
 def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.Image:
     """The pattern fitted and centred, in one 0xRRGGBB colour on a transparent background."""
+    if (dynamics := dynamics_of(pattern.rule)).colours:  # its states do not fade, as ages do
+        live = planes_of(pattern)[0] if dynamics.has_marks else None
+        pattern = assemble([live or occupied(pattern)], LIFE)
     box = pattern.bbox or NOTHING
     fits = box[2] <= width and box[3] <= height
     if fits:

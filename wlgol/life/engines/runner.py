@@ -15,8 +15,8 @@ from wlgol.life.engines.auto import FEW_TILES, AutoEngine
 from wlgol.life.engines.hashlife import HashLifeEngine
 from wlgol.life.engines.interface import Engine
 from wlgol.life.engines.tiles import TilesEngine
-from wlgol.life.planes import occupied
 from wlgol.store._store import require
+from wlgol.trees._planes import population
 from wlgol.watch import checkpoint, subtask, watching
 
 ENGINES = ("auto", "tiles", "hashlife")
@@ -94,7 +94,7 @@ class Runner:
             checkpoint(sample / samples)
             with subtask():
                 planes, _ = self.advance(dynamics, planes, generation + sample * step, step)
-            series.append(occupied(planes).population)
+            series.append(population(planes))
         return series
 
     def _use(self, dynamics: Dynamics) -> None:
