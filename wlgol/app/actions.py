@@ -74,7 +74,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("flip-y", "Flip top-bottom", ("y",)),
         Action("phase", "Next phase", ("ctrl+space",), repeats=True),
         Action("previous-phase", "Previous phase", ("ctrl+shift+space",), repeats=True),
-        Action("ghost", "Ghost of a later generation", ("pageup",)),
+        Action("ghost", "Ghost of a later generation", ("a",)),
         Action("ghost-nearer", "Ghost fewer generations on", ("pagedown",)),
         Action("ghost-further", "Ghost more generations on", ("pageup",)),
         Action("mode", "Next paste mode", ("m",)),
