@@ -1,28 +1,28 @@
 """HashLife for Generations, History, Super and Investigator, whose kernels work on bit planes.
 
-A bundle of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. As for two
-states, the recursion ends at 64×64 cells (kernels/state_block.h).
+A bundle of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. The recursion
+ends at four such bundles, and the kernel takes four of those at a time (kernels/state_block.h).
 """
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from wlgol.hashlife._multistate cimport MAX_PLANES, PLANES_PER_NODE, MultiStateHashLife, plane_of
-from wlgol.hashlife._recursion cimport BaseCase, take_centres
+from wlgol.hashlife._recursion cimport BaseCase
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.kernels._states cimport StateKernel, compile_states
-from wlgol.store._arena cimport Allocator, Id, Square, arena, children
+from wlgol.store._arena cimport EMPTY, Allocator, Id, Square, arena, children
 from wlgol.store._index cimport intern_leaves, intern_nodes
 
 ctypedef int (*BlockKernel)(
-    const StateKernel* rule, const uint64_t** leaves, int generations, uint64_t* centre
+    const StateKernel* rule, const uint64_t** leaves, int generations, uint64_t* centres
 ) noexcept nogil
 
 cdef extern from "kernels/state_block.h":
     BlockKernel advance_state_block_builds[2]
 
 cdef enum:
-    BLOCK_LEVEL = 6
+    BASE_LEVEL = 5
     NODES_PER_BUNDLE = 3  # at most
 
 cdef struct BlockRule:
@@ -30,37 +30,38 @@ cdef struct BlockRule:
     StateKernel kernel
 
 
-cdef void advance_blocks(
+cdef void advance_nodes(
     const void* rule, Allocator* allocator, Id* nodes, int count, int generations
 ) noexcept nogil:
-    cdef int i
-    if not generations:
-        take_centres(allocator, nodes, count)
-        return
-    for i in range(count):
-        nodes[i] = advance_block(<BlockRule*>rule, allocator, nodes[i], generations)
+    cdef Id four[4]
+    cdef size_t size
+    cdef int start
+    for start in range(0, count, 4):
+        size = min(count - start, 4) * sizeof(Id)
+        four = [EMPTY, EMPTY, EMPTY, EMPTY]
+        memcpy(four, nodes + start, size)
+        advance_four(<BlockRule*>rule, allocator, four, generations)
+        memcpy(nodes + start, four, size)
 
 
-cdef Id advance_block(
-    const BlockRule* rule, Allocator* allocator, Id node, int generations
+cdef void advance_four(
+    const BlockRule* rule, Allocator* allocator, Id* nodes, int generations
 ) noexcept nogil:
+    """Replace four nodes, which the kernel takes as the quarters of a block, by their centres."""
     cdef const uint64_t* leaves[16 * MAX_PLANES]  # by plane, then row by row
-    cdef Square centre[4 * MAX_PLANES]  # by plane, then by quarter
+    cdef Square centres[4 * MAX_PLANES]  # by plane, then by quarter
     cdef Id ids[4 * MAX_PLANES]
-    cdef Id quarters[4]
     cdef Id bundle, leaf
     cdef int plane, x, y, planes = rule.kernel.planes
     for y in range(4):
         for x in range(4):
-            bundle = children(children(node)[y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
+            bundle = children(nodes[y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
             for plane in range(planes):
                 leaf = plane_of(bundle, plane, planes)
                 leaves[16 * plane + 4 * y + x] = arena.squares[leaf].words
-    rule.advance(&rule.kernel, leaves, generations, centre[0].words)
-    intern_leaves(allocator, centre, ids, 4 * planes)
-    bundle_quarters(allocator, ids, planes, quarters)
-    intern_nodes(allocator, quarters, &node, 1)
-    return node
+    rule.advance(&rule.kernel, leaves, generations, centres[0].words)
+    intern_leaves(allocator, centres, ids, 4 * planes)
+    bundle_quarters(allocator, ids, planes, nodes)
 
 
 cdef void bundle_quarters(
@@ -90,5 +91,5 @@ cdef class StateHashLife(MultiStateHashLife):
         MultiStateHashLife.__init__(self, rule, rule.states, threads)
         compile_states(&self.rule.kernel, rule)
         self.rule.advance = advance_state_block_builds[use_avx2()]
-        cdef int squares_made = 4 * (self.plane_count + NODES_PER_BUNDLE) + 1
-        self.base = BaseCase(BLOCK_LEVEL, squares_made, &self.rule, advance_blocks)
+        cdef int squares_made = self.plane_count + NODES_PER_BUNDLE
+        self.base = BaseCase(BASE_LEVEL, squares_made, &self.rule, advance_nodes)

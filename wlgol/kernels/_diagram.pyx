@@ -13,7 +13,7 @@ from libc.string cimport memset
 from wlgol.kernels._byte_kernel cimport BYTE_SIDE, BYTE_STRIDE, ByteKernel
 
 import array
-from hashlib import sha256
+from importlib.util import source_hash
 
 cdef extern from "kernels/diagram.h" nogil:
     uint8_t next_state(const DiagramKernel*, const uint8_t* cell, ptrdiff_t stride)
@@ -37,12 +37,10 @@ cdef class Diagram:
         return next_state(&self.kernel, first + 4, 3)
 
     def digest(self):
-        """A hash of the transitions."""
+        """A hash of the transitions. It is SipHash, since hashlib would load 4 MB of OpenSSL."""
         cdef size_t size = self.levels[len(self.levels) - 1][1] * sizeof(uint32_t)
         entries = PyMemoryView_FromMemory(<char*>self.kernel.entries, size, PyBUF_READ)
-        hashed = sha256(entries)
-        hashed.update((<char*>self.kernel.classes)[:sizeof(self.kernel.classes)])
-        return hashed.digest()
+        return source_hash(entries) + source_hash(self.kernel.classes[:self.states])
 
     def weighted_sum(self, list weights):
         """The sum, modulo 2^64, of the new state times the weight of every neighbourhood.

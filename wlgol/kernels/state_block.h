@@ -1,27 +1,67 @@
-/* HashLife's base case for the rules of states.h: the block of block.h, in several planes. */
+/* HashLife's base case for the rules of states.h: the block of block.h, in several planes.
+ *
+ * These rules cost several times what two states do, so it pays to remember smaller squares. Each
+ * quarter of the block is a square of its own, 32×32, which decides its centre for 8 generations.
+ * What one quarter does to the next stops just short of that centre.
+ */
 #ifndef WLGOL_STATE_BLOCK_H
 #define WLGOL_STATE_BLOCK_H
 
 #include "block.h"
 #include "states.h"
 
+/* Writes the centre of each quarter as a leaf. */
+KERNEL void store_quarter_centres(const Cells *block, uint64_t *centres) {
+    Cells moved[BLOCK_VECTORS]; /* up and left by 8 cells, so that the centres are leaves */
+    UNROLLED for (int i = 0; i < 8; i++) {
+        moved[i] = block[i + 8] >> 8;
+        moved[i + 8] = (Cells){block[i][1], 0, block[i][3], 0} >> 8;
+    }
+    UNROLLED for (int word = 0; word < 4; word++) {
+        transpose_fields(moved + 4 * word);
+        UNROLLED for (int quarter = 0; quarter < 4; quarter++)
+            centres[4 * quarter + word] = moved[4 * word + 2 * (quarter % 2)][2 * (quarter / 2)];
+    }
+}
+
+/* Only the cells in state 1 have to be shifted to meet their neighbours. */
+KERNEL void step_generations_block(const StateKernel *rule, Plane *block) {
+    Plane alive, lives;
+    Rows rows;
+    UNROLLED for (int i = 0; i < BLOCK_VECTORS; i++) alive[i] = block[0][i];
+    for (int bit = 1; bit < rule->planes; bit++)
+        UNROLLED for (int i = 0; i < BLOCK_VECTORS; i++) alive[i] &= ~block[bit][i];
+    block_rows(alive, rows);
+    apply_any_rule(&rule->base, rows, lives, BLOCK_VECTORS);
+    age_states(rule->planes, rule->last_state, alive, lives, (Cells *)block, (Cells *)block,
+               BLOCK_VECTORS, BLOCK_VECTORS);
+}
+
+KERNEL void step_marks_block(const StateKernel *rule, Plane *block) {
+    Rows rows[MARKS_PLANES];
+    for (int bit = 0; bit < rule->planes; bit++) block_rows(block[bit], rows[bit]);
+    step_marks(rule, rows, block, BLOCK_VECTORS);
+}
+
 /* Reads 16 leaves for each plane, and writes four. */
 KERNEL int advance_state_block(int avx2, const StateKernel *rule, const uint64_t **leaves,
-                               int generations, uint64_t *centre) {
+                               int generations, uint64_t *centres) {
     Plane block[STATE_MAX_PLANES];
-    Rows rows[STATE_MAX_PLANES];
     for (int bit = 0; bit < rule->planes; bit++) load_block(leaves + 16 * bit, block[bit]);
     for (int done = 0; done < generations; done++) {
-        for (int bit = 0; bit < rule->planes; bit++) block_rows(block[bit], rows[bit]);
-        step_states(rule, rows, block, BLOCK_VECTORS);
+        if (rule->family == GENERATIONS)
+            step_generations_block(rule, block);
+        else
+            step_marks_block(rule, block);
     }
-    for (int bit = 0; bit < rule->planes; bit++) store_centre(block[bit], centre + 16 * bit);
+    for (int bit = 0; bit < rule->planes; bit++)
+        store_quarter_centres(block[bit], centres + 16 * bit);
     return 0;
 }
 
 BUILD_FOR_EVERY_VARIANT(int, advance_state_block,
                         (const StateKernel *rule, const uint64_t **leaves, int generations,
-                         uint64_t *centre),
-                        rule, leaves, generations, centre)
+                         uint64_t *centres),
+                        rule, leaves, generations, centres)
 
 #endif

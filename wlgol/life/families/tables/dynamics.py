@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from hashlib import shake_128
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
 from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
@@ -77,6 +76,8 @@ class RuleTable(Dynamics):
 
 def _weights(offset: tuple[int, int], states: int) -> "array[int]":
     """One for each state. They add up to 1, so a cell that the rule ignores has no effect."""
-    weights = array("Q", shake_128(repr(offset).encode()).digest(8 * (states - 1)))
+    from random import Random
+
+    weights = array("Q", Random(repr(offset)).randbytes(8 * (states - 1)))
     weights.append((1 - sum(weights)) % (1 << 64))
     return weights

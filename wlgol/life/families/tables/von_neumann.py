@@ -11,7 +11,6 @@ ordinary arrow is a *pulse*. Each rule lists a state's cases, of which the first
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import combinations, product
 from operator import and_, or_
@@ -29,25 +28,25 @@ ARROWS = range(ORDINARY, JUNCTION)
 ANY = frozenset(range(32))
 
 
-@dataclass(frozen=True)
 class Condition:
     """Holds if, for one of the alternatives, the neighbour on each side is in that side's set."""
 
-    alternatives: tuple[tuple[frozenset[int], ...], ...]
+    def __init__(self, alternatives: Iterable[tuple[frozenset[int], ...]]) -> None:
+        self.alternatives = list(filter(all, alternatives))  # one with an empty set never holds
 
     def __or__(self, other: "Condition") -> "Condition":
         return Condition(self.alternatives + other.alternatives)
 
     def __and__(self, other: "Condition") -> "Condition":
         pairs = product(self.alternatives, other.alternatives)
-        return Condition(tuple(filter(all, (tuple(map(and_, a, b)) for a, b in pairs))))
+        return Condition(tuple(map(and_, a, b)) for a, b in pairs)
 
 
 Cases = Iterator[tuple[Condition, int]]  # with the new state for each
 
 
 def _on(side: int, states: Iterable[int]) -> Condition:
-    return Condition((tuple(frozenset(states) if each == side else ANY for each in SIDES),))
+    return Condition([tuple(frozenset(states) if each == side else ANY for each in SIDES)])
 
 
 def _arrow(kind: int, heading: int) -> int:
