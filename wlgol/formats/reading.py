@@ -16,9 +16,9 @@ from wlgol.formats.source import Source, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule
-from wlgol.life.rule_names import UnknownRuleError, without_marks
+from wlgol.life.rule_names import UnknownRuleError
 
-__all__ = ["Loaded", "check_rule", "load", "loads", "parse", "peek_rule", "read"]
+__all__ = ["Loaded", "check_rule", "load", "loads", "parse", "read"]
 
 _RANDOM, _SOUP = "random:", "soup:"
 
@@ -101,16 +101,6 @@ def _read_soup(name: str, rule: Rule | str | None) -> Loaded:
                 source.add_comment(seeded_name)
         loaded = loaded_from(source, resolver.pattern_of((cells,)), kind)
     return loaded._replace(seeded_name=seeded_name)
-
-
-def peek_rule(path: StrPath) -> Rule:
-    """The rule of a file, from its start alone. Raises why it cannot be run, if that shows."""
-    from wlgol.formats.peeking import peek
-
-    summary = peek(path)[0]
-    if summary.error:
-        raise PatternError(summary.error)
-    return Rule(without_marks(summary.rule) or summary.rule)
 
 
 def check_rule(rule: Rule | str | None) -> None:
