@@ -92,6 +92,7 @@ def test_b0_keeps_the_cells_that_differ_from_the_background(shape, stays_on):
     ("r", "shape", "grid"),
     [
         (3, "M", ""),
+        (7, "M", ":P90,140"),  # sums past 2^7
         (7, "N", ":T150,97"),
         (10, "C", ":P130,111"),
         (33, "C", ""),
@@ -105,7 +106,7 @@ def test_random_ranges_match_bgolly(r, shape, grid, simd):
     middle, total = rng.randrange(2), sum(weights_of(shape, r).values())
     bounds = dynamics_of(Rule(f"R{r},C0,S,B{grid}")).grid
     box = (bounds.left, bounds.top, bounds.width, bounds.height) if bounds else (-70, -50, 99, 140)
-    density, states = (0.9, 0) if r >= 100 else (0.5, rng.choice([0, 4]))
+    density, states = (0.9, 0) if shape == "M" else (0.5, rng.choice([0, 4]))
     cells = soup(rng, box, max(states, 2), density)
     mean = int(total * sum(state == 1 for state in cells.values()) / (box[2] * box[3]))
     count = 1 if r >= 100 else 4

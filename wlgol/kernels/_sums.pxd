@@ -8,11 +8,11 @@ cdef extern from "kernels/sums.h" nogil:
     enum:
         MAX_SLOPES, CHUNK_CELLS, TABLE_PADDING
 
-    ctypedef struct Tap:
+    ctypedef struct Term:
         pass
 
-    ctypedef struct Taps:
-        const Tap* items
+    ctypedef struct Terms:
+        const Term* items
         int count
 
     ctypedef struct Interval:
@@ -23,11 +23,10 @@ cdef extern from "kernels/sums.h" nogil:
         int count
 
     ctypedef struct SumRule:
-        bint wide
-        int slope_count
+        int entry_size, slope_count
         int slopes[MAX_SLOPES]
         int parities
-        Taps taps[2]
+        Terms terms[2]
         Intervals births, survivals
         const int32_t* state_weights
         int layers
@@ -50,6 +49,5 @@ cdef extern from "kernels/sums.h" nogil:
     const DecideTiles* decide_tiles_builds  # by vector variant
 
     void count_bytes()
-    size_t entry_size(bint wide)
     bint finish_tile(const SumRule* rule, const Layer* source, Layer* lives, Layer* target)
     void draw_layer(const Layer* layer, uint8_t* bits, size_t row_size, size_t x)

@@ -2,16 +2,16 @@
  * its size.
  *
  * This generalises the summed-area table. Cells are accumulated along each row, and then down the
- * columns or the diagonals that the neighbourhood's outline follows. Its sum is then a few entries
- * of that table, called taps, each times a weight:
+ * columns or the diagonals that the neighbourhood's outline follows. Its sum is then a few terms,
+ * each the difference of two entries of that table, called taps:
  *
- *     + . . . . -          a box, accumulated across and down, has four taps
+ *     + . . . . -          a box, accumulated across and down, has two terms
  *     . # # # # #          at any range
  *     . # # # # #
  *     - # # # # +
  *
- * Entries wrap around, at 16 bits or at 32 if the sums are `wide`. That loses nothing, as only
- * differences are used. For the same reason, what lies beyond the table's edges does not matter.
+ * Entries wrap around, which loses nothing, as only differences are used. So their `size`, of 1, 2
+ * or 4 bytes, need only hold the sums, and what lies beyond the table's edges does not matter.
  */
 #ifndef WLGOL_SUMS_H
 #define WLGOL_SUMS_H
@@ -21,18 +21,19 @@
 
 enum { MAX_SLOPES = 3, CHUNK_CELLS = 64, TABLE_PADDING = 32 /* bytes at each end of a row */ };
 
-typedef struct { int32_t x, y, weight; } Tap;
-typedef struct { const Tap *items; int count; } Taps;
+typedef struct { int32_t x, y; } Tap; /* an entry of the table, as seen from a cell */
+typedef struct { Tap plus, minus; int32_t weight; } Term;
+typedef struct { const Term *items; int count; } Terms;
 
 /* Inclusive, and shorter than half of what an entry can hold. */
 typedef struct { int32_t first, last; } Interval;
 typedef struct { const Interval *items; int count; } Intervals;
 
 typedef struct {
-    int wide;
+    int entry_size;
     int slope_count, slopes[MAX_SLOPES]; /* how far east each accumulation moves with each row */
-    int parities;                        /* 2 if cells whose x + y is odd have taps of their own */
-    Taps taps[2];
+    int parities;                        /* 2 if cells whose x + y is odd have terms of their own */
+    Terms terms[2];
     Intervals births, survivals;
     const int32_t *state_weights; /* or NULL, if only state 1 counts */
     int layers;
@@ -45,10 +46,10 @@ typedef struct {
     size_t bitmap_row_size, bitmap_layer_size;
     int margin_left; /* a multiple of 8 */
     int margin_top, margin_bottom;
-    int width;  /* with the margins; a multiple of 16 */
+    int width;  /* with the margins; a multiple of 32 */
     int chunks; /* across the tiles */
     int parity; /* of x + y in the first tile's first cell */
-    char *table; /* two rows for each slope, and then a ring of the finished rows */
+    char *table; /* two rows for each slope but the last, and a ring of rows for that */
     size_t table_row_size;
     int ring_mask;
     int rows_done; /* of the table */
@@ -56,10 +57,10 @@ typedef struct {
     const char **tap_entries; /* working space */
 } Window;
 
-typedef uint16_t Narrow __attribute__((vector_size(32)));
-typedef uint16_t Eight __attribute__((vector_size(16)));
-
-KERNEL size_t entry_size(int wide) { return wide ? 4 : 2; }
+typedef uint8_t Entries1 __attribute__((vector_size(32)));
+typedef uint16_t Entries2 __attribute__((vector_size(32)));
+typedef uint8_t Eight1 __attribute__((vector_size(8)));
+typedef uint16_t Eight2 __attribute__((vector_size(16)));
 
 KERNEL Words load_entries(const char *at) {
     Words entries;
@@ -67,154 +68,183 @@ KERNEL Words load_entries(const char *at) {
     return entries;
 }
 
-KERNEL Words each_entry(int wide, int32_t value) {
-    return wide ? (Words){0} + (uint32_t)value : (Words)((Narrow){0} + (uint16_t)value);
+KERNEL Words each_entry(int size, int32_t value) {
+    if (size == 1) return (Words)((Entries1){0} + (uint8_t)value);
+    return size == 2 ? (Words)((Entries2){0} + (uint16_t)value) : (Words){0} + (uint32_t)value;
 }
 
-#define BY_ENTRY(wide, a, operator, b) \
-    ((wide) ? (a) operator (b) : (Words)((Narrow)(a) operator (Narrow)(b)))
+#define BY_ENTRY(size, a, operator, b)                              \
+    ((size) == 1   ? (Words)((Entries1)(a) operator (Entries1)(b))  \
+     : (size) == 2 ? (Words)((Entries2)(a) operator (Entries2)(b))  \
+                   : (a) operator (b))
 
 /* Making the table */
 
 /* For each byte of cells: how many are set up to each bit, and in all. */
-static struct { Eight running, total; } byte_counts[256];
+static struct { Eight1 running, total; } counts1[256];
+static struct { Eight2 running, total; } counts2[256];
 
 static void count_bytes(void) {
     for (int byte = 0; byte < 256; byte++)
         for (int bit = 0; bit < 8; bit++) {
-            byte_counts[byte].running[bit] = __builtin_popcount(byte & ((2 << bit) - 1));
-            byte_counts[byte].total[bit] = __builtin_popcount(byte);
+            int running = __builtin_popcount(byte & ((2 << bit) - 1));
+            counts1[byte].running[bit] = counts2[byte].running[bit] = running;
+            counts1[byte].total[bit] = counts2[byte].total[bit] = __builtin_popcount(byte);
         }
 }
 
-/* A row's running count fits 16 bits even if the sums are wide. */
-KERNEL void accumulate_bits(int wide, const uint8_t *bits, int width, char *row) {
-    Eight before = {0};
-    _Pragma("GCC unroll 4") for (int i = 0; i < width / 8; i++) {
+/* These two write the running total of a row of cells, plus the row of the table above. */
+
+KERNEL void accumulate_bits(int size, const uint8_t *bits, size_t width, const char *above,
+                            char *row) {
+    Eight1 before1 = {0}, above1;
+    Eight2 before2 = {0}, above2; /* one row's count always fits two bytes */
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < width / 8; i++, above += 8 * size) {
         size_t byte = bits[i];
-        Eight counts = before + byte_counts[byte].running;
-        before += byte_counts[byte].total;
-        if (wide)
-            ((Words *)row)[i] = __builtin_convertvector(counts, Words);
-        else
-            ((Eight *)row)[i] = counts;
+        Eight1 running1 = before1 + counts1[byte].running;
+        Eight2 running2 = before2 + counts2[byte].running;
+        before1 += counts1[byte].total, before2 += counts2[byte].total;
+        if (size == 1) {
+            memcpy(&above1, above, sizeof above1);
+            ((Eight1 *)row)[i] = running1 + above1;
+        } else if (size == 2) {
+            memcpy(&above2, above, sizeof above2);
+            ((Eight2 *)row)[i] = running2 + above2;
+        } else {
+            ((Words *)row)[i] = __builtin_convertvector(running2, Words) + load_entries(above);
+        }
     }
 }
 
-KERNEL void accumulate_states(int wide, const SumRule *rule, const Window *window,
-                              const uint8_t *bits, char *row) {
-    uint32_t sum = 0;
+KERNEL void accumulate_states(int size, const SumRule *rule, const Window *window,
+                              const uint8_t *bits, const char *above, char *row) {
+    uint32_t running = 0, entry = 0;
     for (int i = 0; i < window->width / 8; i++) {
         uint64_t states = 0;
         for (int layer = 1; layer < rule->layers; layer++)
             states |= bits_to_bytes(bits[layer * window->bitmap_layer_size + i]) << (layer - 1);
         for (int x = 8 * i; x < 8 * i + 8; x++, states >>= 8) {
-            sum += rule->state_weights[states & 255];
-            memcpy(row + x * entry_size(wide), &sum, entry_size(wide));
+            running += rule->state_weights[states & 255];
+            memcpy(&entry, above + x * size, size);
+            entry += running;
+            memcpy(row + x * size, &entry, size);
         }
     }
 }
 
-/* Row y of the table, after so many of the slopes. */
-KERNEL char *table_row(const SumRule *rule, const Window *window, int slopes, int y) {
-    int row = 2 * slopes + (y & (slopes < rule->slope_count ? 1 : window->ring_mask));
+/* Row y of the table, once it is accumulated along one of the slopes and those before it. */
+KERNEL char *table_row(const SumRule *rule, const Window *window, int slope, int y) {
+    int row = 2 * slope + (y & (slope < rule->slope_count - 1 ? 1 : window->ring_mask));
     return window->table + row * window->table_row_size + TABLE_PADDING;
 }
 
-KERNEL void add_table_row(int wide, const SumRule *rule, const Window *window, int y) {
+KERNEL const char *row_above(int size, const SumRule *rule, const Window *window, int slope, int y) {
+    return table_row(rule, window, slope, y - 1) - rule->slopes[slope] * size;
+}
+
+KERNEL void add_table_row(int size, const SumRule *rule, const Window *window, int y) {
     const uint8_t *bits = window->bitmap + y * window->bitmap_row_size;
-    size_t size = window->width * entry_size(wide);
+    const char *above = row_above(size, rule, window, 0, y);
     char *row = table_row(rule, window, 0, y);
     if (rule->state_weights)
-        accumulate_states(wide, rule, window, bits, row);
+        accumulate_states(size, rule, window, bits, above, row);
     else
-        accumulate_bits(wide, bits, window->width, row);
-    for (int done = 1; done <= rule->slope_count; done++) {
-        const char *own = row, *above = table_row(rule, window, done, y - 1);
-        above -= rule->slopes[done - 1] * (ptrdiff_t)entry_size(wide);
-        row = table_row(rule, window, done, y);
-        for (size_t at = 0; at < size; at += sizeof(Words))
+        accumulate_bits(size, bits, window->width, above, row);
+    for (int slope = 1; slope < rule->slope_count; slope++) {
+        const char *own = row;
+        above = row_above(size, rule, window, slope, y), row = table_row(rule, window, slope, y);
+        for (int at = 0; at < window->width * size; at += sizeof(Words))
             *(Words *)(row + at) =
-                BY_ENTRY(wide, load_entries(own + at), +, load_entries(above + at));
+                BY_ENTRY(size, load_entries(own + at), +, load_entries(above + at));
     }
 }
 
 /* Reading it */
 
-KERNEL int chunk_vectors(int wide) { return CHUNK_CELLS * entry_size(wide) / sizeof(Words); }
+KERNEL int chunk_vectors(int size) { return CHUNK_CELLS * size / sizeof(Words); }
 
 #ifdef __x86_64__
-FOR_AVX2 static inline uint64_t top_bits_avx2(int wide, const Words *chunk) {
+FOR_AVX2 static inline uint32_t top_bits_avx2(int size, const Words *entries) {
     typedef float Floats __attribute__((vector_size(32)));
     typedef short Shorts __attribute__((vector_size(32)));
-    uint64_t bits = 0;
-    if (wide) {
-        UNROLLED for (int i = 0; i < 8; i++)
-            bits |= (uint64_t)__builtin_ia32_movmskps256((Floats)chunk[i]) << 8 * i;
-        return bits;
+    if (size == 1) return __builtin_ia32_pmovmskb256((Bytes)entries[0]);
+    if (size == 2) {
+        Cells mixed = (Cells)__builtin_ia32_packsswb256((Shorts)entries[0], (Shorts)entries[1]);
+        return __builtin_ia32_pmovmskb256((Bytes)(Cells){mixed[0], mixed[2], mixed[1], mixed[3]});
     }
-    UNROLLED for (int i = 0; i < 2; i++) {
-        Shorts west = (Shorts)chunk[2 * i], east = (Shorts)chunk[2 * i + 1];
-        Cells mixed = (Cells)__builtin_ia32_packsswb256(west, east);
-        Bytes ordered = (Bytes)(Cells){mixed[0], mixed[2], mixed[1], mixed[3]};
-        bits |= (uint64_t)(uint32_t)__builtin_ia32_pmovmskb256(ordered) << 32 * i;
-    }
+    uint32_t bits = 0;
+    UNROLLED for (int i = 0; i < 4; i++)
+        bits |= (uint32_t)__builtin_ia32_movmskps256((Floats)entries[i]) << 8 * i;
     return bits;
 }
 #else
 #define top_bits_avx2(...) (__builtin_unreachable(), 0)
 #endif
 
-/* The top bit of each of a chunk's entries. A product gathers those of a 64-bit lane. */
-KERNEL uint64_t top_bits(int avx2, int wide, const Words *chunk) {
-    if (avx2) return top_bits_avx2(wide, chunk);
+/* The top bit of each of 32 entries. On the baseline, a product gathers those of a 64-bit lane. */
+KERNEL uint64_t top_bits(int avx2, int size, const Words *entries) {
+    if (avx2) return top_bits_avx2(size, entries);
     uint64_t bits = 0;
-    UNROLLED for (int i = 0; i < chunk_vectors(wide); i++)
-        UNROLLED for (int lane = 0; lane < 4; lane++) {
-            uint64_t entries = ((Cells)chunk[i])[lane];
-            bits |= wide ? (entries & 0x8000000080000000) * 0x80000001 >> 62 << 2 * (4 * i + lane)
-                         : (entries & 0x8000800080008000) * 0x200040008001 >> 60 << 4 * (4 * i + lane);
-        }
+    UNROLLED for (int i = 0; i < 4 * size; i++) {
+        uint64_t lane = ((Cells)entries[i / 4])[i % 4];
+        uint64_t gathered = size == 1   ? bytes_to_bits(lane >> 7)
+                            : size == 2 ? (lane & 0x8000800080008000) * 0x200040008001 >> 60
+                                        : (lane & 0x8000000080000000) * 0x80000001 >> 62;
+        bits |= gathered << 8 / size * i;
+    }
     return bits;
 }
 
 /* A sum is outside an interval if its distance from either end is negative. */
-KERNEL uint64_t find_within(int avx2, int wide, const Words *sums, Intervals intervals) {
+KERNEL uint64_t find_within(int avx2, int size, const Words *sums, Intervals intervals) {
     Words outside[8];
-    UNROLLED for (int i = 0; i < chunk_vectors(wide); i++) outside[i] = ~(Words){0};
+    UNROLLED for (int i = 0; i < chunk_vectors(size); i++) outside[i] = ~(Words){0};
     for (const Interval *each = intervals.items; each < intervals.items + intervals.count; each++) {
-        Words first = each_entry(wide, each->first), last = each_entry(wide, each->last);
-        UNROLLED for (int i = 0; i < chunk_vectors(wide); i++)
-            outside[i] &= BY_ENTRY(wide, sums[i], -, first) | BY_ENTRY(wide, last, -, sums[i]);
+        Words first = each_entry(size, each->first), last = each_entry(size, each->last);
+        UNROLLED for (int i = 0; i < chunk_vectors(size); i++)
+            outside[i] &= BY_ENTRY(size, sums[i], -, first) | BY_ENTRY(size, last, -, sums[i]);
     }
-    return ~top_bits(avx2, wide, outside);
+    return ~(top_bits(avx2, size, outside) | top_bits(avx2, size, outside + size) << 32);
+}
+
+KERNEL void add_term(int size, Words *sums, const char *plus, const char *minus, int32_t weight) {
+    UNROLLED for (int i = 0; i < chunk_vectors(size); i++) {
+        size_t at = i * sizeof(Words);
+        Words term = BY_ENTRY(size, load_entries(plus + at), -, load_entries(minus + at));
+        sums[i] = BY_ENTRY(size, sums[i], +, BY_ENTRY(size, term, *, each_entry(size, weight)));
+    }
+}
+
+KERNEL const char *find_entry(int size, const SumRule *rule, const Window *window, int y, Tap tap) {
+    char *row = table_row(rule, window, rule->slope_count - 1, window->margin_top + y + tap.y);
+    return row + (window->margin_left + tap.x) * size;
 }
 
 /* Decides the cells of row y that are in `mask`, and keeps the others. */
-KERNEL void decide_row(int avx2, int wide, const SumRule *rule, const Window *window, Taps taps,
-                       int y, uint64_t mask) {
+KERNEL void decide_row(int avx2, int size, const SumRule *rule, const Window *window, Terms terms,
+                       int y, uint32_t mask) {
     const char **entries = window->tap_entries;
-    const uint8_t *alive_bits =
-        window->bitmap + (window->margin_top + y) * window->bitmap_row_size + window->margin_left / 8;
-    for (int i = 0; i < taps.count; i++) {
-        Tap tap = taps.items[i];
-        entries[i] = table_row(rule, window, rule->slope_count, window->margin_top + y + tap.y) +
-                     (window->margin_left + tap.x) * entry_size(wide);
+    const uint8_t *alive_bits = window->bitmap + window->margin_left / 8 +
+                                (window->margin_top + y) * window->bitmap_row_size;
+    for (int i = 0; i < terms.count; i++) {
+        entries[2 * i] = find_entry(size, rule, window, y, terms.items[i].plus);
+        entries[2 * i + 1] = find_entry(size, rule, window, y, terms.items[i].minus);
     }
     for (int chunk = 0; chunk < window->chunks; chunk++) {
+        size_t at = chunk * CHUNK_CELLS * size;
         Words sums[8] = {0};
-        for (int tap = 0; tap < taps.count; tap++) {
-            const char *at = entries[tap] + chunk * CHUNK_CELLS * entry_size(wide);
-            Words weight = each_entry(wide, taps.items[tap].weight);
-            UNROLLED for (int i = 0; i < chunk_vectors(wide); i++) {
-                Words term = BY_ENTRY(wide, load_entries(at + i * sizeof(Words)), *, weight);
-                sums[i] = BY_ENTRY(wide, sums[i], +, term);
-            }
+        for (int i = 0; i < terms.count; i++) {
+            const char *plus = entries[2 * i] + at, *minus = entries[2 * i + 1] + at;
+            if (terms.items[i].weight == 1) /* as a constant, it needs no multiplication */
+                add_term(size, sums, plus, minus, 1);
+            else
+                add_term(size, sums, plus, minus, terms.items[i].weight);
         }
         uint64_t alive;
         memcpy(&alive, alive_bits + chunk * sizeof alive, sizeof alive);
-        uint64_t lives = (find_within(avx2, wide, sums, rule->births) & ~alive) |
-                         (find_within(avx2, wide, sums, rule->survivals) & alive);
+        uint64_t lives = 0;
+        if (~alive) lives |= find_within(avx2, size, sums, rule->births) & ~alive;
+        if (alive) lives |= find_within(avx2, size, sums, rule->survivals) & alive;
         UNROLLED for (int half = 0; half < 2; half++) {
             uint32_t *word = window->lives[2 * chunk + half].words + word_of_row(y % TILE_SIDE);
             *word = (*word & ~mask) | (lives >> 32 * half & mask);
@@ -222,26 +252,28 @@ KERNEL void decide_row(int avx2, int wide, const SumRule *rule, const Window *wi
     }
 }
 
-KERNEL void decide_rows(int avx2, int wide, const SumRule *rule, Window *window, int top) {
+KERNEL void decide_rows(int avx2, int size, const SumRule *rule, Window *window, int top) {
     const SumRule own_rule = *rule; /* copies, which no store to the table can change */
     Window own = *window;
     for (int y = top; y < top + TILE_SIDE; y++) {
         while (own.rows_done <= own.margin_top + y + own.margin_bottom)
-            add_table_row(wide, &own_rule, &own, own.rows_done++);
+            add_table_row(size, &own_rule, &own, own.rows_done++);
         ROLLED for (int odd = 0; odd < own_rule.parities; odd++) {
-            uint64_t mask = odd ? 0xAAAAAAAA >> (own.parity + y) % 2 : 0xFFFFFFFF;
-            decide_row(avx2, wide, &own_rule, &own, own_rule.taps[odd], y, mask);
+            uint32_t mask = odd ? 0xAAAAAAAA >> (own.parity + y) % 2 : 0xFFFFFFFF;
+            decide_row(avx2, size, &own_rule, &own, own_rule.terms[odd], y, mask);
         }
     }
     window->rows_done = own.rows_done;
 }
 
-/* Fills `window->lives` for the row of tiles that starts at row `top`. Call it from the top down. */
+/* Fills `window->lives` for the tiles that start at row `top`. Call it from the top down. */
 KERNEL void decide_tiles(int avx2, const SumRule *rule, Window *window, int top) {
-    if (rule->wide)
+    if (rule->entry_size == 1)
         decide_rows(avx2, 1, rule, window, top);
+    else if (rule->entry_size == 2)
+        decide_rows(avx2, 2, rule, window, top);
     else
-        decide_rows(avx2, 0, rule, window, top);
+        decide_rows(avx2, 4, rule, window, top);
 }
 
 typedef void (*DecideTiles)(const SumRule *rule, Window *window, int top);
@@ -261,8 +293,9 @@ static int finish_tile(const SumRule *rule, const Layer *source, Layer *lives, L
 
 /* ORs a layer into a bitmap, with its first cell at bit x of the row at `bits`. */
 static void draw_layer(const Layer *layer, uint8_t *bits, size_t row_size, size_t x) {
+    if (is_blank_layer(layer)) return;
     bits += x / 8;
-    for (int y = 0; y < TILE_SIDE; y++, bits += row_size) {
+    _Pragma("GCC unroll 32") for (int y = 0; y < TILE_SIDE; y++, bits += row_size) {
         uint64_t cells;
         memcpy(&cells, bits, sizeof cells);
         cells |= (uint64_t)layer->words[word_of_row(y)] << x % 8;

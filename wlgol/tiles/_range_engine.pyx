@@ -18,8 +18,8 @@ from libc.string cimport memset
 from wlgol.kernels._layer cimport TILE_LEVEL, TILE_SIDE, Layer, is_blank_layer
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.kernels._sums cimport (
-    CHUNK_CELLS, TABLE_PADDING, Interval, Intervals, SumRule, Tap, Taps, Window, count_bytes,
-    decide_tiles_builds, draw_layer, entry_size, finish_tile,
+    CHUNK_CELLS, TABLE_PADDING, Interval, Intervals, SumRule, Term, Terms, Window, count_bytes,
+    decide_tiles_builds, draw_layer, finish_tile,
 )
 from wlgol.store._buffers cimport MISSING, Buffer, Memo, Slot
 from wlgol.store._store cimport yield_and_poll
@@ -30,7 +30,7 @@ from wlgol.tiles._tiles cimport BLANK, Place, Tile, TileMap, add_if, cells_of
 from array import array
 
 cdef enum:
-    MIN_SECTOR_LEVEL = 3  # a sector of level n is 2^n tiles wide
+    MIN_SECTOR_LEVEL = 4  # a sector of level n is 2^n tiles wide
     MAX_SECTOR_LEVEL = 6
     REACHES_PER_SECTOR = 8  # at least, so that the margins add little
     SPARE_BYTES = 4  # before each row of the bitmap, so that tiles need no clipping
@@ -58,7 +58,7 @@ cdef class RangeEngine(BaseEngine):
     def __init__(self, plan, grid):
         tiles = TileMap((plan.states - 1).bit_length(), plan.states > 2)
         edges = GridEdges(tiles, grid and grid._replace(kind="P"))
-        taps = [tap for each in plan.taps for tap in each]
+        taps = [tap for terms in plan.terms for term in terms for tap in (term[:2], term[2:4])]
         # One changed tile makes all that is within its reach be summed.
         cost = (16 + len(taps)) * (3 + 2 * plan.reach // TILE_SIDE) ** 2
         BaseEngine.__init__(self, tiles, edges, len(plan.phases) > 1, cost)
@@ -80,12 +80,13 @@ cdef class RangeEngine(BaseEngine):
         self.rectangles, self.bitmap, self.working_space = Buffer(), Buffer(), Buffer()
 
     cdef int compile(self, SumRule* rule, plan, phase) except -1:
-        rule.wide, rule.layers, rule.last_state = plan.wide, self.tiles.layers, plan.states - 1
-        rule.slope_count, rule.parities = len(plan.slopes), len(plan.taps)
+        rule.entry_size = plan.entry_size
+        rule.layers, rule.last_state = self.tiles.layers, plan.states - 1
+        rule.slope_count, rule.parities = len(plan.slopes), len(plan.terms)
         for i, slope in enumerate(plan.slopes):
             rule.slopes[i] = slope
-        for i, taps in enumerate(plan.taps):
-            rule.taps[i] = Taps(<const Tap*>self.keep(taps), len(taps))
+        for i, terms in enumerate(plan.terms):
+            rule.terms[i] = Terms(<const Term*>self.keep(terms), len(terms))
         rule.births = Intervals(<const Interval*>self.keep(phase.births), len(phase.births))
         rule.survivals = Intervals(
             <const Interval*>self.keep(phase.survivals), len(phase.survivals)
@@ -231,14 +232,14 @@ cdef int lay_out(RangeEngine engine, Box tiles, Window* window) except -1 nogil:
         ring *= 2
     window.margin_left, window.margin_top = margins.left, margins.top
     window.margin_bottom = margins.bottom
-    window.width = round_up(margins.left + width + margins.right, 16)
+    window.width = round_up(margins.left + width + margins.right, 32)
     window.chunks, window.parity = width // CHUNK_CELLS, engine.parity
-    window.table_row_size = window.width * entry_size(rule.wide) + 2 * TABLE_PADDING
+    window.table_row_size = window.width * rule.entry_size + 2 * TABLE_PADDING
     window.ring_mask, window.rows_done = ring - 1, 0
 
     cdef size_t lives_size = width // TILE_SIDE * sizeof(Layer)
-    cdef size_t table_size = (2 * rule.slope_count + ring) * window.table_row_size
-    cdef size_t entries_size = max(rule.taps[0].count, rule.taps[1].count) * sizeof(char*)
+    cdef size_t table_size = (2 * (rule.slope_count - 1) + ring) * window.table_row_size
+    cdef size_t entries_size = 2 * max(rule.terms[0].count, rule.terms[1].count) * sizeof(char*)
     engine.working_space.reserve(sizeof(Layer) + lives_size + table_size + entries_size)
     window.lives = <Layer*>round_up(<uintptr_t>engine.working_space.data, sizeof(Layer))
     window.table = <char*>window.lives + lives_size

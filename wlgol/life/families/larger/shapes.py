@@ -23,7 +23,7 @@ class Neighbourhood(NamedTuple):
     totals: tuple[int, int]  # of the negative weights, and of the positive
     lattice: Lattice
     symmetries: tuple[Orientation, ...]
-    slopes: tuple[int, ...] = ()
+    slopes: tuple[int, ...]  # one at least
     state_weights: tuple[int, ...] = ()  # if empty, state 1 counts and no other does
 
     @property
@@ -88,7 +88,7 @@ def parse_neighbourhood(text: str, r: int, states: int) -> Neighbourhood:
         raise RuleError(f"the weights of the states need {states} hex digits")
     totals = sum(min(cell, 0) for cell in cells), sum(max(cell, 0) for cell in cells)
     symmetries = _symmetries(weights, lattice)
-    return Neighbourhood(text, weights, totals, lattice, symmetries, (), state_weights)
+    return Neighbourhood(text, weights, totals, lattice, symmetries, _UPRIGHT, state_weights)
 
 
 def _weigh(shape: _Shape, r: int) -> Weights:

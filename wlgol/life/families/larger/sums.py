@@ -1,4 +1,4 @@
-"""From a rule as it is written to what kernels/sums.h computes: taps, and intervals of sums."""
+"""From a rule as it is written to what kernels/sums.h computes: terms, and intervals of sums."""
 
 from collections import Counter
 from itertools import groupby
@@ -17,9 +17,8 @@ from wlgol.life.families.larger.notations import Counting
 from wlgol.life.families.larger.shapes import Neighbourhood, Weights
 from wlgol.life.orientation import TRIANGULAR
 
-Tap = tuple[int, int, int]  # x, y, weight
-
-_NARROW_VALUES = 1 << 16
+Taps = dict[tuple[int, int], int]  # the weight of the table's entry at each offset
+Term = tuple[int, int, int, int, int]  # x and y of a tap to add, and of one to subtract; a weight
 
 
 class Phase(NamedTuple):
@@ -32,9 +31,9 @@ class Phase(NamedTuple):
 class SumPlan(NamedTuple):
     states: int
     reach: int
-    wide: bool  # the sums need more than 16 bits
+    entry_size: int  # the bytes that it takes to tell all the sums apart
     slopes: tuple[int, ...]
-    taps: tuple[list[Tap], ...]  # on triangles, for even cells and then for odd ones
+    terms: tuple[list[Term], ...]  # on triangles, for even cells and then for odd ones
     state_weights: tuple[int, ...]  # above that of state 0; empty if only state 1 counts
     phases: tuple[Phase, ...]
 
@@ -64,18 +63,17 @@ def phases_of(rule: Counting) -> tuple[Phase, ...]:
 
 def plan_sums(neighbourhood: Neighbourhood, phases: tuple[Phase, ...], states: int) -> SumPlan:
     lowest, highest = _bounds(neighbourhood)
-    wide = highest - lowest >= _NARROW_VALUES
-    if not wide:
-        phases = tuple(Phase(*map(_in_short_runs, phase)) for phase in phases)
-    # With two states, the live state's weight can go into the taps.
+    size = next(size for size in (1, 2, 4) if highest - lowest < 256**size)
+    phases = tuple(Phase(*(_in_short_runs(half, size) for half in phase)) for phase in phases)
+    # With two states, the live state's weight can go into the terms.
     state_weights = _state_weights(neighbourhood) if neighbourhood.state_weights else ()
     scale, state_weights = (state_weights[1], ()) if len(state_weights) == 2 else (1, state_weights)
     shapes = [neighbourhood.weights]
     if neighbourhood.lattice == TRIANGULAR:
         shapes.append(neighbourhood.weights[::-1])
-    taps = tuple(_taps(weights, neighbourhood.slopes, scale) for weights in shapes)
+    terms = tuple(_terms(_taps(weights, neighbourhood.slopes), scale) for weights in shapes)
     reach, slopes = neighbourhood.reach, neighbourhood.slopes
-    return SumPlan(states, reach, wide, slopes, taps, state_weights, phases)
+    return SumPlan(states, reach, size, slopes, terms, state_weights, phases)
 
 
 def _state_weights(neighbourhood: Neighbourhood) -> tuple[int, ...]:
@@ -91,9 +89,9 @@ def _bounds(neighbourhood: Neighbourhood) -> Interval:
     return positive * least + negative * most, positive * most + negative * least
 
 
-def _in_short_runs(intervals: Intervals) -> Intervals:
+def _in_short_runs(intervals: Intervals, entry_size: int) -> Intervals:
     """The kernel tests the sign of a difference, so a run must span under half of the values."""
-    longest = _NARROW_VALUES // 2
+    longest = 256**entry_size // 2
     return tuple(
         (start, min(start + longest - 1, last))
         for first, last in intervals
@@ -101,7 +99,7 @@ def _in_short_runs(intervals: Intervals) -> Intervals:
     )
 
 
-def _taps(weights: Weights, slopes: tuple[int, ...], scale: int) -> list[Tap]:
+def _taps(weights: Weights, slopes: tuple[int, ...]) -> Taps:
     """The weights, differenced along each direction in which the kernel accumulates the cells."""
     taps: Counter[tuple[int, int]] = Counter()
     for y, row in enumerate(weights, -(len(weights) // 2)):
@@ -113,4 +111,19 @@ def _taps(weights: Weights, slopes: tuple[int, ...], scale: int) -> list[Tap]:
     for slope in slopes:
         for (x, y), weight in [tap for tap in taps.items() if tap[1]]:
             taps[x - slope, y - 1] -= weight
-    return [(x, y, weight * scale) for (x, y), weight in taps.items() if weight]
+    return taps
+
+
+def _terms(taps: Taps, scale: int) -> list[Term]:
+    """Pair the taps off, which is possible because their weights add up to 0."""
+    negative = [(tap, -weight) for tap, weight in reversed(taps.items()) if weight < 0]
+    terms = []
+    for plus, left in taps.items():
+        while left > 0:
+            minus, available = negative.pop()
+            weight = min(left, available)
+            terms.append((*plus, *minus, weight * scale))
+            left -= weight
+            if available > weight:
+                negative.append((minus, available - weight))
+    return terms
