@@ -10,6 +10,7 @@ import wlgol
 from tests import naive_life
 from tests.tiles.universes import advanced, loaded, on_tiles, soup, to_cells, to_planes
 from wlgol.life.families.life_like import LifeLike
+from wlgol.life.families.neighbourhoods import letters_for
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 
@@ -42,6 +43,17 @@ def test_each_kernel_on_tables_near_and_far_from_totalistic(base, exceptions):
     for band, density in enumerate([0.15, 0.5, 0.85]):  # so that every neighbourhood turns up
         cells |= soup(rng, (-30, 25 * band - 40, 60, 25), density=density)
     assert on_tiles(dynamics, cells, 0, 2) == naive_life.advance(dynamics, cells, 0, 2)
+
+
+@pytest.mark.parametrize("count", range(1, 8))
+def test_the_circuit_of_each_letter_on_every_neighbourhood(count):
+    blocks = [(cells % 32 * 3, cells // 32 * 3, cells) for cells in range(512)]
+    start = {
+        (x + bit % 3, y + bit // 3): 1 for x, y, n in blocks for bit in range(9) if n >> bit & 1
+    }
+    for letter in letters_for(count):
+        dynamics = dynamics_of(Rule(f"B{count}{letter}/S{count}-{letter}"))
+        assert on_tiles(dynamics, start, 0, 1) == naive_life.step(dynamics, start, 0), letter
 
 
 @pytest.mark.parametrize("states", [3, 4, 5, 128, 129, 255, 256])

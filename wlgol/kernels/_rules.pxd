@@ -5,11 +5,18 @@ cdef extern from "kernels/rules.h":
     ctypedef enum RuleKind:
         RULE_LIFE, RULE_TOTALISTIC, RULE_EXCEPTIONS, RULE_LOOKUP
 
+    ctypedef struct Arrangement:
+        uint8_t example, is_alive
+
+    ctypedef void* FlipFunction
+
     ctypedef struct RuleKernel:
         RuleKind kind
         uint8_t terms[9]
         bint is_life
-        int exception_count
+        int arrangement_count, exception_count
+        Arrangement arrangements[102]
+        FlipFunction flip_arrangements
         uint8_t exceptions[256][3]
         uint8_t lookup[4][16]
 

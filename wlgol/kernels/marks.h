@@ -7,7 +7,7 @@
 #ifndef WLGOL_MARKS_H
 #define WLGOL_MARKS_H
 
-#include "rules.h"
+#include "cells.h"
 
 enum { HISTORY_PLANES = 3, MARKS_PLANES = 5, WALL = 6 };
 
@@ -23,10 +23,6 @@ typedef struct { uint64_t falling /* NW and SE */, rising /* NE and SW */; } Dia
 #define S(state) (UINT32_C(1) << (state))
 #define FROM(state) (UINT32_MAX << (state))
 #define ODD UINT32_C(0xAAAAAAAA)
-
-KERNEL Cells all_if(int condition) { return (Cells){0} - (uint64_t)(condition != 0); }
-
-KERNEL Cells choose(Cells where, Cells yes, Cells no) { return no ^ ((yes ^ no) & where); }
 
 /* A tree of choices, one level for each bit. With a constant set, most of it folds away. */
 KERNEL Cells is_in(States states, uint32_t set) {

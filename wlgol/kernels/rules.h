@@ -7,28 +7,11 @@
  *     rows[i]       .west  .centre  .east
  *     rows[i + 1]   .west  .centre  .east     ->   next[i]
  *     rows[i + 2]   .west  .centre  .east
- *
- * Everything here is inlined into its caller, and so is built for the caller's instruction set.
  */
 #ifndef WLGOL_RULES_H
 #define WLGOL_RULES_H
 
-#include <stdint.h>
-
-#define KERNEL static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 18")
-#define ROLLED _Pragma("GCC unroll 1") /* for a body too large to repeat */
-
-#ifdef __x86_64__
-#define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2")))
-#else
-#define FOR_AVX2
-#endif
-
-enum { RULE_MAX_ROWS = 16 };
-
-typedef uint64_t Cells __attribute__((vector_size(32)));
-typedef struct { Cells west, centre, east; } Row;
+#include "cells.h"
 
 /* Each kind can run the rules of those before it. */
 typedef enum {
@@ -39,16 +22,25 @@ typedef enum {
     RULE_KINDS
 } RuleKind;
 
-typedef struct {
+/* A neighbourhood with all its turns and flips. See arrangements.h. */
+typedef struct { uint8_t example, is_alive; } Arrangement;
+
+typedef struct RuleKernel RuleKernel;
+typedef void (*FlipFunction)(const RuleKernel *rule, const Row *rows, Cells *next, int count);
+
+struct RuleKernel {
     RuleKind kind;
     /* The totalistic rule as a polynomial in the bits of the neighbour count, added by XOR. Term i
      * multiplies the bits set in i. Bit 0 of its coefficient is for dead cells, bit 1 for live. */
     uint8_t terms[9];
     int is_life; /* whether that totalistic rule is Life */
-    int exception_count;
+    /* The exceptions: first those that can be grouped, and then the rest one by one. */
+    int arrangement_count, exception_count;
+    Arrangement arrangements[2 * 51]; /* see EACH_EXAMPLE */
+    FlipFunction flip_arrangements; /* too large to inline into every kernel */
     uint8_t exceptions[256][3]; /* three cells each of the top, middle and bottom rows */
     uint8_t lookup[4][16];      /* by W E, then by C SW S SE; NW N NE pick a bit of the entry */
-} RuleKernel;
+};
 
 /* A number from 0 to 3 for each cell. */
 typedef struct { Cells ones, twos; } Sum;
@@ -127,6 +119,8 @@ KERNEL void apply_totalistic(const RuleKernel *rule, const Row *rows, Cells *nex
 }
 
 KERNEL void flip_exceptions(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
+    if (rule->arrangement_count) rule->flip_arrangements(rule, rows, next, count);
+    if (!rule->exception_count) return;
     /* reads[v][i]: where the three cells of row i spell the number v, with west as its top bit. */
     Cells reads[8][RULE_MAX_ROWS + 2];
     UNROLLED for (int i = 0; i < count + 2; i++)
@@ -201,8 +195,8 @@ FOR_AVX2 static inline void apply_lookup(const RuleKernel *rule, const Row *rows
 #define apply_lookup(...) __builtin_unreachable()
 #endif
 
-/* `kind` is rule->kind or a later one, and `count` is even and at most RULE_MAX_ROWS. Both should
- * be constants. */
+/* `kind` is rule->kind or a later one, and `count` is a multiple of 4, at most RULE_MAX_ROWS.
+ * Both should be constants. */
 KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, Cells *next,
                        int count) {
     if (kind == RULE_LOOKUP)
@@ -210,7 +204,7 @@ KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, C
     else if (kind == RULE_LIFE || (kind == RULE_EXCEPTIONS && rule->is_life))
         apply_life(rows, next, count);
     else
-        apply_totalistic(rule, rows, next, count);
+        apply_totalistic(rule, kind == RULE_EXCEPTIONS ? reloaded(rows) : rows, next, count);
     if (kind == RULE_EXCEPTIONS) flip_exceptions(rule, rows, next, count);
 }
 

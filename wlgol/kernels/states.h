@@ -61,7 +61,7 @@ KERNEL void apply_any_rule(const RuleKernel *rule, const Row *rows, Cells *next,
     else if (rule->kind == RULE_LOOKUP)
         apply_rule(RULE_LOOKUP, rule, rows, next, count);
     else
-        apply_rule(RULE_TOTALISTIC, rule, rows, next, count);
+        apply_rule(RULE_TOTALISTIC, rule, reloaded(rows), next, count);
     if (rule->kind == RULE_EXCEPTIONS) flip_exceptions(rule, rows, next, count);
 }
 
@@ -103,7 +103,7 @@ KERNEL void step_marks(const StateKernel *rule, const Rows *rows, Plane *next, i
     }
 }
 
-/* `rows` and `next` are by plane. `count` is an even constant, at most RULE_MAX_ROWS. */
+/* `rows` and `next` are by plane. `count` is a constant, as for apply_rule. */
 KERNEL void step_states(const StateKernel *rule, const Rows *rows, Plane *next, int count) {
     if (rule->family == GENERATIONS)
         step_generations(rule, rows, next, count);
