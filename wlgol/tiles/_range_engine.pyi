@@ -1,8 +1,8 @@
 from typing import final
 
-from wlgol.life.dynamics import Grid
-from wlgol.life.families.larger.sums import SumPlan
+from wlgol.kernels.sum_plan import SumPlan
 from wlgol.tiles._engine import BaseEngine
+from wlgol.trees.geometry import Grid
 
 @final
 class RangeEngine(BaseEngine):

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-Interval = tuple[int, int]  # the first and the last
-Intervals = tuple[Interval, ...]
+from wlgol.kernels.sum_plan import Interval, Intervals
 
 
 def merged(intervals: Iterable[Interval]) -> Intervals:

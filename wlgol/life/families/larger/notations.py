@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from wlgol.errors import RuleError
+from wlgol.kernels.sum_plan import Intervals
 from wlgol.life.dynamics import Grid
 from wlgol.life.families.grids import MAX_SIDE
-from wlgol.life.families.larger.intervals import Intervals, merged
+from wlgol.life.families.larger.intervals import merged
 from wlgol.life.families.larger.shapes import Neighbourhood, parse_neighbourhood
 from wlgol.life.families.life_like_notations import MAX_STATES
 

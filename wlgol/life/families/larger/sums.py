@@ -2,12 +2,10 @@
 
 from collections import Counter
 from itertools import groupby
-from typing import NamedTuple
 
 from wlgol.errors import RuleError
+from wlgol.kernels.sum_plan import Interval, Intervals, Phase, SumPlan, Term
 from wlgol.life.families.larger.intervals import (
-    Interval,
-    Intervals,
     complement,
     contains,
     shifted_within,
@@ -18,24 +16,6 @@ from wlgol.life.families.larger.shapes import Neighbourhood, Weights
 from wlgol.life.orientation import TRIANGULAR
 
 Taps = dict[tuple[int, int], int]  # the weight of the table's entry at each offset
-Term = tuple[int, int, int, int, int]  # x and y of a tap to add, and of one to subtract; a weight
-
-
-class Phase(NamedTuple):
-    """The sums at which a cell lives. Empty space has the sum 0, and is never born."""
-
-    births: Intervals
-    survivals: Intervals
-
-
-class SumPlan(NamedTuple):
-    states: int
-    reach: int
-    entry_size: int  # the bytes that it takes to tell all the sums apart
-    slopes: tuple[int, ...]
-    terms: tuple[list[Term], ...]  # on triangles, for even cells and then for odd ones
-    state_weights: tuple[int, ...]  # above that of state 0; empty if only state 1 counts
-    phases: tuple[Phase, ...]
 
 
 def phases_of(rule: Counting) -> tuple[Phase, ...]:
