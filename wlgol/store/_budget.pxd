@@ -12,5 +12,7 @@ cdef Budget budget
 cdef size_t current_limit() noexcept nogil  # of the two, the one that applies to this thread
 cdef size_t affordable() noexcept nogil  # how many squares fit, those that exist included
 cdef bint fits(size_t size) noexcept nogil  # whether so many more bytes do
-cdef str describe_limit()
-cdef object exhausted(str what)  # the error to raise
+
+# The errors to raise.
+cdef object exhausted(str what)
+cpdef object thrashing(str activity)

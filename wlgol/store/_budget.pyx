@@ -20,6 +20,10 @@ class Exhausted(LimitError):
     """The budget is spent, though perhaps on garbage."""
 
 
+class Thrashing(Exhausted):
+    """The work fits the budget, but so barely that it makes little progress."""
+
+
 class overdraft:
     """Lets this thread pass the limit, by about as much again, within a `with` block.
 
@@ -56,3 +60,7 @@ cdef str describe_limit():
 
 cdef object exhausted(str what):
     return Exhausted(f"{what} needs more than {describe_limit()}")
+
+
+cpdef object thrashing(str activity):
+    return Thrashing(f"{describe_limit()} is so tight that most of the time goes to {activity}")

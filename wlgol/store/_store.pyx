@@ -5,6 +5,7 @@ needs a moment when no writer is unrooted, which is usually the start of such a 
 
 Garbage is collected once it far outweighs what lives, so a small pattern stays small. A writer that
 meets the budget is unwound, and run again after a collection that drops HashLife's results too.
+A run that does little but collect is stopped with `Thrashing`.
 
 A rebuild of a large store is slow, so it is left to the writers that fill the store: they start it
 early, and an edit finds room without one.
@@ -15,7 +16,7 @@ from libc.string cimport memcpy
 from wlgol.store._arena cimport Square, reserve, update_counts
 from wlgol.store._atomics cimport atomic_add, atomic_get, atomic_set, atomic_subtract
 from wlgol.store._budget cimport (
-    MOST_SQUARES, SQUARE_COST, affordable, budget, current_limit, exhausted, fits,
+    MOST_SQUARES, SQUARE_COST, affordable, budget, current_limit, exhausted, fits, thrashing,
 )
 from wlgol.store._collector cimport collect_garbage, grow_index, invalidate_rebuilds
 from wlgol.store._helpers cimport stop_helpers
@@ -29,10 +30,12 @@ from wlgol.store._roots cimport any_temporary_roots, drop_roots_of_other_threads
 import functools
 import os
 from collections import namedtuple
+from time import process_time, thread_time
 
 from wlgol.errors import LimitError
-from wlgol.store._budget import Exhausted, overdraft  # no-cython-lint
+from wlgol.store._budget import Exhausted, Thrashing, overdraft  # no-cython-lint
 from wlgol.store.machine import available_memory
+from wlgol.store.thrashing import ThrashMeter
 
 cdef enum:
     MIB = 1 << 20
@@ -47,6 +50,8 @@ cdef size_t collect_at = MIN_GARBAGE  # the count at which a collection is due
 cdef unsigned long collecting_thread = 0  # the one whose writer passed that count, or 0
 cdef size_t allowance = 0  # squares that may be made before the next poll and check of room
 cdef size_t allowed_so_far = 0  # since the latest writer began
+cdef size_t shortages = 0  # collections that a lack of memory has forced
+cdef object meter = ThrashMeter()
 
 Usage = namedtuple("Usage", ["nodes", "leaves", "in_use", "survived", "charged", "budget"])
 
@@ -87,10 +92,12 @@ cdef object write(function, tuple args, dict keywords):
         collect_now(keep_results=True)
     try:
         return call_unrooted(function, args, keywords)
+    except Thrashing:
+        raise
     except Exhausted:
         pass  # leaving this block frees the traceback, and the Roots in it
     handovers = writer_lock.handovers
-    collect_under_pressure(keep_results=False)
+    collect_under_pressure(keep_results=False, may_give_up=allowed_so_far > LARGEST_EDIT)
     try:
         return call_unrooted(function, args, keywords)
     except Exhausted:
@@ -100,7 +107,7 @@ cdef object write(function, tuple args, dict keywords):
     wait_for_unrooted_writers()
     writer_lock.no_handover = True
     try:
-        collect_under_pressure(keep_results=False)
+        collect_under_pressure(keep_results=False, may_give_up=False)
         return call_unrooted(function, args, keywords)
     finally:
         writer_lock.no_handover = False
@@ -244,15 +251,25 @@ cdef int collect_now(bint keep_results) except -1:
     return 0
 
 
-cdef int collect_under_pressure(bint keep_results) except -1:
-    return collect_now(keep_results)
+cdef int collect_under_pressure(bint keep_results, bint may_give_up) except -1:
+    global shortages
+    shortages += 1
+    start = thread_time()
+    collect_now(keep_results)
+    is_thrashing = meter.record(thread_time() - start, process_time())
+    if is_thrashing and may_give_up and square_count() > affordable() // 2:
+        raise thrashing("collecting garbage")
+    return 0
 
 
 cdef int free_a_good_share(size_t needed) except -1:
     """Collect in the midst of a HashLife step, at the cost of its results if need be."""
-    collect_under_pressure(keep_results=True)
-    if square_count() + needed > affordable() // 2:
-        collect_under_pressure(keep_results=False)
+    cdef size_t half = affordable() // 2
+    if survivors + needed <= half:
+        collect_under_pressure(keep_results=True, may_give_up=False)
+        if square_count() + needed <= half:
+            return 0
+    collect_under_pressure(keep_results=False, may_give_up=True)
     if square_count() + needed > affordable() // 8 * 7:
         raise exhausted("the pattern")
     return 0
@@ -261,6 +278,11 @@ cdef int free_a_good_share(size_t needed) except -1:
 cdef void postpone_collection(size_t garbage) noexcept:
     global collect_at
     collect_at = max(collect_at, survivors + garbage)
+
+
+def shortage_count():
+    """How many collections a lack of memory has forced. Each costs HashLife results."""
+    return shortages
 
 
 def collect():

@@ -112,17 +112,6 @@ def pack(Tree tree not None):
 
 
 @writes
-def count_squares(tuple trees not None):
-    """How many squares of the store some trees hold between them."""
-    cdef Numbering numbering = Numbering()
-    cdef Tree tree
-    for tree in trees:
-        with nogil:
-            numbering.visit(tree.id, tree.level)
-    return numbering.count
-
-
-@writes
 def weigh(list groups not None):
     """For each tuple of trees, the bytes of the budget that it adds to those before it."""
     cdef Numbering numbering = Numbering()
