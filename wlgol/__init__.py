@@ -28,6 +28,7 @@ __all__ = [
     "load",
     "loads",
     "save",
+    "search",
     "set_max_memory",
     "to_image",
 ]
@@ -35,7 +36,8 @@ __all__ = [
 if TYPE_CHECKING:
     from wlgol.analysis.census import Census, census
     from wlgol.analysis.identification import Identification, identify
-    from wlgol.formats.library import names as library
+    from wlgol.analysis.search import search
+    from wlgol.formats.library import library
     from wlgol.formats.reading import load, loads
     from wlgol.formats.writing import dumps, save
     from wlgol.life.memory import set_max_memory
@@ -49,6 +51,7 @@ else:
         "census": "analysis.census",
         "Identification": "analysis.identification",
         "identify": "analysis.identification",
+        "search": "analysis.search",
         "library": "formats.library",
         "load": "formats.reading",
         "loads": "formats.reading",
@@ -63,8 +66,7 @@ else:
     def __getattr__(name):
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = import_module(f"{__name__}.{_MODULES[name]}")
-        value = globals()[name] = getattr(module, "names" if name == "library" else name)
+        value = globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
         return value
 
     def __dir__():

@@ -1,3 +1,4 @@
+import doctest
 import json
 import pickle
 import re
@@ -218,3 +219,9 @@ def test_a_bad_pattern_does_not_stop_the_rest(command, capsys):
     out, err = capsys.readouterr()
     assert [json.loads(line)["pattern"] for line in out.splitlines()] == ["block", "glider"]
     assert err.count("\n") == 1
+
+
+def test_the_python_examples_on_the_page_run():
+    page = Path(__file__).parents[2] / "docs/census.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 5) == (0, True)

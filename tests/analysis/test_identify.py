@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from wlgol.cli import main
 from wlgol.watch import Cancelled, watching
 
 KNOWN = json.loads((Path(__file__).parents[1] / "data/known-patterns.json").read_text())
+GOLLY = Path("/usr/share/golly/Patterns")
 
 small_soups = st.sets(st.tuples(st.integers(-2, 2), st.integers(-2, 2)), min_size=4, max_size=14)
 
@@ -206,3 +208,91 @@ def test_the_command(arguments, output, capsys):
 
 def test_nothing_grows_for_ever_on_a_finite_grid():
     assert identify(load("gosper-gun", rule="Life:P2000"), 3000).kind == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("name", "settles_at"), [("r-pentomino", 1103), ("acorn", 5206), ("rabbits", 17331)]
+)
+def test_ash_settles_at_the_exact_generation(name, settles_at):
+    assert identify(load(name)) == Identification("ash", settles_at=settles_at)
+
+
+def test_ash_past_the_bound_is_unknown():
+    assert identify(load("r-pentomino"), 1102) == Identification("unknown", searched=1102)
+    assert identify(load("r-pentomino").advance(2000), 0).settles_at == 2000
+
+
+def test_the_lifespans_that_gollys_methuselahs_state():
+    stated = {
+        path: int(match[1])
+        for path in (GOLLY / "Life/Methuselahs").iterdir()
+        if (match := re.search(r"[Rr]uns for (\d+) gen", path.read_text()))
+        and not path.name.startswith("ark")
+    }
+    assert len(stated) == 9
+    assert {path: identify(load(path)).settles_at for path in stated} == stated
+
+
+def test_ships_that_part_are_ash_in_other_families():
+    ship = load("brain-ship")
+    assert identify(ship | ship.rotate(2).translate(0, 9)) == Identification("ash", settles_at=0)
+    bug = load("bosco-bug")
+    assert identify(bug).kind == "spaceship"
+    assert identify(bug | bug.rotate(2).translate(300, 200)).kind == "ash"
+
+
+def test_a_guns_period_is_not_lengthened_by_its_ships():
+    found = identify(load(GOLLY / "Life/Guns/2c5-spaceship-gun-p416.rle"), 12_000)
+    assert (found.period, found.growth) == (416, "gun")
+
+
+@pytest.mark.parametrize(
+    ("name", "period", "growth"),
+    [("simkin-gun", 120, "gun"), ("block-layer", 288, "puffer"), ("space-rake", 20, "rake")],
+)
+def test_kinds_of_growth(name, period, growth):
+    found = identify(load(name), 5000)
+    assert (found.period, found.growth) == (period, growth)
+
+
+def test_a_gun_beside_an_oscillator_and_an_escaping_ship():
+    others = load("pulsar").translate(-60, -60) | load("lwss").translate(-90, 0)
+    found = identify(load("simkin-gun") | others, 5000)
+    assert (found.period, found.growth) == (120, "gun")
+
+
+@pytest.mark.parametrize("generations", [40_000, 100_000])
+def test_a_replicator_is_not_linear_growth(generations):
+    assert (
+        identify(load("soup:k_x68", "HighLife"), generations, engine="hashlife").kind == "unknown"
+    )
+
+
+@pytest.mark.parametrize("source", [("random:32x32:0.4:1", "/2/3"), ("fredkin", None)])
+def test_an_explosion_is_given_up_on_early(source):
+    assert identify(load(*source)).searched < 3000
+
+
+def test_details():
+    glider = identify(load("glider"))
+    assert (glider.name, glider.growth, glider.mod, glider.heat) == ("glider", None, 2, 4)
+    assert (glider.min_rule, glider.max_rule) == ("B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678")
+    assert glider == Identification("spaceship", 4, (1, 1), "c/4 diagonal", "xq4_153", 0)
+    ship = identify(load("brain-ship"))
+    assert (ship.heat, ship.min_rule) == (6, None)
+
+
+@pytest.mark.parametrize("name", ["block", "mold", "tumbler", "loafer", "bomber"])
+def test_an_object_evolves_alike_at_both_ends_of_its_range_of_rules(name):
+    pattern = load(name)
+    found = identify(pattern)
+    for rule in found.min_rule, found.max_rule:
+        for time in range(found.period + 1):
+            assert pattern.with_rule(rule).advance(time) == pattern.advance(time).with_rule(rule)
+
+
+def test_details_on_the_command_line(capsys):
+    assert main(["identify", "gosper-gun", "--max-generations", "999", "--details", "--json"]) == 0
+    fields = json.loads(capsys.readouterr().out)
+    assert list(fields)[6:] == ["name", "growth", "mod", "heat", "min_rule", "max_rule"]
+    assert fields["growth"] == "gun"

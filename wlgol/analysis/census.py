@@ -139,9 +139,10 @@ def _growing_objects(growth: Growth, history: History) -> Iterator[CensusObject]
         return
     clusters = list(map(CycleCache(_MAX_PERIOD, advance).cluster, parts))
     yield from _objects_of(clusters, start.generation, advance)
+    searched = history.samples[-1].generation - start.generation
     for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
         alone = History(part, advance)
-        fate = follow(alone, _ENGINE_PERIODS * max(_MAX_PERIOD, growth.period))
+        fate = follow(alone, min(_ENGINE_PERIODS * max(_MAX_PERIOD, growth.period), searched))
         if isinstance(fate, Cycle | Ash):
             yield from _settled_objects(fate, alone)
         else:

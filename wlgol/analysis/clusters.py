@@ -35,13 +35,18 @@ class Cluster(NamedTuple):
     cycle: Cycle | None  # of the pattern moved to (0, 0); equal clusters share one
 
 
+def envelope_of(pattern: Pattern, generations: int, advance: Advance) -> Tree:
+    """Every cell that is alive now, or in so many more generations."""
+    envelope = occupied(pattern)
+    for _ in range(generations):
+        pattern = advance(pattern, 1)
+        envelope |= occupied(pattern)
+    return envelope
+
+
 def clusters_of(pattern: Pattern, window: int, advance: Advance) -> list[Pattern]:
     """Parts that evolve alone, for `window` generations, as they do in the whole."""
-    envelope, phase = occupied(pattern), pattern
-    for _ in range(window):
-        phase = advance(phase, 1)
-        envelope |= occupied(phase)
-    cells, live = list(envelope.cells()), set(pattern.cells())
+    cells, live = list(envelope_of(pattern, window, advance).cells()), set(pattern.cells())
     (labels,) = group_labels([cells], interaction_distance(pattern))
     groups = defaultdict[int, list[Cell]](list)
     for cell, label in zip(cells, labels, strict=True):

@@ -24,6 +24,8 @@ _FEW_CELLS = 20_000
 _FLUCTUATION = 2000
 _STRAIGHTNESS = 25
 
+_OFFSETS = 5  # within a period, at which the growth is checked
+
 
 class Growth(NamedTuple):
     sample: Pattern  # a late one
@@ -44,9 +46,19 @@ def find_growth(history: History) -> Growth | None:
         tried.add(period)
         base = history.at(earlier.generation - periods * period)
         in_line = earlier.population - base.population == periods * gain
-        if in_line and patches_of(base) == patches_of(earlier) == patches_of(later):
+        if not in_line or not patches_of(base) == patches_of(earlier) == patches_of(later):
+            continue
+        # A replicator can match at the powers of two, but not at the generations between.
+        between = (base.generation + period * part // _OFFSETS for part in range(1, _OFFSETS))
+        if all(_is_linear(history, start, period, periods + 1) for start in between):
             return Growth(earlier, period)
     return None
+
+
+def _is_linear(history: History, start: int, period: int, periods: int) -> bool:
+    """Whether the gain in the first period from a generation foretells that in many."""
+    first, second, last = (history.at(start + n * period).population for n in (0, 1, periods))
+    return last - first == periods * (second - first) > 0
 
 
 def start_of_growth(growth: Growth, history: History) -> Pattern:
@@ -55,9 +67,7 @@ def start_of_growth(growth: Growth, history: History) -> Pattern:
 
     def in_line(sample: Pattern) -> bool:
         periods = (growth.sample.generation - sample.generation) // period + 2
-        gain = history.at(sample.generation + period).population - sample.population
-        final = history.at(sample.generation + periods * period).population
-        return final == sample.population + periods * gain
+        return _is_linear(history, sample.generation, period, periods)
 
     samples = history.samples[: history.index_at(growth.sample.generation)]
     if in_line(history.first):

@@ -3,7 +3,6 @@
 from hashlib import md5
 from itertools import pairwise
 from math import log
-from statistics import linear_regression
 
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Growth
@@ -16,6 +15,7 @@ PATHOLOGICAL = "PATHOLOGICAL"
 
 _MAX_PERIOD = 4800
 _SLOPES = ((1.65, REPLICATOR), (2.1, LINEAR), (2.9, EXPLOSIVE))  # each code's upper bound
+_COLLAPSE = 8  # times; linear growth spans 4 in the last three quarters of the search
 _MIN_GROWTH = 5000  # cells; a methuselah may gain fewer and still settle
 
 
@@ -40,7 +40,7 @@ def linear_code(growth: Growth) -> str:
 
 
 def irregular_code(history: History) -> str:
-    """By the log-log slope of the population, summed over time, in the last 15/16 of the search."""
+    """By the log-log slope of the population, summed over time."""
     if history.chaotic:
         return EXPLOSIVE
     start = history.first.generation
@@ -51,11 +51,16 @@ def irregular_code(history: History) -> str:
     if late < max(2 * early, early + _MIN_GROWTH):
         return PATHOLOGICAL
 
-    total, times, totals = 0, [], []
-    for earlier, later in pairwise(history.samples):
-        total += (earlier.population + later.population) * (later.generation - earlier.generation)
-        if 16 * (later.generation - start) >= span:
-            times.append(log(later.generation - start))
-            totals.append(log(total))
-    slope = linear_regression(times, totals).slope
-    return next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
+    def summed_population(generations: int) -> int:
+        samples = history.samples[: history.index_at(start + generations) + 1]
+        return sum(
+            (earlier.population + later.population) * (later.generation - earlier.generation)
+            for earlier, later in pairwise(samples)
+        )
+
+    # A replicator rises and falls alike in each doubling of time, so span a whole number of them.
+    slope = log(summed_population(span) / max(summed_population(span // 8), 1), 8)
+    code = next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
+    # The samples may overrate a replicator, but nothing linear collapses as it does.
+    least = min(sample.population for sample in history.samples[quarter:])
+    return REPLICATOR if code == LINEAR and least * _COLLAPSE < late else code

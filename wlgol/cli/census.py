@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
 from wlgol.analysis.census import by_count, take_census
@@ -9,6 +10,8 @@ from wlgol.analysis.history import advancer
 from wlgol.analysis.names import name_of
 from wlgol.cli import identify, options
 from wlgol.life.pattern import Pattern
+
+_CODE_WIDTH = 20  # a few codes are far longer, and push their notes along
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +22,16 @@ def execute(args: argparse.Namespace) -> int:
     return options.for_each_pattern(args, partial(_count, args))
 
 
-def table_lines(counts: Counter[str]) -> list[str]:
-    """A line for each kind of object: how many, its name and its apgcode."""
-    rows = [(f"{count:,}", name_of(code) or "", code) for code, count in by_count(counts)]
-    count_width = max((len(count) for count, _, _ in rows), default=0)
-    name_width = max((len(name) for _, name, _ in rows), default=0)
-    return [f"{count:>{count_width}}  {name:<{name_width}}  {code}" for count, name, code in rows]
+def table_lines(counts: Counter[str], notes: Mapping[str, str] | None = None) -> list[str]:
+    """A line for each kind of object: how many, its name, its apgcode and any note."""
+    names = {code: name_of(code) or "" for code in counts}
+    count_width = len(f"{max(counts.values(), default=0):,}")
+    name_width = max(map(len, names.values()), default=0)
+    return [
+        f"{count:>{count_width},}  {names[code]:<{name_width}}  "
+        + (f"{code:<{_CODE_WIDTH}}  {notes[code]}" if notes else code)
+        for code, count in by_count(counts)
+    ]
 
 
 def _count(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:

@@ -56,6 +56,14 @@ COMMANDS = {
         "Count the objects that a pattern leaves",
         ("wlgol census r-pentomino", "wlgol census soup:k_abc17 --json"),
     ),
+    "search": Command(
+        "Count the objects in many random soups",
+        (
+            "wlgol search --soups 10,000",
+            "wlgol search --rule B36/S23 --symmetry D8_1 --soups 1e7 -o highlife.json",
+            "wlgol search --soups 1e9 --scheduler tcp://localhost:8786 -o life.json",
+        ),
+    ),
     "render": Command(
         "Draw a pattern as a picture or an animation",
         (

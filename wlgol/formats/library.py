@@ -27,8 +27,12 @@ def entries() -> Sequence[Entry]:
 
 
 def names() -> list[str]:
-    """The names of the patterns that come with wlgol, each of which `load` takes."""
     return [entry.name for entry in entries()]
+
+
+def library() -> list[str]:
+    """The names of the patterns that come with wlgol, each of which `load` takes."""
+    return names()
 
 
 def text_of(name: str) -> str:

@@ -1,0 +1,250 @@
+import json
+import multiprocessing
+import os
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.cli.conftest import command, in_empty_folder
+from wlgol import RuleError, census, load, search
+from wlgol.analysis import dask_cluster
+from wlgol.analysis.search import extend, extend_here, new_search
+from wlgol.analysis.search_file import json_of
+from wlgol.watch import Cancelled, watching
+
+__all__ = ["command", "in_empty_folder"]
+
+SOUPS = 2000
+SEARCH = ("search", "--seed", "k_test", "--workers", "1")
+
+
+def fresh():
+    return new_search("Life", "C1", "k_test")
+
+
+@pytest.fixture(scope="module")
+def expected():
+    *_, found = extend_here(fresh(), SOUPS, workers=1)
+    return found
+
+
+@pytest.fixture
+def cluster():
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as started:
+        yield started
+
+
+def test_the_published_frequencies():
+    found = search(100_000, seed="k_wlgol")
+    in_class = dict.fromkeys(("xs", "xp", "xq"), 0)
+    for code, count in found.counts.items():
+        in_class[code[:2]] = in_class.get(code[:2], 0) + count
+    # One in so many of the still lifes, oscillators or ships, from Catagolue by way of LifeWiki.
+    published = {
+        "xs4_33": 2.0141,
+        "xs6_696": 3.8007,
+        "xs7_2596": 12.883,
+        "xs5_253": 13.963,
+        "xs6_356": 20.223,
+        "xs4_252": 63.991,
+        "xs8_6996": 65.793,
+        "xs7_25ac": 198.66,
+        "xs12_g8o653z11": 391.58,
+        "xs6_25a4": 945.81,
+        "xs14_g88m952z121": 1156.2,
+        "xp2_7": 1.0103,
+        "xp2_7e": 132.41,
+        "xp2_318c": 423.43,
+        "xq4_153": 1.0019,
+    }
+    for code, rarity in published.items():
+        mean = in_class[code[:2]] / rarity
+        assert abs(found.counts[code] - mean) < 4 * mean**0.5, code
+    assert found.counts.total() / found.soups == pytest.approx(21.84, abs=0.25)
+
+
+def test_the_workers_make_no_difference(expected):
+    assert list(extend_here(fresh(), SOUPS, workers=3))[-1] == expected
+    with ThreadPoolExecutor(2) as threads:
+        assert search(SOUPS, seed="k_test", executor=threads) == expected
+
+
+def test_a_local_worker_that_is_killed_is_replaced(expected):
+    others = set(multiprocessing.active_children())
+    steps = extend_here(fresh(), SOUPS, workers=2)
+    assert next(steps).soups < SOUPS
+    (set(multiprocessing.active_children()) - others).pop().kill()
+    assert list(steps)[-1] == expected
+
+
+def test_a_dask_cluster_that_loses_a_worker_and_then_its_scheduler(expected, cluster, command):
+    address = cluster.scheduler_address
+    done = command(*SEARCH[:3], "--soups", str(SOUPS), "--scheduler", address, "--json")
+    assert done.out == json_of(expected) + "\n"
+
+    with dask_cluster.dask_executor(address) as (executor, workers):
+        steps = extend(fresh(), SOUPS, executor, workers)
+        assert next(steps).soups < SOUPS
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        assert list(steps)[-1] == expected
+
+    def search_without_end():
+        with dask_cluster.dask_executor(address) as (executor, workers):
+            for _ in extend(fresh(), 10**9, executor, workers):
+                cluster.close()
+
+    with pytest.raises(dask_cluster.WlgolError, match="lost the Dask scheduler"):
+        search_without_end()
+
+
+def test_an_unreachable_scheduler_gives_one_line(command, monkeypatch):
+    monkeypatch.setattr(dask_cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:  # bound, so that the port is ours, but not listening
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        status, out, err = command("search", "--scheduler", address, "-o", "out.json")
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert f"no Dask scheduler answers at {address}" in err
+    assert not Path("out.json").exists()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_search_that_is_stopped_resumes_to_the_same_result(stop, command):
+    arguments = [*SEARCH[:3], "--workers", "2", "--soups", "1e9", "-o", "out.json", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "wlgol", *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        for line in process.stderr:
+            assert line.startswith("wlgol: found ")
+            if stop == signal.SIGINT or json.loads(Path("out.json").read_text())["soups"]:
+                break
+        process.send_signal(stop)
+        out, _ = process.communicate()  # which also waits for the workers to exit
+    saved = Path("out.json").read_text()
+    assert (process.returncode, out) == ((130, saved) if stop == signal.SIGINT else (-stop, ""))
+
+    done = json.loads(saved)["soups"]
+    assert done > 0
+    soups = ("--soups", str(done + 100), "--json")
+    resumed = command("search", "-o", "out.json", *soups)
+    assert "100 soups in" in resumed.err
+    assert resumed.out == Path("out.json").read_text() == command(*SEARCH, *soups).out
+
+
+@pytest.mark.parametrize(
+    ("option", "complaint"),
+    [
+        (("--rule", "HighLife"), "its rule is B3/S23, not B36/S23"),
+        (("--seed", "k_other"), "its seed is k_test, not k_other"),
+        (("--symmetry", "d8_1"), "its symmetry is C1, not D8_1"),
+    ],
+)
+def test_the_file_of_another_search_is_refused(option, complaint, command):
+    command(*SEARCH, "--soups", "5", "-o", "out.json")
+    before = Path("out.json").read_bytes()
+    status, out, err = command(*SEARCH, "--soups", "9", "-o", "out.json", *option)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert complaint in err
+    assert Path("out.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: "x = 1, y = 1\no!",
+        lambda text: "[]",
+        lambda text: text[:-20],
+        lambda text: text.replace('"soups": 5', '"soups": -5'),
+        lambda text: text.replace('"count": ', '"count": 0.'),
+        lambda text: text.replace("xp2_7", "xs4_33"),
+        lambda text: text.replace("B3/S23", "B9"),
+    ],
+)
+def test_a_file_that_is_no_search_is_left_alone(spoil, command):
+    text = spoil(command(*SEARCH, "--soups", "5", "--json").out)
+    Path("out.json").write_text(text)
+    status, _, err = command(*SEARCH, "-o", "out.json")
+    assert (status, err.count("\n"), Path("out.json").read_text()) == (1, 1, text)
+    assert "out.json: not a search" in err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_has_saved_resumes(encoding, command):
+    fields = json.loads(command(*SEARCH, "--soups", "5", "--json").out)
+    Path("out.json").write_text(json.dumps(fields, indent=2), encoding, newline="\r\n")
+    soups = ("--soups", "9", "--json")
+    assert command(*SEARCH, "-o", "out.json", *soups).out == command(*SEARCH, *soups).out
+
+
+def test_samples_are_the_first_soups_that_have_the_object():
+    found = search(12, rule="HighLife", symmetry="D2_+1", seed="a:b")
+    names = [f"soup:a:b{number}:D2_+1" for number in range(12)]
+    counts = {name: census(load(name, "HighLife")).counts for name in names}
+    assert found.samples == {
+        code: [name for name in names if code in counts[name]][:5] for code in found.counts
+    }
+
+
+def test_a_seed_is_made_up_and_reported(command):
+    first, second = (json.loads(command("search", "--soups", "3", "--json").out) for _ in "12")
+    assert first["seed"] != second["seed"]
+    assert list(first) == ["rule", "symmetry", "seed", "soups", "objects"]
+    again = command("search", "--soups", "3", "--json", "--seed", first["seed"])
+    assert json.loads(again.out) == first
+
+
+def test_an_explosive_rule_is_reported(command):
+    status, out, err = command(*SEARCH, "--rule", "Seeds", "--soups", "20")
+    assert status == 0
+    assert out.splitlines()[1].split() == ["20", "zz_EXPLOSIVE", "soup:k_test0"]
+    assert "20 of 20 soups exploded" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("--rule /2/3", 1),
+        ("--rule Life:T64", 1),
+        ("-o no/folder.json", 1),
+        ("--symmetry C3", 2),
+        ("--soups -1", 2),
+        ("--workers 2 --scheduler x", 2),
+        ("-o -", 2),
+    ],
+)
+def test_bad_arguments_give_one_line(arguments, status, command):
+    result = command("search", *arguments.split())
+    assert (result.status, result.out, result.err.count("\n")) == (status, "", 1)
+
+
+def test_bad_arguments_in_python():
+    with pytest.raises(RuleError, match="two states"):
+        search(1, rule="/2/3")
+    with pytest.raises(ValueError, match="negative"):
+        search(-1)
+    with pytest.raises(TypeError, match="seed"):
+        search(1, seed=7)
+    assert search(0).counts == {}
+
+
+def test_a_search_can_be_cancelled_and_leaves_no_worker():
+    def watcher(share):
+        if share:
+            raise Cancelled
+
+    others = multiprocessing.active_children()
+    with watching(watcher), pytest.raises(Cancelled):
+        search(10**9)
+    assert multiprocessing.active_children() == others

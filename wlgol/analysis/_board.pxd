@@ -1,0 +1,63 @@
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+
+from wlgol.analysis._groups cimport Cell
+from wlgol.kernels._rules cimport RuleKernel
+from wlgol.store._buffers cimport Buffer
+
+
+cdef extern from "kernels/board.h":
+    enum:
+        BOARD_TILES
+        TILE_CELLS
+        LEAP
+        TILE_LANES
+        COLUMN_LANES
+
+    ctypedef struct Bitmap:
+        uint32_t words[BOARD_TILES][LEAP][COLUMN_LANES]
+
+    ctypedef struct TileSet:
+        uint64_t used
+        uint64_t rows[BOARD_TILES]
+
+    ctypedef struct BoardState:
+        Bitmap bitmaps[2]
+        Bitmap marks
+        int now
+        TileSet awake, filled, marked, stepped, touched
+        int population, awake_count
+        uint16_t populations[BOARD_TILES][BOARD_TILES]
+
+    int lowest_bit "__builtin_ctzll"(uint64_t)
+    int leading_zeros "__builtin_clzll"(uint64_t)
+
+
+cdef struct TileBox:  # its last column and row are inside it
+    int left, top, right, bottom
+
+
+cdef class CellList:
+    # Cells in reading order, with x and y counted from the board's corner.
+    cdef Buffer buffer
+    cdef Cell* cells
+    cdef int count
+
+
+cdef class Board:
+    cdef Buffer memory
+    cdef BoardState* state
+    cdef RuleKernel rules[2]  # for even and odd generations
+    cdef int generation  # always a multiple of LEAP
+
+    cdef void clear(self) noexcept
+    cdef void add_cells(self, int x, int y, uint32_t bits) noexcept  # in one tile; bit 0 is at x
+    cdef void erase(self, TileBox box) noexcept
+    cdef void wake_all(self) noexcept
+    cdef bint run(self, int leaps, bint marking) noexcept  # false at the board's edge
+
+    # The box round the filled tiles within another. If there are none, its left is past its right.
+    cdef TileBox filled_within(self, TileBox box) noexcept
+
+    cdef int read(self, CellList found) except -1
+    cdef int read_box(self, TileBox box, bint one_leap_ago, CellList found) except -1
+    cdef int take_marks(self, CellList found) except -1  # and clears them
