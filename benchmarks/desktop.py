@@ -80,7 +80,17 @@ def within(text, value, limit, unit):
 
 def gun(rounds):
     with Sway(FULL_HD, config=FLOATING, devices=False) as sway:
-        yield cpu_row(f"Gosper gun, {TPS} ticks a second", sway, GUN, TPS, 2, rounds)
+        yield cpu_row(f"Gosper gun, {TPS} ticks a second", sway, GUN, TPS, 1.3, rounds)
+
+
+def marks(rounds):
+    """Against the same pattern under Life, rather than against the bare client."""
+    with Sway(FULL_HD, config=FLOATING, devices=False) as sway:
+        for pattern in ("gosper-gun", "random:512x512:0.4:1"):
+            commands = [("wlgol", pattern, "--run", "--rule", r) for r in ("LifeHistory", "Life")]
+            marked, plain = in_turns(cpu_share, sway, commands, rounds)
+            label = f"CPU: {pattern} under LifeHistory, against Life"
+            yield [label, f"{marked:.2%}", f"{plain:.2%}", cost(marked / plain, 2)]
 
 
 def start_up(rounds):
@@ -151,7 +161,7 @@ def percentiles(stats, name):
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (gun, start_up, memory, still_lifes, wallpaper, pacing, latency)
+    for measure in (gun, marks, start_up, memory, still_lifes, wallpaper, pacing, latency)
 }
 
 

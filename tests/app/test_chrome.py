@@ -36,7 +36,7 @@ def test_everything_stays_inside_the_window_and_buttons_do_not_overlap(width, sc
     buttons = [spot.box for spot in user.app.pointer.spots if spot.box[1] < 40 * scale]
     assert all(a[0] + a[2] <= b[0] for a, b in combinations(sorted(buttons), 2))
     assert all(map(user.button, ["run", "step", "faster", "menu", *["close"] * (not decorated)]))
-    for chord in ("p", "ctrl+a", "1", "?", "/", "ctrl+l", "ctrl+g", "f1", "f10"):
+    for chord in ("p", "ctrl+a", "1", "?", "/", "ctrl+l", "ctrl+g", "f1", "f10", "ctrl+i"):
         user.press(chord)
         scene = user.scene()
         boxes = [(x, y, sprite.width, sprite.height) for x, y, sprite in scene.layers]
@@ -155,7 +155,8 @@ def test_text_has_readable_contrast(theme):
 
 @pytest.mark.parametrize("size", [(1, 1), (30, 500), (120, 300), (500, 20), (200, 90)])
 def test_a_tiling_compositor_may_ignore_the_minimum_size(size):
-    user = Driver("gosper-gun", size=size)
+    user = Driver("pulsar", size=size)
+    user.press("ctrl+t", "ctrl+tab")
     for chord in (
         "p",
         "ctrl+a",
@@ -168,7 +169,7 @@ def test_a_tiling_compositor_may_ignore_the_minimum_size(size):
         "f",
         "t",
         "space",
-        "s",
+        *("s", "c", "ctrl+i", "escape", "shift+s", "escape", "ctrl+e"),
     ):
         user.press(chord)
         assert user.picture().size == size

@@ -13,11 +13,14 @@ from wlgol.app.tab import history
 from wlgol.events import Button
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
+from wlgol.view.chrome.part import TabTarget
 
 RULES = ["Life", "HighLife", "345/2/4", "B03/S23", "Life:T40,30", "B2-a/S12"]
+RULES += ["LifeHistory", "WireWorld", "B2/S34H", "R2,C0,M1,S6..9,B7..8,NM"]
 PASTES = ["bo$2bo$3o!", "x = 2, y = 2, rule = /2/3\n2A$2B!", "not a pattern"]
+PASTES += ["x = 6, y = 1, rule = LifeHistory\nABCDEF!"]
 # Each would make the patterns too large for a quick test, or end it.
-TOO_HEAVY = ("faster", "zoom-out", "info", "quit")
+TOO_HEAVY = ("faster", "zoom-out", "info", "census", "quit")
 CHORDS = [
     action.keys[0] for action in ACTIONS.values() if action.keys and action.name not in TOO_HEAVY
 ]
@@ -26,6 +29,13 @@ CHORDS = [
 def act(user, generator):
     def point():
         return generator.uniform(-10, 650), generator.uniform(-10, 410)
+
+    def buttons():
+        """Those of the bars. A panel's rows could be any action."""
+        targets = (spot.target for spot in user.app.layout.spots)
+        return [
+            each for each in targets if isinstance(each, str | TabTarget) and each not in TOO_HEAVY
+        ]
 
     moves = [
         *[lambda: user.press(generator.choice(CHORDS))] * 8,
@@ -36,6 +46,12 @@ def act(user, generator):
         lambda: user.drag_pixels((300, 200), point(), shift=generator.random() < 0.5),
         lambda: user.answer("ctrl+g", generator.choice(["+9", "-4", "+2"])),
         lambda: user.answer("ctrl+l", generator.choice(RULES)),
+        lambda: user.press("space", "space", "backspace"),
+        lambda: user.answer("ctrl+j", generator.choice(["9, 9", "-40 3"])),
+        lambda: user.answer("ctrl+i", generator.choice(["A name", "שם"])),
+        lambda: user.answer("ctrl+shift+n", "8 40%"),
+        lambda: [user.drag_pixels((320, 220), shift=True) for _ in range(2)],
+        lambda: user.click(generator.choice(buttons())),
         lambda: user.paste(generator.choice(PASTES)),
         lambda: user.send(events.PointerLeft(), events.Scrolled(*point())),
         lambda: (

@@ -239,7 +239,7 @@ def _phase_buttons(clip: Clip | None, wraps: bool) -> tuple[tuple[str, str], ...
     if clip is not None and clip.first_phase:
         is_cyclic = wraps and clip.period
         title += f" {clip.phase + 1} of {clip.period}" if is_cyclic else f" {clip.phase:+}"
-    return ("previous-phase", "−"), ("phase", title)
+    return ("previous-phase", "«"), ("phase", f"{title} »")
 
 
 # The painter skips comparing what is the very same object, so these give one for equal values.
