@@ -86,6 +86,8 @@ def test_names_ignore_case_and_punctuation():
         ("B3/S23|B2/S", "alternating rules are not supported"),
         ("Wirewrold", "no rule has this name (did you mean WireWorld?)"),
         ("B3/S23 4", "write B3/S23 or B3/S234"),
+        ("B3/S23 4:T8", "write B3/S23:T8,8 or B3/S234:T8,8"),
+        ("W22 4", "write W22 or W224"),
         ("23/3 6", "write B3/S23 or B36/S23"),
         ("b3s23 nice", "write B3/S23 or B3/S23cein"),
         ("Life:T30 20", "a grid is P, T, K, C or S"),

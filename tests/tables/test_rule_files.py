@@ -89,7 +89,7 @@ def test_bound_variables_are_tried_before_symmetries_and_in_listed_order():
         (HEAD + "0,1,0,0,-1,1", 6, "'-1' is neither a state nor a variable"),
         (HEAD + "var a={0,b}", 6, "'b' is neither a state nor a variable"),
         (HEAD + "var a={}", 6, "a variable needs a name and some states"),
-        (HEAD + "0,\x1b[2J,0,0,0,1", 6, r"'\x1b[2J' is neither"),
+        (HEAD + "0,\x1b[2J,0,0,0,1", 6, "'[2J' is neither"),
         (CLEAN + "0,a,0,0,0,b", 10, "the new state is 'b', which the line does not bind"),
         (CLEAN + "a,0,0,b,0,1", 10, "empty space must stay empty, but a 0 among 0s becomes 1"),
         (many_states(256) + "1,a,a,b,b,c,c,0,0,2", 14, "variables and symmetries make more than"),
@@ -187,6 +187,11 @@ def test_colours(section, colours):
 def test_names_of_states():
     dynamics = dynamics_of(rule_from(HEAD + "@NAMES\n# remark\n0 off\n 2\twire #2\x1b!\n"))
     assert [dynamics.state_name(state) for state in range(3)] == ["off", None, "wire #2 !"]
+
+
+def test_the_text_that_is_saved_holds_no_control_characters():
+    rule = rule_from(HEAD.replace("@TABLE", "a\x1b[2J\0b\u202e\tc\n@TABLE"))
+    assert dynamics_of(rule).text.split("\n")[1] == "a [2J b \tc"
 
 
 def test_every_rule_that_golly_ships_compiles():

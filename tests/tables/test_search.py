@@ -154,6 +154,11 @@ def test_a_stored_table_does_not_depend_on_files(folders):
     assert (dynamics_of(rule).colours[1], inline_text(rule)) == (7, text)
 
 
+def test_a_table_in_use_is_not_compiled_again():
+    first = dynamics_of(rule_from(HEAD, "Test:T9"))
+    assert dynamics_of(restore_rule("Test:T20", first.text)).diagram is first.diagram
+
+
 def test_the_current_table_can_be_put_on_another_grid():
     current = rule_from(HEAD, "Test:T9")
     assert rule_beside("Test", current) == rule_from(HEAD)

@@ -1,7 +1,7 @@
 """HashLife for Generations, History, Super and Investigator, whose kernels work on bit planes.
 
-A bundle of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. The recursion
-ends at four such bundles, and the kernel takes four of those at a time (kernels/state_block.h).
+A bundle of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. The base
+case is four such bundles, and the kernel takes four of those at a time (kernels/state_block.h).
 """
 
 from libc.stdint cimport uint64_t

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 
 from wlgol.errors import RuleError
@@ -49,6 +49,7 @@ __all__ = [
 _MAX_LENGTH = 1 << 21  # two hex digits for each cell of the widest Larger than Life neighbourhood
 _MAX_NAME_LENGTH = 250
 _SHOWN_LENGTH = 100
+_COUNTS = "[- 0-9aceijknqrtwyz]+"  # what could be the end of a B/S rule
 _TYPESET = str.maketrans("−–", "--", "\u200b\ufeff")  # what web pages do to a rule
 
 
@@ -92,8 +93,7 @@ class Rule:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Rule):
-            same = self._dynamics is other._dynamics or self._dynamics == other._dynamics
-            return same and self._spelling == other._spelling
+            return (self._spelling, self._dynamics) == (other._spelling, other._dynamics)
         return self._spelling == other if isinstance(other, str) else NotImplemented
 
     def __hash__(self) -> int:
@@ -216,16 +216,16 @@ def _from_notation(text: str) -> Rule | str | None:
     if parsed is None:
         return "too long to be a rule" if len(stem) > _MAX_NAME_LENGTH else None
     rule = _new_rule(*parsed)
-    return _stray_remark(text, rule) or rule
+    return _stray_remark(name, suffix, rule) or rule
 
 
-def _stray_remark(text: str, joined: Rule) -> str | None:
+def _stray_remark(name: str, suffix: str, joined: Rule) -> str | None:
     """Spaces are ignored, but those of `B3/S23 4` or `B3/S23 nice` part a rule from a remark."""
-    match = re.fullmatch(r"\s*(\S*[0-9a-z])\s+[0-9aceijknqrtwyz][-\s0-9aceijknqrtwyz]*", text, re.I)
-    if match and re.search(r"[/_,]|[0-9]s", match[1], re.I):
-        with suppress(RuleError):
-            if (alone := Rule(match[1])) != joined:
-                return f"the space makes it unclear; write {alone} or {joined}"
+    first, _, rest = name.partition(" ")
+    if rest and re.search("[0-9]", first) and re.fullmatch(_COUNTS, rest.lower()):
+        alone = _from_notation(f"{first}:{suffix}")
+        if isinstance(alone, Rule) and alone != joined:
+            return f"the space makes it unclear; write {alone} or {joined}"
     return None
 
 

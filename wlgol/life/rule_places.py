@@ -12,6 +12,9 @@ from wlgol.errors import RuleError
 
 MAX_RULE_FILE = 16 << 20  # bytes
 
+_INVISIBLE = "[\ufeff\u200b\x1a]"  # a byte order mark, a zero-width space, DOS's end of file
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
 FilePath = str | os.PathLike[str]
 
 
@@ -21,15 +24,15 @@ class RuleFile(NamedTuple):
     first_line: int = 1  # the line of `origin` on which the data starts
 
     def text(self) -> str:
-        """The data, with every line ending in a line feed."""
+        """The data, with lines that end in a line feed, and safe to write to a terminal."""
         if len(self.data) > MAX_RULE_FILE:
             raise RuleError(f"{self.origin}: a rule file has at most {MAX_RULE_FILE >> 20} MiB")
         text = self.data
         if isinstance(text, bytes):
             is_wide = text.startswith((b"\xff\xfe", b"\xfe\xff"))
             text = text.decode("utf-16" if is_wide else "utf-8", "replace")
-        # The byte order mark, a web page's zero-width space, and DOS's end of file.
-        return re.sub(r"\r\n?", "\n", re.sub("[\ufeff\u200b\x1a]", "", text))
+        text = re.sub(r"\r\n?", "\n", re.sub(_INVISIBLE, "", text))
+        return re.sub(_CONTROLS, " ", text)
 
 
 Place = Callable[[str], RuleFile | None]

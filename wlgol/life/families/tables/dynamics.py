@@ -3,9 +3,10 @@
 from array import array
 from collections.abc import Hashable, Mapping
 from functools import cached_property
+from typing import Self
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
 
 
@@ -23,9 +24,15 @@ class RuleTable(Dynamics):
         self.state_names = state_names
         self._colours, self._text, self._is_hexagonal = colours, text, is_hexagonal
         self._digest = diagram.digest()
+        self._original: RuleTable | None = None  # a copy keeps it in the weak caches of tables
 
     def identity(self) -> Hashable:
         return self.name, self.states, self._digest
+
+    def on_grid(self, grid: Grid | None) -> Self:
+        moved = super().on_grid(grid)
+        moved._original = self._original or self
+        return moved
 
     @property
     def colours(self) -> tuple[int, ...]:
