@@ -222,7 +222,7 @@ def _from_notation(text: str) -> Rule | str | None:
 def _stray_remark(name: str, suffix: str, joined: Rule) -> str | None:
     """Spaces are ignored, but those of `B3/S23 4` or `B3/S23 nice` part a rule from a remark."""
     first, _, rest = name.partition(" ")
-    if rest and re.search("[0-9]", first) and re.fullmatch(_COUNTS, rest.lower()):
+    if rest and re.search("[0-9][-a-z]*$", first.lower()) and re.fullmatch(_COUNTS, rest.lower()):
         alone = _from_notation(f"{first}:{suffix}")
         if isinstance(alone, Rule) and alone != joined:
             return f"the space makes it unclear; write {alone} or {joined}"
