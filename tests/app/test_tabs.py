@@ -72,6 +72,14 @@ def test_the_clipboard_opens_in_a_new_tab_with_its_rule():
     assert (len(names(user)), user.app.tools.stamps.held.title) == (2, "The paste")
 
 
+def test_pasted_tabs_can_be_told_apart():
+    user = Driver()
+    for text in ("3o!", "3o!", "#N Toad\nb3o$3o!"):
+        user.press("ctrl+shift+o")
+        user.paste(text)
+    assert names(user) == ["Pasted", "Pasted 2", "Toad"]
+
+
 def test_a_hidden_tab_computes_nothing_and_runs_on_when_shown():
     user = Driver("glider", "block")
     user.press("enter")

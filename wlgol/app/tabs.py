@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, count
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
@@ -60,6 +61,12 @@ class Tabs:
             self.open.remove(before)
             self.fit_to_window()
         self._context.warn(opened.warnings)
+
+    def unused_name(self, stem: str) -> str:
+        """The stem, with a number after it if an open tab has that name."""
+        taken = {tab.state.document.name for tab in self.open}
+        names = chain([stem], (f"{stem} {number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
 
     def switch_to(self, tab: Tab) -> None:
         if tab is not self.current:

@@ -59,13 +59,13 @@ class Loop:
         """Sleep until there is something to do, and return the events, if any.
 
         That is an event, the time.monotonic() deadline, a callback that ran, or a surface that
-        became ready after saying it was not. Frame callbacks and buffer releases that nobody
+        has become ready for a wanted frame. Frame callbacks and buffer releases that nobody
         waits for are dealt with here, so they cost the caller no turn.
         """
         connection = self._connection
         if not connection.frame_wanted:
             connection.input_time = None  # it changed nothing, or has been shown
-        while not self._turn(deadline):
+        while not self._poll_once(deadline):
             pass
         if connection.frame_possible:
             connection.frame_wanted = connection.frame_possible = False
@@ -93,7 +93,7 @@ class Loop:
                 self._calls.append(callback)
                 os.write(self._wake_writer, _FROM_THREAD)
 
-    def _turn(self, deadline: float | None) -> bool:
+    def _poll_once(self, deadline: float | None) -> bool:
         """Poll once, and say whether the caller has anything to do."""
         connection = self._connection
         if connection.flush() == self._socket_full:

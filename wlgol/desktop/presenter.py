@@ -1,4 +1,4 @@
-"""Takes scenes to the screen: paints a free buffer and commits what changed."""
+"""Paints a scene into a free buffer, and commits what changed."""
 
 import time
 from functools import partial
@@ -9,7 +9,7 @@ from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Scene
 from wlgol.wayland.surface import Surface
 
-_REFRESH_CHECK = 1.0  # seconds between asking when a frame was shown; each asking costs a wake-up
+_REFRESH_CHECK = 1.0  # seconds between asking when a frame was shown; each answer costs a wake-up
 
 
 class Presenter:
@@ -25,7 +25,7 @@ class Presenter:
 
     @property
     def ready(self) -> bool:
-        """Ask whenever there may be something to show: after a no, the loop wakes for the yes."""
+        """Whether a frame can be shown now. If not, the loop wakes when one can."""
         return self._surface.ready
 
     def show(self, scene: Scene, generation: int, planes: Planes, rate: float = 0.0) -> bool:
@@ -35,7 +35,7 @@ class Presenter:
         """
         surface, painter, stats = self._surface, self._painter, self._stats
         if scene.size != surface.size:
-            return False  # the news of the resize is on its way to the caller
+            return False  # the caller has yet to handle the Configured event
         started = time.monotonic()
         if not painter.prepare(scene) and not surface.reshaped:
             self._steady_rate = 0.0

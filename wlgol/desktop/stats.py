@@ -46,7 +46,7 @@ class Stats:
         self._started = time.monotonic()
         self._reported_second = -1
         self._frames = self._cells_repainted = self._presented = 0
-        self._frames_owed = 0.0
+        self._frames_missed = 0.0
         self._frame_times = Durations()
         self._intervals = Durations()
         self._input_delays = Durations()
@@ -63,8 +63,8 @@ class Stats:
     def frame_presented(self, gap: float | None, refresh: float, rate: float) -> None:
         """`gap` is the time since the frame before, if both belong to one steady run.
 
-        Such a run owes a frame for each tick or each refresh, whichever is rarer. Frames owed and
-        not presented are missed; one that is late shows in the intervals.
+        Such a run should show a frame for each tick or each refresh, whichever is rarer. Those
+        that it does not show count as missed; one that is late shows in the intervals.
         """
         self._presented += 1
         if gap is None:
@@ -77,9 +77,9 @@ class Stats:
         if gap < period + _HIDDEN:
             self._intervals.add(gap)
             if period == refresh:  # whole ones, as a headless compositor's run a little long
-                self._frames_owed += round(gap / refresh) - 1
+                self._frames_missed += round(gap / refresh) - 1
             elif refresh:
-                self._frames_owed += gap / period - 1
+                self._frames_missed += gap / period - 1
 
     def report_each_second(self, generation: int, planes: Planes) -> None:
         second = int(time.monotonic() - self._started)
@@ -97,7 +97,7 @@ class Stats:
         }
         if self._presented:
             line["presented"] = self._presented
-            line["missed"] = max(0, round(self._frames_owed))
+            line["missed"] = max(0, round(self._frames_missed))
         if self._intervals:
             line |= self._intervals.summary("interval")
         if self._input_delays:

@@ -65,7 +65,7 @@ class Workers:
         self._clock = clock
         self._threads: dict[str, WorkerThread] = {}
         self._on_threads: list[Job[Any]] = []
-        # Kinds whose jobs may be begun again, whose last job was quick, and that are free.
+        # The kinds that may run on the loop: restartable, last quick, and not now on a thread.
         self._quick = set(RESTARTABLE)
         self._inline_deadline = 0.0
 

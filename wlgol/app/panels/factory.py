@@ -71,7 +71,7 @@ class PanelFactory:
     def _soup_prompt(self) -> Panel:
         from wlgol.app.panels.soup import SoupPrompt
 
-        return SoupPrompt(self.tabs.current.pattern.rule, self.files)
+        return SoupPrompt(self.tabs.unused_name("Soup"), self.tabs.current.pattern.rule, self.files)
 
     def _export_prompt(self) -> Panel:
         from wlgol.app.panels.export import ExportPrompt

@@ -7,7 +7,6 @@ from functools import partial
 from wlgol.app.files import Files
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.picker import Choice, Picker
-from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.formats.soup import symmetric_soup
 from wlgol.formats.symmetries import SYMMETRIES
@@ -33,8 +32,8 @@ _CENTRES = {"1": ", centred on a cell", "2": ", centred on an edge", "4": ", cen
 
 
 class SoupPrompt(Picker):
-    def __init__(self, rule: Rule, files: Files) -> None:
-        self._rule, self._files = rule, files
+    def __init__(self, name: str, rule: Rule, files: Files) -> None:
+        self._name, self._rule, self._files = name, rule, files
         grid = dynamics_of(rule).grid
         width, height = (side or DEFAULT_SIDE for side in (grid[1:3] if grid else (0, 0)))
         self._size = width, height
@@ -60,12 +59,7 @@ class SoupPrompt(Picker):
         self.remark = f"{width:,} × {height:,} cells, {percent:g}% of them alive, in a new tab"
 
     def _open(self, soup: Callable[[str], Tree], symmetry: str) -> None:
-        def make() -> Opened:
-            state = State.opened(assemble([soup(symmetry)], self._rule), "Soup")
-            state.document.saved = None  # no file holds it
-            return Opened(state)
-
-        self._files.open(make)
+        self._files.open(lambda: Opened.unsaved(assemble([soup(symmetry)], self._rule), self._name))
 
 
 def _describe(symmetry: str) -> str:

@@ -81,7 +81,7 @@ class State(NamedTuple):
         if _same(pattern, self.pattern):
             return self._replace(selection=selection)
         now = Moment(pattern, pattern, self.now.trail).counted()
-        # Nobody wants to reset to the empty universe that was running when they began to draw.
+        # An empty start is replaced too, so that Reset never returns to nothing.
         if pattern.generation == self.start.pattern.generation or not self.start.pattern:
             return State(self.document, now, now, (), selection)
         return State(self.document, self.start, now, self.past, selection)

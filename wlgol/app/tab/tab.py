@@ -31,6 +31,13 @@ class Opened(NamedTuple):
     def blank(rule: Rule | str) -> "Opened":
         return Opened(State.opened(Pattern(rule), "Untitled"))
 
+    @staticmethod
+    def unsaved(pattern: Pattern, name: str, warnings: tuple[str, ...] = ()) -> "Opened":
+        """For a pattern that no file holds, and that therefore counts as edited."""
+        state = State.opened(pattern, name)
+        state.document.saved = None
+        return Opened(state, warnings)
+
 
 class Tab:
     def __init__(

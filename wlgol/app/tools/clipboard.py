@@ -11,10 +11,14 @@ from wlgol.app.tab.state import Document, State
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
+from wlgol.formats.comments import credits_of
 from wlgol.formats.reading import Loaded, parse
+from wlgol.formats.text import printable
 from wlgol.life import planes as layers
 from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import dynamics_of
+
+LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 
 
 class Clipboard:
@@ -40,10 +44,10 @@ class Clipboard:
             # Cutting everything and pasting it back is a move, not the start of another document.
             is_move = self._last_cut == (tab.state.document, hash(data))
             if loaded.pattern and (in_new_tab or not (tab.pattern or is_move)):
-                state = State.opened(loaded.pattern, "Pasted")
-                state.document.saved = None  # no file holds it
+                name = printable(credits_of(loaded.pattern.comments).name[:LONGEST_NAME])
+                name = self._tabs.unused_name(name or "Pasted")
                 self._stamps.drop()
-                self._tabs.add(Opened(state, loaded.warnings))
+                self._tabs.add(Opened.unsaved(loaded.pattern, name, loaded.warnings))
             else:
                 self._stamps.take("The paste", loaded.pattern, loaded.warnings)
 

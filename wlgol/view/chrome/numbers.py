@@ -39,5 +39,5 @@ def size(box: Box) -> str:
 
 
 def position(x: int, y: int) -> str:
-    """Without the commas of `count`, since one parts the pair."""
+    """Without the commas of `count`, since a comma separates the pair."""
     return f"{count(x).replace(',', '')}, {count(y).replace(',', '')}"

@@ -28,7 +28,7 @@ class Control(NamedTuple):
     fold_order: int = 0  # the highest is the first to fold; 0 never does
 
 
-# Groups are parted by dividers.
+# Groups are separated by dividers.
 LEFT_GROUPS = (
     (
         Control("run", 48),
