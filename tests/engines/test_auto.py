@@ -161,3 +161,15 @@ def test_hashlife_redoes_the_generations_of_tiles_that_run_out_of_room(engines):
 
     machine, made = engines(RECORDINGS["soup"], tiles=Overflowing)
     assert machine.run(made["auto"]) > machine.hashlife_seconds(1024)
+
+
+def test_hashlife_is_tried_when_a_long_run_comes_in_short_calls(engines):
+    machine, made = engines(RECORDINGS["demonoid"])
+    auto, total = made["auto"], RECORDINGS["demonoid"].generations
+    for generation in range(0, total, 64):
+        auto.load((generation,), generation)
+        left = 64
+        while left:
+            left -= auto.run(left, math.inf, False)
+        assert auto.planes() == (generation + 64,)
+    assert machine.now < 1.2 * machine.hashlife_seconds(total)

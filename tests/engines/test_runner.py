@@ -120,7 +120,7 @@ def test_ctrl_c_stops_endless_work_and_leaves_the_runner_sound(engine):
 
 
 @pytest.mark.parametrize(
-    ("rule", "cause"), [("/2/3", "this rule"), ("B3/S23:T20,20", "a bounded grid")]
+    ("rule", "cause"), [("5,34,45,34,58", "this rule"), ("B3/S23:T20,20", "a bounded grid")]
 )
 def test_hashlife_says_what_it_cannot_run(rule, cause):
     pattern = wlgol.Pattern.from_cells([(0, 0)]).with_rule(rule)

@@ -131,12 +131,3 @@ def reoriented(planes: Planes, orientation: Orientation, lattice: Lattice = SQUA
         return planes
     dx, dy = before[0] - after[0], before[1] - after[1]
     return moved(turned, dx + (lattice.is_chequered and (dx + dy) % 2), dy)
-
-
-# Clockwise, by 0 to 3 quarter turns.
-ROTATIONS: tuple[Callable[[Tree], Tree], ...] = (
-    lambda tree: tree,
-    lambda tree: tree.transpose().flip_x(),
-    lambda tree: tree.flip_x().flip_y(),
-    lambda tree: tree.transpose().flip_y(),
-)

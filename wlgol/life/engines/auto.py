@@ -107,18 +107,18 @@ class AutoEngine:
 
     def _run_tiles(self, count: int, seconds: float) -> None:
         assert self._tiles is not None
-        done = self._measure(self._tiles, count, min(seconds, self._slice()))
-        if not self._done:
-            self._first_tile_count = self._tile_count
-        self._ahead += done
-        count -= done
         handover = TILE_LOAD * self._tile_count + SHORTEST_SLICE
-        if count > SHORTEST_JUMP and self._allowance(count) > 2 * max(self._loss, handover):
+        can_jump = self._done and count > SHORTEST_JUMP
+        if can_jump and self._allowance(count) > 2 * max(self._loss, handover):
             # Stop where a stride would, so that HashLife's first step is a whole one.
             if odd := -(self._generation + self._ahead) % SHORTEST_JUMP:
                 self._ahead += self._tiles.run(odd, seconds)
             self._switch_to(self._hashlife)
             self._recount_keeping_pace()
+            return
+        self._ahead += self._measure(self._tiles, count, min(seconds, self._slice()))
+        if not self._done:
+            self._first_tile_count = self._tile_count
 
     def _recount_keeping_pace(self) -> None:
         """Tiles count their empty border too, and a tree does not."""
