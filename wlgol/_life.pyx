@@ -8,8 +8,8 @@ blinking background of a B0 rule. A pass gives the tiles that are awake to the r
 each change wakes the tiles that can see it for the next pass.
 
 A sparse pass follows up each change on its own, so that its cost does not depend on how many tiles
-sleep. In a dense pass threads may share the stepping, and one sweep over all the tiles finds those
-to wake.
+sleep. In a dense pass, one sweep over all the tiles finds those to wake. Threads may share the
+stepping of either.
 
 This engine runs every rule over 3×3 cells. tiles/_engine.pyx has its Python methods.
 """
@@ -30,7 +30,7 @@ from wlgol.tiles._sync import tiles_needed  # no-cython-lint
 
 cdef enum:
     DENSE_MIN_TILES = 64  # a pass is dense if so many tiles are awake,
-    DENSE_MIN_SHARE = 6  # and one in this many of all tiles
+    DENSE_MIN_SHARE = 3  # and one in this many of all tiles
 
     # A step is one generation of one tile of Life.
     STEPS_PER_POLL = 1 << 18  # between chances to cancel, within one pass
@@ -47,11 +47,13 @@ cdef struct Pass:
 cdef class TileEngine(BaseEngine):
     cdef TileKernel kernel
     cdef ThreadPool pool
+    cdef size_t tiles_per_poll
 
     def __init__(self, TileKernel kernel, grid, threads):
         tiles = TileMap(kernel.planes, kernel.has_live_layer)
         BaseEngine.__init__(self, tiles, GridEdges(tiles, grid), kernel.has_two_phases, kernel.cost)
         self.kernel, self.pool = kernel, ThreadPool(threads)
+        self.tiles_per_poll = STEPS_PER_POLL // kernel.cost
 
     @property
     def threads_started(self):
@@ -61,10 +63,11 @@ cdef class TileEngine(BaseEngine):
         cdef size_t inner = self.put_edge_tiles_last(awake) if self.edges.bounded else awake
         if awake >= 2 * TILES_PER_THREAD:
             self.pool.grow(useful_threads(awake, passes_left))
+        self.step_inner_tiles(inner)
         if inner >= DENSE_MIN_TILES and inner * DENSE_MIN_SHARE >= self.tiles.end:
-            self.step_dense(inner)
+            self.tiles.wake_all(1 - self.slot)
         else:
-            self.step_sparse(inner)
+            self.tiles.wake_few(inner, 1 - self.slot)
         return self.step_edge_tiles(inner, awake) if inner < awake else 0
 
     cdef void end_passes(self) noexcept nogil:
@@ -78,20 +81,15 @@ cdef class TileEngine(BaseEngine):
         )
         return Pass(step, <void*>self.kernel, self.tiles.awake[self.slot].members)
 
-    cdef int step_sparse(self, size_t count) except -1 nogil:
+    cdef int step_inner_tiles(self, size_t count) except -1 nogil:
         cdef Pass plan = self.plan_pass()
-        step_range(&plan, 0, count)
-        return self.tiles.wake_few(count, 1 - self.slot)
-
-    cdef int step_dense(self, size_t count) except -1 nogil:
-        cdef Pass plan = self.plan_pass()
-        cdef size_t start = 0, tiles_per_poll = STEPS_PER_POLL // self.cost
-        while count - start > tiles_per_poll:
-            self.pool.run(step_range, &plan, start, start + tiles_per_poll)
-            start += tiles_per_poll
+        cdef size_t start = 0
+        while count - start > self.tiles_per_poll:
+            self.pool.run(step_range, &plan, start, start + self.tiles_per_poll)
+            start += self.tiles_per_poll
             yield_and_poll()
         self.pool.run(step_range, &plan, start, count)
-        return self.tiles.wake_all(1 - self.slot)
+        return 0
 
     cdef size_t put_edge_tiles_last(self, size_t count) noexcept nogil:
         """Reorder the tiles that are awake. Returns how many lie clear of the grid's edges."""

@@ -81,8 +81,9 @@ KERNEL Cells has_arrangement(const Row *rows, int example) {
 }
 
 /* Four rows at a time, and all read before any is written, so that each vector is loaded once. */
-KERNEL void flip_arrangement(int example, Cells dead, const Row *rows, Cells *next, int count) {
-    ROLLED for (; count > 0; count -= 4, rows += 4, next += 4) {
+KERNEL void flip_arrangement(int example, Cells dead, const Row *rows, int stride, Cells *next,
+                             int count) {
+    ROLLED for (; count > 0; count -= 4, rows += stride, next += 4) {
         Cells found[4];
         UNROLLED for (int i = 0; i < 4; i++)
             found[i] = has_arrangement(rows + i, example) & (rows[i + 1].centre ^ dead);
@@ -90,12 +91,12 @@ KERNEL void flip_arrangement(int example, Cells dead, const Row *rows, Cells *ne
     }
 }
 
-KERNEL void flip_arrangements(int avx2, const RuleKernel *rule, const Row *rows, Cells *next,
-                              int count) {
+KERNEL void flip_arrangements(int avx2, const RuleKernel *rule, const Row *rows, int stride,
+                              Cells *next, int count) {
     for (int i = 0; i < rule->arrangement_count; i++) {
         Cells dead = all_if(!rule->arrangements[i].is_alive);
         switch (rule->arrangements[i].example) {
-#define CASE(example) case example: flip_arrangement(example, dead, rows, next, count); break;
+#define CASE(ring) case ring: flip_arrangement(ring, dead, rows, stride, next, count); break;
             EACH_EXAMPLE(CASE)
 #undef CASE
         default: __builtin_unreachable();
@@ -104,7 +105,8 @@ KERNEL void flip_arrangements(int avx2, const RuleKernel *rule, const Row *rows,
 }
 
 BUILD_FOR_EVERY_VARIANT(void, flip_arrangements,
-                        (const RuleKernel *rule, const Row *rows, Cells *next, int count), rule,
-                        rows, next, count)
+                        (const RuleKernel *rule, const Row *rows, int stride, Cells *next,
+                         int count),
+                        rule, rows, stride, next, count)
 
 #endif

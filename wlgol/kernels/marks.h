@@ -14,7 +14,8 @@ enum { HISTORY_PLANES = 3, MARKS_PLANES = 5, WALL = 6 };
 typedef Row Rows[RULE_MAX_ROWS + 2]; /* of one plane */
 typedef Cells Plane[RULE_MAX_ROWS];
 
-typedef struct { Cells bits[MARKS_PLANES]; } States;
+/* An array and not a struct: GCC copies a struct in small pieces, which stalls the next load. */
+typedef Cells States[MARKS_PLANES];
 
 /* Which diagonal cells are neighbours: each field is all ones or all zeros. */
 typedef struct { uint64_t falling /* NW and SE */, rising /* NE and SW */; } Diagonals;
@@ -25,19 +26,19 @@ typedef struct { uint64_t falling /* NW and SE */, rising /* NE and SW */; } Dia
 #define ODD UINT32_C(0xAAAAAAAA)
 
 /* A tree of choices, one level for each bit. With a constant set, most of it folds away. */
-KERNEL Cells is_in(States states, uint32_t set) {
+KERNEL Cells is_in(const States states, uint32_t set) {
     Cells answers[16];
     UNROLLED for (int i = 0; i < 16; i++)
-        answers[i] = choose(states.bits[0], all_if(set & S(2 * i + 1)), all_if(set & S(2 * i)));
+        answers[i] = choose(states[0], all_if(set & S(2 * i + 1)), all_if(set & S(2 * i)));
     UNROLLED for (int bit = 1; bit < MARKS_PLANES; bit++)
-        UNROLLED for (int i = 0; i < 16 >> bit; i++)
-            answers[i] = choose(states.bits[bit], answers[2 * i + 1], answers[2 * i]);
+        UNROLLED for (int i = 0, count = 16 >> bit; i < count; i++)
+            answers[i] = choose(states[bit], answers[2 * i + 1], answers[2 * i]);
     return answers[0];
 }
 
-KERNEL void put(States *states, Cells where, int state) {
+KERNEL void put(States states, Cells where, int state) {
     UNROLLED for (int bit = 0; bit < MARKS_PLANES; bit++)
-        states->bits[bit] = choose(where, all_if(state >> bit & 1), states->bits[bit]);
+        states[bit] = choose(where, all_if(state >> bit & 1), states[bit]);
 }
 
 /* The states around the inner rows. Planes from `planes` on are taken to be empty. */
@@ -48,58 +49,56 @@ typedef struct {
 } Patch;
 
 KERNEL Row row_in(Patch patch, int i, uint32_t set) {
-    States west = {0}, centre = {0}, east = {0};
-    UNROLLED for (int bit = 0; bit < patch.planes; bit++) {
-        west.bits[bit] = patch.rows[bit][i].west;
-        centre.bits[bit] = patch.rows[bit][i].centre;
-        east.bits[bit] = patch.rows[bit][i].east;
+    States west, centre, east;
+    UNROLLED for (int bit = 0; bit < MARKS_PLANES; bit++) {
+        west[bit] = bit < patch.planes ? patch.rows[bit][i].west : all_if(0);
+        centre[bit] = bit < patch.planes ? patch.rows[bit][i].centre : all_if(0);
+        east[bit] = bit < patch.planes ? patch.rows[bit][i].east : all_if(0);
     }
     return (Row){is_in(west, set), is_in(centre, set), is_in(east, set)};
 }
 
-KERNEL States states_at(Patch patch, int i) {
-    States states = {0};
-    UNROLLED for (int bit = 0; bit < patch.planes; bit++)
-        states.bits[bit] = patch.rows[bit][i + 1].centre;
-    return states;
+/* Two copies of the states of an inner row: one to test, and one to change. */
+KERNEL void load_states(Patch patch, int i, States now, States after) {
+    UNROLLED for (int bit = 0; bit < MARKS_PLANES; bit++)
+        now[bit] = after[bit] = bit < patch.planes ? patch.rows[bit][i + 1].centre : all_if(0);
 }
 
-KERNEL void store_states(Patch patch, States states, Plane *next, int i) {
-    UNROLLED for (int bit = 0; bit < patch.planes; bit++) next[bit][i] = states.bits[bit];
+KERNEL void store_states(Patch patch, const States states, Plane *next, int i) {
+    UNROLLED for (int bit = 0; bit < patch.planes; bit++) next[bit][i] = states[bit];
 }
 
-/* Finds the cells that have a neighbour in one of a set of states. */
+/* Finds the cells that have a neighbour in one of a set of states. It keeps no array of rows,
+ * since GCC 12 miscompiles that here: it gives the array's stack slot to another that is in use. */
 KERNEL void find_beside(Patch patch, uint32_t set, Cells *found) {
-    Rows rows;
-    ROLLED for (int i = 0; i < patch.count + 2; i++) rows[i] = row_in(patch, i, set);
-    ROLLED for (int i = 0; i < patch.count; i++) {
-        Row above = rows[i], level = rows[i + 1], below = rows[i + 2];
-        found[i] = above.centre | level.west | level.east | below.centre |
-                   ((above.west | below.east) & patch.diagonals.falling) |
-                   ((above.east | below.west) & patch.diagonals.rising);
+    uint64_t falling = patch.diagonals.falling, rising = patch.diagonals.rising;
+    Cells for_previous = {0}, for_this = {0}; /* what the rows so far give to these two rows */
+    ROLLED for (int i = 0; i < patch.count + 2; i++) {
+        Row row = row_in(patch, i, set);
+        if (i >= 2)
+            found[i - 2] = for_previous | row.centre | (row.east & falling) | (row.west & rising);
+        for_previous = for_this | row.west | row.east;
+        for_this = row.centre | (row.west & falling) | (row.east & rising);
     }
 }
 
 /* History and Super. `lives` is what the base rule makes of the odd states. */
 
-KERNEL States history_of(States now, Cells lives, Cells beside_wall) {
-    Cells alive = now.bits[0], marked = now.bits[1] | now.bits[2];
-    Cells dies = alive & (~lives | beside_wall);
-    Cells born = lives & ~alive & ~(now.bits[1] & now.bits[2]); /* not in a wall */
-    States next = now;
-    put(&next, born, 1);
-    put(&next, born & now.bits[2], 3);
-    put(&next, dies, 2);
-    put(&next, dies & marked, 4);
-    return next;
-}
-
 KERNEL void apply_history(Patch patch, const Cells *lives, Plane *next) {
     Plane wall;
     patch.planes = HISTORY_PLANES;
     find_beside(patch, S(WALL) | S(7), wall); /* there is no 7, and allowing it saves a gate */
-    for (int i = 0; i < patch.count; i++)
-        store_states(patch, history_of(states_at(patch, i), lives[i], wall[i]), next, i);
+    ROLLED for (int i = 0; i < patch.count; i++) {
+        States now, after;
+        load_states(patch, i, now, after);
+        Cells born = lives[i] & is_in(now, S(0) | S(2) | S(4));
+        Cells dies = now[0] & (~lives[i] | wall[i]);
+        put(after, born, 1);
+        put(after, born & is_in(now, S(4)), 3);
+        put(after, dies, 4);
+        put(after, dies & is_in(now, S(1)), 2);
+        store_states(patch, after, next, i);
+    }
 }
 
 /* Whether a patch of Super has only the states of History, as most have. */
@@ -128,12 +127,13 @@ KERNEL void find_inherited(Patch patch, States *inherited) {
     ROLLED for (int i = 0; i < patch.count; i++) {
         /* The neighbours from state 9 up agree if no bit is seen both set and clear. */
         Cells agree = ~plain[i] & ((high[i] & ~seven[i]) | (middle[i] & ~three[i]));
-        for (int bit = 1; bit < MARKS_PLANES; bit++) agree &= ~(ones[bit][i] & zeros[bit][i]);
-        States state = {{all_if(1)}};
-        put(&state, (seven[i] | high[i]) & ~(plain[i] | three[i] | middle[i]), 13);
-        for (int bit = 1; bit < MARKS_PLANES; bit++)
-            state.bits[bit] = choose(agree, ones[bit][i], state.bits[bit]);
-        inherited[i] = state;
+        UNROLLED for (int bit = 1; bit < MARKS_PLANES; bit++)
+            agree &= ~(ones[bit][i] & zeros[bit][i]);
+        Cells *state = inherited[i];
+        UNROLLED for (int bit = 0; bit < MARKS_PLANES; bit++) state[bit] = all_if(bit == 0);
+        put(state, (seven[i] | high[i]) & ~(plain[i] | three[i] | middle[i]), 13);
+        UNROLLED for (int bit = 1; bit < MARKS_PLANES; bit++)
+            state[bit] = choose(agree, ones[bit][i], state[bit]);
     }
 }
 
@@ -147,29 +147,30 @@ KERNEL void apply_super(Patch patch, const Cells *lives, Plane *next) {
     find_beside(patch, S(20), by_20);
     find_beside(patch, S(22), by_22);
     ROLLED for (int i = 0; i < patch.count; i++) {
-        States now = states_at(patch, i), after = now;
-        put(&after, is_in(now, S(14)), 0);
-        put(&after, is_in(now, S(16)) & live_or_14[i], 14);
-        put(&after, is_in(now, S(24)) & (live_or_14[i] | by_18[i]), 18);
-        put(&after, is_in(now, S(18)) & by_22[i], 22);
-        put(&after, is_in(now, S(20)) & by_18[i], 18);
-        put(&after, is_in(now, S(22)) & by_20[i], 20);
+        States now, after;
+        load_states(patch, i, now, after);
+        put(after, is_in(now, S(14)), 0);
+        put(after, is_in(now, S(16)) & live_or_14[i], 14);
+        put(after, is_in(now, S(24)) & (live_or_14[i] | by_18[i]), 18);
+        put(after, is_in(now, S(18)) & by_22[i], 22);
+        put(after, is_in(now, S(20)) & by_18[i], 18);
+        put(after, is_in(now, S(22)) & by_20[i], 20);
 
         Cells born = lives[i] & is_in(now, ~ODD & ~S(WALL));
         UNROLLED for (int bit = 0; bit < MARKS_PLANES; bit++)
-            after.bits[bit] = choose(born, inherited[i].bits[bit], after.bits[bit]);
-        put(&after, born & is_in(now, S(4)), 3);
-        put(&after, born & is_in(now, S(8)), 7);
+            after[bit] = choose(born, inherited[i][bit], after[bit]);
+        put(after, born & is_in(now, S(4)), 3);
+        put(after, born & is_in(now, S(8)), 7);
 
-        Cells dies = now.bits[0] & (~lives[i] | wall[i]);
-        put(&after, dies, 0);
-        put(&after, dies & is_in(now, S(1)), 2);
-        put(&after, dies & is_in(now, S(3) | S(5)), 4);
-        put(&after, dies & is_in(now, S(7)), 8);
-        put(&after, dies & is_in(now, S(9)), 10);
-        put(&after, dies & is_in(now, S(11)), 12);
+        Cells dies = now[0] & (~lives[i] | wall[i]);
+        put(after, dies, 0);
+        put(after, dies & is_in(now, S(1)), 2);
+        put(after, dies & is_in(now, S(3) | S(5)), 4);
+        put(after, dies & is_in(now, S(7)), 8);
+        put(after, dies & is_in(now, S(9)), 10);
+        put(after, dies & is_in(now, S(11)), 12);
 
-        put(&after, wall[i] & is_in(now, S(7) | S(8) | FROM(13)), 0);
+        put(after, wall[i] & is_in(now, S(7) | S(8) | FROM(13)), 0);
         store_states(patch, after, next, i);
     }
 }
@@ -192,13 +193,14 @@ KERNEL void apply_investigator(Patch patch, const Cells *births, const Cells *su
     find_beside(patch, S(15) | S(16), inhibited);
     find_beside(patch, S(1), beside_live);
     ROLLED for (int i = 0; i < patch.count; i++) {
-        States now = states_at(patch, i), after = now;
+        States now, after;
+        load_states(patch, i, now, after);
         Cells born = forced[i] | (births[i] & (beside_live[i] | ~inhibited[i]));
-        put(&after, is_in(now, S(0)) & born, 1);
-        put(&after, is_in(now, S(1)) & (killed[i] | ~survivals[i]), 0);
-        put(&after, is_in(now, S(19)), 20);
-        put(&after, is_in(now, S(20)), 19);
-        after.bits[0] ^= is_in(now, S(6) | S(7) | S(10) | S(11) | S(12) | S(13));
+        put(after, is_in(now, S(0)) & born, 1);
+        put(after, is_in(now, S(1)) & (killed[i] | ~survivals[i]), 0);
+        put(after, is_in(now, S(19)), 20);
+        put(after, is_in(now, S(20)), 19);
+        after[0] ^= is_in(now, S(6) | S(7) | S(10) | S(11) | S(12) | S(13));
         store_states(patch, after, next, i);
     }
 }

@@ -26,7 +26,9 @@ typedef enum {
 typedef struct { uint8_t example, is_alive; } Arrangement;
 
 typedef struct RuleKernel RuleKernel;
-typedef void (*FlipFunction)(const RuleKernel *rule, const Row *rows, Cells *next, int count);
+/* Each four vectors of `next` have their rows `stride` further on than the last four. */
+typedef void (*FlipFunction)(const RuleKernel *rule, const Row *rows, int stride, Cells *next,
+                             int count);
 
 struct RuleKernel {
     RuleKind kind;
@@ -118,9 +120,7 @@ KERNEL void apply_totalistic(const RuleKernel *rule, const Row *rows, Cells *nex
     }
 }
 
-KERNEL void flip_exceptions(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
-    if (rule->arrangement_count) rule->flip_arrangements(rule, rows, next, count);
-    if (!rule->exception_count) return;
+KERNEL void flip_ungrouped(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
     /* reads[v][i]: where the three cells of row i spell the number v, with west as its top bit. */
     Cells reads[8][RULE_MAX_ROWS + 2];
     UNROLLED for (int i = 0; i < count + 2; i++)
@@ -134,6 +134,11 @@ KERNEL void flip_exceptions(const RuleKernel *rule, const Row *rows, Cells *next
         const Cells *bottom = reads[spelling[2]];
         UNROLLED for (int i = 0; i < count; i++) next[i] ^= top[i] & middle[i + 1] & bottom[i + 2];
     }
+}
+
+KERNEL void flip_exceptions(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
+    if (rule->arrangement_count) rule->flip_arrangements(rule, rows, 4, next, count);
+    if (rule->exception_count) flip_ungrouped(rule, rows, next, count);
 }
 
 /* Exchanges the fields of `a` outside `mask` with the fields of `b` inside it. */
@@ -195,17 +200,28 @@ FOR_AVX2 static inline void apply_lookup(const RuleKernel *rule, const Row *rows
 #define apply_lookup(...) __builtin_unreachable()
 #endif
 
+KERNEL void apply_nearest_totalistic(const RuleKernel *rule, const Row *rows, Cells *next,
+                                     int count) {
+    if (rule->is_life)
+        apply_life(rows, next, count);
+    else
+        apply_totalistic(rule, reloaded(rows), next, count);
+}
+
 /* `kind` is rule->kind or a later one, and `count` is a multiple of 4, at most RULE_MAX_ROWS.
  * Both should be constants. */
 KERNEL void apply_rule(RuleKind kind, const RuleKernel *rule, const Row *rows, Cells *next,
                        int count) {
-    if (kind == RULE_LOOKUP)
-        apply_lookup(rule, rows, next, count);
-    else if (kind == RULE_LIFE || (kind == RULE_EXCEPTIONS && rule->is_life))
+    if (kind == RULE_LIFE) {
         apply_life(rows, next, count);
-    else
-        apply_totalistic(rule, kind == RULE_EXCEPTIONS ? reloaded(rows) : rows, next, count);
-    if (kind == RULE_EXCEPTIONS) flip_exceptions(rule, rows, next, count);
+    } else if (kind == RULE_TOTALISTIC) {
+        apply_totalistic(rule, rows, next, count);
+    } else if (kind == RULE_EXCEPTIONS) {
+        apply_nearest_totalistic(rule, rows, next, count);
+        flip_exceptions(rule, rows, next, count);
+    } else {
+        apply_lookup(rule, rows, next, count);
+    }
 }
 
 /* Builds `KERNEL type name(RuleKind kind, parameters...)` for each kind of rule and each vector

@@ -56,33 +56,13 @@ KERNEL Cells age_states(int planes, unsigned last_state, const Cells *alive, Cel
 
 /* Chooses the kind of rule at run time, so that what surrounds the call is built only once. */
 KERNEL void apply_any_rule(const RuleKernel *rule, const Row *rows, Cells *next, int count) {
-    if (rule->kind == RULE_LIFE)
-        apply_rule(RULE_LIFE, rule, rows, next, count);
-    else if (rule->kind == RULE_LOOKUP)
+    if (rule->kind == RULE_LOOKUP)
         apply_rule(RULE_LOOKUP, rule, rows, next, count);
     else
-        apply_rule(RULE_TOTALISTIC, rule, reloaded(rows), next, count);
-    if (rule->kind == RULE_EXCEPTIONS) flip_exceptions(rule, rows, next, count);
+        apply_rule(RULE_EXCEPTIONS, rule, rows, next, count);
 }
 
-KERNEL void step_generations(const StateKernel *rule, const Rows *rows, Plane *next, int count) {
-    Rows ones;
-    Plane alive, lives, now[STATE_MAX_PLANES];
-    UNROLLED for (int i = 0; i < count + 2; i++) ones[i] = rows[0][i];
-    for (int bit = 1; bit < rule->planes; bit++)
-        UNROLLED for (int i = 0; i < count + 2; i++) {
-            ones[i].west &= ~rows[bit][i].west;
-            ones[i].centre &= ~rows[bit][i].centre;
-            ones[i].east &= ~rows[bit][i].east;
-        }
-    for (int bit = 0; bit < rule->planes; bit++)
-        UNROLLED for (int i = 0; i < count; i++) now[bit][i] = rows[bit][i + 1].centre;
-    UNROLLED for (int i = 0; i < count; i++) alive[i] = ones[i + 1].centre;
-    apply_any_rule(&rule->base, ones, lives, count);
-    age_states(rule->planes, rule->last_state, alive, lives, (Cells *)now, (Cells *)next,
-               RULE_MAX_ROWS, count);
-}
-
+/* `rows` and `next` are by plane. `count` is a constant, as for apply_rule. */
 KERNEL void step_marks(const StateKernel *rule, const Rows *rows, Plane *next, int count) {
     Patch patch = {rows, MARKS_PLANES, count, rule->diagonals};
     int investigates = rule->family == INVESTIGATOR;
@@ -101,14 +81,6 @@ KERNEL void step_marks(const StateKernel *rule, const Rows *rows, Plane *next, i
     } else {
         apply_super(patch, lives[0], next);
     }
-}
-
-/* `rows` and `next` are by plane. `count` is a constant, as for apply_rule. */
-KERNEL void step_states(const StateKernel *rule, const Rows *rows, Plane *next, int count) {
-    if (rule->family == GENERATIONS)
-        step_generations(rule, rows, next, count);
-    else
-        step_marks(rule, rows, next, count);
 }
 
 #endif

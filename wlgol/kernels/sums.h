@@ -138,7 +138,7 @@ KERNEL char *table_row(const SumRule *rule, const Window *window, int slope, int
     return window->table + row * window->table_row_size + TABLE_PADDING;
 }
 
-KERNEL const char *row_above(int size, const SumRule *rule, const Window *window, int slope, int y) {
+KERNEL char *row_above(int size, const SumRule *rule, const Window *window, int slope, int y) {
     return table_row(rule, window, slope, y - 1) - rule->slopes[slope] * size;
 }
 

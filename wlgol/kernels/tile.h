@@ -47,15 +47,12 @@ KERNEL void read_rows(const Step *step, const uint32_t *around, int layer, Row *
  * its rows, its first row and its last. */
 typedef struct { Cells any[TILE_BATCH]; uint32_t top[TILE_BATCH], bottom[TILE_BATCH]; } Outlines;
 
-/* Steps the tile in the middle of the nine, and outlines what differs from two generations ago. */
-KERNEL void step_tile(RuleKind kind, const StateKernel *rule, const Step *step,
-                      const uint32_t *around, Outlines *changes, size_t index) {
-    const Layer *source = step->source + around[HERE] * step->layers;
-    Layer *target = step->target + around[HERE] * step->layers;
-    Row rows[TILE_VECTORS + 2];
-    Cells lives[TILE_VECTORS], aged = {0};
-    read_rows(step, around, 0, rows);
-    apply_rule(kind, &rule->base, rows, lives, TILE_VECTORS);
+/* Overwrites a tile with the cells that live, and outlines what that changes. */
+KERNEL void write_tile(const StateKernel *rule, const Step *step, uint32_t tile, Cells *lives,
+                       Outlines *changes, size_t index) {
+    const Layer *source = step->source + tile * step->layers;
+    Layer *target = step->target + tile * step->layers;
+    Cells aged = {0};
     if (step->layers > 1)
         aged = age_states(step->layers - 1, rule->last_state, source->cells, lives,
                           (const Cells *)(source + 1), (Cells *)(target + 1), TILE_VECTORS,
@@ -69,14 +66,50 @@ KERNEL void step_tile(RuleKind kind, const StateKernel *rule, const Step *step,
     changes->bottom[index] = flipped.vectors[TILE_VECTORS - 1][TILE_LANES - 1];
 }
 
+KERNEL void step_each(RuleKind kind, const StateKernel *rule, const Step *step,
+                      const uint32_t *tiles, size_t count, Outlines *changes) {
+    for (size_t i = 0; i < count; i++) {
+        Row rows[TILE_VECTORS + 2];
+        Cells lives[TILE_VECTORS];
+        read_rows(step, step->links[tiles[i]].around, 0, rows);
+        apply_rule(kind, &rule->base, rows, lives, TILE_VECTORS);
+        write_tile(rule, step, tiles[i], lives, changes, i);
+    }
+}
+
+/* Each circuit for an arrangement is run over a group of tiles, which is cheaper than choosing it
+ * again for every tile. A group fits the first-level cache. */
+KERNEL void step_in_groups(const StateKernel *rule, const Step *step, const uint32_t *tiles,
+                           size_t count, Outlines *changes) {
+    enum { GROUP = 16, ROWS = TILE_VECTORS + 2 };
+    const RuleKernel *base = &rule->base;
+    Row rows[GROUP * ROWS];
+    Cells lives[GROUP * TILE_VECTORS];
+    for (size_t first = 0; first < count; first += GROUP) {
+        size_t size = count - first < GROUP ? count - first : GROUP;
+        for (size_t i = 0; i < size; i++) {
+            read_rows(step, step->links[tiles[first + i]].around, 0, rows + i * ROWS);
+            apply_nearest_totalistic(base, rows + i * ROWS, lives + i * TILE_VECTORS, TILE_VECTORS);
+        }
+        base->flip_arrangements(base, rows, ROWS, lives, size * TILE_VECTORS);
+        for (size_t i = 0; i < size; i++) {
+            Cells *own = lives + i * TILE_VECTORS;
+            if (base->exception_count) flip_ungrouped(base, rows + i * ROWS, own, TILE_VECTORS);
+            write_tile(rule, step, tiles[first + i], own, changes, first + i);
+        }
+    }
+}
+
 /* The outlines are read back in loops of their own. Taken apart at once, each would wait for the
  * whole of the rule's circuit, and keep the processor from starting on the next tile. */
 KERNEL void step_batch(RuleKind kind, const StateKernel *rule, Step step, const uint32_t *tiles,
                        size_t count) {
     Outlines changes;
     uint32_t any[TILE_BATCH], wakes[TILE_BATCH];
-    for (size_t i = 0; i < count; i++)
-        step_tile(kind, rule, &step, step.links[tiles[i]].around, &changes, i);
+    if (kind == RULE_EXCEPTIONS)
+        step_in_groups(rule, &step, tiles, count, &changes);
+    else
+        step_each(kind, rule, &step, tiles, count, &changes);
     for (size_t i = 0; i < count; i++) any[i] = union_of_lanes(changes.any + i);
     for (size_t i = 0; i < count; i++)
         wakes[i] = tiles_seeing_outline(changes.top[i], any[i], changes.bottom[i]);
@@ -100,7 +133,8 @@ KERNEL void step_marked(int avx2, const StateKernel *rule, const Step *step, con
     for (size_t i = 0; i < count; i++) {
         Rows rows[MARKS_PLANES];
         Plane next[MARKS_PLANES];
-        Layer *target = step->target + tiles[i] * step->layers, flipped = {0};
+        Layer *target = step->target + tiles[i] * step->layers, flipped;
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) flipped.cells[v] = (Cells){0};
         for (int plane = 0; plane < rule->planes; plane++)
             read_rows(step, step->links[tiles[i]].around, plane, rows[plane]);
         step_marks(rule, rows, next, TILE_VECTORS);

@@ -1,8 +1,8 @@
-"""The tiles of one universe: where they are, who their neighbours are, and which are awake.
+"""The tiles of one engine: where they are, who their neighbours are, and which are awake.
 
 A tile is a number that indexes parallel arrays, so a pass streams through cells and links and
 touches nothing else. It has two slots of cells, for the even and the odd generations. Its links
-name the eight tiles around it; the hash index is consulted only when a tile is made.
+name the eight tiles around it, so a pass over 3×3 cells uses the hash index only to add tiles.
 
 Tiles are never freed one by one. Once enough work has been done to pay for it, `compact` copies
 those that are still needed to new arrays, row by row, which is the order that memory serves
@@ -111,7 +111,7 @@ cdef class TileMap:
     cdef int wake_all(self, int slot) except -1 nogil:
         """Wake the tiles that can see a change, by a sweep of a few cycles for every tile.
 
-        Most tiles of a busy universe have changed, and so stay awake whatever their neighbours did.
+        Most tiles of a busy pattern have changed, and so stay awake whatever their neighbours did.
         So it is cheapest for each unchanged tile to check its neighbours.
         """
         cdef const uint16_t* wakes = self.wakes
