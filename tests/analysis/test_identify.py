@@ -273,6 +273,10 @@ def test_an_explosion_is_given_up_on_early(source):
     assert identify(load(*source)).searched < 3000
 
 
+def test_regular_growth_of_no_short_period_is_given_up_on():
+    assert identify(load("random:6x6:0.4:0", "/2/3")).kind == "unknown"
+
+
 def test_details():
     glider = identify(load("glider"))
     assert (glider.name, glider.growth, glider.mod, glider.heat) == ("glider", None, 2, 4)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from wlgol.analysis._wechsler import spellings
 from wlgol.analysis.cycles import Cycle, displacement
-from wlgol.analysis.history import Advance
+from wlgol.analysis.history import Advancer
 from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.rule import dynamics_of
@@ -19,7 +19,7 @@ _CENSUS_AREA = 40_000  # of its box, with a border of one cell
 _CENSUS_LENGTH = 1280
 
 
-def apgcode_of(cycle: Cycle, advance: Advance) -> str | None:
+def apgcode_of(cycle: Cycle, advance: Advancer) -> str | None:
     """The shortest code, then the first in ASCII order, that loads as the same object.
 
     There is none for more than two states, nor for an object that needs the edge of its grid.
@@ -38,7 +38,7 @@ def apgcode_of(cycle: Cycle, advance: Advance) -> str | None:
     return f"x{_kind(cycle)}_{_best_spelling(phases)}"
 
 
-def census_code(cycle: Cycle, advance: Advance) -> str:
+def census_code(cycle: Cycle, advance: Advancer) -> str:
     """The apgcode of a two-state object on the plane, or `ov_` and its kind if it is oversized."""
     if cycle.start.population * cycle.period <= _MAX_CELLS:
         phases = [phase for phase in _loadable_phases(cycle, advance) if _fits_a_census(phase)]
@@ -47,7 +47,7 @@ def census_code(cycle: Cycle, advance: Advance) -> str:
     return f"ov_{_kind(cycle)}"
 
 
-def _loadable_phases(cycle: Cycle, advance: Advance) -> list[Pattern]:
+def _loadable_phases(cycle: Cycle, advance: Advancer) -> list[Pattern]:
     """A code loads at generation 0, so under an alternating rule only even phases will do."""
     phase_count = dynamics_of(cycle.start.rule).phase_count
     phases = islice(cycle.phases(advance), cycle.period)

@@ -21,7 +21,7 @@ from wlgol.analysis.clusters import (
     track_of,
 )
 from wlgol.analysis.cycles import Cycle
-from wlgol.analysis.history import Advance, History
+from wlgol.analysis.history import Advancer, History
 from wlgol.life.pattern import Pattern
 
 _MAX_RECURRENCE = 4096  # generations; proving a period takes a few times as many steps
@@ -43,8 +43,10 @@ def find_ash(history: History) -> Ash | None:
     later = (history.at(pattern.generation + times * distance) for times in range(1, 5))
     if any(each.population != pattern.population for each in later):
         return None
-    # Copies of an object in different phases recur sooner than any one of them does.
-    for window in lcm(distance, 4), 4 * lcm(distance, 12):
+    # Copies of an object in different phases recur sooner than any one of them does. And a large
+    # ship may take several periods to clear up behind itself.
+    longer = 4 * lcm(distance, 12)
+    for window in sorted({lcm(distance, 4), longer, max(longer, min(4 * longer, _MAX_RECURRENCE))}):
         if clusters := periodic_clusters(pattern, window, history.advance):
             near = _encounters(clusters, history)
             if any(end >= 0 for _, end in near):
@@ -53,7 +55,7 @@ def find_ash(history: History) -> Ash | None:
     return None
 
 
-def periodic_clusters(pattern: Pattern, window: int, advance: Advance) -> list[Cluster] | None:
+def periodic_clusters(pattern: Pattern, window: int, advance: Advancer) -> list[Cluster] | None:
     """The clusters, if each repeats within the window and those of one velocity never meet."""
     cycles, clusters = CycleCache(window, advance), []
     for part in sorted(clusters_of(pattern, window, advance), key=lambda part: -part.population):
@@ -84,13 +86,22 @@ def _periods_by_velocity(clusters: list[Cluster]) -> dict[tuple[Fraction, Fracti
 def _recurrence(history: History) -> int | None:
     """The distance between two recent samples with the same population and the same patches."""
     last = history.samples[-1].generation
+    populations = {sample.generation: sample.population for sample in history.samples}
+
+    def match(earlier: Pattern, later: Pattern) -> bool:
+        """Patches are costly, so it first compares the generations just before, if it has them."""
+        first, second = (populations.get(each.generation - 1) for each in (earlier, later))
+        if first and second and first != second:
+            return False
+        return history.fingerprint(earlier) == history.fingerprint(later)
+
     run = defaultdict[int, list[Pattern]](list)  # the final unbroken run, by population
     for steps_back, sample in enumerate(reversed(history.samples)):
         if last - sample.generation > _MAX_RECURRENCE:
             break
         alike = run[sample.population]
         for later in reversed(alike):
-            if history.fingerprint(sample) == history.fingerprint(later):
+            if match(sample, later):
                 return later.generation - sample.generation
         if last - sample.generation == steps_back:
             alike.append(sample)

@@ -12,7 +12,7 @@ from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth, start_of_growth
 from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
-from wlgol.analysis.history import Advance, History, advancer
+from wlgol.analysis.history import Advancer, History
 from wlgol.analysis.marks import live_cells
 from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
@@ -68,10 +68,10 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
     What grows, or has not settled within `max_generations`, is counted under apgsearch's codes for
     such things. Raises `RuleError` unless the rule has two states and no bounded grid.
     """
-    return take_census(pattern, check_arguments("census", pattern, max_generations), advancer())
+    return take_census(pattern, check_arguments("census", pattern, max_generations), Advancer())
 
 
-def take_census(pattern: Pattern, max_generations: int, advance: Advance) -> Census:
+def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
     history = History(live_cells(pattern), advance)
     check_rule(history.first.rule)
     fate = follow(history, max_generations)
@@ -108,15 +108,18 @@ def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...
 def _settled_objects(fate: Cycle | Ash, history: History) -> Iterator[CensusObject]:
     if isinstance(fate, Ash):
         return _objects_of(fate.clusters, fate.start.generation, history.advance)
-    # The period of the whole is sure to do, but may be far longer than that of any part.
-    window = 1
-    while (clusters := periodic_clusters(fate.start, window, history.advance)) is None:
-        window = min(4 * window, fate.period)
+    # The period of the whole may be far longer than that of any part.
+    window, clusters = 1, None
+    while clusters is None and window < 4 * fate.period:
+        clusters = periodic_clusters(fate.start, window, history.advance)
+        window *= 4
+    if clusters is None:  # a ship that takes longer than that to clear up behind itself
+        clusters = [Cluster(fate.start, (0, 0), fate)]
     return _objects_of(clusters, fate.start.generation, history.advance)
 
 
 def _objects_of(
-    clusters: list[Cluster], generation: int, advance: Advance
+    clusters: list[Cluster], generation: int, advance: Advancer
 ) -> Iterator[CensusObject]:
     @cache
     def parts(cycle: Cycle) -> list[tuple[str, Pattern]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wlgol.analysis._groups import group_labels
 from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
-from wlgol.analysis.history import Advance
+from wlgol.analysis.history import Advancer
 from wlgol.life.pattern import Pattern, occupied, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
@@ -32,10 +32,10 @@ class Track(NamedTuple):
 class Cluster(NamedTuple):
     pattern: Pattern  # in its place
     origin: Cell
-    cycle: Cycle | None  # of the pattern moved to (0, 0); equal clusters share one
+    cycle: Cycle | None  # of the pattern with its origin moved to (0, 0); equal clusters share one
 
 
-def envelope_of(pattern: Pattern, generations: int, advance: Advance) -> Tree:
+def envelope_of(pattern: Pattern, generations: int, advance: Advancer) -> Tree:
     """Every cell that is alive now, or in so many more generations."""
     envelope = occupied(pattern)
     for _ in range(generations):
@@ -44,7 +44,7 @@ def envelope_of(pattern: Pattern, generations: int, advance: Advance) -> Tree:
     return envelope
 
 
-def clusters_of(pattern: Pattern, window: int, advance: Advance) -> list[Pattern]:
+def clusters_of(pattern: Pattern, window: int, advance: Advancer) -> list[Pattern]:
     """Parts that evolve alone, for `window` generations, as they do in the whole."""
     cells, live = list(envelope_of(pattern, window, advance).cells()), set(pattern.cells())
     (labels,) = group_labels([cells], interaction_distance(pattern))
@@ -58,7 +58,7 @@ def clusters_of(pattern: Pattern, window: int, advance: Advance) -> list[Pattern
 class CycleCache:
     """Finds the cycle of each different cluster once."""
 
-    def __init__(self, max_period: int, advance: Advance) -> None:
+    def __init__(self, max_period: int, advance: Advancer) -> None:
         self._max_period, self._advance = max_period, advance
         self._cycles: dict[Pattern, Cycle | None] = {}
 
@@ -82,7 +82,7 @@ def part_of(pattern: Pattern, cells: list[Cell]) -> Pattern:
     return replace(pattern, planes=[plane & mask for plane in planes_of(pattern)], comments=())
 
 
-def track_of(cycle: Cycle, advance: Advance) -> Track:
+def track_of(cycle: Cycle, advance: Advancer) -> Track:
     vx, vy = (distance / cycle.period for distance in cycle.displacement)
     xs, ys = [], []
     for time, phase in enumerate(cycle.phases(advance)):

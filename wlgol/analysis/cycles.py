@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from wlgol.analysis.history import Advance, History
+from wlgol.analysis.history import Advancer, History
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -16,14 +16,14 @@ class Cycle(NamedTuple):
     period: int
     displacement: tuple[int, int]
 
-    def phases(self, advance: Advance) -> Iterator[Pattern]:
+    def phases(self, advance: Advancer) -> Iterator[Pattern]:
         """Each generation of one period, and then the first of the next."""
         yield (phase := self.start)
         for _ in range(self.period - 1):
             yield (phase := advance(phase, 1))
         yield advance(phase, 1)
 
-    def at(self, generation: int, advance: Advance) -> Pattern:
+    def at(self, generation: int, advance: Advancer) -> Pattern:
         """The cells at any generation, earlier ones too, if it had always been cycling."""
         periods, rest = divmod(generation - self.start.generation, self.period)
         dx, dy = self.displacement
@@ -58,7 +58,7 @@ def _changes_parity(pattern: Pattern, dx: int, dy: int) -> bool:
     return bool(dynamics_of(pattern.rule).lattice.flip_y.dy and (dx + dy) % 2)
 
 
-def cycle_from(pattern: Pattern, max_period: int, advance: Advance) -> Cycle | None:
+def cycle_from(pattern: Pattern, max_period: int, advance: Advancer) -> Cycle | None:
     """The cycle of a pattern that is already in it."""
     phase = pattern
     for period in range(1, max_period + 1):

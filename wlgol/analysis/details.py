@@ -6,7 +6,7 @@ from operator import or_
 
 from wlgol.analysis._patches import neighbourhoods
 from wlgol.analysis.cycles import Cycle, displacement, divisors
-from wlgol.analysis.history import Advance
+from wlgol.analysis.history import Advancer
 from wlgol.life.families.neighbourhoods import CENTRE, MOORE, letters_for, with_count, with_letter
 from wlgol.life.orientation import SQUARE
 from wlgol.life.pattern import Pattern, occupied, planes_of
@@ -19,7 +19,7 @@ _CELLS_PER_PHASE = 200  # what a phase costs however small it is
 _MAX_TURN_ORDER = 6  # no turn or flip of a lattice needs more repeats to come full circle
 
 
-def mod_of(cycle: Cycle, advance: Advance) -> int | None:
+def mod_of(cycle: Cycle, advance: Advancer) -> int | None:
     """The time until the start is back, turned or flipped or not. None on a bounded grid."""
     start, period, _ = cycle
     if dynamics_of(start.rule).grid:
@@ -34,7 +34,7 @@ def mod_of(cycle: Cycle, advance: Advance) -> int | None:
     return period
 
 
-def phases_if_few(cycle: Cycle, advance: Advance) -> list[Pattern] | None:
+def phases_if_few(cycle: Cycle, advance: Advancer) -> list[Pattern] | None:
     if (cycle.start.population + _CELLS_PER_PHASE) * cycle.period > _MAX_CELLS:
         return None
     return list(cycle.phases(advance))

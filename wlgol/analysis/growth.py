@@ -24,6 +24,7 @@ _FEW_CELLS = 20_000
 _FLUCTUATION = 2000
 _STRAIGHTNESS = 25
 
+_MAX_TRIES = 64  # of periods that the samples alone do not rule out
 _OFFSETS = 5  # within a period, at which the growth is checked
 
 
@@ -34,7 +35,7 @@ class Growth(NamedTuple):
 
 def find_growth(history: History) -> Growth | None:
     halfway = (history.first.generation + history.samples[-1].generation) // 2
-    recent = history.samples[history.index_at(halfway) :]
+    recent = history.samples[history.index_at(halfway - 1) + 1 :]
     if not _may_be_linear(recent, history):
         return None
     tried = set()
@@ -43,7 +44,12 @@ def find_growth(history: History) -> Growth | None:
         periods = (earlier.generation - halfway) // period
         if gain <= 0 or periods < 1 or period in tried:
             continue
+        if _is_off_line(recent, earlier, period, gain):
+            continue
+        if len(tried) == _MAX_TRIES:
+            break
         tried.add(period)
+        history.advance.expect(later, regular=True)
         base = history.at(earlier.generation - periods * period)
         in_line = earlier.population - base.population == periods * gain
         if not in_line or not patches_of(base) == patches_of(earlier) == patches_of(later):
@@ -53,6 +59,15 @@ def find_growth(history: History) -> Growth | None:
         if all(_is_linear(history, start, period, periods + 1) for start in between):
             return Growth(earlier, period)
     return None
+
+
+def _is_off_line(samples: list[Pattern], known: Pattern, period: int, gain: int) -> bool:
+    """Whether a sample that is a whole number of periods from the known one refutes the gain."""
+    for sample in samples:
+        periods, rest = divmod(known.generation - sample.generation, period)
+        if not rest and known.population - sample.population != periods * gain:
+            return True
+    return False
 
 
 def _is_linear(history: History, start: int, period: int, periods: int) -> bool:

@@ -1,51 +1,56 @@
 """Tells a gun from a puffer or a rake, and finds its own period, apart from what it makes."""
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import and_
 
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Growth
-from wlgol.analysis.history import Advance, patches_of
+from wlgol.analysis.history import Advancer, patches_of
 from wlgol.life.pattern import Pattern
 
 # Gliders, the other small spaceships and the common oscillators all repeat in this time.
 _DEBRIS_PERIOD = 12
 _PHASES = 32  # of an engine, at which to compare it
-_FIXED_SAMPLES = 16  # a cell that is alive in so many in a row is no part of a passing ship
-_DEBRIS_STEP = 26  # between those samples: even, for blinkers, but the period of few streams
+
+# A cell that is alive after each of these steps is no part of a passing ship.
+_EVEN_STEPS = range(2, 48, 2)  # blinkers keep to them, but no stream does
+_DEBRIS_STEPS = (_DEBRIS_PERIOD,) * 16
 
 
-def kind_and_period(growth: Growth, advance: Advance) -> tuple[str, int]:
+def kind_and_period(growth: Growth, advance: Advancer) -> tuple[str, int]:
     now, period = growth
     later = advance(now, period)
+    before, after = (_fixed_cells(each, _EVEN_STEPS, advance).population for each in (now, later))
+    if after > before:
+        return "puffer", _engine_period(now, period, advance)
     # A gun and its stream come back in place. Only ships that escaped before the stream do not.
     escaped = now - later
     flown = advance(escaped, period)
     if flown <= later and flown.population == escaped.population:
         return "gun", _gun_period(now, now - escaped, period, advance)
-    before, after = (_fixed_cells(each, _DEBRIS_STEP, advance).population for each in (now, later))
-    return "puffer" if after > before else "rake", _engine_period(now, period, advance)
+    return "rake", _engine_period(now, period, advance)
 
 
-def _fixed_cells(pattern: Pattern, step: int, advance: Advance) -> Pattern:
-    """The cells that are alive every `step` generations."""
+def _fixed_cells(pattern: Pattern, steps: Iterable[int], advance: Advancer) -> Pattern:
+    """The cells that are alive now, and after each of these steps in turn."""
     phases = [pattern]
-    for _ in range(_FIXED_SAMPLES):
+    for step in steps:
         phases.append(advance(phases[-1], step))
     return reduce(and_, phases)
 
 
-def _gun_period(pattern: Pattern, gun: Pattern, period: int, advance: Advance) -> int:
+def _gun_period(pattern: Pattern, gun: Pattern, period: int, advance: Advancer) -> int:
     """The time after which the gun and its stream are back, whatever stray debris does."""
-    debris = _fixed_cells(pattern, _DEBRIS_PERIOD, advance)
+    debris = _fixed_cells(pattern, _DEBRIS_STEPS, advance)
     moving_parts = gun - debris or gun
     for shorter in divisors(period):
-        if not moving_parts - advance(pattern, shorter):
+        if moving_parts <= advance(pattern, shorter):
             return shorter
     return period
 
 
-def _engine_period(pattern: Pattern, period: int, advance: Advance) -> int:
+def _engine_period(pattern: Pattern, period: int, advance: Advancer) -> int:
     """Divides out what debris adds to the period of a moving engine.
 
     It sums the population over the period of debris, and leaves out the patches that have it.
@@ -63,7 +68,7 @@ def _engine_period(pattern: Pattern, period: int, advance: Advance) -> int:
     return period
 
 
-def _summed_population(pattern: Pattern, advance: Advance) -> int:
+def _summed_population(pattern: Pattern, advance: Advancer) -> int:
     cells = 0
     for _ in range(_DEBRIS_PERIOD):
         cells += pattern.population
@@ -71,7 +76,7 @@ def _summed_population(pattern: Pattern, advance: Advance) -> int:
     return cells
 
 
-def _engine_recurs(earlier: Pattern, later: Pattern, advance: Advance) -> bool:
+def _engine_recurs(earlier: Pattern, later: Pattern, advance: Advancer) -> bool:
     """Looks at many phases: an engine that mirrors itself may be symmetrical while it idles."""
     span = later.generation - earlier.generation
     stride = -(-span // _PHASES)

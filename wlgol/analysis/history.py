@@ -7,14 +7,13 @@ so the search goes in rounds, each four times as long as the last.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from wlgol.analysis._patches import patches
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, occupied
+from wlgol.life.rule import dynamics_of
 from wlgol.watch import checkpoint, subtask
-
-Advance = Callable[[Pattern, int], Pattern]
 
 _SHORTEST_RUN = 32
 
@@ -22,22 +21,35 @@ _SHORTEST_RUN = 32
 _MAX_CELLS = 400_000
 _MAX_GROWTH = 16  # times the first population
 _MAX_CELLS_PER_GENERATION = 4
-# or once it has grown that many times over and has this many different patches, with one for every
-# third cell. Guns, puffers and ash have far fewer. That is chaos, which is slow to run.
+# or once it has grown that many times over and is chaos, with this many different patches.
 _MAX_PATCHES = 30_000
 
+# In chaos nearly every cell has a patch of its own. Streams of ships have very few.
+_CELLS_PER_CHAOTIC_PATCH = 3  # at most
+_CELLS_PER_REGULAR_PATCH = 12  # at least
+_FIRST_JUDGEMENT = 4000  # cells
 
-def advancer(engine: str = "auto", threads: int | None = None) -> Advance:
+
+class Advancer:
     """Advances patterns on one engine. The work can be cancelled, but reports no progress."""
-    runner = Runner(engine, threads)
 
-    def advance(pattern: Pattern, generations: int) -> Pattern:
+    def __init__(self, engine: str = "auto", threads: int | None = None) -> None:
+        self._runner, self._threads = Runner(engine, threads), threads
+        self._may_choose, self._regular = engine == "auto", False
+
+    def __call__(self, pattern: Pattern, generations: int) -> Pattern:
         if not generations:
             return pattern
         with subtask():
-            return advance_with(runner, pattern, generations)
+            return advance_with(self._runner, pattern, generations)
 
-    return advance
+    def expect(self, pattern: Pattern, regular: bool) -> None:
+        """Runs what is regular on HashLife, which `auto` is slow to choose in short steps."""
+        dynamics = dynamics_of(pattern.rule)
+        if self._may_choose and regular != self._regular and dynamics.grid is None:
+            self._regular = regular
+            hashlife = regular and dynamics.hashlife_stepper(1) is not None
+            self._runner = Runner("hashlife" if hashlife else "auto", self._threads)
 
 
 def patches_of(pattern: Pattern) -> frozenset[int]:
@@ -45,12 +57,12 @@ def patches_of(pattern: Pattern) -> frozenset[int]:
 
 
 class History:
-    def __init__(self, pattern: Pattern, advance: Advance) -> None:
+    def __init__(self, pattern: Pattern, advance: Advancer) -> None:
         self.advance = advance
         self.first = pattern
         self.samples = [pattern]
         self.chaotic = False  # whether the search ended early because chaos was spreading
-        self._next_chaos_check = max(_MAX_PATCHES, _MAX_GROWTH * pattern.population)
+        self._next_judgement = max(_FIRST_JUDGEMENT, 2 * pattern.population)
         self._fingerprints: dict[int, int] = {}  # by generation
 
     def extend(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
@@ -71,7 +83,8 @@ class History:
                 pattern = self._add(min(stride, left))
                 checkpoint((pattern.generation - start) / generations)
                 yield pattern, False
-                if self._is_chaotic(pattern):
+                self._judge_growth(pattern)
+                if self.chaotic:
                     return
                 exploded = surge * pattern.population > max_cells
             before = peak = max(pattern.population, 1)
@@ -105,8 +118,13 @@ class History:
         self.samples.append(self.advance(self.samples[-1], generations))
         return self.samples[-1]
 
-    def _is_chaotic(self, pattern: Pattern) -> bool:
-        if pattern.population > self._next_chaos_check:
-            self._next_chaos_check = pattern.population * 3 // 2
-            self.chaotic = len(patches_of(pattern)) > max(_MAX_PATCHES, pattern.population // 3)
-        return self.chaotic
+    def _judge_growth(self, pattern: Pattern) -> None:
+        """Each time that the population has risen by half, asks how varied its patches are."""
+        population, first = pattern.population, self.first.population
+        if population < self._next_judgement:
+            return
+        self._next_judgement = population * 3 // 2
+        variety = len(patches_of(pattern))
+        self.advance.expect(pattern, regular=variety * _CELLS_PER_REGULAR_PATCH < population)
+        is_chaos = variety > max(_MAX_PATCHES, population // _CELLS_PER_CHAOTIC_PATCH)
+        self.chaotic = is_chaos and population > _MAX_GROWTH * first

@@ -11,7 +11,7 @@ from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
-from wlgol.analysis.history import Advance, History, advancer
+from wlgol.analysis.history import Advancer, History
 from wlgol.analysis.marks import live_cells
 from wlgol.analysis.names import name_of
 from wlgol.life.pattern import Pattern
@@ -74,7 +74,7 @@ def identify(
     The search ends sooner if the pattern explodes; `searched` then says how far it got.
     """
     max_generations = check_arguments("identify", pattern, max_generations)
-    history = History(live_cells(pattern), advancer(engine, threads))
+    history = History(live_cells(pattern), Advancer(engine, threads))
     limit = pattern.generation + max_generations
     match follow(history, max_generations):
         case Cycle(start) if not start and start.generation <= limit:
@@ -101,7 +101,7 @@ def speed_of(displacement: tuple[int, int], period: int) -> str:
     return f"{long if long > 1 else ''}{light} {'diagonal' if short else 'orthogonal'}"
 
 
-def _describe(cycle: Cycle, advance: Advance) -> Identification:
+def _describe(cycle: Cycle, advance: Advancer) -> Identification:
     start, period, moved = cycle
     kind = "spaceship" if any(moved) else "oscillator" if period > 1 else "still life"
     speed = speed_of(moved, period) if any(moved) else None

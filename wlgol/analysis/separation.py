@@ -13,7 +13,7 @@ from operator import or_
 from wlgol.analysis._groups import group_labels
 from wlgol.analysis.clusters import Cell, part_of
 from wlgol.analysis.cycles import Cycle, cycle_from
-from wlgol.analysis.history import Advance
+from wlgol.analysis.history import Advancer
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -24,7 +24,7 @@ _MAX_GROUPS = 16  # among more, only single ones are split off
 _MAX_TRIES = 2**16
 
 
-def separate(cycle: Cycle, advance: Advance) -> list[Cycle]:
+def separate(cycle: Cycle, advance: Advancer) -> list[Cycle]:
     if cycle.start.population * cycle.period > _MAX_CELLS:
         return [cycle]
     islands = _Islands(list(cycle.phases(advance)), advance)
@@ -36,7 +36,7 @@ def separate(cycle: Cycle, advance: Advance) -> list[Cycle]:
 
 
 class _Islands:
-    def __init__(self, phases: list[Pattern], advance: Advance) -> None:
+    def __init__(self, phases: list[Pattern], advance: Advancer) -> None:
         self._phases, self._advance = phases, advance
         self._reach = dynamics_of(phases[0].rule).reach
         layers = [list(phase.cells()) for phase in phases]

@@ -13,7 +13,7 @@ from wlgol.analysis.clusters import Cell, Track, envelope_of, track_of
 from wlgol.analysis.cycles import cycle_from
 from wlgol.analysis.fate import DEFAULT_GENERATIONS
 from wlgol.analysis.growth_codes import EXPLOSIVE
-from wlgol.analysis.history import advancer
+from wlgol.analysis.history import Advancer
 from wlgol.analysis.separation import separate
 from wlgol.formats.apg_soup import soup_cells, soup_rows
 from wlgol.life.pattern import Pattern, assemble
@@ -53,7 +53,7 @@ class SoupCounter:
 
     def __init__(self, rule: Rule) -> None:
         self._rule = rule
-        self._advance = advancer("tiles", threads=1)
+        self._advance = Advancer("tiles", threads=1)
         tables = dynamics_of(rule).two_state_tables
         self.runner = SoupRunner(tables, self._describe) if tables else None
 
@@ -65,7 +65,7 @@ class SoupCounter:
                 return [EXPLOSIVE]
         soup = assemble([soup_cells(seed, symmetry)], self._rule)
         # What leaves the board without exploding is nearly always regular, which suits HashLife.
-        advance = advancer("hashlife" if self.runner else "auto", threads=1)
+        advance = Advancer("hashlife" if self.runner else "auto", threads=1)
         with subtask():
             found = take_census(soup, DEFAULT_GENERATIONS, advance)
         return list(found.counts.elements())

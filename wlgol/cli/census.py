@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from wlgol.analysis.census import by_count, take_census
-from wlgol.analysis.history import advancer
+from wlgol.analysis.history import Advancer
 from wlgol.analysis.names import name_of
 from wlgol.cli import identify, options
 from wlgol.life.pattern import Pattern
@@ -36,7 +36,7 @@ def table_lines(counts: Counter[str], notes: Mapping[str, str] | None = None) ->
 
 def _count(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:
     with options.progress("Counting"):
-        found = take_census(pattern, args.max_generations, advancer(args.engine, args.threads))
+        found = take_census(pattern, args.max_generations, Advancer(args.engine, args.threads))
     if args.json:
         objects = [
             {"apgcode": code, "name": name_of(code), "count": count}
