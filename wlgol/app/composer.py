@@ -48,8 +48,8 @@ class Layout(NamedTuple):
 def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
     now = tab.history.state.now
     pattern, status = now.pattern, layout.status
-    readouts = status.generation.readouts(numbers.count(pattern.generation))
-    readouts += status.population.readouts(numbers.count(pattern.population))
+    readouts = status.generation.readouts(pattern.generation)
+    readouts += status.population.readouts(pattern.population)
     if layout.graph is not None and tab.log is not None:
         readouts += (layout.graph._replace(text=tab.log.columns),)
     if tab.player.trails and overlays.trail is None:  # a lane takes the same colour
@@ -71,11 +71,13 @@ class Composer:
     def tick_inputs(self) -> object:
         """Whatever a layout depends on that a tick can change."""
         tab = self.tabs.current
-        history, pattern = tab.history, tab.pattern
+        history = tab.history
+        pattern = history.state.now.pattern
+        population = pattern.population
         return (
             room_for(pattern.generation),
-            room_for(pattern.population),
-            not pattern,
+            room_for(population),
+            not population,
             not history.undoable,
             not history.redoable,
             self.context.message,

@@ -9,7 +9,7 @@ from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Scene
 from wlgol.wayland.surface import Surface
 
-_REFRESH_CHECK = 1.0  # seconds between asking when a frame was shown; each answer costs a wake-up
+_REFRESH_CHECK = 4.0  # seconds between asking when a frame was shown; each answer costs a wake-up
 
 
 class Presenter:

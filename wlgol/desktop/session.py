@@ -71,7 +71,8 @@ class Session:
         if app.pointer.scroll_at is not None and now >= app.pointer.scroll_at:
             app.pointer.scroll_drag()
             self._needs_layout = True
-        self._carry_out_effects()
+        if app.context.effects:
+            self._carry_out_effects()
         for event in events:
             # A click must find the buttons and rows that the events before it have laid out.
             if self._needs_layout and not isinstance(event, PointerMoved | Configured):

@@ -14,8 +14,7 @@ from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
 
-# The search for a period stops at this many steps, or when the steps hold this many cells in all.
-MAX_PERIOD, MAX_CELLS_SEARCHED = 256, 500_000
+MAX_PERIOD, MAX_POPULATION = 256, 20_000  # of what is found to repeat
 LANE_LENGTH = 4096  # cells, at least
 
 
@@ -36,23 +35,32 @@ def with_phase(clip: Clip, change: int, pattern: Pattern, wraps: bool) -> Clip:
     if not any(converted(first, clip.rule, rule)[1:]):
         rule = base_rule(rule)  # or an unmarked clip would gain a trail
     first = converted(first, clip.rule, rule)
-    if cycle := _phases_of(first, rule, pattern.generation % 2):
+    cycle = _phases_of(first, rule, pattern.generation % 2) if _is_small(first) else None
+    if cycle is not None:
         laps, step = divmod(phase, len(cycle.planes))
         laps, phase = (0, step) if wraps else (laps, phase)
         planes = layers.moved(cycle.planes[step], laps * cycle.dx, laps * cycle.dy)
     elif phase >= 0:
         planes = _advanced(Runner(), first, rule, pattern.generation, phase)
     else:
-        raise WlgolError("No earlier phase is known, since this does not repeat")
+        raise WlgolError("No earlier phase is known, since no period was found")
     box = layers.bounds(planes) or clip.box
     box = box if wraps else layers.hull([box, clip.box])
     return Clip(planes, rule, box, clip.anchor, phase, first, cycle and len(cycle.planes))
 
 
-@lru_cache(maxsize=1)
 def lane_of(clip: Clip, rule: Rule, parity: int) -> Tree | None:
     """Every cell that the clip will pass over, if it is a spaceship."""
-    rule = base_rule(rule)
+    return _lane_of(clip, base_rule(rule), parity) if _is_small(clip.planes) else None
+
+
+def _is_small(planes: Planes) -> bool:
+    """Only these are searched for a period, so the caches below keep nothing heavy alive."""
+    return sum(plane.population for plane in planes) <= MAX_POPULATION
+
+
+@lru_cache(maxsize=1)
+def _lane_of(clip: Clip, rule: Rule, parity: int) -> Tree | None:
     cycle = _phases_of(converted(clip.planes, clip.rule, rule), rule, parity)
     if cycle is None or not (cycle.dx or cycle.dy):
         return None
@@ -64,13 +72,10 @@ def lane_of(clip: Clip, rule: Rule, parity: int) -> Tree | None:
 
 @lru_cache(maxsize=2)
 def _phases_of(first: Planes, rule: Rule, parity: int) -> Phases | None:
-    runner, phases, searched = Runner(), [first], 0
+    runner, phases = Runner(), [first]
     if (start := layers.bounds(first)) is None:
         return None
-    while len(phases) <= MAX_PERIOD:
-        searched += sum(plane.population for plane in phases[-1])
-        if searched > MAX_CELLS_SEARCHED:
-            break
+    while len(phases) <= MAX_PERIOD and _is_small(phases[-1]):
         planes = _advanced(runner, phases[-1], rule, parity, 1)
         if (box := layers.bounds(planes)) is None:
             break

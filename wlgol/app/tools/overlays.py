@@ -31,7 +31,7 @@ class OverlayBuilder:
         self._preview = Derived[Tree](context, "overlay", _preview)
         self._selection = Derived[Tree](context, "overlay", Tree.box)
         self._lane = Derived[Tree](context, "lane", _lane)
-        self._ghost = Derived[Tree](context, "ghost", partial(_ghost, Runner()))
+        self._ghost = self._new_ghost()
 
     def handlers(self) -> Handlers:
         return {
@@ -55,8 +55,13 @@ class OverlayBuilder:
             preview, self._selection.value, lane, highlight or self._ghost.value
         )
 
+    def _new_ghost(self) -> Derived[Tree]:
+        return Derived(self._context, "ghost", partial(_ghost, Runner()))
+
     def _toggle_ghost(self) -> None:
         self.shows_ghost = not self.shows_ghost
+        self._ghost.update(None)
+        self._ghost = self._new_ghost()  # which frees the memory of the old one's engine
         self._announce_ghost()
 
     def _move_ghost(self, steps: int) -> None:

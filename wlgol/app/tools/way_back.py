@@ -7,6 +7,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import Pattern, planes_of
+from wlgol.store._store import overdraft
 from wlgol.trees.geometry import Box
 
 RECHECK_SECONDS = 3.0  # during a run, since a check for each tick would cost more than the tick
@@ -43,8 +44,9 @@ def _direction(pattern: Pattern, view: Box) -> str | None:
         return None
     left, top, width, height = view
     is_inside = 0 <= box[0] - left <= width - box[2] and 0 <= box[1] - top <= height - box[3]
-    if is_inside or any(plane.crop(*view) for plane in planes_of(pattern)):
-        return None
+    with overdraft():  # looking around must work at the memory limit too
+        if is_inside or any(plane.crop(*view) for plane in planes_of(pattern)):
+            return None
     # From the middle of the view to the nearest point of the box.
     x, y = left + width // 2, top + height // 2
     dx = max(box[0], min(x, box[0] + box[2] - 1)) - x

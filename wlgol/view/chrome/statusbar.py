@@ -46,12 +46,12 @@ class Counter:
         self._digit_width = sprites.glyph_width(DIGITS, style)
         self._comma_width = sprites.glyph_width(",", style)
 
-    def readouts(self, number: str) -> tuple[Readout, ...]:
+    def readouts(self, number: int) -> tuple[Readout, ...]:
         x, y = self._x, self._y
-        if "," not in number:
-            return (Readout(x, y, number, self._digits),)
+        if number < 1000:
+            return (Readout(x, y, str(number), self._digits),)
         readouts = []
-        for group in number.split(","):
+        for group in numbers.count(number).split(","):
             readouts.append(Readout(x, y, group, self._digits))
             x += len(group) * self._digit_width
             readouts.append(Readout(x, y, ",", self._comma))
