@@ -38,7 +38,7 @@ def find_growth(history: History) -> Growth | None:
     recent = history.samples[history.index_at(halfway - 1) + 1 :]
     if not _may_be_linear(recent, history):
         return None
-    tried = set()
+    tried = set[int]()
     for earlier, later in _matching_pairs(recent, history):
         period, gain = later.generation - earlier.generation, later.population - earlier.population
         periods = (earlier.generation - halfway) // period
