@@ -80,14 +80,14 @@ def test_the_state_picker_has_names_and_a_click_replaces_another_state():
 
 
 @pytest.mark.parametrize(("chord", "presses"), [("r", 6), ("x", 2), ("y", 2)])
-def test_a_hexagonal_oscillator_survives_turns_and_flips(chord, presses):
-    start = wlgol.loads("2o$2bo$2bo!", rule="B2/S34H").advance(0)
+def test_a_hexagonal_pattern_evolves_alike_after_turns_and_flips(chord, presses):
+    start = wlgol.load("random:9x6:0.4:1", rule="B2/S34H")
     user = Driver(start)
     user.press("ctrl+a")
     for _ in range(presses):
         user.press(chord)
         assert user.pattern.populations(12) == start.populations(12)
-    assert user.pattern == start
+    assert (user.pattern, start.advance(12).population > 0) == (start, True)
 
 
 def test_a_stamp_steps_both_ways_through_its_phases_and_stays_in_place():

@@ -125,6 +125,7 @@ def test_information_follows_the_selection_and_copies_the_apgcode():
     user.drag((-1, -1), (4, 4), shift=True)
     facts = dict(user.app.panels.current.content.entries)
     assert (facts["Object"], facts["Mod"], facts["Heat"]) == ("glider", "2", "4")
+    assert facts["Population"] == "5"
     user.click(COPY_APGCODE)
     assert user.clipboard == "xq4_153"
 
@@ -143,6 +144,15 @@ def test_the_census_lists_objects_and_shows_where_they_are():
     assert 0 < user.at(500, 0)[0] < user.button(0)[0] - 220
     user.press("down", "shift+enter")
     assert (user.app.tools.stamps.held.title, user.scene().overlays.ghost) == ("glider", None)
+
+
+@pytest.mark.parametrize("chord", ["c", "i"])
+def test_a_panel_does_not_cover_what_it_describes(chord):
+    user = Driver("pulsar", size=(640, 480))
+    user.press(chord)
+    for corner in ((0, 0), (12, 12)):
+        user.move(user.at(*corner))
+        assert user.app.pointer.hover.cell == corner
 
 
 def test_the_census_says_why_it_cannot_be_taken():
@@ -164,7 +174,10 @@ def test_the_name_author_and_comments_are_edited_as_one_step():
     assert (user.pattern.comments, user.app.title) == (comments, "• 滑翔机 – wlgol")
     user.press("ctrl+r", "ctrl+c")
     assert wlgol.loads(user.clipboard).comments == comments
-    user.press("ctrl+a", "ctrl+c")
+    user.press("ctrl+a", "ctrl+c", "escape")
+    assert wlgol.loads(user.clipboard).comments == comments
+    user.drag((-1, -1), (1, 4), shift=True)
+    user.press("ctrl+c")
     assert wlgol.loads(user.clipboard).comments == ()
     user.press("ctrl+z", "ctrl+z")
     assert user.pattern.comments == ("Name: Old", "one")

@@ -3,7 +3,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol import events
-from wlgol.app.effects import Request
+from wlgol.app.effects import Copy, Request
 from wlgol.events import Button
 from wlgol.view.chrome.part import TabTarget
 from wlgol.view.chrome.window import MINIMUM_SIZE
@@ -51,6 +51,15 @@ def test_the_stamp_in_hand_goes_from_tab_to_tab():
     user.click(TabTarget(1))
     user.drag((20, 20))
     assert (user.app.title, user.pattern.population) == ("• block – wlgol", 9)
+
+
+def test_a_paste_waits_for_a_slow_copy_in_another_tab():
+    user = Driver("glider", "block")
+    user.held_jobs = []
+    user.drag((9, 9))
+    user.press("ctrl+c", "ctrl+tab", "ctrl+v")
+    user.release_jobs()
+    assert user.effects == [Copy(user.clipboard), Request.PASTE]
 
 
 def test_opening_takes_the_place_of_a_blank_tab_and_of_no_other():

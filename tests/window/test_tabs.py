@@ -47,3 +47,12 @@ def test_a_save_into_a_folder_that_has_gone_holds_up_the_first_quit(sway, tmp_pa
     screen.input.press("ctrl+q")
     assert screen.app.wait() == 1
     assert "work.rle was not saved" in screen.app.stderr()[0]
+
+
+def test_a_paste_straight_after_a_copy_gives_that_copy(sway):
+    sway.copy(b"#N Older\n3o!")
+    app = sway.start_wlgol("glider")
+    app.settle()
+    sway.input.press("ctrl+c", "ctrl+shift+o")
+    app.wait_for(lambda: app.title() != "glider – wlgol")
+    assert app.title() == "• Glider – wlgol"

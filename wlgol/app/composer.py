@@ -190,7 +190,8 @@ class Composer:
         """Its name and its colour."""
         dynamics, state = dynamics_of(self.tabs.current.pattern.rule), self.tools.pencil.state
         colour = state_colours(self.context.theme, dynamics.states, dynamics.colours)[state]
-        return f"{state} {dynamics.state_name(state) or ''}".strip(), colour
+        name = dynamics.state_name(state)
+        return (f"{name} ({state})" if name else str(state)), colour
 
     def _bar_buttons(self) -> tuple[BarButton, ...]:
         stamps, selection = self.tools.stamps, self.tabs.current.state.selection

@@ -52,7 +52,7 @@ class Clipboard:
         self._new_offer: _Offer | None = None  # a `selection` or `enter` event will claim it
         self._selection: _Offer | None = None
         self._dragged: _Offer | None = None
-        self._sources: set[Any] = set()
+        self._sources: dict[Any, bytes] = {}  # our copies that are not yet replaced
         self._device = self._manager.get_data_device(seat.proxy)
         seat.connection.listen(
             self._device,
@@ -65,10 +65,10 @@ class Clipboard:
 
     def copy(self, data: bytes) -> None:
         source = self._manager.create_data_source()
-        self._sources.add(source)
+        self._sources[source] = data
 
         def cancelled() -> None:
-            self._sources.remove(source)
+            del self._sources[source]
             # The handlers hold the data, and the proxy holds them until it is collected.
             source.dispatcher["send"] = None
             source.destroy()
@@ -82,7 +82,9 @@ class Clipboard:
         self._device.set_selection(source, self._seat.serial)
 
     def paste(self) -> None:
-        if self._selection is None:
+        if self._sources:  # the compositor may not have offered our own copy back yet
+            self._connection.events.append(Pasted(next(reversed(self._sources.values()))))
+        elif self._selection is None:
             self._connection.events.append(TransferFailed("The clipboard is empty"))
         else:
             self._receive(self._selection, "The clipboard", lambda _taken: None)

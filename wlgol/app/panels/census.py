@@ -45,6 +45,7 @@ class CensusList(Picker):
         self._places: Derived[Tree] = Derived(context, "lookup", _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
+        tab.make_room(picker.WIDTH)
         self.remark = "Running it until it settles…"
         work = partial(_take_census, tab.state, context.style.px(picker.SILHOUETTE_SIDE))
         jobs.submit(lambda: Job("lookup", "Taking a census", work, self._taken, self._failed))

@@ -16,7 +16,7 @@ from wlgol.formats.text import printable
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers
 from wlgol.view.chrome.part import Style
-from wlgol.view.chrome.sheet import Entry, Sheet
+from wlgol.view.chrome.sheet import PADDING, Entry, Sheet
 
 MOST_COMMENTS = 200
 LONGEST_TEXT = 600
@@ -30,6 +30,7 @@ class Information(Reader):
         self._subject: object = None
         self._apgcode: str | None = None
         super().__init__(_sheet(tab.state, [], False))
+        tab.make_room(self.content.column_width + 2 * PADDING)
 
     def update(self, canvas: Box, style: Style) -> None:
         state = self._tab.state
@@ -53,15 +54,21 @@ class Information(Reader):
             self._context.request(Copy(self._apgcode))
             self._context.say("Copied the apgcode")
 
-    def _plan(self, state: State) -> Job[Identification]:
-        def done(found: Identification) -> None:
+    def _plan(self, state: State) -> Job[tuple[Identification, int]]:
+        def work() -> tuple[Identification, int]:
+            pattern = selected_or_all(state)
+            return identify(pattern), pattern.population
+
+        def done(result: tuple[Identification, int]) -> None:
+            found, population = result
+            facts = [*_facts(found, state), Entry("Population", numbers.count(population))]
             self._apgcode = found.apgcode
-            self.content = _sheet(state, _facts(found, state), found.apgcode is not None)
+            self.content = _sheet(state, facts, found.apgcode is not None)
 
         def failed(_reason: str) -> None:
             self.content = _sheet(state, [Entry("Kind", "unknown")], False)
 
-        return Job("lookup", "Identifying", lambda: identify(selected_or_all(state)), done, failed)
+        return Job("lookup", "Identifying", work, done, failed)
 
 
 def _facts(found: Identification, state: State) -> list[Entry]:

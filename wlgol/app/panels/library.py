@@ -20,7 +20,7 @@ from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import DELETE, SILHOUETTE_SIDE, Row
 from wlgol.view.chrome.sprites import Silhouette
 
-FIRST_FOLDERS = ("Recent", "Yours", "Spaceships", "Guns", "Oscillators", "Methuselahs", "Golly")
+FIRST_FOLDERS = ("Recent", "Yours", "Spaceships", "Guns", "Oscillators", "Methuselahs")
 
 
 class Library(FolderPicker):

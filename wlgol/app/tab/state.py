@@ -49,6 +49,7 @@ class Selection(NamedTuple):
     # Once moved or turned it floats, so that what it passes over comes to no harm.
     lifted: Clip | None = None
     beneath: Pattern | None = None
+    is_all: bool = False  # it came from Select All, so it stands for the pattern and not a part
 
 
 class State(NamedTuple):
@@ -98,7 +99,7 @@ class State(NamedTuple):
 
     @property
     def settled_selection(self) -> Selection | None:
-        return self.selection and Selection(self.selection.box)
+        return self.selection and self.selection._replace(lifted=None, beneath=None)
 
 
 def _same(first: Pattern, second: Pattern) -> bool:

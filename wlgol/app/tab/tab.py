@@ -139,6 +139,11 @@ class Tab:
         else:
             self.viewport.fit_box(self.state.selection.box)
 
+    def make_room(self, panel_width: int) -> None:
+        """Pan the selection, or else the pattern, out from under a panel on the right."""
+        if box := self.state.selection.box if self.state.selection else self.pattern.bbox:
+            self.viewport.uncover(box, panel_width)
+
     def toggle_following(self) -> None:
         self.viewport.toggle_following()
         following = self.viewport.following

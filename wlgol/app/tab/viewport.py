@@ -119,6 +119,13 @@ class Viewport:
     def centre_on(self, x: int, y: int) -> None:
         self.camera, self.following = self.camera.centred((x, y, 1, 1), *self.size), False
 
+    def uncover(self, box: Box, covered: int) -> None:
+        """Centre a box in what `covered` logical pixels on the right leave, if it fits there."""
+        left, _, right, _ = self.camera.pixels_of(box)
+        free = self.size[0] - self._px(covered)
+        if right - left < free < right <= self.size[0] and not self.following:
+            self.pan((left + right - free) // 2, 0)
+
     def pan(self, dx: float, dy: float) -> None:
         dx, dy = dx + self._leftover[0], dy + self._leftover[1]
         self._leftover = dx % 1, dy % 1

@@ -1,6 +1,7 @@
 """Copy, cut and paste."""
 
 from functools import partial
+from weakref import ref
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
@@ -26,6 +27,7 @@ class Clipboard:
         self.jobs = context.new_queue()  # copies and pastes; a cut is one of the tab's edits
         self._context, self._tabs, self._stamps = context, tabs, stamps
         self._last_cut: tuple[Document, int] | None = None  # from where, and the text's hash
+        self._source = ref(tabs.current)  # the tab of the last cut or copy
         self._wants_new_tab = False  # for the text that the desktop has been asked for
 
     def handlers(self) -> Handlers:
@@ -58,11 +60,16 @@ class Clipboard:
         tab.timeline.after_edits(queue)
 
     def _ask_for_text(self, in_new_tab: bool) -> None:
-        self._wants_new_tab = in_new_tab
-        self._context.request(Request.PASTE)
+        def ask() -> None:
+            self._wants_new_tab = in_new_tab
+            self._context.request(Request.PASTE)
+
+        # It waits for any cut or copy that is under way, which may be in another tab.
+        (self._source() or self._tabs.current).timeline.after_edits(lambda: self.jobs.submit(ask))
 
     def _copy(self) -> None:
         tab = self._tabs.current
+        self._source = ref(tab)
 
         def queue() -> None:
             work, done = partial(_text, tab.state), partial(self._offer, tab.state)
@@ -72,6 +79,7 @@ class Clipboard:
 
     def _cut(self) -> None:
         tab, gesture = self._tabs.current, self._context.gesture
+        self._source = ref(tab)
 
         def plan() -> Job[tuple[str, State]] | None:
             state = tab.state

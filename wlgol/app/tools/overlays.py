@@ -71,12 +71,14 @@ class OverlayBuilder:
         self._announce_ghost()
 
     def _announce_ghost(self) -> None:
-        news = f"The ghost shows the pattern {self.ghost_distance:,} generations on"
+        news = f"The ghost is {self.ghost_distance:,} generations on. Page Up and Down change that"
         self._context.say(news if self.shows_ghost else "Ghost off")
 
 
 def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
-    return layers.occupied(converted(clip.held_at(*cell).planes, clip.rule, rule))
+    """Marks show only if there is nothing else, or they would pass for live cells."""
+    planes = converted(clip.held_at(*cell).planes, clip.rule, rule)
+    return live_cells(planes, rule) or layers.occupied(planes)
 
 
 def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int) -> Tree | None:

@@ -28,17 +28,10 @@ class Selector:
         }
 
     def select(self, box: Box | None) -> None:
-        self.select_from(lambda state: box)
+        self._select(lambda state: box and Selection(box))
 
-    def select_from(self, choose: Callable[[State], Box | None]) -> None:
-        """Select the box that `choose` gives for the state, once earlier edits are in it."""
-        tab = self._tabs.current
-
-        def select() -> None:
-            box = choose(tab.state)
-            tab.history.amend(tab.state._replace(selection=box and Selection(box)))
-
-        tab.timeline.after_edits(select)
+    def select_all(self) -> None:
+        self._select(lambda state: (box := state.pattern.bbox) and Selection(box, is_all=True))
 
     def transform(self, change: Callable[[Clip], Clip], supersedes: bool = False) -> None:
         self._tabs.current.timeline.edit(lambda state: transformed(state, change), supersedes)
@@ -48,6 +41,12 @@ class Selector:
 
     def nudge(self, dx: int, dy: int) -> None:
         self.transform(lambda clip: clip.moved(dx, dy), supersedes=True)
+
+    def _select(self, choose: Callable[[State], Selection | None]) -> None:
+        tab = self._tabs.current
+        tab.timeline.after_edits(
+            lambda: tab.history.amend(tab.state._replace(selection=choose(tab.state)))
+        )
 
     def _edit_selected(self, change: Callable[[State], State]) -> None:
         if self._tabs.current.state.selection is None:

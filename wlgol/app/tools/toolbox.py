@@ -70,7 +70,7 @@ class Toolbox:
 
     def _select_all(self) -> None:
         self.stamps.drop()
-        self.selector.select_from(lambda state: state.pattern.bbox)
+        self.selector.select_all()
 
     def _arrow(self, dx: int, dy: int) -> None:
         tab = self._tabs.current

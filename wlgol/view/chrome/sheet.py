@@ -128,6 +128,8 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             style.px(content.term_width) * bool(term),
         )
         texts = wrapped(meaning, style.px(SMALL), max(width - indent, style.px(NARROWEST)), fixed)
+        if meaning and term and measure(term, style.px(SMALL)) > indent - style.px(4):
+            texts = "", *texts  # a long term gets a line of its own
         sections[-1] += [
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)

@@ -15,7 +15,8 @@ FIELD_GAP = 22
 WORD_GAP = 7
 SWATCH = 10
 DIGITS = "0123456789.e"
-NAME_WIDTHS = (240, 110)
+# Whether labels are shortened, and the width of names: each is tried until the fields fit.
+DENSITIES = ((False, 240), (True, 240), (True, 110))
 # From each of these, `numbers.count` needs another group of digits, or at last an exponent.
 _ROOM_LIMITS = (10**3, 10**6, 10**9, 10**12, numbers.LONGEST_EXACT)
 _ROOMS = (3, 7, 11, 15, 19, 11)
@@ -115,17 +116,17 @@ def _fitting_fields(status: Status, style: Style) -> list[StatusField]:
     def fit(fields: list[StatusField]) -> bool:
         return sum(_width(field, style) for field in fields) <= room
 
-    fields = _fields(status, style, compact=False)
-    if not fit(fields):
-        fields = _fields(status, style, compact=True)
+    for compact, name_width in DENSITIES:
+        if fit(fields := _fields(status, style, compact, name_width)):
+            break
     while not fit(fields) and any(field.fold_order for field in fields):
         fields.remove(max(fields, key=lambda field: field.fold_order))
     return fields
 
 
-def _fields(status: Status, style: Style, compact: bool) -> list[StatusField]:
+def _fields(status: Status, style: Style, compact: bool, name_width: int) -> list[StatusField]:
     def strong(text: str) -> tuple[str, bool]:
-        return shortened(text, style.px(NORMAL), style.px(NAME_WIDTHS[compact])), True
+        return shortened(text, style.px(NORMAL), style.px(name_width)), True
 
     def labelled(order: int, title: str, value: str, action: str | None) -> list[StatusField]:
         words = (strong(value),) if compact else ((title, False), strong(value))
