@@ -18,7 +18,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from wlgol.kernels._layer cimport MAX_LAYERS, TILE_BATCH, Layer, Step
+from wlgol.kernels._layer cimport MAX_LAYERS, TILE_BATCH, Layer, TileStep
 from wlgol.kernels._tile_kernel cimport TileKernel
 from wlgol.store._store cimport yield_and_poll
 from wlgol.tiles._edges cimport GridEdges, touches_edge
@@ -38,7 +38,7 @@ cdef enum:
     STEPS_PER_THREAD = 16384  # fewer would not pay for starting the thread
 
 cdef struct Pass:
-    Step step
+    TileStep step
     void* kernel  # a TileKernel
     const Tile* awake
 
@@ -75,7 +75,7 @@ cdef class TileEngine(BaseEngine):
 
     cdef Pass plan_pass(self) noexcept nogil:
         """Its pointers are valid until a tile is added."""
-        cdef Step step = Step(
+        cdef TileStep step = TileStep(
             self.tiles.links, self.tiles.cells[self.slot], self.tiles.cells[1 - self.slot],
             self.tiles.wakes, self.tiles.layers, self.slot,
         )

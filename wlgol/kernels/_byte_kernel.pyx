@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from wlgol.kernels._layer cimport (
-    TILE_SIDE, Layer, Step, bits_to_bytes, bytes_to_bits, tiles_seeing, word_of_row,
+    TILE_SIDE, Layer, TileStep, bits_to_bytes, bytes_to_bits, tiles_seeing, word_of_row,
 )
 
 cdef enum:
@@ -24,10 +24,10 @@ cdef class ByteKernel(TileKernel):
         self.cost = 64
 
     cdef void step_bytes(self, const uint8_t* source, uint8_t* target) noexcept nogil:
-        pass
+        pass  # abstract
 
     cdef void step_tiles(
-        self, const Step* step, const uint32_t* tiles, size_t count
+        self, const TileStep* step, const uint32_t* tiles, size_t count
     ) noexcept nogil:
         cdef uint64_t source[(BYTE_SIDE + 2) * STRIDE_GROUPS]
         cdef uint64_t target[BYTE_SIDE * GROUPS]
@@ -38,7 +38,7 @@ cdef class ByteKernel(TileKernel):
             step.wakes[tiles[i]] = pack(target, step.target + tiles[i] * step.layers, step.layers)
 
 
-cdef void unpack(const Step* step, const uint32_t* around, uint64_t* groups) noexcept nogil:
+cdef void unpack(const TileStep* step, const uint32_t* around, uint64_t* groups) noexcept nogil:
     """Unpack the rows from -1 to 32 of the tile in the middle of the nine."""
     cdef const Layer* west
     cdef const Layer* here

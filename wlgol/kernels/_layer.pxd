@@ -12,7 +12,7 @@ cdef extern from "kernels/layer.h" nogil:
     ctypedef struct Links:
         uint32_t around[AROUND]
 
-    ctypedef struct Step:
+    ctypedef struct TileStep:
         const Links* links
         const Layer* source
         Layer* target

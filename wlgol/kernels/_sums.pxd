@@ -32,7 +32,7 @@ cdef extern from "kernels/sums.h" nogil:
         int layers
         unsigned last_state
 
-    ctypedef struct Window:
+    ctypedef struct SumArea:
         const uint8_t* bitmap
         size_t bitmap_row_size, bitmap_layer_size
         int margin_left, margin_top, margin_bottom
@@ -44,7 +44,7 @@ cdef extern from "kernels/sums.h" nogil:
         const char** tap_entries
 
     ctypedef void (*DecideTiles)(
-        const SumRule* rule, Window* window, int top
+        const SumRule* rule, SumArea* area, int top
     ) noexcept nogil
     const DecideTiles* decide_tiles_builds  # by vector variant
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t
 
-from wlgol.kernels._layer cimport Step
+from wlgol.kernels._layer cimport TileStep
 
 
 cdef class TileKernel:
@@ -11,4 +11,6 @@ cdef class TileKernel:
 
     # Overwrites TILE_BATCH tiles at most in `step.target`, and sets their `step.wakes`. Several
     # threads may call it at once, for different tiles.
-    cdef void step_tiles(self, const Step* step, const uint32_t* tiles, size_t count) noexcept nogil
+    cdef void step_tiles(
+        self, const TileStep* step, const uint32_t* tiles, size_t count
+    ) noexcept nogil

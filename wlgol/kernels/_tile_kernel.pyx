@@ -12,7 +12,7 @@ from wlgol.kernels._states cimport GENERATIONS, HISTORY, StateKernel, compile_st
 
 cdef extern from "kernels/tile.h" nogil:
     ctypedef void (*BatchFunction)(
-        const StateKernel* rule, const Step* step, const uint32_t* tiles, size_t count
+        const StateKernel* rule, const TileStep* step, const uint32_t* tiles, size_t count
     ) noexcept nogil
     const BatchFunction** step_life_like_builds  # by vector variant, then by kind of rule
     const BatchFunction* step_marked_builds  # by vector variant
@@ -20,9 +20,9 @@ cdef extern from "kernels/tile.h" nogil:
 
 cdef class TileKernel:
     cdef void step_tiles(
-        self, const Step* step, const uint32_t* tiles, size_t count
+        self, const TileStep* step, const uint32_t* tiles, size_t count
     ) noexcept nogil:
-        pass
+        pass  # abstract
 
 
 @cython.final
@@ -46,6 +46,6 @@ cdef class BitKernel(TileKernel):
         self.cost = 1 if rule.family == GENERATIONS else 4 if rule.family == HISTORY else 16
 
     cdef void step_tiles(
-        self, const Step* step, const uint32_t* tiles, size_t count
+        self, const TileStep* step, const uint32_t* tiles, size_t count
     ) noexcept nogil:
         self.functions[step.parity](&self.rules[step.parity], step, tiles, count)

@@ -45,7 +45,7 @@ typedef struct {
     uint16_t *wakes; /* receives the directions that can see what the overwriting changed */
     size_t layers;   /* in each tile */
     int parity;      /* of the generation in `source`, if the rule has two phases */
-} Step;
+} TileStep;
 
 KERNEL int word_of_row(int y) { return y % TILE_VECTORS * TILE_LANES + y / TILE_VECTORS; }
 

@@ -55,7 +55,7 @@ typedef struct {
     int rows_done; /* of the table */
     Layer *lives;  /* receives a row of tiles */
     const char **tap_entries; /* working space */
-} Window;
+} SumArea;
 
 typedef uint8_t Entries1 __attribute__((vector_size(32)));
 typedef uint16_t Entries2 __attribute__((vector_size(32)));
@@ -116,13 +116,13 @@ KERNEL void accumulate_bits(int size, const uint8_t *bits, size_t width, const c
     }
 }
 
-KERNEL void accumulate_states(int size, const SumRule *rule, const Window *window,
+KERNEL void accumulate_states(int size, const SumRule *rule, const SumArea *area,
                               const uint8_t *bits, const char *above, char *row) {
     uint32_t running = 0, entry = 0;
-    for (int i = 0; i < window->width / 8; i++) {
+    for (int i = 0; i < area->width / 8; i++) {
         uint64_t states = 0;
         for (int layer = 1; layer < rule->layers; layer++)
-            states |= bits_to_bytes(bits[layer * window->bitmap_layer_size + i]) << (layer - 1);
+            states |= bits_to_bytes(bits[layer * area->bitmap_layer_size + i]) << (layer - 1);
         for (int x = 8 * i; x < 8 * i + 8; x++, states >>= 8) {
             running += rule->state_weights[states & 255];
             memcpy(&entry, above + x * size, size);
@@ -133,27 +133,27 @@ KERNEL void accumulate_states(int size, const SumRule *rule, const Window *windo
 }
 
 /* Row y of the table, once it is accumulated along one of the slopes and those before it. */
-KERNEL char *table_row(const SumRule *rule, const Window *window, int slope, int y) {
-    int row = 2 * slope + (y & (slope < rule->slope_count - 1 ? 1 : window->ring_mask));
-    return window->table + row * window->table_row_size + TABLE_PADDING;
+KERNEL char *table_row(const SumRule *rule, const SumArea *area, int slope, int y) {
+    int row = 2 * slope + (y & (slope < rule->slope_count - 1 ? 1 : area->ring_mask));
+    return area->table + row * area->table_row_size + TABLE_PADDING;
 }
 
-KERNEL char *row_above(int size, const SumRule *rule, const Window *window, int slope, int y) {
-    return table_row(rule, window, slope, y - 1) - rule->slopes[slope] * size;
+KERNEL char *row_above(int size, const SumRule *rule, const SumArea *area, int slope, int y) {
+    return table_row(rule, area, slope, y - 1) - rule->slopes[slope] * size;
 }
 
-KERNEL void add_table_row(int size, const SumRule *rule, const Window *window, int y) {
-    const uint8_t *bits = window->bitmap + y * window->bitmap_row_size;
-    const char *above = row_above(size, rule, window, 0, y);
-    char *row = table_row(rule, window, 0, y);
+KERNEL void add_table_row(int size, const SumRule *rule, const SumArea *area, int y) {
+    const uint8_t *bits = area->bitmap + y * area->bitmap_row_size;
+    const char *above = row_above(size, rule, area, 0, y);
+    char *row = table_row(rule, area, 0, y);
     if (rule->state_weights)
-        accumulate_states(size, rule, window, bits, above, row);
+        accumulate_states(size, rule, area, bits, above, row);
     else
-        accumulate_bits(size, bits, window->width, above, row);
+        accumulate_bits(size, bits, area->width, above, row);
     for (int slope = 1; slope < rule->slope_count; slope++) {
         const char *own = row;
-        above = row_above(size, rule, window, slope, y), row = table_row(rule, window, slope, y);
-        for (int at = 0; at < window->width * size; at += sizeof(Words))
+        above = row_above(size, rule, area, slope, y), row = table_row(rule, area, slope, y);
+        for (int at = 0; at < area->width * size; at += sizeof(Words))
             *(Words *)(row + at) =
                 BY_ENTRY(size, load_entries(own + at), +, load_entries(above + at));
     }
@@ -215,22 +215,22 @@ KERNEL void add_term(int size, Words *sums, const char *plus, const char *minus,
     }
 }
 
-KERNEL const char *find_entry(int size, const SumRule *rule, const Window *window, int y, Tap tap) {
-    char *row = table_row(rule, window, rule->slope_count - 1, window->margin_top + y + tap.y);
-    return row + (window->margin_left + tap.x) * size;
+KERNEL const char *find_entry(int size, const SumRule *rule, const SumArea *area, int y, Tap tap) {
+    char *row = table_row(rule, area, rule->slope_count - 1, area->margin_top + y + tap.y);
+    return row + (area->margin_left + tap.x) * size;
 }
 
 /* Decides the cells of row y that are in `mask`, and keeps the others. */
-KERNEL void decide_row(int avx2, int size, const SumRule *rule, const Window *window, Terms terms,
+KERNEL void decide_row(int avx2, int size, const SumRule *rule, const SumArea *area, Terms terms,
                        int y, uint32_t mask) {
-    const char **entries = window->tap_entries;
-    const uint8_t *alive_bits = window->bitmap + window->margin_left / 8 +
-                                (window->margin_top + y) * window->bitmap_row_size;
+    const char **entries = area->tap_entries;
+    const uint8_t *alive_bits = area->bitmap + area->margin_left / 8 +
+                                (area->margin_top + y) * area->bitmap_row_size;
     for (int i = 0; i < terms.count; i++) {
-        entries[2 * i] = find_entry(size, rule, window, y, terms.items[i].plus);
-        entries[2 * i + 1] = find_entry(size, rule, window, y, terms.items[i].minus);
+        entries[2 * i] = find_entry(size, rule, area, y, terms.items[i].plus);
+        entries[2 * i + 1] = find_entry(size, rule, area, y, terms.items[i].minus);
     }
-    for (int chunk = 0; chunk < window->chunks; chunk++) {
+    for (int chunk = 0; chunk < area->chunks; chunk++) {
         size_t at = chunk * CHUNK_CELLS * size;
         Words sums[8] = {0};
         for (int i = 0; i < terms.count; i++) {
@@ -246,15 +246,15 @@ KERNEL void decide_row(int avx2, int size, const SumRule *rule, const Window *wi
         if (~alive) lives |= find_within(avx2, size, sums, rule->births) & ~alive;
         if (alive) lives |= find_within(avx2, size, sums, rule->survivals) & alive;
         UNROLLED for (int half = 0; half < 2; half++) {
-            uint32_t *word = window->lives[2 * chunk + half].words + word_of_row(y % TILE_SIDE);
+            uint32_t *word = area->lives[2 * chunk + half].words + word_of_row(y % TILE_SIDE);
             *word = (*word & ~mask) | (lives >> 32 * half & mask);
         }
     }
 }
 
-KERNEL void decide_rows(int avx2, int size, const SumRule *rule, Window *window, int top) {
+KERNEL void decide_rows(int avx2, int size, const SumRule *rule, SumArea *area, int top) {
     const SumRule own_rule = *rule; /* copies, which no store to the table can change */
-    Window own = *window;
+    SumArea own = *area;
     for (int y = top; y < top + TILE_SIDE; y++) {
         while (own.rows_done <= own.margin_top + y + own.margin_bottom)
             add_table_row(size, &own_rule, &own, own.rows_done++);
@@ -263,22 +263,22 @@ KERNEL void decide_rows(int avx2, int size, const SumRule *rule, Window *window,
             decide_row(avx2, size, &own_rule, &own, own_rule.terms[odd], y, mask);
         }
     }
-    window->rows_done = own.rows_done;
+    area->rows_done = own.rows_done;
 }
 
-/* Fills `window->lives` for the tiles that start at row `top`. Call it from the top down. */
-KERNEL void decide_tiles(int avx2, const SumRule *rule, Window *window, int top) {
+/* Fills `area->lives` for the tiles that start at row `top`. Call it from the top down. */
+KERNEL void decide_tiles(int avx2, const SumRule *rule, SumArea *area, int top) {
     if (rule->entry_size == 1)
-        decide_rows(avx2, 1, rule, window, top);
+        decide_rows(avx2, 1, rule, area, top);
     else if (rule->entry_size == 2)
-        decide_rows(avx2, 2, rule, window, top);
+        decide_rows(avx2, 2, rule, area, top);
     else
-        decide_rows(avx2, 4, rule, window, top);
+        decide_rows(avx2, 4, rule, area, top);
 }
 
-typedef void (*DecideTiles)(const SumRule *rule, Window *window, int top);
-BUILD_FOR_EVERY_VARIANT(void, decide_tiles, (const SumRule *rule, Window *window, int top), rule,
-                        window, top)
+typedef void (*DecideTiles)(const SumRule *rule, SumArea *area, int top);
+BUILD_FOR_EVERY_VARIANT(void, decide_tiles, (const SumRule *rule, SumArea *area, int top), rule,
+                        area, top)
 
 /* Overwrites a tile with the cells that live, and ages the others. Returns whether it changed. */
 static int finish_tile(const SumRule *rule, const Layer *source, Layer *lives, Layer *target) {

@@ -28,7 +28,7 @@ KERNEL Row line_up(Words west, Words here, Words east) {
 }
 
 /* Reads one layer of the tile in the middle of the nine, as TILE_VECTORS + 2 rows. */
-KERNEL void read_rows(const Step *step, const uint32_t *around, int layer, Row *rows) {
+KERNEL void read_rows(const TileStep *step, const uint32_t *around, int layer, Row *rows) {
     const Layer *at[AROUND];
     UNROLLED for (int i = 0; i < AROUND; i++)
         at[i] = step->source + around[i] * step->layers + layer;
@@ -48,7 +48,7 @@ KERNEL void read_rows(const Step *step, const uint32_t *around, int layer, Row *
 typedef struct { Cells any[TILE_BATCH]; uint32_t top[TILE_BATCH], bottom[TILE_BATCH]; } Outlines;
 
 /* Overwrites a tile with the cells that live, and outlines what that changes. */
-KERNEL void write_tile(const StateKernel *rule, const Step *step, uint32_t tile, Cells *lives,
+KERNEL void write_tile(const StateKernel *rule, const TileStep *step, uint32_t tile, Cells *lives,
                        Outlines *changes, size_t index) {
     const Layer *source = step->source + tile * step->layers;
     Layer *target = step->target + tile * step->layers;
@@ -66,7 +66,7 @@ KERNEL void write_tile(const StateKernel *rule, const Step *step, uint32_t tile,
     changes->bottom[index] = flipped.vectors[TILE_VECTORS - 1][TILE_LANES - 1];
 }
 
-KERNEL void step_each(RuleKind kind, const StateKernel *rule, const Step *step,
+KERNEL void step_each(RuleKind kind, const StateKernel *rule, const TileStep *step,
                       const uint32_t *tiles, size_t count, Outlines *changes) {
     for (size_t i = 0; i < count; i++) {
         Row rows[TILE_VECTORS + 2];
@@ -79,7 +79,7 @@ KERNEL void step_each(RuleKind kind, const StateKernel *rule, const Step *step,
 
 /* Each circuit for an arrangement is run over a group of tiles, which is cheaper than choosing it
  * again for every tile. A group fits the first-level cache. */
-KERNEL void step_in_groups(const StateKernel *rule, const Step *step, const uint32_t *tiles,
+KERNEL void step_in_groups(const StateKernel *rule, const TileStep *step, const uint32_t *tiles,
                            size_t count, Outlines *changes) {
     enum { GROUP = 16, ROWS = TILE_VECTORS + 2 };
     const RuleKernel *base = &rule->base;
@@ -102,7 +102,7 @@ KERNEL void step_in_groups(const StateKernel *rule, const Step *step, const uint
 
 /* The outlines are read back in loops of their own. Taken apart at once, each would wait for the
  * whole of the rule's circuit, and keep the processor from starting on the next tile. */
-KERNEL void step_batch(RuleKind kind, const StateKernel *rule, Step step, const uint32_t *tiles,
+KERNEL void step_batch(RuleKind kind, const StateKernel *rule, TileStep step, const uint32_t *tiles,
                        size_t count) {
     Outlines changes;
     uint32_t any[TILE_BATCH], wakes[TILE_BATCH];
@@ -116,9 +116,9 @@ KERNEL void step_batch(RuleKind kind, const StateKernel *rule, Step step, const 
     for (size_t i = 0; i < count; i++) step.wakes[tiles[i]] = wakes[i];
 }
 
-KERNEL void step_life_like(RuleKind kind, const StateKernel *rule, const Step *step,
+KERNEL void step_life_like(RuleKind kind, const StateKernel *rule, const TileStep *step,
                            const uint32_t *tiles, size_t count) {
-    Step two_states = *step;
+    TileStep two_states = *step;
     two_states.layers = 1; /* a constant, which takes ageing and multiplying out of that copy */
     if (step->layers == 1)
         step_batch(kind, rule, two_states, tiles, count);
@@ -128,8 +128,8 @@ KERNEL void step_life_like(RuleKind kind, const StateKernel *rule, const Step *s
 
 /* History, Super and Investigator */
 
-KERNEL void step_marked(int avx2, const StateKernel *rule, const Step *step, const uint32_t *tiles,
-                        size_t count) {
+KERNEL void step_marked(int avx2, const StateKernel *rule, const TileStep *step,
+                        const uint32_t *tiles, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Rows rows[MARKS_PLANES];
         Plane next[MARKS_PLANES];
@@ -144,9 +144,10 @@ KERNEL void step_marked(int avx2, const StateKernel *rule, const Step *step, con
     }
 }
 
-typedef void (*BatchFunction)(const StateKernel *, const Step *, const uint32_t *, size_t);
+typedef void (*BatchFunction)(const StateKernel *, const TileStep *, const uint32_t *, size_t);
 
-#define PARAMETERS (const StateKernel *rule, const Step *step, const uint32_t *tiles, size_t count)
+#define PARAMETERS \
+    (const StateKernel *rule, const TileStep *step, const uint32_t *tiles, size_t count)
 BUILD_FOR_EVERY_RULE(void, step_life_like, PARAMETERS, rule, step, tiles, count)
 BUILD_FOR_EVERY_VARIANT(void, step_marked, PARAMETERS, rule, step, tiles, count)
 #undef PARAMETERS

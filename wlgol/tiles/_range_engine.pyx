@@ -18,7 +18,7 @@ from libc.string cimport memset
 from wlgol.kernels._layer cimport TILE_LEVEL, TILE_SIDE, Layer, is_blank_layer
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.kernels._sums cimport (
-    CHUNK_CELLS, TABLE_PADDING, Interval, Intervals, SumRule, Term, Terms, Window, count_bytes,
+    CHUNK_CELLS, TABLE_PADDING, Interval, Intervals, SumRule, Term, Terms, SumArea, count_bytes,
     decide_tiles_builds, draw_layer, finish_tile,
 )
 from wlgol.store._buffers cimport MISSING, Buffer, Memo, Slot
@@ -36,7 +36,7 @@ cdef enum:
     SPARE_BYTES = 4  # before each row of the bitmap, so that tiles need no clipping
     SPARE_BYTES_AFTER = 8
 
-cdef struct Box:  # inclusive
+cdef struct Extent:  # inclusive
     int64_t left, top, right, bottom
 
 count_bytes()
@@ -47,12 +47,12 @@ cdef class RangeEngine(BaseEngine):
     cdef SumRule rules[2]  # by slot
     cdef list arrays  # what the rules point into
     cdef int reach, sector_level, parity
-    cdef Box margins  # how far the taps lie on each side
-    cdef Box grid  # in cells
+    cdef Extent margins  # how far the taps lie on each side
+    cdef Extent grid  # in cells
     cdef bint wraps
 
     cdef Memo sector_numbers  # for each sector that this pass steps, its place in `rectangles`
-    cdef Buffer rectangles  # a Box of tiles for each
+    cdef Buffer rectangles  # an Extent of tiles for each
     cdef Buffer bitmap, working_space
 
     def __init__(self, plan, grid):
@@ -67,13 +67,13 @@ cdef class RangeEngine(BaseEngine):
         for slot in range(2):
             self.compile(&self.rules[slot], plan, plan.phases[slot % len(plan.phases)])
         xs, ys = [0, *[tap[0] for tap in taps]], [0, *[tap[1] for tap in taps]]
-        self.margins = Box(round_up(-min(xs), 8), -min(ys), max(xs), max(ys))
+        self.margins = Extent(round_up(-min(xs), 8), -min(ys), max(xs), max(ys))
         self.reach = plan.reach
         level = (REACHES_PER_SECTOR * plan.reach // TILE_SIDE).bit_length()
         self.sector_level = min(max(level, MIN_SECTOR_LEVEL), MAX_SECTOR_LEVEL)
 
         limits = self.edges.limits
-        self.grid = Box(limits[LEFT], limits[TOP], limits[RIGHT], limits[BOTTOM])
+        self.grid = Extent(limits[LEFT], limits[TOP], limits[RIGHT], limits[BOTTOM])
         self.wraps = grid is not None and grid.kind == "T"
         self.parity = (grid.left + grid.top) & 1 if grid else 0
         self.sector_numbers = Memo()
@@ -106,52 +106,52 @@ cdef class RangeEngine(BaseEngine):
         for i in range(awake):
             plan_around(self, self.tiles.places[self.tiles.awake[self.slot].members[i]])
         for i in range(self.sector_numbers.count):
-            step_rectangle(self, (<Box*>self.rectangles.data)[i])
+            step_rectangle(self, (<Extent*>self.rectangles.data)[i])
         return 0
 
 
-# Boxes
+# Extents
 
 
 cdef inline size_t round_up(size_t size, size_t unit) noexcept nogil:
     return (size + unit - 1) // unit * unit
 
 
-cdef inline Box cells_in(Box tiles) noexcept nogil:
-    return Box(
+cdef inline Extent cells_in(Extent tiles) noexcept nogil:
+    return Extent(
         tiles.left * TILE_SIDE, tiles.top * TILE_SIDE,
         (tiles.right + 1) * TILE_SIDE - 1, (tiles.bottom + 1) * TILE_SIDE - 1,
     )
 
 
-cdef inline Box scaled_down(Box box, int level) noexcept nogil:
-    return Box(box.left >> level, box.top >> level, box.right >> level, box.bottom >> level)
+cdef inline Extent scaled_down(Extent a, int level) noexcept nogil:
+    return Extent(a.left >> level, a.top >> level, a.right >> level, a.bottom >> level)
 
 
-cdef inline Box expanded(Box box, Box by) noexcept nogil:
-    return Box(box.left - by.left, box.top - by.top, box.right + by.right, box.bottom + by.bottom)
+cdef inline Extent expanded(Extent a, Extent by) noexcept nogil:
+    return Extent(a.left - by.left, a.top - by.top, a.right + by.right, a.bottom + by.bottom)
 
 
-cdef inline Box overlap(Box a, Box b) noexcept nogil:
-    return Box(
+cdef inline Extent overlap(Extent a, Extent b) noexcept nogil:
+    return Extent(
         max(a.left, b.left), max(a.top, b.top), min(a.right, b.right), min(a.bottom, b.bottom)
     )
 
 
-cdef inline Box hull(Box a, Box b) noexcept nogil:
-    return Box(
+cdef inline Extent hull(Extent a, Extent b) noexcept nogil:
+    return Extent(
         min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom)
     )
 
 
-cdef struct Part:  # of a box, where the grid holds it
-    Box tiles
-    int64_t dx, dy  # from there to where it appears in the box
+cdef struct GridPart:  # of an extent, where the grid holds it
+    Extent tiles
+    int64_t dx, dy  # from there to where it appears in the extent
 
 
-cdef int find_parts(RangeEngine engine, Box cells, Part* parts) noexcept nogil:
-    """Cut a box at the grid's edges into nine parts at most, and return how many there are."""
-    cdef Box grid = engine.grid, part
+cdef int find_parts(RangeEngine engine, Extent cells, GridPart* parts) noexcept nogil:
+    """Cut an extent at the grid's edges into nine parts at most, and return how many there are."""
+    cdef Extent grid = engine.grid, part
     cdef bint crosses = engine.wraps and (
         cells.left < grid.left or cells.right > grid.right
         or cells.top < grid.top or cells.bottom > grid.bottom
@@ -162,9 +162,9 @@ cdef int find_parts(RangeEngine engine, Box cells, Part* parts) noexcept nogil:
         if crosses:
             dx = (copy % 3 - 1) * (grid.right + 1 - grid.left)
             dy = (copy // 3 - 1) * (grid.bottom + 1 - grid.top)
-        part = overlap(expanded(cells, Box(dx, dy, -dx, -dy)), grid)
+        part = overlap(expanded(cells, Extent(dx, dy, -dx, -dy)), grid)
         if part.left <= part.right and part.top <= part.bottom:
-            parts[count] = Part(scaled_down(part, TILE_LEVEL), dx, dy)
+            parts[count] = GridPart(scaled_down(part, TILE_LEVEL), dx, dy)
             count += 1
     return count
 
@@ -179,9 +179,9 @@ cdef inline void empty(Memo memo) noexcept nogil:
 
 cdef int plan_around(RangeEngine engine, Place tile) except -1 nogil:
     """Add all that is within reach of a tile to the rectangles."""
-    cdef Box reach = Box(engine.reach, engine.reach, engine.reach, engine.reach), sectors
-    cdef Box cells = expanded(cells_in(Box(tile.x, tile.y, tile.x, tile.y)), reach)
-    cdef Part parts[9]
+    cdef Extent reach = Extent(engine.reach, engine.reach, engine.reach, engine.reach), sectors
+    cdef Extent cells = expanded(cells_in(Extent(tile.x, tile.y, tile.x, tile.y)), reach)
+    cdef GridPart parts[9]
     cdef int64_t x, y
     cdef int i
     for i in range(find_parts(engine, cells, parts)):
@@ -192,73 +192,75 @@ cdef int plan_around(RangeEngine engine, Place tile) except -1 nogil:
     return 0
 
 
-cdef inline int plan_in_sector(RangeEngine engine, int64_t x, int64_t y, Box tiles) except -1 nogil:
+cdef inline int plan_in_sector(
+    RangeEngine engine, int64_t x, int64_t y, Extent tiles
+) except -1 nogil:
     cdef int64_t side = 1 << engine.sector_level
     cdef uint32_t number = engine.sector_numbers.get(x, y)
-    tiles = overlap(tiles, Box(x * side, y * side, (x + 1) * side - 1, (y + 1) * side - 1))
+    tiles = overlap(tiles, Extent(x * side, y * side, (x + 1) * side - 1, (y + 1) * side - 1))
     if number == MISSING:
         number = engine.sector_numbers.count
-        engine.rectangles.reserve((number + 1) * sizeof(Box))
+        engine.rectangles.reserve((number + 1) * sizeof(Extent))
         engine.sector_numbers.put(x, y, number)
     else:
-        tiles = hull(tiles, (<Box*>engine.rectangles.data)[number])
-    (<Box*>engine.rectangles.data)[number] = tiles
+        tiles = hull(tiles, (<Extent*>engine.rectangles.data)[number])
+    (<Extent*>engine.rectangles.data)[number] = tiles
     return 0
 
 
 # Stepping
 
 
-cdef int step_rectangle(RangeEngine engine, Box tiles) except -1 nogil:
+cdef int step_rectangle(RangeEngine engine, Extent tiles) except -1 nogil:
     cdef const SumRule* rule = &engine.rules[engine.slot]
-    cdef Window window
+    cdef SumArea area
     cdef int64_t x, y
-    lay_out(engine, tiles, &window)
-    draw_cells(engine, tiles, &window)
+    lay_out(engine, tiles, &area)
+    draw_cells(engine, tiles, &area)
     for y in range(tiles.top, tiles.bottom + 1):
-        decide_tiles_builds[use_avx2()](rule, &window, (y - tiles.top) * TILE_SIDE)
+        decide_tiles_builds[use_avx2()](rule, &area, (y - tiles.top) * TILE_SIDE)
         for x in range(tiles.left, tiles.right + 1):
-            overwrite_tile(engine, x, y, window.lives + (x - tiles.left))
+            overwrite_tile(engine, x, y, area.lives + (x - tiles.left))
         yield_and_poll()
     return 0
 
 
-cdef int lay_out(RangeEngine engine, Box tiles, Window* window) except -1 nogil:
-    """Set the window's sizes, and find room for all but its bitmap."""
+cdef int lay_out(RangeEngine engine, Extent tiles, SumArea* area) except -1 nogil:
+    """Set the area's sizes, and find room for all but its bitmap."""
     cdef const SumRule* rule = &engine.rules[engine.slot]
-    cdef Box margins = engine.margins
+    cdef Extent margins = engine.margins
     cdef size_t width = round_up((tiles.right + 1 - tiles.left) * TILE_SIDE, CHUNK_CELLS), ring = 2
     while ring <= <size_t>(margins.top + margins.bottom):
         ring *= 2
-    window.margin_left, window.margin_top = margins.left, margins.top
-    window.margin_bottom = margins.bottom
-    window.width = round_up(margins.left + width + margins.right, 32)
-    window.chunks, window.parity = width // CHUNK_CELLS, engine.parity
-    window.table_row_size = window.width * rule.entry_size + 2 * TABLE_PADDING
-    window.ring_mask, window.rows_done = ring - 1, 0
+    area.margin_left, area.margin_top = margins.left, margins.top
+    area.margin_bottom = margins.bottom
+    area.width = round_up(margins.left + width + margins.right, 32)
+    area.chunks, area.parity = width // CHUNK_CELLS, engine.parity
+    area.table_row_size = area.width * rule.entry_size + 2 * TABLE_PADDING
+    area.ring_mask, area.rows_done = ring - 1, 0
 
     cdef size_t lives_size = width // TILE_SIDE * sizeof(Layer)
-    cdef size_t table_size = (2 * (rule.slope_count - 1) + ring) * window.table_row_size
+    cdef size_t table_size = (2 * (rule.slope_count - 1) + ring) * area.table_row_size
     cdef size_t entries_size = 2 * max(rule.terms[0].count, rule.terms[1].count) * sizeof(char*)
     engine.working_space.reserve(sizeof(Layer) + lives_size + table_size + entries_size)
-    window.lives = <Layer*>round_up(<uintptr_t>engine.working_space.data, sizeof(Layer))
-    window.table = <char*>window.lives + lives_size
-    window.tap_entries = <const char**>(window.table + table_size)
+    area.lives = <Layer*>round_up(<uintptr_t>engine.working_space.data, sizeof(Layer))
+    area.table = <char*>area.lives + lives_size
+    area.tap_entries = <const char**>(area.table + table_size)
     return 0
 
 
-cdef int draw_cells(RangeEngine engine, Box tiles, Window* window) except -1 nogil:
-    """Make the window's bitmap. It has a tile's width to spare on every side."""
-    cdef Box whole = expanded(cells_in(tiles), engine.margins)
+cdef int draw_cells(RangeEngine engine, Extent tiles, SumArea* area) except -1 nogil:
+    """Make the area's bitmap. It has a tile's width to spare on every side."""
+    cdef Extent whole = expanded(cells_in(tiles), engine.margins)
     cdef size_t rows = whole.bottom + 1 - whole.top + 2 * TILE_SIDE
-    cdef size_t row_size = SPARE_BYTES + window.width // 8 + SPARE_BYTES_AFTER
+    cdef size_t row_size = SPARE_BYTES + area.width // 8 + SPARE_BYTES_AFTER
     cdef size_t layer, layers = engine.tiles.layers if engine.rules[0].state_weights else 1
     engine.bitmap.reserve(layers * rows * row_size)
     cdef uint8_t* bitmap = <uint8_t*>memset(engine.bitmap.data, 0, layers * rows * row_size)
-    window.bitmap = bitmap + TILE_SIDE * row_size + SPARE_BYTES
-    window.bitmap_row_size, window.bitmap_layer_size = row_size, rows * row_size
+    area.bitmap = bitmap + TILE_SIDE * row_size + SPARE_BYTES
+    area.bitmap_row_size, area.bitmap_layer_size = row_size, rows * row_size
 
-    cdef Part parts[9]
+    cdef GridPart parts[9]
     cdef int64_t x, y, column, row
     cdef Tile tile
     cdef int i

@@ -7,7 +7,7 @@ from wlgol.kernels.sum_plan import Phase, SumPlan
 from wlgol.life.dynamics import Dynamics, Grid, TileStepper
 from wlgol.life.families.grids import spell_grid
 from wlgol.life.families.larger.notations import parse_counting, parse_wide_grid
-from wlgol.life.families.larger.shapes import Neighbourhood
+from wlgol.life.families.larger.shapes import WideNeighbourhood
 from wlgol.life.families.larger.sums import phases_of, plan_sums
 from wlgol.life.orientation import Lattice, Orientation
 
@@ -17,7 +17,7 @@ class LargerThanLife(Dynamics):
 
     def __init__(
         self,
-        neighbourhood: Neighbourhood,
+        neighbourhood: WideNeighbourhood,
         phases: tuple[Phase, ...],
         states: int,
         grid: Grid | None,

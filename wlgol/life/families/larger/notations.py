@@ -8,7 +8,7 @@ from wlgol.kernels.sum_plan import Intervals
 from wlgol.life.dynamics import Grid
 from wlgol.life.families.grids import MAX_SIDE
 from wlgol.life.families.larger.intervals import merged
-from wlgol.life.families.larger.shapes import Neighbourhood, parse_neighbourhood
+from wlgol.life.families.larger.shapes import WideNeighbourhood, parse_neighbourhood
 from wlgol.life.families.life_like_notations import MAX_STATES
 
 _N = "([0-9]{1,10})"
@@ -22,7 +22,7 @@ class Counting(NamedTuple):
     """A rule as it is written."""
 
     spelling: str  # canonical
-    neighbourhood: Neighbourhood
+    neighbourhood: WideNeighbourhood
     states: int
     counts_itself: bool
     births: Intervals
@@ -75,7 +75,7 @@ def _states(number: int) -> int:
     return max(number, 2)
 
 
-def _check_counts(highest: int, neighbourhood: Neighbourhood, counts_itself: bool) -> None:
+def _check_counts(highest: int, neighbourhood: WideNeighbourhood, counts_itself: bool) -> None:
     total = neighbourhood.totals[1] * max(neighbourhood.state_weights, default=1)
     total -= neighbourhood.centre_excess(counts_itself)
     if highest > total:

@@ -16,7 +16,7 @@ _MODEL_RANGE = 4  # a named shape has the same symmetries at this range as at an
 _UPRIGHT, _DIAGONAL, _HEXAGON, _ALL = (0,), (1, -1), (0, 1), (0, 1, -1)
 
 
-class Neighbourhood(NamedTuple):
+class WideNeighbourhood(NamedTuple):
     spelling: str  # what follows the N
     # The centre has the weight that continues the shape, which is not always the one it counts for.
     weights: Weights
@@ -38,7 +38,7 @@ class Neighbourhood(NamedTuple):
         return centre - counts_itself
 
 
-class _Shape(NamedTuple):
+class _Outline(NamedTuple):
     weight: Callable[[int, int, int], int]  # of the cell at x, y, for the range r
     slopes: tuple[int, ...]
     lattice: Lattice = SQUARE
@@ -46,26 +46,26 @@ class _Shape(NamedTuple):
 
 
 _SHAPES = {
-    "M": _Shape(lambda x, y, r: 1, _UPRIGHT),
-    "N": _Shape(lambda x, y, r: abs(x) + abs(y) <= r, _DIAGONAL),
-    "C": _Shape(lambda x, y, r: x * x + y * y <= r * r + r, _UPRIGHT),
-    "2": _Shape(lambda x, y, r: x * x + y * y <= r * r, _UPRIGHT),
-    "B": _Shape(lambda x, y, r: (x + y) % 2, (1,)),
-    "D": _Shape(lambda x, y, r: (x + y + 1) % 2, (1,)),
-    "+": _Shape(lambda x, y, r: x == 0 or y == 0, _UPRIGHT),
-    "X": _Shape(lambda x, y, r: abs(x) == abs(y), _DIAGONAL),
-    "*": _Shape(lambda x, y, r: x == 0 or y == 0 or abs(x) == abs(y), _ALL),
-    "#": _Shape(lambda x, y, r: abs(x) == 1 or abs(y) == 1, _UPRIGHT),
-    "H": _Shape(lambda x, y, r: abs(x - y) <= r, _HEXAGON, HEXAGONAL),
-    "A": _Shape(lambda x, y, r: x == 0 or y == 0 or x == y, _HEXAGON, HEXAGONAL),
-    "3": _Shape(lambda x, y, r: x == 0 > y or y == 0 > x or x == y >= 0, _HEXAGON, HEXAGONAL),
-    "L": _Shape(lambda x, y, r: abs(x) <= 2 * r - abs(y) + (y < 0), _ALL, TRIANGULAR, 250),
-    "G": _Shape(lambda x, y, r: (r + 1 - abs(x)) * (r + 1 - abs(y)), (0, 0), SQUARE, 50),
+    "M": _Outline(lambda x, y, r: 1, _UPRIGHT),
+    "N": _Outline(lambda x, y, r: abs(x) + abs(y) <= r, _DIAGONAL),
+    "C": _Outline(lambda x, y, r: x * x + y * y <= r * r + r, _UPRIGHT),
+    "2": _Outline(lambda x, y, r: x * x + y * y <= r * r, _UPRIGHT),
+    "B": _Outline(lambda x, y, r: (x + y) % 2, (1,)),
+    "D": _Outline(lambda x, y, r: (x + y + 1) % 2, (1,)),
+    "+": _Outline(lambda x, y, r: x == 0 or y == 0, _UPRIGHT),
+    "X": _Outline(lambda x, y, r: abs(x) == abs(y), _DIAGONAL),
+    "*": _Outline(lambda x, y, r: x == 0 or y == 0 or abs(x) == abs(y), _ALL),
+    "#": _Outline(lambda x, y, r: abs(x) == 1 or abs(y) == 1, _UPRIGHT),
+    "H": _Outline(lambda x, y, r: abs(x - y) <= r, _HEXAGON, HEXAGONAL),
+    "A": _Outline(lambda x, y, r: x == 0 or y == 0 or x == y, _HEXAGON, HEXAGONAL),
+    "3": _Outline(lambda x, y, r: x == 0 > y or y == 0 > x or x == y >= 0, _HEXAGON, HEXAGONAL),
+    "L": _Outline(lambda x, y, r: abs(x) <= 2 * r - abs(y) + (y < 0), _ALL, TRIANGULAR, 250),
+    "G": _Outline(lambda x, y, r: (r + 1 - abs(x)) * (r + 1 - abs(y)), (0, 0), SQUARE, 50),
 }
 _LATTICES = {"": SQUARE, "H": HEXAGONAL, "L": TRIANGULAR}
 
 
-def parse_neighbourhood(text: str, r: int, states: int) -> Neighbourhood:
+def parse_neighbourhood(text: str, r: int, states: int) -> WideNeighbourhood:
     """`text` follows the N, and is in upper case."""
     shape = _SHAPES.get(text)
     most = shape.max_range if shape else MAX_RANGE
@@ -75,7 +75,7 @@ def parse_neighbourhood(text: str, r: int, states: int) -> Neighbourhood:
         symmetries = _symmetries(_weigh(shape, min(r, _MODEL_RANGE)), shape.lattice)
         weights = _weigh(shape, r)
         totals = 0, sum(map(sum, weights))
-        return Neighbourhood(text, weights, totals, shape.lattice, symmetries, shape.slopes)
+        return WideNeighbourhood(text, weights, totals, shape.lattice, symmetries, shape.slopes)
 
     match = re.fullmatch(r"([@W])([0-9A-F]*)([HL]?)(?:,([0-9A-F]+)([HL]?))?", text)
     if match is None or (match[4] and match[1] == "@") or (match[3] and match[5]):
@@ -88,10 +88,10 @@ def parse_neighbourhood(text: str, r: int, states: int) -> Neighbourhood:
         raise RuleError(f"the weights of the states need {states} hex digits")
     totals = sum(min(cell, 0) for cell in cells), sum(max(cell, 0) for cell in cells)
     symmetries = _symmetries(weights, lattice)
-    return Neighbourhood(text, weights, totals, lattice, symmetries, _UPRIGHT, state_weights)
+    return WideNeighbourhood(text, weights, totals, lattice, symmetries, _UPRIGHT, state_weights)
 
 
-def _weigh(shape: _Shape, r: int) -> Weights:
+def _weigh(shape: _Outline, r: int) -> Weights:
     reach = 2 * r if shape.lattice == TRIANGULAR else r
     weight, columns = shape.weight, range(-reach, reach + 1)
     return tuple(tuple([weight(x, y, r) for x in columns]) for y in range(-r, r + 1))

@@ -12,7 +12,7 @@ from wlgol.life.families.larger.intervals import (
     subtracted_from,
 )
 from wlgol.life.families.larger.notations import Counting
-from wlgol.life.families.larger.shapes import Neighbourhood, Weights
+from wlgol.life.families.larger.shapes import Weights, WideNeighbourhood
 from wlgol.life.orientation import TRIANGULAR
 
 Taps = dict[tuple[int, int], int]  # the weight of the table's entry at each offset
@@ -41,7 +41,7 @@ def phases_of(rule: Counting) -> tuple[Phase, ...]:
     return inverted_output(Phase(births, survivals)), inverted_input  # it blinks
 
 
-def plan_sums(neighbourhood: Neighbourhood, phases: tuple[Phase, ...], states: int) -> SumPlan:
+def plan_sums(neighbourhood: WideNeighbourhood, phases: tuple[Phase, ...], states: int) -> SumPlan:
     lowest, highest = _bounds(neighbourhood)
     size = next(size for size in (1, 2, 4) if highest - lowest < 256**size)
     phases = tuple(Phase(*(_in_short_runs(half, size) for half in phase)) for phase in phases)
@@ -56,13 +56,13 @@ def plan_sums(neighbourhood: Neighbourhood, phases: tuple[Phase, ...], states: i
     return SumPlan(states, reach, size, slopes, terms, state_weights, phases)
 
 
-def _state_weights(neighbourhood: Neighbourhood) -> tuple[int, ...]:
+def _state_weights(neighbourhood: WideNeighbourhood) -> tuple[int, ...]:
     """Counted from that of state 0, so that empty space adds nothing."""
     weights = neighbourhood.state_weights or (0, 1)
     return tuple(weight - weights[0] for weight in weights)
 
 
-def _bounds(neighbourhood: Neighbourhood) -> Interval:
+def _bounds(neighbourhood: WideNeighbourhood) -> Interval:
     """The lowest sum and the highest."""
     negative, positive = neighbourhood.totals
     least, most = min(_state_weights(neighbourhood)), max(_state_weights(neighbourhood))
