@@ -2,7 +2,6 @@
 
 import gc
 import multiprocessing
-import os
 import signal
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from wlgol import watch
 from wlgol.hashlife._hashlife import HashLife
 from wlgol.life.rule import dynamics_of
 from wlgol.store import _store
+from wlgol.store._helpers import helper_counts
 from wlgol.trees._tree import Tree
 
 SEEDS = dynamics_of(wlgol.Rule("B2/S"))
@@ -31,10 +31,6 @@ def frequent_switches():
     sys.setswitchinterval(0.0002)
     yield
     sys.setswitchinterval(interval)
-
-
-def thread_count():
-    return len(os.listdir("/proc/self/task"))
 
 
 def cancel(_):
@@ -92,16 +88,20 @@ def test_hashlife_gives_the_same_cells_on_more_threads_than_cores(rule, room):
 
 
 def test_helpers_start_for_a_long_step_and_end_with_it():
-    before = thread_count()
-    with endless_jump(threads=4, until=lambda: thread_count() == before + 4):
-        pass
-    counts = set()
+    before, _ = helper_counts()
+    with endless_jump(threads=4, until=lambda: helper_counts()[1] == 3):
+        assert helper_counts()[0] >= before + 3
+    assert helper_counts()[1] == 0
+
+
+def test_quick_steps_start_no_helper():
+    before, _ = helper_counts()
     glider = (Tree.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]),)
-    hashlife = HashLife(CONWAY.tables, 4)
-    for generation in range(200):
+    hashlife = HashLife(CONWAY.tables, 2)
+    for generation in range(400):
         glider = hashlife.advance(glider, generation, 1, inf)
-        counts.add(thread_count())
-    assert min(counts) <= before
+    assert glider[0].bbox == (100, 100, 3, 3)
+    assert helper_counts()[0] - before < 20  # a step may be made slow by other processes
 
 
 @pytest.mark.parametrize("room", [4 * MEGABYTE, 256 * MEGABYTE])
@@ -214,11 +214,12 @@ def test_a_child_forked_during_a_jump_collects_by_itself():
 
 def test_python_can_exit_while_a_daemon_thread_jumps():
     script = """if True:
-        import os, threading, wlgol
+        import threading, wlgol
+        from wlgol.store._helpers import helper_counts
         soup = wlgol.load("random:64x64:0.3:1", rule="B2/S")
         options = {"generations": 2**40, "engine": "hashlife", "threads": 4}
         threading.Thread(target=soup.advance, kwargs=options, daemon=True).start()
-        while len(os.listdir("/proc/self/task")) < 5:
+        while not helper_counts()[1]:
             pass
     """
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0

@@ -1,14 +1,15 @@
 """HashLife for two-state rules: the base case for _recursion.pyx, on Trees.
 
-The recursion ends at 64×64 cells, where vector code is faster than remembering (kernels/block.h).
+The recursion ends at 32×32 cells, which vector code advances four at a time (kernels/block.h). In
+chaos, squares of that size seldom recur, and it is quicker to advance 64×64 cells at one go.
 """
 
 from libc.stdint cimport uint64_t
 
-from wlgol.hashlife._recursion cimport MAX_BATCH, BaseCase, advance_square, take_centres
+from wlgol.hashlife._recursion cimport MAX_BATCH, BaseCase, advance_square
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.store._arena cimport Allocator, Id, Square, arena, children, prefetch
+from wlgol.store._arena cimport EMPTY, Allocator, Id, Square, arena, children, prefetch
 from wlgol.store._index cimport intern_leaves, intern_nodes
 from wlgol.trees._tree cimport Tree, grown, tree_of
 
@@ -16,7 +17,8 @@ from wlgol.hashlife._recursion import OutOfTime
 from wlgol.store._store import writes
 
 ctypedef int (*BlockKernel)(
-    const RuleKernel* rules, const uint64_t** leaves, int generations, uint64_t* centre
+    const RuleKernel* rules, const uint64_t** leaves, int generations, bint in_quarters,
+    uint64_t* centre,
 ) noexcept nogil
 
 cdef extern from "kernels/block.h":
@@ -24,37 +26,54 @@ cdef extern from "kernels/block.h":
     BlockKernel advance_block_builds[2][RULE_KINDS]
 
 cdef enum:
-    BLOCK_LEVEL = 6
-    SQUARES_IN_RESULT = 5  # four leaves and their node
+    BASE_LEVEL = 5
+    SQUARES_IN_RESULT = 5  # of a block: four leaves and their node
 
 cdef struct BlockRule:
     BlockKernel kernel
     const RuleKernel* phases  # for the first generation and the second
 
 
-cdef void advance_blocks(
-    const void* context, Allocator* allocator, Id* nodes, int count, int generations
+cdef void run_kernel(
+    const BlockRule* rule, const Id* quarters, int blocks, int generations, bint in_quarters,
+    Square* centres,
 ) noexcept nogil:
-    cdef const BlockRule* rule = <BlockRule*>context
+    """Each block is four nodes of the base level, and gives four leaves."""
     cdef const uint64_t* leaves[16 * MAX_BATCH]
-    cdef Square centres[4 * MAX_BATCH]
-    cdef Id quarters[4 * MAX_BATCH]
     cdef int i, x, y
     cdef Id leaf
-    if not generations:
-        take_centres(allocator, nodes, count)
-        return
-    for i in range(count):
-        for x in range(4):
-            prefetch(arena.squares + children(nodes[i])[x])
-    for i in range(count):
+    for i in range(blocks):
         for y in range(4):
             for x in range(4):
-                leaf = children(children(nodes[i])[y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
+                leaf = children(quarters[4 * i + y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
                 leaves[16 * i + 4 * y + x] = arena.squares[leaf].words
                 prefetch(arena.squares + leaf)
-    for i in range(count):
-        rule.kernel(rule.phases, leaves + 16 * i, generations, centres[4 * i].words)
+    for i in range(blocks):
+        rule.kernel(rule.phases, leaves + 16 * i, generations, in_quarters, centres[4 * i].words)
+
+
+cdef void advance_quarters(
+    const void* rule, Allocator* allocator, Id* nodes, int count, int generations
+) noexcept nogil:
+    cdef Id quarters[MAX_BATCH]
+    cdef Square centres[MAX_BATCH]
+    cdef int i, blocks = (count + 3) // 4
+    for i in range(4 * blocks):
+        quarters[i] = nodes[i] if i < count else EMPTY
+    run_kernel(<BlockRule*>rule, quarters, blocks, generations, True, centres)
+    intern_leaves(allocator, centres, nodes, count)
+
+
+cdef void advance_blocks(
+    const void* rule, Allocator* allocator, Id* nodes, int count, int generations
+) noexcept nogil:
+    cdef Id quarters[4 * MAX_BATCH]
+    cdef Square centres[4 * MAX_BATCH]
+    cdef int i
+    for i in range(4 * count):
+        quarters[i] = children(nodes[i // 4])[i % 4]
+        prefetch(arena.squares + quarters[i])
+    run_kernel(<BlockRule*>rule, quarters, count, generations, False, centres)
     intern_leaves(allocator, centres, quarters, 4 * count)
     intern_nodes(allocator, quarters, nodes, count)
 
@@ -83,13 +102,13 @@ cdef class HashLife:
         cdef Tree tree = planes[0]
         cdef int parity = generation % len(self.tables)
         cdef BlockRule rule = BlockRule(self.kernel, &self.phases[parity])
-        cdef BaseCase base = BaseCase(BLOCK_LEVEL, SQUARES_IN_RESULT, &rule, advance_blocks)
+        cdef BaseCase base = BaseCase(BASE_LEVEL, SQUARES_IN_RESULT, &rule, advance_quarters)
         # The result must hold the tree, grown by `count` cells on every side.
         cdef int level = max(tree.level - 1, (count - 1).bit_length()) + 3
         key = self.tables[parity:] + self.tables[:parity]
         try:
             centre = advance_square(
-                &base, key, grown(tree, level), level, count, deadline, self.threads
+                &base, key, grown(tree, level), level, count, deadline, self.threads, advance_blocks
             )
         except OutOfTime:
             return None

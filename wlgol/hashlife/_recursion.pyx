@@ -28,10 +28,10 @@ the same result simply agree. Only the first thread's answer is used; the others
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free, malloc
 
+from wlgol.hashlife._parts cimport join_in_four, split_in_nine, take_centres
 from wlgol.hashlife._tags cimport Lease
 from wlgol.store._arena cimport (
-    CLAIMED, EMPTY, FULL, MAX_THREADS, NE, NW, PARTIAL, SE, SW, Node, arena, children, prefetch,
-    update_counts,
+    CLAIMED, EMPTY, FULL, MAX_THREADS, PARTIAL, Node, arena, update_counts,
 )
 from wlgol.store._atomics cimport atomic_get, atomic_set
 from wlgol.store._budget cimport affordable
@@ -45,6 +45,10 @@ cdef enum:
     STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
     SQUARES_PER_BATCH_SLOT = 256  # of the budget, at each level; a small budget gets small batches
     MIN_PORTION = 256
+    # The shortcut is taken for the first nodes, and while recent ones have made many new leaves.
+    FIRST_NODES = 512
+    RECENT_NODES = 8192
+    NODES_PER_NEW_LEAF = 2
 
 cdef double SOLO_SECONDS = 0.002  # of work without a pause, before helpers are worth starting
 
@@ -56,11 +60,12 @@ cdef struct Digit:
 # What all threads share. None of it changes while they run.
 cdef struct Step:
     BaseCase base
+    Advance shortcut
     Id square
     int level
     uint16_t full_tag
     Digit* digits  # indexed by level
-    int base_generations  # of a partial step at the base level
+    int low_generations  # of a partial step at the level above the base
     int batch_size
     int threads
     size_t portion  # squares that a thread may make between polls
@@ -75,75 +80,11 @@ cdef struct Worker:
     uint16_t* places  # parallel to `stack`: see `advance_all`
     size_t* root_count  # of the TemporaryRoots that holds the stack; NULL in a helper
     double solo_since
+    size_t low_nodes, new_leaves  # lately: nodes advanced just above the base, and leaves made
 
 
 class OutOfTime(Exception):
     """Unwinds the recursion. What it had finished stays in the nodes, for the next attempt."""
-
-
-# Cutting and joining
-
-
-cdef inline void set_four(Id* quarters, Id nw, Id ne, Id sw, Id se) noexcept nogil:
-    quarters[NW], quarters[NE], quarters[SW], quarters[SE] = nw, ne, sw, se
-
-
-cdef inline void prefetch_children(const Id* nodes, int count) noexcept nogil:
-    cdef int i, quarter
-    for i in range(count):
-        for quarter in range(4):
-            prefetch(arena.squares + children(nodes[i])[quarter])
-
-
-cdef void take_centres(Allocator* allocator, Id* nodes, int count) noexcept nogil:
-    cdef Id keys[4 * MAX_BATCH]
-    cdef int i, quarter
-    prefetch_children(nodes, count)
-    for i in range(count):
-        for quarter in range(4):
-            keys[4 * i + quarter] = children(children(nodes[i])[quarter])[SE - quarter]
-    intern_nodes(allocator, keys, nodes, count)
-
-
-cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* parts) noexcept nogil:
-    cdef Id keys[5 * 4 * MAX_BATCH]
-    cdef Id between[5 * MAX_BATCH]
-    cdef const Id* quarters
-    cdef const Id* nw
-    cdef const Id* ne
-    cdef const Id* sw
-    cdef const Id* se
-    cdef Id* five
-    cdef Id* nine
-    cdef int i
-    prefetch_children(nodes, count)
-    for i in range(count):
-        quarters, five = children(nodes[i]), keys + 20 * i
-        nw, ne = children(quarters[NW]), children(quarters[NE])
-        sw, se = children(quarters[SW]), children(quarters[SE])
-        set_four(five, nw[NE], ne[NW], nw[SE], ne[SW])  # north
-        set_four(five + 4, nw[SW], nw[SE], sw[NW], sw[NE])  # west
-        set_four(five + 8, nw[SE], ne[SW], sw[NE], se[NW])  # centre
-        set_four(five + 12, ne[SW], ne[SE], se[NW], se[NE])  # east
-        set_four(five + 16, sw[NE], se[NW], sw[SE], se[SW])  # south
-    intern_nodes(allocator, keys, between, 5 * count)
-    for i in range(count):
-        quarters, five, nine = children(nodes[i]), between + 5 * i, parts + 9 * i
-        nine[0], nine[1], nine[2] = quarters[NW], five[0], quarters[NE]
-        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
-        nine[6], nine[7], nine[8] = quarters[SW], five[4], quarters[SE]
-
-
-cdef void join_in_four(Allocator* allocator, Id* parts, int count) noexcept nogil:
-    """Replace `count` groups of nine parts by as many groups of four."""
-    cdef Id keys[4 * 4 * MAX_BATCH]
-    cdef const Id* corner
-    cdef int i, quarter
-    for i in range(count):
-        for quarter in range(4):
-            corner = parts + 9 * i + 3 * (quarter // 2) + quarter % 2
-            set_four(keys + 16 * i + 4 * quarter, corner[0], corner[1], corner[3], corner[4])
-    intern_nodes(allocator, keys, parts, 4 * count)
 
 
 # The recursion
@@ -218,12 +159,15 @@ cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind)
     """Replace the distinct nodes at the top of the stack by their results, computed afresh."""
     cdef const Step* step = worker.step
     cdef Id* parts = batch + size
+    cdef Advance kernel = kernel_for(worker, level, size)
     cdef int generations
-    if level == step.base.level:
-        generations = 1 << (level - 2) if kind == FULL else step.base_generations
+    if kernel:
+        generations = 1 << (level - 2)
+        if kind == PARTIAL:
+            generations = step.low_generations % generations
         if reserve(worker, step.base.squares_made * size, parts):
             return STOPPED
-        step.base.advance(step.base.rule, worker.allocator, batch, size, generations)
+        kernel(step.base.rule, worker.allocator, batch, size, generations)
         return 0
 
     if reserve(worker, 5 * size, parts):
@@ -244,6 +188,20 @@ cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind)
         return STOPPED
     intern_nodes(worker.allocator, parts, batch, size)
     return 0
+
+
+cdef inline Advance kernel_for(Worker* worker, int level, int size) noexcept nogil:
+    """What advances a batch without recursion, if anything. New leaves are the sign of chaos."""
+    cdef const Step* step = worker.step
+    if level != step.base.level + 1:
+        return step.base.advance if level == step.base.level else NULL
+    if worker.low_nodes > RECENT_NODES:
+        worker.low_nodes //= 2
+        worker.new_leaves //= 2
+    worker.low_nodes += size
+    if worker.low_nodes < FIRST_NODES or worker.new_leaves * NODES_PER_NEW_LEAF > worker.low_nodes:
+        return step.shortcut
+    return NULL
 
 
 cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 nogil:
@@ -278,6 +236,7 @@ cdef inline int reserve(Worker* worker, size_t squares, const Id* top) except -1
 cdef int poll(Worker* worker, const Id* top) except -1 nogil:
     cdef const Step* step = worker.step
     cdef size_t needed = step.threads * step.portion  # the others' portions are not counted yet
+    worker.new_leaves += worker.allocator.leaves
     update_counts(worker.allocator)
     if not worker.root_count:
         return STOPPED if helpers_must_stop() or not has_room(needed) else 0
@@ -300,7 +259,7 @@ cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
     cdef const Step* step = <Step*>shared
     cdef Id* stack = <Id*>malloc(step.stack_size * sizeof(Id))
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
-    cdef Worker worker = Worker(step, allocator, 0, stack, places, NULL, 0)
+    cdef Worker worker = Worker(step, allocator, 0, stack, places, NULL, 0, 0, 0)
     if stack and places:
         stack[0] = step.square
         advance_all(&worker, stack, 1, step.level, PARTIAL)
@@ -315,7 +274,8 @@ cdef int plan_digits(Step* step, Lease lease, key, count) except -1:
     """Work out what a step of `count` generations comes to at each level."""
     cdef int level = step.base.level
     step.full_tag = lease.tag(FULL, key)
-    step.base_generations = generations = count % (1 << (level - 2))
+    step.low_generations = count % (1 << (level - 1))
+    generations = count % (1 << (level - 2))
     cdef uint16_t tag = lease.tag(PARTIAL, (key, generations)) if generations else 0
     step.digits[level].tag = tag
     for level in range(level + 1, step.level + 1):
@@ -337,15 +297,17 @@ cdef void plan_sizes(Step* step, int threads) noexcept:
 
 
 cdef Id advance_square(
-    const BaseCase* base, key, Id square, int level, count, double deadline, int threads
+    const BaseCase* base, key, Id square, int level, count, double deadline, int threads,
+    Advance shortcut=NULL,
 ) except 0xFFFFFFFF:
     cdef Step step
     step.base, step.square, step.level, step.deadline = base[0], square, level, deadline
+    step.shortcut = shortcut
     plan_sizes(&step, threads)
     cdef TemporaryRoots roots = TemporaryRoots(step.stack_size)
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
     cdef Allocator* allocator = &arena.allocators[0]
-    cdef Worker worker = Worker(&step, allocator, 0, roots.ids, places, &roots.count, now())
+    cdef Worker worker = Worker(&step, allocator, 0, roots.ids, places, &roots.count, now(), 0, 0)
     cdef size_t before = arena.count
     step.digits = <Digit*>calloc(level + 1, sizeof(Digit))
     try:

@@ -10,7 +10,8 @@
  *         lane 3         12    13     14     15
  *
  * Cells outside the block are unknown. The error spreads in from each edge by a cell a generation,
- * and stops just short of the result.
+ * and stops just short of the result. The block may instead be four unrelated squares of 32×32,
+ * each of which keeps a true centre for 8 generations.
  */
 #ifndef WLGOL_BLOCK_H
 #define WLGOL_BLOCK_H
@@ -45,6 +46,20 @@ KERNEL void store_centre(Cells *block, uint64_t *centre) {
     }
 }
 
+/* Writes the centre of each quarter as a leaf. */
+KERNEL void store_quarter_centres(const Cells *block, uint64_t *centres) {
+    Cells moved[BLOCK_VECTORS]; /* up and left by 8 cells, so that the centres are leaves */
+    UNROLLED for (int i = 0; i < 8; i++) {
+        moved[i] = block[i + 8] >> 8;
+        moved[i + 8] = (Cells){block[i][1], 0, block[i][3], 0} >> 8;
+    }
+    UNROLLED for (int word = 0; word < 4; word++) {
+        transpose_fields(moved + 4 * word);
+        UNROLLED for (int quarter = 0; quarter < 4; quarter++)
+            centres[4 * quarter + word] = moved[4 * word + 2 * (quarter % 2)][2 * (quarter / 2)];
+    }
+}
+
 KERNEL Row row_of(Cells cells) { return (Row){cells << 1, cells, cells >> 1}; }
 
 /* Fills BLOCK_VECTORS + 2 rows: the block's, and those above and below. */
@@ -62,19 +77,22 @@ KERNEL void step_block(RuleKind kind, const RuleKernel *rule, Cells *block) {
 }
 
 /* Reads 16 leaves of four words each, and writes four. The two rules alternate, and `kind` must
- * be able to run both. */
+ * be able to run both. With `in_quarters`, each quarter of the block is a square of its own. */
 KERNEL int advance_block(RuleKind kind, const RuleKernel *rules, const uint64_t **leaves,
-                         int generations, uint64_t *centre) {
+                         int generations, int in_quarters, uint64_t *centre) {
     Cells block[BLOCK_VECTORS];
     load_block(leaves, block);
     for (int done = 0; done < generations; done++) step_block(kind, rules + done % 2, block);
-    store_centre(block, centre);
+    if (in_quarters)
+        store_quarter_centres(block, centre);
+    else
+        store_centre(block, centre);
     return 0;
 }
 
 BUILD_FOR_EVERY_RULE(int, advance_block,
                      (const RuleKernel *rules, const uint64_t **leaves, int generations,
-                      uint64_t *centre),
-                     rules, leaves, generations, centre)
+                      int in_quarters, uint64_t *centre),
+                     rules, leaves, generations, in_quarters, centre)
 
 #endif

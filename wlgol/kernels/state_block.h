@@ -10,20 +10,6 @@
 #include "block.h"
 #include "states.h"
 
-/* Writes the centre of each quarter as a leaf. */
-KERNEL void store_quarter_centres(const Cells *block, uint64_t *centres) {
-    Cells moved[BLOCK_VECTORS]; /* up and left by 8 cells, so that the centres are leaves */
-    UNROLLED for (int i = 0; i < 8; i++) {
-        moved[i] = block[i + 8] >> 8;
-        moved[i + 8] = (Cells){block[i][1], 0, block[i][3], 0} >> 8;
-    }
-    UNROLLED for (int word = 0; word < 4; word++) {
-        transpose_fields(moved + 4 * word);
-        UNROLLED for (int quarter = 0; quarter < 4; quarter++)
-            centres[4 * quarter + word] = moved[4 * word + 2 * (quarter % 2)][2 * (quarter / 2)];
-    }
-}
-
 /* Only the cells in state 1 have to be shifted to meet their neighbours. */
 KERNEL void step_generations_block(const StateKernel *rule, Plane *block) {
     Plane alive, lives;

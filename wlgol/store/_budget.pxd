@@ -1,5 +1,5 @@
 cdef enum:
-    SQUARE_COST = 48  # bytes: 32, then 8 in the index, and 8 in the next index while that is built
+    SQUARE_COST = 48  # bytes: 32, and a share of the index and of the next while that is built
     MOST_SQUARES = 1 << 30  # an index slot needs a bit to spare
 
 cdef struct Budget:

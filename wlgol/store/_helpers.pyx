@@ -32,6 +32,7 @@ cdef struct Helpers:
     Task task
     void* context
     int count
+    size_t started  # ever
     bint must_stop
     size_t running  # helpers in their task, plus EXITING once the interpreter is
     pthread_t threads[MAX_THREADS]
@@ -57,6 +58,7 @@ cdef void start_helpers(Task task, void* context, int count) noexcept nogil:
         if pthread_create(&helpers.threads[i], &attributes, run_task, &arena.allocators[i + 1]):
             break
         helpers.count += 1
+        atomic_add(&helpers.started, 1)
     pthread_attr_destroy(&attributes)
 
 
@@ -73,6 +75,11 @@ cdef int helper_count() noexcept nogil:
 
 cdef bint helpers_must_stop() noexcept nogil:
     return atomic_get(&helpers.must_stop) or atomic_get(&helpers.running) >= EXITING
+
+
+def helper_counts():
+    """How many helpers have ever been started, and how many are at work."""
+    return atomic_get(&helpers.started), atomic_get(&helpers.running)
 
 
 @atexit.register

@@ -1,10 +1,10 @@
 """The hash index, which finds a square by its contents.
 
-It is an open-addressed table, at most half full. A slot is four bytes: the id, and as many bits of
-the hash as fit above it, so a lookup seldom visits a square that is not the one it wants.
+It is an open-addressed table, at most two thirds full. A slot is four bytes: the id, and as many
+bits of the hash as fit above it, so a lookup seldom visits a square that is not the one it wants.
 
-A lookup costs two cache misses, one for the slot and one for the square, and little else. So many
-squares are looked up in three passes: prefetch all the slots, prefetch all the squares, compare.
+A lookup costs two cache misses, one for the slot and one for the square, and little else. So a
+batch takes three passes: prefetch all the slots, prefetch all the squares, compare.
 
 Threads share the index without a lock. A new square is written first and then published, by a
 compare-and-swap on a vacant slot. A thread that loses the swap examines the winner's square.
@@ -31,6 +31,7 @@ cdef extern from * nogil:
 
 cdef enum:
     MIN_CAPACITY = 1 << 12
+    GROUP = 4  # slots, in one cache line. A probe starts at the first of a group
     PASS = 128  # lookups in flight
     NODE_WORDS = 2  # the length of a key
     LEAF_WORDS = 4
@@ -71,7 +72,7 @@ cdef inline uint64_t hash_of(const void* key, int words) noexcept nogil:
 
 
 cdef inline uint32_t* first_slot(const Index* index, uint64_t hashed) noexcept nogil:
-    return index.slots + ((hashed >> 32) * index.size >> 32)
+    return index.slots + ((hashed >> 32) * index.size >> 32 & -GROUP)
 
 
 cdef inline uint32_t* next_slot(const Index* index, uint32_t* slot) noexcept nogil:
@@ -105,8 +106,11 @@ cdef inline Id likely_square(const Index* index, uint64_t hashed) noexcept nogil
     """The square that a lookup will probably find, or EMPTY. It has no branch to mispredict."""
     cdef uint32_t* slot = first_slot(index, hashed)
     cdef uint32_t check = <uint32_t>hashed & ~index.id_mask
-    cdef Id first = atomic_get(slot) ^ check, second = atomic_get(next_slot(index, slot)) ^ check
-    cdef Id square = min(first, second)
+    cdef Id entry, square = 0xFFFFFFFFU
+    cdef int i
+    for i in range(GROUP):
+        entry = atomic_get(slot + i)
+        square = min(square, entry ^ check)  # a match has no high bits left, so it is the least
     return square & -<Id>(square <= index.id_mask)
 
 
@@ -116,6 +120,8 @@ cdef inline void intern_pass(
     cdef Index index = live_index  # a copy can stay in registers
     cdef uint64_t hashes[PASS]
     cdef unsigned places[PASS]  # of the keys that are not blank
+    cdef Id guesses[PASS]
+    cdef const char* key
     cdef size_t i, wanted = 0
     for i in range(count):
         ids[i] = EMPTY
@@ -124,9 +130,14 @@ cdef inline void intern_pass(
         prefetch(first_slot(&index, hashes[wanted]))
         wanted += not is_blank(keys + 8 * words * i, words)
     for i in range(wanted):
-        prefetch(arena.squares + likely_square(&index, hashes[i]))
+        guesses[i] = likely_square(&index, hashes[i])
+        prefetch(arena.squares + guesses[i])
     for i in range(wanted):
-        ids[places[i]] = intern(&index, allocator, keys + 8 * words * places[i], words, hashes[i])
+        key = keys + 8 * words * places[i]
+        if matches(guesses[i], key, words):
+            ids[places[i]] = guesses[i]
+        else:
+            ids[places[i]] = intern(&index, allocator, key, words, hashes[i])
 
 
 cdef Id intern_node(Allocator* allocator, const Id* quarters) noexcept nogil:
@@ -161,7 +172,7 @@ cdef void intern_leaves(
 
 cdef int open_index(Index* index, size_t capacity) except -1 nogil:
     index.capacity = max(capacity, <size_t>MIN_CAPACITY)
-    index.size = 2 * index.capacity
+    index.size = index.capacity * 3 // 2 & -GROUP
     index.id_mask = 1
     while index.id_mask < max(index.capacity, id_bound()) + HELD_IDS:
         index.id_mask = index.id_mask * 2 + 1
