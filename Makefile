@@ -30,6 +30,7 @@ lint: build
 
 bench: build .venv/has-lifelib
 	@scripts/install-packages window headless bench
+	$(BIN)/python -m compileall -q wlgol
 	$(BIN)/pytest --benchmark-only
 	$(BIN)/python -m benchmarks.peers $(if $(GIANTS),--giants $(GIANTS))
 	$(BIN)/python -m benchmarks.small

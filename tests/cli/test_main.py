@@ -51,7 +51,7 @@ def test_a_command_wins_over_a_file_and_a_file_over_a_suggestion():
     Path("run").touch()
     Path("rnu").touch()
     assert parse_arguments(["run", "glider"]).execute is run.execute
-    assert [parse_arguments([name]).pattern for name in ("./run", "rnu", "glidr")] == [
+    assert [parse_arguments([name]).patterns[0] for name in ("./run", "rnu", "glidr")] == [
         *("./run", "rnu", "glidr")
     ]
 

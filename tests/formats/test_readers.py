@@ -230,7 +230,7 @@ def test_what_a_name_can_be(tmp_path, monkeypatch):
     for name in ("glider", "xq4_153", "random:8x8"):
         (tmp_path / name).write_text("o!")
         assert wlgol.load(name) == wlgol.load(tmp_path / name) == Pattern.from_cells([(0, 0)])
-        assert read(name).path.name == name
+        assert read(name).path == name
 
 
 def test_peeking_reads_only_the_start(tmp_path):

@@ -20,7 +20,7 @@ class Disk:
 
     def opened(self, loaded: Loaded, name: str) -> Opened:
         """A document from what was read. It takes `name` unless it came from a file."""
-        path = loaded.path
+        path = Path(loaded.path) if loaded.path else None
         state = State.opened(loaded.pattern, printable(path.name if path else name))
         if path is not None:
             state.document.path, state.document.version = path.absolute(), self.version(path)

@@ -1,9 +1,9 @@
 """The classic patterns that come with wlgol. They are listed in library.json."""
 
 import json
+import os
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from wlgol.errors import PatternError
@@ -22,8 +22,8 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> Sequence[Entry]:
-    listing = json.loads(Path(__file__).with_suffix(".json").read_bytes())
-    return tuple(Entry(**fields) for fields in listing)
+    with open(os.path.join(os.path.dirname(__file__), "library.json"), "rb") as file:
+        return tuple(Entry(**fields) for fields in json.load(file))
 
 
 def names() -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from wlgol import watch
@@ -21,7 +20,7 @@ class Loaded(NamedTuple):
     format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
     warnings: tuple[str, ...]
     lossy: bool  # saving it back would drop something that the file held
-    path: Path | None = None  # the file, if it could be saved over: not a zip or a member
+    path: str | None = None  # the file, if it could be saved over: not a zip or a member
     seeded_name: str | None = None  # of a `random:` soup whose seed was made up
 
 
@@ -43,7 +42,7 @@ def parse(
     default: Rule = LIFE,
     *,
     keep_marks: bool = False,
-    folder: Path | None = None,
+    folder: str | None = None,
     member: str | None = None,
 ) -> Loaded:
     """Read the text or bytes of a file, which the messages call `name`.

@@ -4,7 +4,6 @@ import os
 import sys
 import warnings
 from contextlib import suppress
-from pathlib import Path
 
 from wlgol.errors import PatternError
 from wlgol.formats import streams
@@ -77,9 +76,9 @@ def _read_file(name: str, rule: Rule | str | None, keep_marks: bool) -> Loaded:
         file_name, member = streams.split_member(name)
         with open(file_name, "rb") as file:
             data = streams.read_all(file)
-    path = Path(file_name)
-    loaded = parse(data, file_name, rule, keep_marks=keep_marks, folder=path.parent, member=member)
-    return loaded if streams.is_zip(data) else loaded._replace(path=path)
+    folder = os.path.dirname(file_name) or os.curdir
+    loaded = parse(data, file_name, rule, keep_marks=keep_marks, folder=folder, member=member)
+    return loaded if streams.is_zip(data) else loaded._replace(path=file_name)
 
 
 def _read_soup(name: str, rule: Rule | str | None) -> Loaded:

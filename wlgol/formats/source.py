@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from wlgol import watch
 from wlgol.errors import PatternError, WlgolError
@@ -43,7 +42,7 @@ class Source:
         # Where its rule's file may be.
         self.inline_rules: dict[str, RuleFile] = {}
         self.zipped_rules: Place | None = None
-        self.folder: Path | None = None
+        self.folder: str | None = None
 
         self.rule: str | None = None
         self.rule_at: int | None = None

@@ -5,7 +5,6 @@ Each module of `life/families` subclasses `Dynamics`. No other code asks which f
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from copy import copy
 from typing import Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
@@ -66,6 +65,8 @@ class Dynamics(ABC):
 
     def on_grid(self, grid: Grid | None) -> Self:
         """The same rule on another grid, or on the plane."""
+        from copy import copy  # few runs need it, and it slows start-up
+
         moved = copy(self)
         moved.grid = grid
         return moved

@@ -6,7 +6,6 @@ The class is public. The functions after it are for the other layers of wlgol.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Real
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, final
 
@@ -176,11 +175,11 @@ class Pattern:
 
     def flip_x(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored left to right, about a point or a column, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_x, (about, 0) if isinstance(about, Real) else about)
+        return self._reoriented(SQUARE.flip_x, _as_point(about))
 
     def flip_y(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored top to bottom, about a point or a row, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_y, (0, about) if isinstance(about, Real) else about)
+        return self._reoriented(SQUARE.flip_y, _as_point(about))
 
     def orientations(self) -> list[Pattern]:
         """The distinct turns and flips that the rule allows and the grid holds, this one first."""
@@ -388,6 +387,11 @@ def _placed_on_grid(planes: Planes, rule: Rule) -> Pattern:
 def _check_generation(generation: int) -> None:
     if generation > MAX_GENERATIONS:
         raise LimitError(f"the generation would pass the limit of 2^{MAX_BITS}")
+
+
+def _as_point(about: Any) -> Any:
+    """A flip heeds only one coordinate, so a number serves as both."""
+    return about if about is None or isinstance(about, Iterable) else (about, about)
 
 
 def _checked_box(x: int, y: int, width: int, height: int) -> Box:
