@@ -190,7 +190,7 @@ cdef class SoupRunner:
         self, const Cell* live, int count, const Cell* marks, int mark_count, int near, int age
     ) except -1:
         """Groups the cells as their marks group. False if some cluster does not repeat."""
-        self.indices.reserve(3 * mark_count * sizeof(int32_t))
+        self.indices.reserve((3 * mark_count + 1) * sizeof(int32_t))
         self.key.reserve((mark_count + 1) * sizeof(Cell))
         cdef int32_t* leaders = <int32_t*>self.indices.data
         cdef int32_t* following = leaders + mark_count  # a list for each group, from its leader

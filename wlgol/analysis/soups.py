@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from functools import lru_cache
 from time import thread_time
 from typing import NamedTuple
 
@@ -24,6 +23,8 @@ from wlgol.watch import checkpoint, subtask
 MAX_SAMPLES = 5  # for each apgcode
 _LEAST_MAX_PERIOD = 32  # a period beyond the window tells the engine how far to widen it
 
+_this_thread = threading.local()
+
 
 class Batch(NamedTuple):
     soups: int
@@ -34,7 +35,7 @@ class Batch(NamedTuple):
 
 def census_soups(rule: Rule, symmetry: str, root: str, numbers: range) -> Batch:
     started = thread_time()
-    counter = _counter_for(rule, threading.get_ident())
+    counter = _counter_for(rule)
     counts, samples, sampled = Counter[str](), dict[str, list[int]](), set[str]()
     for number in numbers:
         checkpoint()
@@ -52,7 +53,7 @@ class SoupCounter:
     """Uses the compiled engine where it can, and the general census for the rest."""
 
     def __init__(self, rule: Rule) -> None:
-        self._rule = rule
+        self.rule = rule
         self._advance = Advancer("tiles", threads=1)
         tables = dynamics_of(rule).two_state_tables
         self.runner = SoupRunner(tables, self._describe) if tables else None
@@ -63,7 +64,7 @@ class SoupCounter:
                 return codes
             if self.runner.exploded:
                 return [EXPLOSIVE]
-        soup = assemble([soup_cells(seed, symmetry)], self._rule)
+        soup = assemble([soup_cells(seed, symmetry)], self.rule)
         # What leaves the board without exploding is nearly always regular, which suits HashLife.
         advance = Advancer("hashlife" if self.runner else "auto", threads=1)
         with subtask():
@@ -74,7 +75,7 @@ class SoupCounter:
         self, cells: list[Cell], window: int, bounds: list[Cell] | None
     ) -> tuple[int, Track, tuple[str, ...]] | None:
         advance = self._advance
-        pattern = Pattern.from_cells(cells, self._rule)
+        pattern = Pattern.from_cells(cells, self.rule)
         cycle = cycle_from(pattern, max(window, _LEAST_MAX_PERIOD), advance)
         if cycle is None:
             return None
@@ -85,7 +86,9 @@ class SoupCounter:
         return cycle.period, track_of(cycle, advance), codes
 
 
-@lru_cache(maxsize=16)
-def _counter_for(rule: Rule, thread: int) -> SoupCounter:
+def _counter_for(rule: Rule) -> SoupCounter:
     """A worker keeps what it has learnt from one batch to the next. Threads cannot share one."""
-    return SoupCounter(rule)
+    counter = getattr(_this_thread, "counter", None)
+    if counter is None or counter.rule != rule:
+        counter = _this_thread.counter = SoupCounter(rule)
+    return counter

@@ -65,13 +65,38 @@ KERNEL Row lanes_row(Lanes cells) {
     return (Row){(Cells)(cells << 1), (Cells)cells, (Cells)(cells >> 1)};
 }
 
+/* The rows above those of the first vector are in the last one, a lane earlier; and so below. */
+KERNEL Cells from_lane_before(Cells cells) {
+    return (Cells)__builtin_shuffle((Lanes)cells, (Lanes){7, 0, 1, 2, 3, 4, 5, 6});
+}
+
+KERNEL Cells from_lane_after(Cells cells) {
+    return (Cells)__builtin_shuffle((Lanes)cells, (Lanes){1, 2, 3, 4, 5, 6, 7, 0});
+}
+
+/* Life moves the sums of those rows across, rather than add them up twice. */
+KERNEL void step_life(Lanes *tile) {
+    Sum a = add_row(lanes_row(tile[0])), b = add_row(lanes_row(tile[1]));
+    Sum c = add_row(lanes_row(tile[2])), d = add_row(lanes_row(tile[3]));
+    Sum above = {from_lane_before(d.ones), from_lane_before(d.twos)};
+    Sum below = {from_lane_after(a.ones), from_lane_after(a.twos)};
+    tile[0] = (Lanes)life_of(a, b, above, (Cells)tile[0]);
+    tile[1] = (Lanes)life_of(a, b, c, (Cells)tile[1]);
+    tile[2] = (Lanes)life_of(c, d, b, (Cells)tile[2]);
+    tile[3] = (Lanes)life_of(c, d, below, (Cells)tile[3]);
+}
+
 /* Cells at the rim come out wrong, and the error moves in by one cell in each generation. */
-KERNEL void step_lanes(RuleKind kind, const RuleKernel *rule, Lanes *tile) {
+KERNEL void step_tile(RuleKind kind, const RuleKernel *rule, Lanes *tile) {
+    if (kind == RULE_LIFE) {
+        step_life(tile);
+        return;
+    }
     Row rows[LEAP + 2];
     Cells next[LEAP];
-    rows[0] = lanes_row(__builtin_shuffle(tile[LEAP - 1], (Lanes){7, 0, 1, 2, 3, 4, 5, 6}));
+    rows[0] = lanes_row((Lanes)from_lane_before((Cells)tile[LEAP - 1]));
     UNROLLED for (int i = 0; i < LEAP; i++) rows[i + 1] = lanes_row(tile[i]);
-    rows[LEAP + 1] = lanes_row(__builtin_shuffle(tile[0], (Lanes){1, 2, 3, 4, 5, 6, 7, 0}));
+    rows[LEAP + 1] = lanes_row((Lanes)from_lane_after((Cells)tile[0]));
     apply_rule(kind, rule, rows, next, LEAP);
     UNROLLED for (int i = 0; i < LEAP; i++) tile[i] = (Lanes)next[i];
 }
@@ -144,7 +169,7 @@ KERNEL void leap_tiles(RuleKind kind, const RuleKernel *rules, BoardState *board
     for (int i = 0; i < count; i++) load_tile(&board->bitmaps[board->now], places[i], tiles[i]);
     ROLLED for (int done = 0; done < LEAP; done++) {
         for (int i = 0; i < count && marking; i++) mark_tile(board, places[i], tiles[i]);
-        for (int i = 0; i < count; i++) step_lanes(kind, rules + done % 2, tiles[i]);
+        for (int i = 0; i < count; i++) step_tile(kind, rules + done % 2, tiles[i]);
     }
     for (int i = 0; i < count; i++) store_tile(board, places[i], tiles[i]);
 }
