@@ -107,11 +107,15 @@ def test_turning_about_a_point():
         (cell.flip_x(about=0.5), (-4, 2)),
         (cell.flip_y(about=(0, 2**80)), (5, 2**81 - 2)),
         (cell.flip_y(about=-1), (5, -4)),
+        (cell.rotate(2, about=(2**80 + 1, 0.5)), (2**81 - 3, -1)),
+        (cell.flip_x(about=np.uint8(200)), (395, 2)),
     ]
     assert [next(image.cells()) for image, _ in images] == [place for _, place in images]
     assert GLIDER.rotate(about=(3, 4)).advance(7) == GLIDER.advance(7).rotate(about=(3, 4))
     with pytest.raises(ValueError, match="land on cells"):
         cell.rotate(about=(0.5, 0))
+    with pytest.raises(ValueError, match="land on cells"):
+        cell.flip_x(about=0.3)
 
 
 def test_comments_and_generation():

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, final
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
 
 from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as layers
@@ -279,13 +279,13 @@ class Pattern:
     def _reoriented(self, orientation: Orientation, about: Any) -> Pattern:
         if about is None:
             return replace(self, planes=layers.reoriented(self._planes, orientation))
-        x, y = about
+        x, y = map(_in_halves, about)
         image_x, image_y = orientation.map(x, y)
         dx, dy = x - image_x, y - image_y
-        if dx % 1 or dy % 1:
+        if dx % 2 or dy % 2:
             raise ValueError(f"about {about}, the cells would not land on cells")
         turned = layers.oriented(self._planes, orientation)
-        return replace(self, planes=layers.moved(turned, int(dx), int(dy)))
+        return replace(self, planes=layers.moved(turned, dx // 2, dy // 2))
 
     def _combined(self, other: object, operation: Callable[[Planes, Planes], Planes]) -> Pattern:
         if not isinstance(other, Pattern):
@@ -392,6 +392,15 @@ def _check_generation(generation: int) -> None:
 def _as_point(about: Any) -> Any:
     """A flip heeds only one coordinate, so a number serves as both."""
     return about if about is None or isinstance(about, Iterable) else (about, about)
+
+
+def _in_halves(coordinate: float) -> int:
+    """Twice the coordinate, as an exact integer: floats and numpy's integers lose large values."""
+    if isinstance(coordinate, SupportsIndex):
+        return 2 * index(coordinate)
+    if 2 * coordinate % 1:
+        raise ValueError(f"about {coordinate}, the cells would not land on cells")
+    return int(2 * coordinate)
 
 
 def _checked_box(x: int, y: int, width: int, height: int) -> Box:
