@@ -32,6 +32,12 @@ def test_a_zip_with_one_pattern_is_that_pattern():
     assert wlgol.loads(zipped({"readme": "hi", "glider": "2o!"})).population == 2
 
 
+def test_a_member_is_found_as_it_is_typed():
+    Path("a.zip").write_bytes(zipped({"./one.rle": "o!", "cafe\u0301.rle": "2o!"}))
+    names = "one.rle", "caf\xe9.rle", "cafe\u0301.rle"
+    assert [wlgol.load(f"a.zip/{name}").population for name in names] == [1, 2, 2]
+
+
 def test_members_are_named_after_the_zip():
     Path("a.zip").write_bytes(
         zipped({"one.rle": "o!", "in\\two.mc": "[M2]\n**$", "bad.rle": "ok!"})

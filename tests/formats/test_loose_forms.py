@@ -23,6 +23,12 @@ BODY = "bo$2bo$3o!"
         ("B3/S23:T30,20 a torus", "B3/S23:T30,20"),
         ("B3/S23:T30,20, fps = 4", "B3/S23:T30,20"),
         ("B3/S23 : T30, 20", "B3/S23:T30,20"),
+        ("B3/S23:T 30,20", "B3/S23:T30,20"),
+        ("B3/S23: T 30 , 20 (a torus)", "B3/S23:T30,20"),
+        ("B2/S345/C 4", "345/2/4"),
+        ("B2/S 34H", "B2/S34H"),
+        ("B2/S34 H", "B2/S34H"),
+        ("HighLife(replicator)", "B36/S23"),
         ("B36 / S23", "B36/S23"),
         ("23 / 36", "B36/S23"),
         ("B 36/S 23", "B36/S23"),
@@ -96,6 +102,13 @@ def test_digits_after_a_rule_are_reported():
 
 def test_a_picture_with_spaces_is_not_squashed():
     assert cells("o o\n\no  o") == [(0, 0), (2, 0), (0, 2), (3, 2)]
+
+
+@pytest.mark.parametrize(("rule", "rest"), [("B3/S23", "4"), ("B3/S2", "3a"), ("B3/S2", "-i34q")])
+def test_a_remark_that_could_be_more_of_the_rule_is_reported(rule, rest):
+    loaded = parse(f"x = 3, y = 3, rule = {rule} {rest}\n{BODY}", "test")
+    assert loaded.pattern.rule == rule
+    assert loaded.warnings == (f"test: took the rule to be {rule}, without the {rest} after it",)
 
 
 def test_folded_comments_and_remarks_are_kept():

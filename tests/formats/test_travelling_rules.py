@@ -35,6 +35,10 @@ def becomes(pattern):
         textwrap.indent(dot() + table(), "> "),
         f"```\n{dot()}{table()}```",
         f"[code]{dot()}{table()}[/code]",
+        f"{dot()}```\n{table()}```",
+        f"{dot()}[code]{table()}[/code]",
+        f"{dot()}Code: Select all\n{table()}",
+        dot("Turn(2)") + table("Turn(2)"),
         dot() + table("Other", 3) + table(),
         dot("Turn:T8") + table(),
         dot("Turn a remark") + table(),
@@ -59,6 +63,38 @@ def test_an_inline_rule_that_is_not_used_is_reported():
     loaded = parse(dot("Life") + "Prose.\n" + table(), "in")
     assert loaded.warnings == ("in: ignored its inline rule Turn, and used B3/S23",)
     assert (loaded.lossy, loaded.pattern.comments) == (True, ("Prose.",))
+
+
+def test_an_inline_rule_of_another_name_is_mentioned():
+    with pytest.raises(wlgol.RuleError, match=r"'turn': no rule .*; its inline rule is Turn$"):
+        parse(dot("turn") + table(), "in")
+
+
+def test_a_rule_file_copied_with_its_fences():
+    Path("Turn.rule").write_text(f"```\n{table()}```\n")
+    Path("a.rle").write_text(dot())
+    assert becomes(wlgol.load("a.rle")) == 2
+
+
+@pytest.mark.parametrize("name", ["Turn.rule.txt", "Turn (1).rule", "Turn.RULE"])
+def test_a_rule_file_that_a_browser_renamed_is_pointed_out(name):
+    Path(name).write_text(table())
+    Path("a.rle").write_text(dot())
+    with pytest.raises(wlgol.RuleError) as raised:
+        wlgol.load("a.rle")
+    assert str(raised.value).endswith(f"the table in ./{name}, rename that to Turn.rule")
+
+
+def test_a_files_name_is_not_a_rules():
+    with pytest.raises(wlgol.RuleError, match="without its folder or extension"):
+        wlgol.Rule("rules/Turn.rule")
+
+
+@pytest.mark.parametrize("stem", ["Turn (1)", "Life(2)", "a;b", "a,b=c"])
+def test_any_name_from_a_file_survives_saving(stem):
+    Path(f"{stem}.rule").write_text(table().removeprefix("@RULE Turn"))
+    pattern = wlgol.Pattern.from_cells([(0, 0)], wlgol.Rule.from_file(f"{stem}.rule"))
+    assert wlgol.loads(wlgol.dumps(pattern)) == pattern
 
 
 def test_mistakes_give_the_line_in_the_whole_file():

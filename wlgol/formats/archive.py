@@ -1,6 +1,7 @@
 """Zip archives, read in memory. A member's name is only ever a key, never a path on the disk."""
 
 import io
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ class Archive:
             raise LimitError(f"the zip passes the limit of {MAX_MEMBERS:,} members")
         with _reporting_damage():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        members = {info.filename.replace("\\", "/"): info for info in self._zip.infolist()}
+        members = {_as_typed(info.filename): info for info in self._zip.infolist()}
         self._members = {name: info for name, info in members.items() if not _is_hidden(name)}
 
     def patterns(self) -> list[str]:
@@ -41,8 +42,8 @@ class Archive:
 
     def choose(self, member: str | None) -> str:
         """The member that was asked for, or else the only pattern."""
-        if member in self._members:
-            return str(member)
+        if member is not None and _as_typed(member) in self._members:
+            return _as_typed(member)
         patterns = self.patterns()
         if member is None and len(patterns) == 1:
             return patterns[0]
@@ -79,6 +80,11 @@ class Archive:
             raise limits.text_too_long()
         with _reporting_damage(), self._zip.open(info) as file:
             return streams.read_in_chunks(file) if only_first is None else file.read(only_first)
+
+
+def _as_typed(name: str) -> str:
+    """Windows may store a name with backslashes, and macOS with its accents apart."""
+    return unicodedata.normalize("NFC", name.replace("\\", "/").removeprefix("./"))
 
 
 def _is_hidden(name: str) -> bool:

@@ -10,6 +10,9 @@ from wlgol.life.rule_places import MAX_RULE_FILE
 MAX_INLINE_RULES = 100
 
 _START = rb"(?m)^(?:\[code\])?((?:>|%b)*+)@RULE%b" % (SPACE, SPACE)
+_OPENING = rb"(?im)^[ \t]*+(?:```[\w-]*+|~~~|\[code\]|code: select all)\s*+\Z"
+_CLOSING = rb"(?i)```|\[/code\]|[ \t]*+~~~"
+_LONGEST_OPENING = 100
 _END = rb"(?im)```|\[/code\]|^[ \t>]*+(?:~~~|#CXRLE |x *+= *+[0-9]++ *+, *+y *+=)"
 
 
@@ -23,12 +26,22 @@ def take_inline_rules(source: Source) -> None:
     if end - start > MAX_RULE_FILE or data.count(b"@RULE", start, end) > MAX_INLINE_RULES:
         limit = f"{MAX_RULE_FILE >> 20} MiB or {MAX_INLINE_RULES} rules"
         raise LimitError(f"its inline rules pass the limit of {limit}")
-    if not (data[:start].strip() or data[end:].strip()):
+    before, after = _around_block(data, start, end)
+    if not (before.strip() or after.strip()):
         raise PatternError("is a rule file, not a pattern; open a pattern that names its rule")
     # A post indents or quotes every line as it does the first.
     text = data[first.end(1) : end].replace(b"\n" + first[1], b"\n").decode("utf-8", "replace")
     source.inline_rules = inline_rules(text, source.name, data.count(b"\n", 0, start) + 1)
-    source.data = data[:start] + b"\n" * text.count("\n") + data[end:]
+    source.data = before + b"\n" * data.count(b"\n", len(before), end) + after
+
+
+def _around_block(data: bytes, start: int, end: int) -> tuple[bytes, bytes]:
+    """The text before and after the rules, without the fences of a code block of their own."""
+    opening = re.compile(_OPENING).search(data, max(start - _LONGEST_OPENING, 0), start)
+    closing = re.compile(_CLOSING).match(data, end)
+    if closing and (opening or data.startswith(b"[code]", start)):
+        end = closing.end()
+    return data[: opening.start() if opening else start], data[end:]
 
 
 def _end_of_rules(data: bytes, start: int) -> int:

@@ -6,9 +6,12 @@ space ends a rule only where the rule does not plainly go on.
 
 import re
 
-from wlgol.life.rule_names import named_rule
+from wlgol.life.rule import is_spelling
+from wlgol.life.rule_names import built_in_table, named_rule
 
 _REMARK_START = r"[,;]\s*+[A-Za-z]\w*+\s*+=|[;(]|\s(?:[#\[]|//|-+\s)"
+_NAME_WITH_BRACKETS = r"[^\s,;(]++\([^\s,;]*+"  # a table's, such as Loop(2)
+_NUMBER_AFTER_NO_COUNTS = r"(?i)[^:]*[bs]\s++[0-9]++"  # `B2/S 3` is Seeds, as it is in Golly
 _NOTATION_START = r"(?i)[bs]\s*[0-9/]|[0-9]*+\s*+[/,]|[0-9][-a-z0-9]*+/|[rwg][0-9]|map\S{6}"
 _NOTATION = r"""(?ix)
     (?: [bs][-0-9a-z]*+ \s++ (?=[bs][0-9]) )?                # B3 S23
@@ -25,13 +28,28 @@ def split_remark(field: str) -> tuple[str, str]:
     text = field.strip()
     if " " not in text and text.replace("/", "").isalnum():
         return text, ""
-    remark = re.compile(_REMARK_START).search(text, 1)
+    remark = re.compile(_REMARK_START).search(text, _end_of_bracketed_name(text) or 1)
     rule = text[: remark.start()] if remark else text
-    if is_notation(rule) and (notation := re.match(_NOTATION, rule)):
-        rule = notation[0]
-    elif ":" not in rule:
-        rule = rule.partition(",")[0]
+    if re.fullmatch(_NUMBER_AFTER_NO_COUNTS, rule) or not is_spelling(rule):
+        rule = _leading_rule(rule)
     return rule.rstrip().rstrip(","), text[len(rule) :].lstrip(",;").strip()
+
+
+def may_go_on(rule: str, remark: str) -> bool:
+    """Whether what was taken for a remark could be meant as the rest of the rule."""
+    return remark.isdigit() or (remark != "" and is_spelling("".join(f"{rule}{remark}".split())))
+
+
+def _end_of_bracketed_name(text: str) -> int | None:
+    name = re.match(_NAME_WITH_BRACKETS, text)
+    stem = text.partition("(")[0]
+    return name.end() if name and not (is_spelling(stem) or built_in_table(stem)) else None
+
+
+def _leading_rule(text: str) -> str:
+    if is_notation(text) and (notation := re.match(_NOTATION, text)):
+        return notation[0]
+    return text if ":" in text else text.partition(",")[0]
 
 
 def is_notation(text: str) -> bool:

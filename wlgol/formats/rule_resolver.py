@@ -36,7 +36,7 @@ class RuleResolver:
         else:
             self.rule = self._own_rule() or default
         if source.inline_rules and not _comes_from(self.rule, source.inline_rules):
-            name = next(iter(source.inline_rules)).removesuffix(".rule")[:50]
+            name = _inline_name(source)
             source.warn(f"ignored its inline rule {name}, and used {self.rule}", lossy=True)
 
     def _own_rule(self) -> Rule | None:
@@ -49,13 +49,12 @@ class RuleResolver:
         try:
             return source.find_rule(source.rule)
         except UnknownRuleError as error:
-            if (first_word := name_before_remark(source.rule)) is None:
-                raise
-            try:
-                return source.find_rule(first_word)
-            except UnknownRuleError:
-                if not source.rule_may_be_remark:
-                    raise error from None
+            if first_word := name_before_remark(source.rule):
+                with suppress(UnknownRuleError):
+                    return source.find_rule(first_word)
+            if not (first_word and source.rule_may_be_remark):
+                inline = source.inline_rules and f"; its inline rule is {_inline_name(source)}"
+                raise UnknownRuleError(f"{error}{inline or ''}") from None
         source.warn(f"took {source.rule[:50]!r} for a remark, since no rule has that name")
         source.add_comment(source.rule)
         return None
@@ -124,6 +123,10 @@ def _base_of_marks(source: Source) -> Rule | None:
             with suppress(RuleError):
                 return Rule(base)
     return None
+
+
+def _inline_name(source: Source) -> str:
+    return next(iter(source.inline_rules)).removesuffix(".rule")[:50]
 
 
 def _comes_from(rule: Rule, files: Container[str]) -> bool:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from wlgol import watch
 from wlgol.errors import PatternError, WlgolError
-from wlgol.formats.rule_field import split_remark
+from wlgol.formats.rule_field import may_go_on, split_remark
 from wlgol.formats.text import printable
 from wlgol.life.rule import Rule, find_rule
 from wlgol.life.rule_places import Place, RuleFile
@@ -88,7 +88,7 @@ class Source:
         """Take the rule from a header's field. A remark after it is kept as a comment."""
         self.rule, remark = split_remark(text)
         self.rule_at, self.rule_may_be_remark = self.error_at, False
-        if remark.isdigit():
+        if may_go_on(self.rule, remark):
             self.warn(f"took the rule to be {self.rule}, without the {remark[:20]} after it")
         if remark and "=" not in remark:
             self.add_comment(remark)

@@ -41,6 +41,7 @@ __all__ = [
     "find_rule",
     "inline_rules",
     "inline_text",
+    "is_spelling",
     "restore_rule",
     "rule_beside",
     "set_rule_folders",
@@ -113,6 +114,11 @@ def dynamics_of(rule: Rule) -> Dynamics:
 def inline_text(rule: Rule) -> str | None:
     """The rule file that a saved pattern must hold if it is to open elsewhere."""
     return None if rule._is_installed else rule._dynamics.text
+
+
+def is_spelling(text: str) -> bool:
+    """Whether the text is a whole rule in some notation, or a nickname for one."""
+    return isinstance(_from_notation(text), Rule)
 
 
 def find_rule(

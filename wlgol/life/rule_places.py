@@ -11,6 +11,7 @@ from typing import NamedTuple
 from wlgol.errors import RuleError
 
 MAX_RULE_FILE = 16 << 20  # bytes
+TABLE_SUFFIXES = ".rule", ".table", ".tree"
 
 _INVISIBLE = "[\ufeff\u200b\x1a]"  # a byte order mark, a zero-width space, DOS's end of file
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -47,11 +48,21 @@ class Folder:
         return read_rule_file(path) if os.path.isfile(path) else None
 
     def rule_names(self) -> list[str]:
+        files = map(os.path.splitext, self._file_names())
+        return [name for name, suffix in files if suffix in TABLE_SUFFIXES]
+
+    def misnamed_file(self, stem: str) -> str | None:
+        """The path of a file such as a browser saves: `Foo.rule.txt`, or `Foo (1).rule`."""
+        alike = re.compile(rf"{re.escape(stem)}(?: ?\([0-9]+\))?(?i:\.rule(?:\.txt)?)")
+        names = (name for name in self._file_names() if name != f"{stem}.rule")
+        name = next(filter(alike.fullmatch, names), None)
+        return name and os.path.join(self.path, name)
+
+    def _file_names(self) -> list[str]:
         try:
-            files = map(os.path.splitext, sorted(os.listdir(self.path)))
+            return sorted(os.listdir(self.path))
         except OSError:
             return []
-        return [name for name, suffix in files if suffix in (".rule", ".table", ".tree")]
 
 
 _chosen_folders: list[Folder] = []

@@ -10,6 +10,7 @@ from wlgol.errors import RuleError
 from wlgol.life.dynamics import Dynamics
 from wlgol.life.rule_names import UnknownRuleError, nearest_names
 from wlgol.life.rule_places import (
+    TABLE_SUFFIXES,
     FilePath,
     Folder,
     Place,
@@ -30,7 +31,7 @@ class TableSearch:
 
     def look_in(self, places: Sequence[Place]) -> Dynamics | None:
         for place in places:
-            for suffix in ".rule", ".table", ".tree":
+            for suffix in TABLE_SUFFIXES:
                 if file := place(file_stem(self._name) + suffix):
                     from wlgol.life.families.tables.assembly import has_transitions
 
@@ -53,8 +54,17 @@ class TableSearch:
         own = user_folders()[0].path
         searched = [_short(f.path) for f in folders if f.path == own or os.path.isdir(f.path)]
         places = ", ".join(dict.fromkeys(["the pattern"] * bool(self._embedded) + searched))
-        advice = f"if it is a table, put {file_stem(self._name)}.rule in {_short(own)}"
+        advice = self._advice(own)
         return UnknownRuleError(f"no rule has this name{hint}; searched {places}; {advice}")
+
+    def _advice(self, own_folder: str) -> str:
+        if self._name.endswith(TABLE_SUFFIXES):
+            return "name a table without its folder or extension, and give the folder with --rules"
+        stem = file_stem(self._name)
+        for folder in nearby_folders(self._beside) + user_folders():
+            if misnamed := folder.misnamed_file(stem):
+                return f"if it is the table in {_short(misnamed)}, rename that to {stem}.rule"
+        return f"if it is a table, put {stem}.rule in {_short(own_folder)}"
 
     def _assemble(self) -> Dynamics:
         from wlgol.life.families.tables.assembly import table_from

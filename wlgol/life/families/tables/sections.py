@@ -11,6 +11,7 @@ MAX_LINES = 1 << 20
 MAX_SECTIONS = 1000
 
 _LINES_PER_POLL = 1024
+_FENCES = "```", "~~~", "[/code]"  # what is left of the post that a rule was copied from
 # Golly wants `@` in the first column. A paste may be indented, but so may prose that names a
 # section, so an indented heading must have its line to itself.
 _HEADING = re.compile(
@@ -31,7 +32,7 @@ class Section(NamedTuple):
         for number, line in enumerate(self.body.split("\n"), self.line + 1):
             if number % _LINES_PER_POLL == 0:
                 checkpoint()
-            if text := line.partition("#")[0].strip():
+            if (text := line.partition("#")[0].strip()) and text not in _FENCES:
                 yield number, text
 
     def error(self, line: int, cause: object) -> RuleError:
