@@ -168,7 +168,7 @@ def test_marks_are_ignored_unless_there_are_walls():
     marked = load("glider", "LifeHistory").advance(40)
     assert census(marked).counts == {"xq4_153": 1}
     assert identify(marked).speed == "c/4 diagonal"
-    with pytest.raises(RuleError, match="two states"):
+    with pytest.raises(RuleError, match=r"use Life.* walls"):
         census(marked | Pattern.from_numpy([[6]], "LifeHistory", origin=(50, 50)))
 
 

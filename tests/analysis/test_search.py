@@ -217,6 +217,8 @@ def test_an_explosive_rule_is_reported(command):
     [
         ("--rule /2/3", 1),
         ("--rule Life:T64", 1),
+        ("--rule LifeHistory", 1),
+        ("--scheduler foo://127.0.0.1:1", 1),
         ("-o no/folder.json", 1),
         ("--symmetry C3", 2),
         ("--soups -1", 2),

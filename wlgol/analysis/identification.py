@@ -1,6 +1,6 @@
 """`identify`: a pattern's kind, period, speed and apgcode."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from math import gcd
 from typing import Literal
 
@@ -36,6 +36,7 @@ class Identification:
     searched: int | None = None
     """How many generations were looked at, when the kind is "unknown"."""
 
+    _: KW_ONLY
     name: str | None = field(default=None, compare=False, repr=False)
     """The object's common name."""
     growth: str | None = field(default=None, compare=False, repr=False)

@@ -20,6 +20,7 @@ from wlgol.formats.text import printable
 from wlgol.life.counts import parse_generations
 
 _SAVE_SECONDS = 1.0
+_MIN_CLUSTER_WORKERS = 8  # to keep busy; more may join than a cluster has at first
 _RARE_AFTER = 1000  # soups; what turns up sooner is common
 
 
@@ -92,7 +93,10 @@ def _steps(found: Search, args: argparse.Namespace) -> Iterator[Steps]:
         else:
             from wlgol.analysis.dask_cluster import dask_executor
 
-            steps = extend(found, args.soups, *stack.enter_context(dask_executor(args.scheduler)))
+            executor, workers = stack.enter_context(dask_executor(args.scheduler))
+            if not workers:
+                report(f"waiting for a worker to join {args.scheduler}")
+            steps = extend(found, args.soups, executor, max(workers, _MIN_CLUSTER_WORKERS))
         yield stack.enter_context(closing(steps))
 
 
