@@ -10,6 +10,7 @@ from wlgol.life.rule import dynamics_of
 
 GLIDER, BLOCK = wlgol.load("glider"), wlgol.load("block")
 MARKED = "x = 6, y = 1, rule = LifeHistory\nABCDEF!"
+HEXAGONAL_SHIP = "x = 4, y = 4, rule = B2/S2H\n2o2$2obo$bobo!"
 
 
 def row(user, left=0):
@@ -188,9 +189,9 @@ def test_a_double_click_selects_an_object_alone_and_names_it():
     cell = next(pulsar.cells())
     user.drag(cell, shift=True)
     user.drag(cell, shift=True)
-    assert (user.selection, user.app.tools.objects.name.value) == (pulsar.bbox, "pulsar")
+    assert (user.selection, user.app.tools.objects.selected.value.name) == (pulsar.bbox, "pulsar")
     user.press("delete")
-    assert (user.pattern, user.app.tools.objects.name.value) == (dot, None)
+    assert (user.pattern, user.app.tools.objects.selected.value) == (dot, None)
 
 
 def test_any_generation_can_become_the_start():
@@ -199,3 +200,37 @@ def test_any_generation_can_become_the_start():
     assert (user.pattern.generation, user.pattern) == (0, GLIDER.advance(2))
     user.press("ctrl+z", "ctrl+z", "ctrl+z")
     assert user.pattern.generation == 2
+
+
+def test_a_selected_spaceship_shows_its_lane_beside_that_of_the_stamp():
+    user = Driver(GLIDER | BLOCK.translate(-20, 0))
+    user.drag((-1, -1), (4, 4), shift=True)
+    far = next(GLIDER.advance(400).cells())
+    assert user.scene().overlays.trail.contains(*far)
+    for stamp in "61":  # without a lane of its own, and with one
+        user.press(stamp)
+        user.move(user.at(11, 1))
+        assert user.scene().overlays.trail.contains(*far)
+    assert user.scene().overlays.trail.contains(far[0] + 10, far[1])
+    user.press("escape", "escape")
+    assert user.scene().overlays.trail is None
+
+
+@pytest.mark.parametrize("width", [640, 760, 900, 1120])
+@pytest.mark.parametrize("chord", ["1", "ctrl+a"])
+def test_a_click_on_the_previous_phase_leaves_its_button_in_place(chord, width):
+    user = Driver(GLIDER, size=(width, 480))
+    user.press(chord)
+    place = user.button("previous-phase")
+    user.click("previous-phase")
+    assert user.button("previous-phase") == place
+
+
+def test_a_hexagonal_spaceship_flies_six_ways():
+    ship = wlgol.loads(HEXAGONAL_SHIP)
+    user, ways = Driver(ship), set()
+    user.press("ctrl+a")
+    for _ in range(6):
+        user.press("r")
+        ways.add(wlgol.identify(user.pattern).displacement)
+    assert (len(ways), (0, 0) in ways, None in ways) == (6, False, False)

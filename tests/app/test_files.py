@@ -1,4 +1,5 @@
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -178,3 +179,23 @@ def test_a_name_with_a_version_gains_an_extension(tmp_path):
     user = Driver("glider")
     user.save_as(tmp_path / "gun v1.2")
     assert user.app.title == "gun v1.2.rle – wlgol"
+
+
+def test_a_zip_of_several_asks_which_and_the_tab_takes_that_name(tmp_path):
+    path = tmp_path / "parts.zip"
+    with ZipFile(path, "w") as archive:
+        archive.writestr("dot.rle", "o!")
+        archive.writestr("still/block.rle", "2o$2o!")
+    user = Driver()
+    user.send(events.FileDropped(str(path)))
+    user.type("block")
+    user.press("enter", "ctrl+s")
+    assert (user.pattern.population, user.app.title) == (4, "block.rle – wlgol")
+    assert [path.name for path in suggestions(user)] == ["block.rle"]
+
+
+def test_an_export_drops_both_endings_of_a_gzipped_file(tmp_path):
+    wlgol.save(wlgol.load("glider"), tmp_path / "ship.mc.gz")
+    user = Driver(tmp_path / "ship.mc.gz")
+    user.answer("ctrl+e", "png")
+    assert suggestions(user) == [tmp_path / "ship.png"]

@@ -1,6 +1,7 @@
 """Random sessions over every action, checked against what was seen along the way."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.app.driver import Driver
 from tests.engines.helpers import leave_room
 from wlgol import events
 from wlgol.app.actions import ACTIONS
+from wlgol.app.panels import census, information
 from wlgol.app.tab import history
 from wlgol.events import Button
 from wlgol.life.pattern import planes_of
@@ -20,7 +22,7 @@ RULES += ["LifeHistory", "WireWorld", "B2/S34H", "R2,C0,M1,S6..9,B7..8,NM"]
 PASTES = ["bo$2bo$3o!", "x = 2, y = 2, rule = /2/3\n2A$2B!", "not a pattern"]
 PASTES += ["x = 6, y = 1, rule = LifeHistory\nABCDEF!"]
 # Each would make the patterns too large for a quick test, or end it.
-TOO_HEAVY = ("faster", "zoom-out", "info", "census", "quit")
+TOO_HEAVY = ("faster", "zoom-out", "quit")
 CHORDS = [
     action.keys[0] for action in ACTIONS.values() if action.keys and action.name not in TOO_HEAVY
 ]
@@ -82,6 +84,8 @@ def test_undo_redo_and_rewind_retrace_a_random_session(seed, monkeypatch):
         commit(past, state, step)
 
     monkeypatch.setattr(history.History, "commit", watched_commit)
+    monkeypatch.setattr(census, "census", partial(census.census, max_generations=20))
+    monkeypatch.setattr(information, "identify", partial(information.identify, max_generations=20))
     for _ in range(250):
         act(user, generator)
         user.app.lay_out()

@@ -229,3 +229,37 @@ def test_the_help_says_what_life_is_and_what_to_try():
     user.press("?")
     headings = [term for term, meaning in user.app.panels.current.content.entries if not meaning]
     assert headings[:2] == ["Conway's Game of Life", "Try this first"]
+
+
+@pytest.mark.parametrize(
+    ("source", "title"),
+    [
+        ("gosper-gun", "gun, puffer or rake"),
+        ("xs34_0g89fgj3z8llljge3zx1", "still life of 34 cells"),
+    ],
+)
+def test_the_census_describes_an_object_that_has_no_name(source, title):
+    user = Driver(source)
+    user.press("c")
+    assert [choice.row.title for choice in user.app.panels.current.choices] == [title]
+
+
+def test_a_copy_says_when_it_leaves_the_name_behind():
+    user = Driver(wlgol.loads("#N Mine\nbo$2bo$3o!"))
+    user.drag((-5, -5), (9, 9), shift=True)
+    user.press("ctrl+c")
+    assert user.message == "Copied the selection as RLE, without the name and comments"
+    user.press("ctrl+a", "ctrl+c")
+    assert user.message == "Copied the selection as RLE"
+
+
+def test_saving_or_leaving_the_tab_keeps_what_is_being_typed(tmp_path):
+    path = tmp_path / "dot.rle"
+    path.write_text("o!")
+    user = Driver(path, "glider")
+    for name, chord in (("Saved", "ctrl+s"), ("Left", "ctrl+tab")):
+        user.press("ctrl+i")
+        user.type(name)
+        user.press(chord)
+    assert path.read_text().startswith("#N Saved\n")
+    assert (user.pattern, user.app.tabs.open[0].pattern.comments) == (GLIDER, ("Name: Left",))

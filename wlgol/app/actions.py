@@ -113,6 +113,9 @@ STORES = tuple(
 )
 TITLE_BAR = Action("minimise", "Minimise"), Action("maximise", "Maximise"), Action("close", "Close")
 
+# The keys of these close a panel that takes text, which keeps what was typed, and then work.
+ENDS_TYPING = frozenset(("open", "save", "save-as", "next-tab", "previous-tab"))
+
 # The help lists these with the actions of their group.
 GESTURES = {
     "View": (("Wheel, pinch", "Zoom about the pointer"), ("Middle drag", "Pan; so do two fingers")),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wlgol import events
-from wlgol.app.actions import ACTIONS, Handlers
+from wlgol.app.actions import ACTIONS, ENDS_TYPING, Handlers
 from wlgol.app.composer import Composer, Layout, scene_of
 from wlgol.app.context import Context, describe
 from wlgol.app.effects import ChooseFile, Fullscreen, Maximise, Request
@@ -46,7 +46,7 @@ class App:
         self._desktop_is_dark = True
         self.context = context = Context(window, settings.theme_for(desktop_is_dark=True))
         self.tabs = tabs = Tabs(context, first, current, runner, settings.speed)
-        self.files = Files(context, tabs, storage)
+        self.files = Files(context, tabs, storage, self._ask_for_member)
         self.saving = Saving(context, tabs, storage, partial(self.ask_for_path, exists=True))
         self.tools = tools = Toolbox(context, tabs, settings.nine_stamps())
         self.panels = panels = PanelHost(context)
@@ -181,6 +181,11 @@ class App:
     def scene(self) -> Scene:
         return scene_of(self.layout, self.tabs.current, self.tools.overlays.current)
 
+    def _ask_for_member(self, archive: Path, members: Sequence[str]) -> None:
+        from wlgol.app.panels.members import MemberPicker
+
+        self.panels.show(partial(MemberPicker, archive, members, self.files.open_path))
+
     def _begin_input(self) -> None:
         """The user has done something, so has seen the last message and the opening view."""
         self.context.message = None
@@ -197,10 +202,13 @@ class App:
         is_typing = panel is not None and panel.takes_text
         if is_typing and event.chord == "escape":  # whatever the settings bind it to
             name = "cancel"
-        if name is not None:
-            action = ACTIONS[name]
-            if (action.repeats or not event.repeat) and (action.while_typing or not is_typing):
-                self.perform(name)
+        if name is None or (event.repeat and not ACTIONS[name].repeats):
+            return
+        if is_typing and name in ENDS_TYPING:
+            self.panels.close()
+        elif is_typing and not ACTIONS[name].while_typing:
+            return
+        self.perform(name)
 
     def _cancellable_jobs(self) -> list[Job[Any]]:
         tools, timeline = self.tools, self.tabs.current.timeline
@@ -226,6 +234,7 @@ class App:
     def _switch_theme(self) -> None:
         is_dark = self.settings.theme_name(self._desktop_is_dark) == "dark"
         self.settings = self.settings._replace(theme="light" if is_dark else "dark")
+        self.context.say(f'To keep this, put theme = "{self.settings.theme}" in settings.toml')
         self.context.theme = self.settings.theme_for(self._desktop_is_dark)
 
     def _tab_switched(self) -> None:

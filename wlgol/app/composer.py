@@ -26,6 +26,8 @@ from wlgol.view.palette import state_colours
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 
 _TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"))
+_PHASES = (("previous-phase", "«"), ("phase", "Phase »"))
+_FOR_STAMP = (("ghost", "Ghost"), ("mode", "Mode"), ("cancel", "Drop"))
 _FOR_SELECTION = (
     *(("copy", "Copy"), ("clear", "Clear"), ("shrink", "Shrink"), ("fill", "Fill")),
     *(("mark", "Mark"), ("info", "Identify"), ("census", "Objects")),
@@ -164,7 +166,7 @@ class Composer:
     def _status(self, hover: Hover) -> Status:
         tab = self.tabs.current
         state, pattern, achieved = tab.state, tab.pattern, tab.player.achieved
-        overlays = self.tools.overlays
+        overlays, selected = self.tools.overlays, self.tools.objects.selected.value
         switches = (
             ("follow", "Following", tab.viewport.following),
             ("trails", "Trails", tab.player.trails),
@@ -179,7 +181,7 @@ class Composer:
             rule=str(pattern.rule),
             rate="" if achieved is None else numbers.rate(achieved),
             selection=numbers.size(state.selection.box) if state.selection else "",
-            object_name=self.tools.objects.name.value or "",
+            object_name=selected.name if selected else "",
             state=self._drawing_state() if pattern.rule.states > 2 else None,
             switches=tuple((action, title) for action, title, is_on in switches if is_on),
             position="" if hover.cell is None else numbers.position(*hover.cell),
@@ -195,15 +197,19 @@ class Composer:
 
     def _bar_buttons(self) -> tuple[BarButton, ...]:
         stamps, selection = self.tools.stamps, self.tabs.current.state.selection
-        titles: tuple[tuple[str, str], ...] = ()
+        titles: tuple[tuple[str, str], ...]
         if stamps.held is not None:
-            mode = "mode", f"Mode: {stamps.mode}"
-            rest = ("ghost", "Ghost"), mode, ("cancel", "Drop")
-            titles = (*_TURNS, *_phase_buttons(stamps.held.clip, wraps=True), *rest)
+            titles = *_TURNS, *_PHASES, *_FOR_STAMP
+            values = {"phase": _phase(stamps.held.clip, wraps=True), "mode": stamps.mode}
         elif selection is not None:
-            titles = (*_TURNS, *_phase_buttons(selection.lifted, wraps=False), *_FOR_SELECTION)
+            titles = *_TURNS, *_PHASES, *_FOR_SELECTION
+            values = {"phase": _phase(selection.lifted, wraps=False)}
+        else:
+            return ()
         return tuple(
-            BarButton(name, title, self._key(name) * (name != "previous-phase"))
+            BarButton(
+                name, title, self._key(name) * (name != "previous-phase"), values.get(name, "")
+            )
             for name, title in titles
         )
 
@@ -237,12 +243,10 @@ class Composer:
         return actions.key_of(action, self.keys)
 
 
-def _phase_buttons(clip: Clip | None, wraps: bool) -> tuple[tuple[str, str], ...]:
-    title = "Phase"
-    if clip is not None and clip.first_phase:
-        is_cyclic = wraps and clip.period
-        title += f" {clip.phase + 1} of {clip.period}" if is_cyclic else f" {clip.phase:+}"
-    return ("previous-phase", "«"), ("phase", f"{title} »")
+def _phase(clip: Clip | None, wraps: bool) -> str:
+    if clip is None or not clip.first_phase:
+        return ""
+    return f"{clip.phase + 1} of {clip.period}" if wraps and clip.period else f"{clip.phase:+}"
 
 
 # The painter skips comparing what is the very same object, so these give one for equal values.

@@ -1,6 +1,7 @@
 """Opening patterns in tabs. All reading happens inside jobs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from wlgol.app.actions import Handlers
@@ -10,19 +11,34 @@ from wlgol.app.jobs import Job
 from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
+from wlgol.errors import PatternError
 
 
 class Files:
-    def __init__(self, context: Context, tabs: Tabs, storage: Storage) -> None:
+    def __init__(
+        self,
+        context: Context,
+        tabs: Tabs,
+        storage: Storage,
+        ask_for_member: Callable[[Path, Sequence[str]], None],
+    ) -> None:
         self.jobs = context.new_queue()
         self.storage = storage
-        self._context, self._tabs = context, tabs
+        self._context, self._tabs, self._ask_for_member = context, tabs, ask_for_member
 
     def handlers(self) -> Handlers:
         return {"open": self._choose}
 
     def open_path(self, path: Path) -> None:
-        self.open(lambda: self.storage.open(path))
+        def work() -> Callable[[], None]:
+            try:
+                return partial(self._tabs.add, self.storage.open(path))
+            except PatternError:
+                if len(members := self.storage.members(path)) > 1:
+                    return partial(self._ask_for_member, path, members)
+                raise
+
+        self.jobs.submit(lambda: Job("read", "Opening", work, lambda then: then()))
 
     def open(self, load: Callable[[], Opened]) -> None:
         self.read(load, self._tabs.add)

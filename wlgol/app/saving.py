@@ -1,6 +1,5 @@
 """Saving, and the cases in which Ctrl+S asks for a new name rather than lose something."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -147,12 +146,8 @@ def _objection(state: State, path: Path) -> str | None:
 
 def _suggested_path(state: State, new: bool) -> Path:
     document, generation = state.document, state.pattern.generation
-    path = document.path
-    if path is None:
-        stem = re.sub(r"\W+", "-", document.name)[:60]
-    elif new or _objection(state, path):
-        stem = Path(path.name.removesuffix(".gz")).stem
-    else:
+    path, stem = document.path, document.stem
+    if path is not None and not new and not _objection(state, path):
         return path
     if generation != document.saved_generation:
         stem += f"-{generation}" if generation < 10**15 else "-later"

@@ -40,6 +40,9 @@ class Bookmark:
 class Storage(Protocol):
     def open(self, source: str | Path) -> Opened: ...
 
+    def members(self, path: Path) -> Sequence[str]:
+        """The names of the patterns in a zip; none for anything else."""
+
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         """Returns warnings about what the format could not hold."""
 

@@ -19,13 +19,20 @@ class Disk:
         return self.opened(read(source, keep_marks=True), str(source))
 
     def opened(self, loaded: Loaded, name: str) -> Opened:
-        """A document from what was read. It takes `name` unless it came from a file."""
+        """A document from what was read. `name` is what was asked for, such as a zip's member."""
         path = Path(loaded.path) if loaded.path else None
-        state = State.opened(loaded.pattern, printable(path.name if path else name))
+        state = State.opened(loaded.pattern, printable(os.path.basename(path or name)))
         if path is not None:
             state.document.path, state.document.version = path.absolute(), self.version(path)
         state.document.lossy = loaded.lossy
         return Opened(state, loaded.warnings)
+
+    def members(self, path: Path) -> Sequence[str]:
+        from wlgol.formats.peeking import peek
+
+        path = self.resolve(path)
+        names = (summary.path for summary in peek(path)) if self.version(path) else ()
+        return [name.removeprefix(f"{path}/") for name in names if name != str(path)]
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         from wlgol.formats.writing import write

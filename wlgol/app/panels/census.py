@@ -1,5 +1,6 @@
 """Lists the objects that the selection or the pattern leaves, and shows where they are."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from wlgol.watch import checkpoint
 
 LONGEST_CODE = 60  # characters that a row shows
 LATER = "They are shown where they will be."
+KINDS = {"s": "still life of {} cells", "p": "p{} oscillator", "q": "p{} spaceship"}
 
 
 class Group(NamedTuple):
@@ -35,7 +37,7 @@ class Group(NamedTuple):
 
 class CensusList(Picker):
     with_pictures = True
-    hint = "Enter visits each, Shift+Enter takes a stamp"
+    hint = "Enter visits each in turn"
 
     def __init__(self, context: Context, tab: Tab, stamps: Stamps, jobs: JobQueue) -> None:
         self._context, self._tab, self._stamps = context, tab, stamps
@@ -101,10 +103,12 @@ def _take_census(state: State, side: int) -> tuple[Sequence[Group], str]:
     groups = []
     for code, objects in by_code.items():
         checkpoint()
-        name, picture = objects[0].name, Silhouette(objects[0].pattern, side, side)
-        code = code[:LONGEST_CODE]
+        title, picture = (
+            objects[0].name or _kind_of(code),
+            Silhouette(objects[0].pattern, side, side),
+        )
         groups.append(
-            Group(Row(name or code, f"× {len(objects):,}", code * bool(name), picture), objects)
+            Group(Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture), objects)
         )
     remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
     if found.settles_at is None:
@@ -112,6 +116,15 @@ def _take_census(state: State, side: int) -> tuple[Sequence[Group], str]:
     elif found.settles_at > state.pattern.generation:
         remark += f" at generation {numbers.count(found.settles_at)}, when it settles. {LATER}"
     return groups, remark
+
+
+def _kind_of(apgcode: str) -> str:
+    """What the code says of an object that has no name."""
+    if found := re.match(r"(?:x|ov_)([spq])(\d+)", apgcode):
+        return KINDS[found[1]].format(found[2])
+    if apgcode.startswith("yl"):
+        return "gun, puffer or rake"
+    return "endless growth" if apgcode.startswith("zz_") else "unsettled cells"
 
 
 def _surroundings(group: Group) -> Tree:

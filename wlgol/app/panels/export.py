@@ -1,6 +1,5 @@
 """Exports the selection or the view as a picture or an animation."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -42,9 +41,8 @@ class ExportPrompt(Picker):
         box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
         encode = partial(_encoded, tab.pattern, box, self._canvas(), fps)
-        stem = Path(document.name).stem if document.path else re.sub(r"\W+", "-", document.name)
         folder = document.path.parent if document.path else Path()
-        self._saving.export(folder / f"{stem[:60]}{ending}", encode)
+        self._saving.export(folder / f"{document.stem}{ending}", encode)
 
     def _canvas(self) -> Canvas:
         """The window's look and zoom, on the selection or the whole view."""

@@ -1,5 +1,6 @@
 """All that undo restores, as one immutable value. It is cheap: its patterns share trees."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +13,8 @@ from wlgol.trees._tree import Tree
 
 THIN_EVERY = 8
 MOST_MOMENTS = 512
+
+_ENDING = re.compile(r"\.[a-z]+(\.gz)?$")  # in the name of a zip or of its member
 
 
 class FileVersion(NamedTuple):
@@ -31,6 +34,13 @@ class Document:
     path: Path | None = None
     version: FileVersion | None = None
     lossy: bool = False  # the file holds something that saving over it would drop
+
+    @property
+    def stem(self) -> str:
+        """What to start the name of a new file with."""
+        if self.path is not None:
+            return Path(self.path.name.removesuffix(".gz")).stem
+        return re.sub(r"\W+", "-", _ENDING.sub("", self.name))[:60]
 
 
 class Moment(NamedTuple):

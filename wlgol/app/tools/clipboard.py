@@ -101,7 +101,9 @@ class Clipboard:
         context = self._context
         if text:
             context.request(Copy(text))
-            context.say(f"Copied {'the selection' if state.selection else 'everything'} as RLE")
+            news = f"Copied {'the selection' if state.selection else 'everything'} as RLE"
+            drops_comments = state.pattern.comments and not text.startswith("#")
+            context.say(f"{news}, without the name and comments" if drops_comments else news)
         elif state.selection:
             context.say("Nothing copied: the selection is empty. Esc drops it", "error")
         else:

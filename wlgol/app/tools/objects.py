@@ -1,9 +1,11 @@
-"""Selecting the object under the pointer, and naming what is selected."""
+"""Selecting the object under the pointer, and finding out what is selected."""
 
 from functools import partial
+from typing import NamedTuple
 
 from wlgol.app.context import Context
 from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tab.viewport import Cell
@@ -11,21 +13,27 @@ from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
 from wlgol.life import planes as layers
 from wlgol.life.pattern import occupied, painted, planes_of
+from wlgol.trees._tree import Tree
 
 # A selection is named only if it is this small, and repeats this soon.
 MAX_SIDE, MAX_GENERATIONS = 200, 256
 
 
+class SelectedObject(NamedTuple):
+    name: str
+    lane: Tree | None = None  # if it is a spaceship
+
+
 class Objects:
     def __init__(self, context: Context, tabs: Tabs) -> None:
-        self.name: Derived[str] = Derived(context, "naming", _name_of_selection)
+        self.selected: Derived[SelectedObject] = Derived(context, "naming", _selected_object)
         self._tabs = tabs
 
     def update(self) -> None:
         tab = self._tabs.current
         selection = tab.state.selection
         is_small = selection is not None and max(selection.box[2:]) <= MAX_SIDE
-        self.name.update((tab.state,) if is_small and not tab.player.running else None)
+        self.selected.update((tab.state,) if is_small and not tab.player.running else None)
 
     def select_at(self, cell: Cell) -> None:
         self._tabs.current.timeline.edit(partial(_with_object_selected, cell))
@@ -43,12 +51,15 @@ def _with_object_selected(cell: Cell, state: State) -> State:
     return state._replace(selection=Selection(box, clip, painted(pattern, cells, 0)))
 
 
-def _name_of_selection(state: State) -> str | None:
+def _selected_object(state: State) -> SelectedObject | None:
     from wlgol.analysis import identify
 
-    if not (pattern := selected_or_all(state)):
+    pattern = selected_or_all(state)
+    if (box := pattern.bbox) is None:
         return None
     found = identify(pattern, MAX_GENERATIONS)
     if found.period is None or found.settles_at != pattern.generation:
-        return found.growth
-    return found.name or (found.kind if found.period == 1 else f"p{found.period} {found.kind}")
+        return SelectedObject(found.growth) if found.growth else None
+    name = found.name or (found.kind if found.period == 1 else f"p{found.period} {found.kind}")
+    clip = Clip.of(planes_of(pattern), pattern.rule, box)
+    return SelectedObject(name, lane_of(clip, pattern.rule, pattern.generation % 2))

@@ -1,4 +1,4 @@
-"""The sets of cells that the canvas tints: the stamp, its lane, the selection and the ghost."""
+"""The sets of cells that the canvas tints: the stamp, the selection, their lanes and the ghost."""
 
 from functools import partial
 
@@ -10,6 +10,7 @@ from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
+from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.stamps import Stamps
 from wlgol.life import planes as layers
 from wlgol.life.engines.runner import Runner
@@ -23,11 +24,11 @@ DEFAULT_GHOST_DISTANCE = 128
 
 
 class OverlayBuilder:
-    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
+    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps, objects: Objects) -> None:
         self.current = Overlays()
         self.shows_ghost = False
         self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
-        self._context, self._tabs, self._stamps = context, tabs, stamps
+        self._context, self._tabs, self._stamps, self._objects = context, tabs, stamps, objects
         self._preview = Derived[Tree](context, "overlay", _preview)
         self._selection = Derived[Tree](context, "overlay", Tree.box)
         self._lane = Derived[Tree](context, "lane", _lane)
@@ -47,10 +48,12 @@ class OverlayBuilder:
         placed = stamp and cell and (stamp.clip, cell)
         self._preview.update(placed and (*placed, pattern.rule))
         self._selection.update(selection and selection.box)
-        self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2))
+        selected = self._objects.selected.value
+        other = selected.lane if selected and not self._tabs.current.player.trails else None
+        self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2, other))
         ghost = pattern, self.ghost_distance, placed, self._stamps.mode
         self._ghost.update(ghost if self.shows_ghost else None)
-        preview, lane = self._preview.value, self._lane.value
+        preview, lane = self._preview.value, self._lane.value or other
         self.current = Overlays(
             preview, self._selection.value, lane, highlight or self._ghost.value
         )
@@ -81,9 +84,11 @@ def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
     return live_cells(planes, rule) or layers.occupied(planes)
 
 
-def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int) -> Tree | None:
-    lane = lane_of(clip, rule, parity)
-    return lane and lane.translate(cell[0] - clip.anchor[0], cell[1] - clip.anchor[1])
+def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int, other: Tree | None) -> Tree | None:
+    """The stamp's lane, if it has one, joined with another."""
+    if lane := lane_of(clip, rule, parity):
+        lane = lane.translate(cell[0] - clip.anchor[0], cell[1] - clip.anchor[1])
+    return lane | other if lane and other else lane
 
 
 def _ghost(

@@ -32,9 +32,9 @@ class Toolbox:
         self.selector = Selector(context, tabs)
         self.stamps = Stamps(context, tabs, stamps)
         self.clipboard = Clipboard(context, tabs, self.stamps)
-        self.overlays = OverlayBuilder(context, tabs, self.stamps)
-        self.marker = Marker(context, tabs)
         self.objects = Objects(context, tabs)
+        self.overlays = OverlayBuilder(context, tabs, self.stamps, self.objects)
+        self.marker = Marker(context, tabs)
         self.way_back = WayBack(context, tabs)
         self._context, self._tabs = context, tabs
 

@@ -16,6 +16,7 @@ PADDING = 12
 GAP = 6  # from the bars and from each other
 RADIUS = 6
 MOST_LINES = 4
+ROOM_FOR_VALUES = 50
 
 Tone = Literal["plain", "warning", "error"]
 
@@ -30,6 +31,7 @@ class BarButton(NamedTuple):
     action: str
     title: str
     key: str
+    value: str = ""  # which a click changes
 
 
 def note(content: Note, canvas: Box, centre_x: int, at_top: bool, style: Style) -> Part:
@@ -58,16 +60,21 @@ def _note_sprite(content: Note, widest: int, style: Style) -> Sprite:
 
 
 def button_bar(entries: tuple[BarButton, ...], hovered: object, canvas: Box, style: Style) -> Part:
-    """A row of buttons along the bottom of the canvas. Where it is too long, it drops the keys."""
+    """A row of buttons along the bottom of the canvas. Where it is too long, it drops the keys.
+
+    It is placed as if no button had a value, so that a click never moves the button it was on.
+    """
     _, top, width, height = canvas
     gap = style.px(GAP)
     spacing = style.px(3)
+    room = width - style.px(ROOM_FOR_VALUES)
     for shown in (entries, tuple(entry._replace(key="") for entry in entries)):
-        buttons = [_bar_button(entry, entry.action == hovered, style) for entry in shown]
-        total = sum(button.width + spacing for button in buttons) - spacing
-        if total <= width - 2 * gap:
+        bare = (_bar_button(entry._replace(value=""), False, style) for entry in shown)
+        if (bare_width := sum(button.width + spacing for button in bare)) <= room:
             break
-    x, y = max(gap, (width - total) // 2), top + height - gap - style.px(HEIGHT)
+    buttons = [_bar_button(entry, entry.action == hovered, style) for entry in shown]
+    total = sum(button.width + spacing for button in buttons) - spacing
+    x, y = max(gap, (room - bare_width) // 2 + gap), top + height - gap - style.px(HEIGHT)
     layers, spots = [], [Spot((x, y, total, style.px(HEIGHT)))]
     for entry, button in zip(entries, buttons, strict=True):
         if x + button.width <= width:
@@ -81,9 +88,11 @@ def button_bar(entries: tuple[BarButton, ...], hovered: object, canvas: Box, sty
 def _bar_button(entry: BarButton, hovered: bool, style: Style) -> Sprite:
     theme, size, padding = style.theme, style.px(SMALL), style.px(8)
     key_width = measure(entry.key, size) + style.px(6) if entry.key else 0
-    width = measure(entry.title, size) + key_width + 2 * padding
+    value = f" {entry.value}" * bool(entry.value)
+    width = measure(entry.title, size) + measure(value, size) + key_width + 2 * padding
     bitmap = Bitmap(width, style.px(HEIGHT), theme.raised)
     middle = bitmap.height // 2
     end = bitmap.text(padding, middle, entry.title, size, theme.accent if hovered else theme.text)
+    end = bitmap.text(end, middle, value, size, theme.held)
     bitmap.text(end + style.px(6), middle, entry.key, size, theme.muted)
     return bitmap.sprite(style.px(RADIUS))
