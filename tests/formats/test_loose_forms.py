@@ -42,6 +42,8 @@ BODY = "bo$2bo$3o!"
         ("2x2", "B36/S125"),
         ("Day & Night (symmetric)", "B3678/S34678"),
         ("Day & Night:T30,20", "B3678/S34678:T30,20"),
+        ("Day & Night:T30, 20 a torus", "B3678/S34678:T30,20"),
+        ("WireWorld:P9 clock", "WireWorld:P9,9"),
         ("HighLife, by Nathan Thompson", "B36/S23"),
         ("HighLifeHistory marked up", "B36/S23"),
     ],
@@ -119,6 +121,29 @@ def test_folded_comments_and_remarks_are_kept():
 @pytest.mark.parametrize("body", [".*\n..*\n***", "#P 0 0\n.*\n..*\n***", "#A\n1 0"])
 def test_the_rule_of_an_xlife_file(body):
     assert wlgol.loads(f"#C a\n#r 23/36\n{body}").rule == "B36/S23"
+
+
+@pytest.mark.parametrize("body", [BODY, ".*\n..*\n***", "#P 0 0\n.*\n..*\n***"])
+def test_a_rule_with_no_space_after_its_tag(body):
+    pattern = wlgol.loads(f"#rB36/S23\n#really\n{body}")
+    assert (pattern.rule, pattern.comments) == ("B36/S23", ("really",))
+
+
+def test_a_rule_that_is_only_in_a_comment_is_reported():
+    text = "!Rule: 23/36\nOOO"
+    warning = "test: only a comment names the rule B36/S23, so it runs under B3/S23"
+    assert parse(text, "test").warnings == (warning,)
+    assert parse(text, "test", "Life").warnings == ()
+    assert parse("!Rule: Life\n!Rules are rules\nOOO", "test").warnings == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["#Life 1.06 0 1 2 3", "#Life 1.05 #P 0 0 .* **", "[M2] #R B3/S23 .*$**$\n", "#MCell 4 #L 3A"],
+)
+def test_other_formats_cannot_be_folded(text):
+    with pytest.raises(wlgol.PatternError, match="has lost its line breaks"):
+        wlgol.loads(text)
 
 
 def test_a_remark_after_r_is_a_comment():

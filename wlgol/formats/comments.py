@@ -3,6 +3,7 @@
 That is how plaintext files write them, so they pass from any format to any other.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -44,6 +45,8 @@ def credits_of(comments: Iterable[str]) -> Credits:
 
 def split_tag(line: str) -> tuple[str, str]:
     """Split `#C text` into its tag and its text. Spaces after the first belong to the text."""
+    if line[1:2] in ("r", "R") and re.match("[BbSs][0-9/]", line[2:]):  # a rule, with no space
+        return line[1], line[2:]
     rest = line[1:].lstrip(_LETTERS)
     return line[1 : len(line) - len(rest)], rest[1:] if rest[:1].isspace() else rest
 

@@ -27,6 +27,7 @@ _TYPED_ROWS = rb"(?:(?:[.O*oxX\n]|%b)++|[!#][^\n]*+)*+" % SPACE
 _FOLDED_HEADER = (
     rb"[^#]*+#[^\n]*? (x ?= ?[0-9]++, ?y ?= ?[0-9]++)(?=,? *+rule|\s*+$| ++[0-9bo.A-X]*+[$!])"
 )
+_JOINED_CELLS = r"[*$]| #L |\s-?[0-9]++\s++-?[0-9]++$"
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
 _BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
 _BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
@@ -66,6 +67,8 @@ def _format_here(source: Source) -> str | None:
     source.position = start
     for signature, name in _SIGNATURES.items():
         if " ".join(first[:20].lower().split()).startswith(signature):
+            if re.search(_JOINED_CELLS, first) and b"\n" not in source.data[start:].strip():
+                raise PatternError("has lost its line breaks; only RLE can be read without them")
             return name
     if is_apgcode(first):
         return "apgcode"

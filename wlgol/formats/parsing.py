@@ -12,7 +12,7 @@ from wlgol.formats.source import Source, StateCheck, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.life.planes import Planes
-from wlgol.life.rule import LIFE, Rule
+from wlgol.life.rule import LIFE, Rule, is_spelling
 
 
 class Loaded(NamedTuple):
@@ -64,6 +64,8 @@ def parse(
         planes = _reader_for(kind).read_cells(source, resolver.check_state)
         source.error_at = None
         _warn_of_scripts(source)
+        if override is None and not source.rule:
+            _warn_of_rule_in_comment(source, resolver.rule)
         with watch.subtask():
             return loaded_from(source, resolver.pattern_of(planes), kind)
 
@@ -107,3 +109,13 @@ def _warn_of_scripts(source: Source) -> None:
     scripts = " ".join(re.findall(r"\[\[([^\]]*+)", text)) if "[[" in text else ""
     if scripts and (command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", scripts)):
         source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")
+
+
+def _warn_of_rule_in_comment(source: Source, used: Rule) -> None:
+    """Plaintext has no place for a rule, so people write `!Rule: B36/S23`, which Golly ignores."""
+    for comment in source.comments:
+        if comment.lstrip()[:4].lower() == "rule":
+            text = comment.lstrip()[4:].lstrip(" :=")
+            if is_spelling(text) and Rule(text) != used:
+                source.warn(f"only a comment names the rule {Rule(text)}, so it runs under {used}")
+                return

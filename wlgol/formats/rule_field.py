@@ -11,6 +11,7 @@ from wlgol.life.rule_names import built_in_table, named_rule
 
 _REMARK_START = r"[,;]\s*+[A-Za-z]\w*+\s*+=|[;(]|\s(?:[#\[]|//|-+\s)"
 _NAME_WITH_BRACKETS = r"[^\s,;(]++\([^\s,;]*+"  # a table's, such as Loop(2)
+_NAME_AND_GRID = r"(?i)[^:]++:\s*+[PTKCS][0-9](?:,\s++(?=[0-9])|\S)*+(?=\s++[a-z])"
 _NUMBER_AFTER_NO_COUNTS = r"(?i)[^:]*[bs]\s++[0-9]++"  # `B2/S 3` is Seeds, as it is in Golly
 _NOTATION_START = r"(?i)[bs]\s*[0-9/]|[0-9]*+\s*+[/,]|[0-9][-a-z0-9]*+/|[rwg][0-9]|map\S{6}"
 _NOTATION = r"""(?ix)
@@ -49,6 +50,8 @@ def _end_of_bracketed_name(text: str) -> int | None:
 def _leading_rule(text: str) -> str:
     if is_notation(text) and (notation := re.match(_NOTATION, text)):
         return notation[0]
+    if named := re.match(_NAME_AND_GRID, text):
+        return named[0]
     return text if ":" in text else text.partition(",")[0]
 
 
