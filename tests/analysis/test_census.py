@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wlgol import Pattern, RuleError, census, identify, load, loads
+from wlgol import LimitError, Pattern, RuleError, census, identify, load, loads
 from wlgol.analysis.names import known_names
 from wlgol.analysis.picking import object_at
 from wlgol.cli import main
@@ -170,6 +170,18 @@ def test_marks_are_ignored_unless_there_are_walls():
     assert identify(marked).speed == "c/4 diagonal"
     with pytest.raises(RuleError, match=r"use Life.* walls"):
         census(marked | Pattern.from_numpy([[6]], "LifeHistory", origin=(50, 50)))
+
+
+def test_a_pattern_too_large_to_list_is_refused():
+    blocks = BLOCK
+    for doubling in range(20):
+        blocks |= blocks.translate(32 << doubling, 0)
+        blocks |= blocks.translate(0, 32 << doubling)
+    ash = blocks | GLIDER.rotate(2).translate(-50, -50)
+    assert identify(ash, 2000).kind == "unknown"
+    for pattern in blocks, ash, load("gosper-gun").advance(2**40):
+        with pytest.raises(LimitError, match="separating"):
+            census(pattern, 2000)
 
 
 def test_a_census_can_be_cancelled():

@@ -22,6 +22,7 @@ from wlgol.analysis.clusters import (
 )
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.history import Advancer, History
+from wlgol.errors import LimitError
 from wlgol.life.pattern import Pattern
 
 _MAX_RECURRENCE = 4096  # generations; proving a period takes a few times as many steps
@@ -35,6 +36,13 @@ class Ash(NamedTuple):
 
 def find_ash(history: History) -> Ash | None:
     """The ash that the history has become by its last sample, if it has."""
+    try:
+        return _find_ash(history)
+    except LimitError:  # too many cells to list, though the pattern itself can still be followed
+        return None
+
+
+def _find_ash(history: History) -> Ash | None:
     pattern = history.samples[-1]
     distance = _recurrence(history)
     if distance is None or max((pattern.bbox or (0, 0, 0, 0))[2:]) > _MAX_EXTENT:

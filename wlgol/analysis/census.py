@@ -157,11 +157,14 @@ def _growing_objects(growth: Growth, history: History) -> Iterator[CensusObject]
 
 
 def _unsettled_objects(history: History) -> Iterator[CensusObject]:
-    """What repeats in the last sample, and all the rest as one. Fast growth is not taken apart."""
+    """What repeats in a late sample, and all the rest as one. Fast growth is not taken apart."""
     code, rest = irregular_code(history), history.samples[-1]
     if code not in (PATHOLOGICAL, REPLICATOR):
         yield CensusObject(code, history.first)
         return
+    if code == REPLICATOR:  # a late sample at which few copies are left
+        halfway = history.index_at((history.first.generation + rest.generation) // 2)
+        rest = min(history.samples[halfway:], key=lambda sample: sample.population)
     parts = clusters_of(rest, _MAX_PERIOD, history.advance)
     clusters = list(map(CycleCache(_MAX_PERIOD, history.advance).cluster, parts))
     for each in _objects_of(clusters, rest.generation, history.advance):

@@ -1,6 +1,7 @@
 """Cuts a pattern into clusters: parts that do not affect each other for some generations."""
 
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from wlgol.analysis._groups import group_labels
@@ -8,10 +9,14 @@ from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
 from wlgol.analysis.history import Advancer
 from wlgol.life.pattern import Pattern, occupied, planes_of, replace
 from wlgol.life.rule import dynamics_of
+from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 from wlgol.watch import checkpoint
 
 Cell = tuple[int, int]
+
+_BYTES_PER_CELL = 400  # its tuple, in several lists and sets
+_CELLS_PER_CHECKPOINT = 16_384
 
 
 class Track(NamedTuple):
@@ -46,13 +51,29 @@ def envelope_of(pattern: Pattern, generations: int, advance: Advancer) -> Tree:
 
 def clusters_of(pattern: Pattern, window: int, advance: Advancer) -> list[Pattern]:
     """Parts that evolve alone, for `window` generations, as they do in the whole."""
-    cells, live = list(envelope_of(pattern, window, advance).cells()), set(pattern.cells())
+    require_room_for(pattern.population)  # before the work of the envelope
+    envelope = envelope_of(pattern, window, advance)
+    require_room_for(envelope.population)
+    cells, live = _listed(envelope), set(_listed(occupied(pattern)))
     (labels,) = group_labels([cells], interaction_distance(pattern))
     groups = defaultdict[int, list[Cell]](list)
     for cell, label in zip(cells, labels, strict=True):
         if cell in live:
             groups[label].append(cell)
     return [part_of(pattern, group) for group in groups.values()]
+
+
+def require_room_for(cells: int) -> None:
+    """A tree can hold far more cells than a list can. Raises LimitError."""
+    require(cells * _BYTES_PER_CELL, f"separating {cells:,} cells")
+
+
+def _listed(tree: Tree) -> list[Cell]:
+    cells, unread = list[Cell](), tree.cells()
+    while chunk := list(islice(unread, _CELLS_PER_CHECKPOINT)):
+        cells += chunk
+        checkpoint()
+    return cells
 
 
 class CycleCache:
@@ -78,6 +99,7 @@ def interaction_distance(pattern: Pattern) -> int:
 
 def part_of(pattern: Pattern, cells: list[Cell]) -> Pattern:
     """Some of a pattern's cells, in their states."""
+    checkpoint()
     mask = Tree.from_cells(cells)
     return replace(pattern, planes=[plane & mask for plane in planes_of(pattern)], comments=())
 

@@ -1,6 +1,5 @@
 """A Dask cluster as an executor. This is the only use of the network."""
 
-import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -20,9 +19,6 @@ def dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
     except ImportError:
         raise WlgolError("--scheduler needs Dask: pip install 'wlgol[dask]'") from None
 
-    # These log tracebacks for the failures that are each reported here in a line.
-    for name in "distributed", "distributed.client", "concurrent.futures", "tornado":
-        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         resolve_address(address)  # a Client that fails at this prints a traceback when it is freed
     except (OSError, ValueError) as error:

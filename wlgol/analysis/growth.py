@@ -38,13 +38,14 @@ def find_growth(history: History) -> Growth | None:
     recent = history.samples[history.index_at(halfway - 1) + 1 :]
     if not _may_be_linear(recent, history):
         return None
-    tried = set[int]()
+    tried, refuted = set[int](), set[int]()
     for earlier, later in _matching_pairs(recent, history):
         period, gain = later.generation - earlier.generation, later.population - earlier.population
         periods = (earlier.generation - halfway) // period
-        if gain <= 0 or periods < 1 or period in tried:
+        if gain <= 0 or periods < 1 or period in tried or period in refuted:
             continue
         if _is_off_line(recent, earlier, period, gain):
+            refuted.add(period)
             continue
         if len(tried) == _MAX_TRIES:
             break

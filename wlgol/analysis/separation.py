@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 from operator import or_
 
 from wlgol.analysis._groups import group_labels
-from wlgol.analysis.clusters import Cell, part_of
+from wlgol.analysis.clusters import Cell, part_of, require_room_for
 from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.history import Advancer
 from wlgol.life.pattern import Pattern
@@ -27,6 +27,7 @@ _MAX_TRIES = 2**16
 def separate(cycle: Cycle, advance: Advancer) -> list[Cycle]:
     if cycle.start.population * cycle.period > _MAX_CELLS:
         return [cycle]
+    require_room_for(cycle.start.population * cycle.period)
     islands = _Islands(list(cycle.phases(advance)), advance)
     objects = islands.split(islands.joined()) if len(islands.labels) > 1 else []
     if len(objects) < 2:

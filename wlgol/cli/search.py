@@ -1,6 +1,7 @@
 """`wlgol search`: count the objects in many random soups."""
 
 import argparse
+import logging
 import os
 import sys
 import time
@@ -93,6 +94,7 @@ def _steps(found: Search, args: argparse.Namespace) -> Iterator[Steps]:
         else:
             from wlgol.analysis.dask_cluster import dask_executor
 
+            logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in a line
             executor, workers = stack.enter_context(dask_executor(args.scheduler))
             if not workers:
                 report(f"waiting for a worker to join {args.scheduler}")
