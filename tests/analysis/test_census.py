@@ -102,20 +102,12 @@ def test_a_ship_that_will_hit_something_is_followed():
     assert census(GLIDER | BLOCK.translate(5000, 5020)).settles_at == 0
 
 
-def test_settling_is_judged_by_every_generation():
-    # In some of these the ships pass each other, and leave no trace of the spark between them.
-    for dy in range(3, 9):
-        for dx in range(40, 44):
-            ships = load("hwss").flip_x() | load("lwss").translate(dx, dy)
-            found = census(ships)
-            if len(found.objects) == 2 and all(code[:3] == "xq4" for code in found.counts):
-                alone = [load("hwss").flip_x(), load("lwss").translate(dx, dy)]
-                differ = [
-                    time + 1
-                    for time in range(80)
-                    if ships.advance(time) != alone[0].advance(time) | alone[1].advance(time)
-                ]
-                assert found.settles_at == max(differ, default=0)
+def test_ships_that_strike_a_spark_in_passing_have_not_settled_before_it():
+    east, west = load("hwss").flip_x(), load("lwss").flip_y().translate(42, -5)
+    both = east | west
+    sparks = [t for t in range(90) if both.advance(t) != east.advance(t) | west.advance(t)]
+    assert sparks == [41, 45]
+    assert census(both).settles_at == 46
 
 
 def test_growth_is_counted_apart_from_what_lies_near():
@@ -172,11 +164,21 @@ def test_marks_are_ignored_unless_there_are_walls():
         census(marked | Pattern.from_numpy([[6]], "LifeHistory", origin=(50, 50)))
 
 
-def test_a_pattern_too_large_to_list_is_refused():
-    blocks = BLOCK
+def tiled(pattern):
+    """2^40 copies."""
     for doubling in range(20):
-        blocks |= blocks.translate(32 << doubling, 0)
-        blocks |= blocks.translate(0, 32 << doubling)
+        pattern |= pattern.translate(32 << doubling, 0)
+        pattern |= pattern.translate(0, 32 << doubling)
+    return pattern
+
+
+def test_a_vast_oscillator_of_hexagons_is_identified_without_being_turned():
+    found = identify(tiled(load("xp2_3", "B2/S34H")))
+    assert (found.kind, found.period, found.mod) == ("oscillator", 2, None)
+
+
+def test_a_pattern_too_large_to_list_is_refused():
+    blocks = tiled(BLOCK)
     ash = blocks | GLIDER.rotate(2).translate(-50, -50)
     assert identify(ash, 2000).kind == "unknown"
     for pattern in blocks, ash, load("gosper-gun").advance(2**40):

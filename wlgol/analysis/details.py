@@ -16,13 +16,15 @@ from wlgol.life.rule import Rule, dynamics_of
 _MAX_CELLS = 4_000_000  # in all phases together
 _CELLS_PER_PHASE = 200  # what a phase costs however small it is
 
+_MAX_TURNED_CELLS = 100_000  # of hexagons, which are turned one at a time
 _MAX_TURN_ORDER = 6  # no turn or flip of a lattice needs more repeats to come full circle
 
 
 def mod_of(cycle: Cycle, advance: Advancer) -> int | None:
     """The time until the start is back, turned or flipped or not. None on a bounded grid."""
     start, period, _ = cycle
-    if dynamics_of(start.rule).grid:
+    dynamics = dynamics_of(start.rule)
+    if dynamics.grid or (dynamics.lattice != SQUARE and start.population > _MAX_TURNED_CELLS):
         return None
     for shorter in divisors(period)[:-1]:
         if period // shorter <= _MAX_TURN_ORDER:
