@@ -20,7 +20,7 @@ cdef struct Draft:
 
 
 @cython.final
-cdef class Builder:
+cdef class DiagramBuilder:
     cdef readonly int states
     cdef Buffer pool  # of runs
     cdef size_t run_count

@@ -39,7 +39,7 @@ cdef inline void extend(Draft* draft, int last, uint32_t child) noexcept:
 
 
 @cython.final
-cdef class Builder:
+cdef class DiagramBuilder:
     def __cinit__(self, int states, size_t max_steps):
         self.states, self.max_steps = states, max_steps
         self.pool, self.index = Buffer(), Memo()

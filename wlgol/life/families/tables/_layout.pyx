@@ -7,7 +7,7 @@ give equal arrays.
 from libc.stdint cimport uint32_t
 
 from wlgol.kernels._diagram cimport Diagram
-from wlgol.life.families.tables._builder cimport FIRST_NODE, FIRST_RESULT, Builder, Run
+from wlgol.life.families.tables._builder cimport FIRST_NODE, FIRST_RESULT, DiagramBuilder, Run
 from wlgol.store._buffers cimport Buffer
 
 from wlgol.life.families.tables._builder import TooComplex
@@ -17,7 +17,7 @@ cdef enum:
     MAX_ENTRIES = 1 << 25
 
 
-def lay_out(Builder builder, uint32_t root, bytes classes):
+def lay_out(DiagramBuilder builder, uint32_t root, bytes classes):
     """The compiled form of a diagram that reads all nine cells, and always matches.
 
     It reads the centre by its state, and each neighbour by `classes[state]`.
@@ -50,14 +50,14 @@ def lay_out(Builder builder, uint32_t root, bytes classes):
     return diagram
 
 
-cdef uint32_t child_of(Builder builder, uint32_t node, int state) noexcept:
+cdef uint32_t child_of(DiagramBuilder builder, uint32_t node, int state) noexcept:
     cdef const Run* run = builder.runs(node)
     while run.last < state:
         run += 1
     return run.child
 
 
-cdef uint32_t past_corners(Builder builder, uint32_t node) noexcept:
+cdef uint32_t past_corners(DiagramBuilder builder, uint32_t node) noexcept:
     """The node that follows the corners, or 0 if they matter."""
     for _ in range(CORNER_COUNT):
         if builder.runs(node).last < builder.states - 1:
@@ -66,7 +66,9 @@ cdef uint32_t past_corners(Builder builder, uint32_t node) noexcept:
     return node
 
 
-cdef dict write_level(Builder builder, dict offsets, int width, uint32_t* entries, size_t end):
+cdef dict write_level(
+    DiagramBuilder builder, dict offsets, int width, uint32_t* entries, size_t end
+):
     """Write these nodes at their offsets, and give their children offsets from `end` on."""
     cdef dict below = {}
     cdef const Run* run

@@ -9,7 +9,7 @@ from functools import cache, partial, reduce
 from typing import NamedTuple
 
 from wlgol.kernels._diagram import CORNERS, SIDES, Diagram
-from wlgol.life.families.tables._builder import Builder
+from wlgol.life.families.tables._builder import DiagramBuilder
 from wlgol.life.families.tables._layout import lay_out
 
 MAX_STEPS = 1 << 26  # of the builder: about a second
@@ -93,7 +93,7 @@ class Compiler:
         self._classes = classes or self.any_state
         self._as_classes: Callable[[bytes], bytes]
         self._as_classes = cache(partial(_as_classes, classes)) if classes else bytes
-        self._builder = Builder(states, MAX_STEPS)
+        self._builder = DiagramBuilder(states, MAX_STEPS)
         ring, symmetries = NEIGHBOURHOODS[neighbourhood]
         # For each neighbour that the diagram reads, its place in the ring, or one past the end.
         self._places = [ring.index(cell) if cell in ring else len(ring) for cell in _READ_ORDER]

@@ -4,7 +4,7 @@ import re
 
 from wlgol.errors import RuleError
 from wlgol.kernels._diagram import CORNERS, Diagram
-from wlgol.life.families.tables._builder import Builder, TooComplex
+from wlgol.life.families.tables._builder import DiagramBuilder, TooComplex
 from wlgol.life.families.tables._layout import lay_out
 from wlgol.life.families.tables.sections import Section, quoted
 from wlgol.life.families.tables.transitions import MAX_STEPS
@@ -28,7 +28,7 @@ def compile_tree(section: Section) -> Diagram:
 class _Tree:
     def __init__(self) -> None:
         self._settings: dict[str, int] = {}
-        self._builder: Builder | None = None
+        self._builder: DiagramBuilder | None = None
         self._nodes: list[int] = []  # the builder's id for each
         self._levels: list[int] = []
 
@@ -60,11 +60,11 @@ class _Tree:
             raise RuleError(f"num_neighbors must be 4 or 8, not {value}")
         self._settings[key] = value
 
-    def _start(self) -> Builder:
+    def _start(self) -> DiagramBuilder:
         if self._builder is None:
             if missing := [key for key in _SETTINGS if key not in self._settings]:
                 raise RuleError(f"expected {missing[0]}= and a number before the nodes")
-            self._builder = Builder(self._settings["num_states"], MAX_STEPS)
+            self._builder = DiagramBuilder(self._settings["num_states"], MAX_STEPS)
         return self._builder
 
     def _read_node(self, text: str) -> None:
