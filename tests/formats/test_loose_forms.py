@@ -26,7 +26,8 @@ BODY = "bo$2bo$3o!"
         ("B3/S23:T 30,20", "B3/S23:T30,20"),
         ("B3/S23: T 30 , 20 (a torus)", "B3/S23:T30,20"),
         ("B2/S345/C 4", "345/2/4"),
-        ("B2/S 34H", "B2/S34H"),
+        ("B3/S23 c/4", "B3/S23"),
+        ("B2/S 2c/5", "B2/S"),
         ("B2/S34 H", "B2/S34H"),
         ("HighLife(replicator)", "B36/S23"),
         ("B36 / S23", "B36/S23"),
@@ -106,7 +107,7 @@ def test_a_picture_with_spaces_is_not_squashed():
     assert cells("o o\n\no  o") == [(0, 0), (2, 0), (0, 2), (3, 2)]
 
 
-@pytest.mark.parametrize(("rule", "rest"), [("B3/S23", "4"), ("B3/S2", "3a"), ("B3/S2", "-i34q")])
+@pytest.mark.parametrize(("rule", "rest"), [("B3/S23", "4"), ("B2/S", "34H"), ("B3/S2", "-i34q")])
 def test_a_remark_that_could_be_more_of_the_rule_is_reported(rule, rest):
     loaded = parse(f"x = 3, y = 3, rule = {rule} {rest}\n{BODY}", "test")
     assert loaded.pattern.rule == rule

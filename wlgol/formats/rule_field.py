@@ -12,12 +12,14 @@ from wlgol.life.rule_names import built_in_table, named_rule
 _REMARK_START = r"[,;]\s*+[A-Za-z]\w*+\s*+=|[;(]|\s(?:[#\[]|//|-+\s)"
 _NAME_WITH_BRACKETS = r"[^\s,;(]++\([^\s,;]*+"  # a table's, such as Loop(2)
 _NAME_AND_GRID = r"(?i)[^:]++:\s*+[PTKCS][0-9](?:,\s++(?=[0-9])|\S)*+(?=\s++[a-z])"
-_NUMBER_AFTER_NO_COUNTS = r"(?i)[^:]*[bs]\s++[0-9]++"  # `B2/S 3` is Seeds, as it is in Golly
 _NOTATION_START = r"(?i)[bs]\s*[0-9/]|[0-9]*+\s*+[/,]|[0-9][-a-z0-9]*+/|[rwg][0-9]|map\S{6}"
 _NOTATION = r"""(?ix)
     (?: [bs][-0-9a-z]*+ \s++ (?=[bs][0-9]) )?                # B3 S23
     (?: [bs] \s++ [0-9]++ \s*+ / \s*+ [bs] \s*+ )?           # B 3/S 23
-    (?: \S
+    (?: : \s*+ [ptkcs] \s++ (?=[0-9])                        # :T 30
+      | / [cg] \s++ (?=[0-9])                                # B2/S345/C 4
+      | \S
+      | \s++ (?=[hv] \s*+ (?::|$))                           # B2/S34 H
       | (?<=[/:_]) \s++                                      # B3/ S23
       | \s++ (?=[/:,] | (?:history|super|investigator)\b)    # B3/S23 :T30
       | (?<=,) \s++ (?=[cmsb]?[0-9] | [sb](?:,|$) | n(?:\S|[w@]\w+)(?:[\s:,]|$))  # R5, C0, ...
@@ -30,9 +32,7 @@ def split_remark(field: str) -> tuple[str, str]:
     if " " not in text and text.replace("/", "").isalnum():
         return text, ""
     remark = re.compile(_REMARK_START).search(text, _end_of_bracketed_name(text) or 1)
-    rule = text[: remark.start()] if remark else text
-    if re.fullmatch(_NUMBER_AFTER_NO_COUNTS, rule) or not is_spelling(rule):
-        rule = _leading_rule(rule)
+    rule = _leading_rule(text[: remark.start()] if remark else text)
     return rule.rstrip().rstrip(","), text[len(rule) :].lstrip(",;").strip()
 
 
