@@ -1,6 +1,6 @@
-"""Random input and resizing on a running soup, in a private sway.
+"""Random input and resizing, over tabs of every rule family, in a private sway.
 
-    python -m scripts.stress [MINUTES]
+    python -m scripts.stress [MINUTES [SEED]]
 
 Prints memory, descriptors and threads each half minute. Fails if the app ends, complains, or grows.
 """
@@ -14,12 +14,18 @@ from wlgol.app.actions import ACTIONS
 
 SOUP = ("random:600x400:0.4:1", "--run", "--tps", "60", "--max-memory", "64")
 SAMPLE_SECONDS = 30
-# Quitting would end the test, and so could a stray click in the menu.
+# Quitting would end the test, and so could a stray click in the menu. Nothing is saved, since the
+# library and the path prompt can open real files.
+LEFT_OUT = ("quit", "menu", "save", "save-as", "export")
 CHORDS = [
-    action.keys[0]
-    for action in ACTIONS.values()
-    if action.keys and action.name not in ("quit", "menu")
+    action.keys[0] for action in ACTIONS.values() if action.keys and action.name not in LEFT_OUT
 ]
+RULES = (
+    *("Life", "Life:T90,60", "B2-a/S12", "B03/S23", "345/2/4", "B2o/S2m34H"),
+    *("LifeHistory", "LifeSuper", "LifeInvestigator", "WireWorld", "JvN29"),
+    "R5,C0,M1,S34..58,B34..45,NM",
+)
+PATTERNS = ("snark", "fx77", "gosper-gun", "langtons-loop", "wireworld-clock", "bosco", "acorn")
 
 
 def poke(sway, generator):
@@ -32,8 +38,34 @@ def poke(sway, generator):
         width, height = generator.randrange(300, 1280), generator.randrange(200, 720)
         sway.run("swaymsg", f"floating enable, resize set {width} {height}", check=False)
 
+    def answer(chord, text, key="enter"):
+        hand.press("escape", chord)
+        hand.type(text)
+        hand.press(key)
+
     def reseed():
-        hand.press("escape", "escape", "escape", "ctrl+n", "ctrl+5", "enter")
+        hand.press("ctrl+t")
+        answer("ctrl+l", generator.choice(RULES))
+        hand.press("ctrl+5", "enter")
+
+    def take_from_library():
+        answer("/", generator.choice(PATTERNS), generator.choice(["enter", "shift+enter"]))
+
+    def carry_to_next_tab():
+        select()
+        hand.press("ctrl+c", "ctrl+tab", "ctrl+v", "r", "ctrl+space")
+        hand.click(*point())
+
+    def pick_object():
+        place = point()
+        with hand.holding("shift"):
+            hand.click(*place)
+            hand.click(*place)
+
+    def close_tabs():
+        """Without this their number, and so the memory that they need, would only grow."""
+        hand.press("escape", "escape", *["ctrl+w"] * 12)
+        reseed()
 
     def select():
         with hand.holding("shift"):
@@ -49,6 +81,13 @@ def poke(sway, generator):
         select: 2,
         resize: 5,
         reseed: 1,
+        take_from_library: 1,
+        carry_to_next_tab: 1,
+        pick_object: 1,
+        close_tabs: 0.3,
+        lambda: answer("ctrl+l", generator.choice(RULES)): 1,
+        lambda: answer("ctrl+g", generator.choice(["+500", "-20", "2^30"])): 1,
+        lambda: answer("ctrl+shift+n", "100x60 35%"): 0.5,
         lambda: sway.command(f"output HEADLESS-1 scale {generator.choice([1, 1, 2])}"): 0.3,
     }
     generator.choices(list(moves), list(moves.values()))[0]()
@@ -56,7 +95,8 @@ def poke(sway, generator):
 
 def main():
     minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 10
-    generator, samples, pokes = random.Random(1), [], 0
+    seed = int(sys.argv[2]) if len(sys.argv) > 2 else 1
+    generator, samples, pokes = random.Random(seed), [], 0
     with Sway() as sway:
         app = sway.start_python("wlgol", *SOUP, debug=False, cwd=sway.folder)
         app.wait_for(sway.windows)
