@@ -224,6 +224,7 @@ def test_a_click_on_the_previous_phase_leaves_its_button_in_place(chord, width):
     place = user.button("previous-phase")
     user.click("previous-phase")
     assert user.button("previous-phase") == place
+    assert chord != "1" or user.button("cancel")
 
 
 def test_a_hexagonal_spaceship_flies_six_ways():

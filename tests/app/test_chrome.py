@@ -12,7 +12,7 @@ from wlgol.app.tab.tab import Opened
 from wlgol.view.chrome import numbers
 from wlgol.view.chrome.picker import ALTERNATIVE, DELETE
 from wlgol.view.chrome.sprites import label
-from wlgol.view.chrome.text import SMALL
+from wlgol.view.chrome.text import NORMAL, SMALL
 from wlgol.view.chrome.window import MINIMUM_SIZE
 from wlgol.view.theme import THEMES
 
@@ -202,3 +202,19 @@ def test_coordinates_stay_in_a_narrow_window():
         user.app.context.style,
     )
     assert position in [layer.sprite for layer in user.scene().layers]
+
+
+def test_the_status_bar_shows_the_hand_tool_and_a_click_leaves_it():
+    user = Driver("glider")
+    user.press("f5")
+    (spot,) = (spot for spot in user.app.layout.status.part.spots if spot.target == "draw")
+    user.drag_pixels((spot.box[0] + 5, spot.box[1] + 5))
+    assert user.app.tools.drag_mode == "draw"
+
+
+def test_a_long_name_is_whole_if_the_folded_fields_leave_room_for_it():
+    user = Driver("jvn-arm", size=(580, 480))
+    user.move(user.at(0, 0))
+    style = user.app.context.style
+    whole = label("under construction 1 (1)", NORMAL, style.theme.text, style)
+    assert whole in [layer.sprite for layer in user.scene().layers]

@@ -169,6 +169,7 @@ class Composer:
         overlays, selected = self.tools.overlays, self.tools.objects.selected.value
         switches = (
             ("follow", "Following", tab.viewport.following),
+            ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
             ("trails", "Trails", tab.player.trails),
             ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
         )
@@ -207,9 +208,7 @@ class Composer:
         else:
             return ()
         return tuple(
-            BarButton(
-                name, title, self._key(name) * (name != "previous-phase"), values.get(name, "")
-            )
+            BarButton(name, title, self._key(name) * (name != "previous-phase"), values.get(name))
             for name, title in titles
         )
 

@@ -16,7 +16,7 @@ PADDING = 12
 GAP = 6  # from the bars and from each other
 RADIUS = 6
 MOST_LINES = 4
-ROOM_FOR_VALUES = 50
+ROOM_FOR_VALUE = 50  # kept free for each button that can have one
 
 Tone = Literal["plain", "warning", "error"]
 
@@ -31,7 +31,7 @@ class BarButton(NamedTuple):
     action: str
     title: str
     key: str
-    value: str = ""  # which a click changes
+    value: str | None = None  # if it is of the kind whose value a click changes
 
 
 def note(content: Note, canvas: Box, centre_x: int, at_top: bool, style: Style) -> Part:
@@ -67,14 +67,15 @@ def button_bar(entries: tuple[BarButton, ...], hovered: object, canvas: Box, sty
     _, top, width, height = canvas
     gap = style.px(GAP)
     spacing = style.px(3)
-    room = width - style.px(ROOM_FOR_VALUES)
+    room = width - style.px(ROOM_FOR_VALUE) * sum(entry.value is not None for entry in entries)
     for shown in (entries, tuple(entry._replace(key="") for entry in entries)):
-        bare = (_bar_button(entry._replace(value=""), False, style) for entry in shown)
+        bare = (_bar_button(entry._replace(value=None), False, style) for entry in shown)
         if (bare_width := sum(button.width + spacing for button in bare)) <= room:
             break
     buttons = [_bar_button(entry, entry.action == hovered, style) for entry in shown]
     total = sum(button.width + spacing for button in buttons) - spacing
-    x, y = max(gap, (room - bare_width) // 2 + gap), top + height - gap - style.px(HEIGHT)
+    x = max(gap, min((width - bare_width) // 2, room - bare_width))
+    y = top + height - gap - style.px(HEIGHT)
     layers, spots = [], [Spot((x, y, total, style.px(HEIGHT)))]
     for entry, button in zip(entries, buttons, strict=True):
         if x + button.width <= width:

@@ -15,8 +15,9 @@ FIELD_GAP = 22
 WORD_GAP = 7
 SWATCH = 10
 DIGITS = "0123456789.e"
+WIDE_NAME, NARROW_NAME = 240, 110
 # Whether labels are shortened, and the width of names: each is tried until the fields fit.
-DENSITIES = ((False, 240), (True, 240), (True, 110))
+DENSITIES = ((False, WIDE_NAME), (True, WIDE_NAME), (True, NARROW_NAME))
 # From each of these, `numbers.count` needs another group of digits, or at last an exponent.
 _ROOM_LIMITS = (10**3, 10**6, 10**9, 10**12, numbers.LONGEST_EXACT)
 _ROOMS = (3, 7, 11, 15, 19, 11)
@@ -121,7 +122,10 @@ def _fitting_fields(status: Status, style: Style) -> list[StatusField]:
             break
     while not fit(fields) and any(field.fold_order for field in fields):
         fields.remove(max(fields, key=lambda field: field.fold_order))
-    return fields
+    # Folding a field may have left room for whole names.
+    kept = {field.fold_order for field in fields}
+    wider = [each for each in _fields(status, style, compact, WIDE_NAME) if each.fold_order in kept]
+    return wider if fit(wider) else fields
 
 
 def _fields(status: Status, style: Style, compact: bool, name_width: int) -> list[StatusField]:
