@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -250,3 +251,20 @@ def test_a_search_can_be_cancelled_and_leaves_no_worker():
     with watching(watcher), pytest.raises(Cancelled):
         search(10**9)
     assert multiprocessing.active_children() == others
+
+
+def test_a_search_is_not_resumed_after_its_table_was_edited(command):
+    table = "@RULE Fade\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n"
+    arguments = (*SEARCH, "--rules", ".", "--rule", "Fade", "-o", "out.json", "--soups")
+    Path("Fade.rule").write_text(f"{table}100000\n")
+    assert [command(*arguments, soups).status for soups in "23"] == [0, 0]
+    Path("Fade.rule").write_text(f"{table}110000\n")
+    status, _, err = command(*arguments, "4")
+    assert (status, "has changed" in err) == (1, True)
+
+
+def test_a_stored_search_resumes(command):
+    shutil.copy(Path(__file__).parents[1] / "data" / "search-1.json", "out.json")
+    soups = ("--soups", "60", "--json")
+    resumed = command("search", "-o", "out.json", *soups)
+    assert ("10 soups in" in resumed.err, resumed.out) == (True, command(*SEARCH, *soups).out)

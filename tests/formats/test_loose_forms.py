@@ -18,7 +18,7 @@ BODY = "bo$2bo$3o!"
         ("B36/S23, found in 1994", "B36/S23"),
         ("B36/S23, h = 0, v = 0", "B36/S23"),
         ("B36/S23,h=0", "B36/S23"),
-        ("B2/S 3", "B2/S"),
+        ("B3/S 23", "B3/S23"),
         ("23/36 # note", "B36/S23"),
         ("B3/S23:T30,20 a torus", "B3/S23:T30,20"),
         ("B3/S23:T30,20, fps = 4", "B3/S23:T30,20"),
@@ -99,8 +99,8 @@ def test_a_glider(text):
 
 
 def test_digits_after_a_rule_are_reported():
-    warning = "test: took the rule to be B3/S, without the 23 after it"
-    assert parse("x = 1, y = 1, rule = B3/S 23\no!", "test").warnings == (warning,)
+    warning = "test: took the rule to be B3/S2, without the 3 after it"
+    assert parse("x = 1, y = 1, rule = B3/S2 3\no!", "test").warnings == (warning,)
 
 
 def test_a_picture_with_spaces_is_not_squashed():

@@ -1,5 +1,6 @@
 """The JSON of a search, which is both its result and all that it needs to resume."""
 
+import hashlib
 import json
 from collections import Counter
 from typing import Any
@@ -9,7 +10,7 @@ from wlgol.analysis.names import name_of
 from wlgol.analysis.search import Search
 from wlgol.errors import PatternError, RuleError
 from wlgol.formats.atomic import write_atomically
-from wlgol.life.rule import Rule
+from wlgol.life.rule import Rule, dynamics_of
 
 _MAX_BYTES = 256 << 20
 
@@ -20,6 +21,8 @@ def json_of(found: Search) -> str:
         for code, count in by_count(found.counts)
     ]
     soups = {"rule": str(found.rule), "symmetry": found.symmetry, "seed": found.seed}
+    if digest := _table_digest(found.rule):
+        soups["table"] = digest
     return json.dumps(soups | {"soups": found.soups, "objects": objects})
 
 
@@ -34,7 +37,7 @@ def resume_search(fresh: Search, path: str, any_seed: bool) -> Search:
     if not data.strip():
         return fresh
     try:
-        saved = _parse(json.loads(data))
+        saved = _parse(fields := json.loads(data))
     except (ValueError, KeyError, RecursionError, RuleError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise PatternError(f"{path}: not a search, so it was left as it is ({cause})") from None
@@ -44,7 +47,15 @@ def resume_search(fresh: Search, path: str, any_seed: bool) -> Search:
             raise PatternError(
                 f"{path}: its {name} is {theirs}, not {ours}; pass --{name}, or name another file"
             )
+    if fields.get("table") != _table_digest(fresh.rule):
+        raise PatternError(f"{path}: the file of {fresh.rule} has changed since; name another file")
     return saved
+
+
+def _table_digest(rule: Rule) -> str | None:
+    """A table's name does not say what it does, and its file may be edited."""
+    text = dynamics_of(rule).text
+    return text and hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _parse(fields: Any) -> Search:

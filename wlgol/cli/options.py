@@ -83,7 +83,7 @@ def add_pattern_arguments(
         "--max-memory",
         metavar="MB",
         type=positive_integer,
-        help="memory for cells (default: a quarter of RAM, 4 GiB at most)",
+        help="memory for cells (default: a quarter of what is available, 4 GiB at most)",
     )
 
 

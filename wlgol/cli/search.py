@@ -130,7 +130,7 @@ def _progress(start: Search, soups: int) -> Iterator[Callable[[Search], None]]:
         bar.close()
         if done := shown.soups - start.soups:
             seconds = time.monotonic() - started
-            report(f"{done:,} soups in {seconds:,.1f} s, {done / seconds:,.0f} a second")
+            report(f"{_soups(done)} in {seconds:,.1f} s, {done / seconds:,.0f} a second")
 
 
 def _is_rare(code: str, found: Search) -> bool:
@@ -141,7 +141,7 @@ def _is_rare(code: str, found: Search) -> bool:
 
 def _summary(found: Search) -> str:
     heading = (
-        f"{found.counts.total():,} objects in {found.soups:,} soups;"
+        f"{found.counts.total():,} objects in {_soups(found.soups)};"
         f" rule {found.rule}, symmetry {found.symmetry}, seed {found.seed}"
     )
     first_samples = {code: "".join(samples[:1]) for code, samples in found.samples.items()}
@@ -162,3 +162,7 @@ def _soup_count(text: str) -> int:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a count below 2^63, such as 5000 or 1e6")
+
+
+def _soups(count: int) -> str:
+    return "1 soup" if count == 1 else f"{count:,} soups"
