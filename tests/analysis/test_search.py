@@ -253,12 +253,14 @@ def test_a_search_can_be_cancelled_and_leaves_no_worker():
     assert multiprocessing.active_children() == others
 
 
-def test_a_search_is_not_resumed_after_its_table_was_edited(command):
+def test_a_search_is_not_resumed_after_its_table_was_edited(command, private_home):
     table = "@RULE Fade\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n"
-    arguments = (*SEARCH, "--rules", ".", "--rule", "Fade", "-o", "out.json", "--soups")
-    Path("Fade.rule").write_text(f"{table}100000\n")
+    arguments = (*SEARCH, "--rule", "Fade", "-o", "out.json", "--soups")
+    file = private_home / "data/wlgol/rules/Fade.rule"
+    file.parent.mkdir(parents=True)
+    file.write_text(f"{table}100000\n")
     assert [command(*arguments, soups).status for soups in "23"] == [0, 0]
-    Path("Fade.rule").write_text(f"{table}110000\n")
+    file.write_text(f"{table}110000\n")
     status, _, err = command(*arguments, "4")
     assert (status, "has changed" in err) == (1, True)
 
