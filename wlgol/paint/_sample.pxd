@@ -1,25 +1,11 @@
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from wlgol.paint._dot_planes cimport DotPlanes
-from wlgol.store._store cimport Id
+from wlgol.paint._regions cimport MAX_PLANES, Coordinate, Region
 
 cdef enum:
-    MAX_TREES = 8  # the bit planes of 256 states
     SHADE_PLANES = 4
     DUPLICATE_BITS = 10
-
-# A node as a walk meets it. Far enough out, the whole tree is smaller than the square being
-# walked: the node is then `gap` levels lower than that square, and sits in one corner of it.
-cdef struct Region:
-    Id id
-    uint16_t gap
-    uint16_t corner
-
-# One coordinate of a square, in squares of its own size, however far from the origin.
-cdef struct Coordinate:
-    const uint8_t* bits  # two's complement, lowest byte first
-    int length  # the bits from here up all repeat the sign
-    bint negative
 
 # Four squares, two by two, that together cover the grid of blocks.
 cdef struct Anchors:
@@ -41,7 +27,7 @@ cdef class Sampler:
     cdef uint64_t lanes_by_count[65]  # a dot's value, by its population
     cdef uint64_t lanes_by_pair[256]  # two dots of 2x2 cells, by their top and bottom nibbles
     cdef tuple trees  # last sampled; holding them keeps every id below from being reused
-    cdef Region anchored[4][MAX_TREES]  # their squares at the anchors
+    cdef Region anchored[4][MAX_PLANES]  # their squares at the anchors
     cdef Region* drawn  # by block, then tree: what the block shows
     cdef bint moved  # whether blocks have changed places since the last sample
     # By a hash of a node: a block that may already show it.

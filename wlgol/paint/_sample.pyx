@@ -22,13 +22,17 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 from libc.math cimport ldexpf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
-from wlgol.trees._tree cimport Tree
 from wlgol.paint._dot_planes cimport (
     BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, allocate, block_words, slide
 )
+from wlgol.paint._dot_states cimport state_in_dot, state_in_leaf
+from wlgol.paint._regions cimport (
+    MAX_PLANES, Region, all_empty, copy_regions, quadrant, quadrants, same_regions, square_at
+)
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
+from wlgol.trees._tree cimport Tree
 
 cdef enum:
     DENSEST = (1 << SHADE_PLANES) - 1
@@ -68,63 +72,6 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
-cdef inline Region quadrant(Region square, int which) noexcept:
-    if square.gap == 0:
-        return Region(children(square.id)[which], 0, 0)
-    if which != square.corner:
-        return Region(EMPTY, 0, 0)
-    return Region(square.id, square.gap - 1, square.corner if square.gap > 1 else 0)
-
-
-# These take a square from each tree. There is seldom more than one, so it is handled apart.
-cdef inline void quadrants(const Region* squares, int count, int which, Region* result) noexcept:
-    cdef int i
-    result[0] = quadrant(squares[0], which)
-    for i in range(1, count):
-        result[i] = quadrant(squares[i], which)
-
-
-cdef inline void copy(const Region* squares, int count, Region* result) noexcept:
-    result[0] = squares[0]
-    if count > 1:
-        memcpy(result + 1, squares + 1, (count - 1) * sizeof(Region))
-
-
-cdef inline bint same(const Region* a, const Region* b, int count) noexcept:
-    if memcmp(a, b, sizeof(Region)):
-        return False
-    return count == 1 or not memcmp(a + 1, b + 1, (count - 1) * sizeof(Region))
-
-
-cdef inline bint all_empty(const Region* squares, int count) noexcept:
-    cdef int i
-    for i in range(count):
-        if squares[i].id != EMPTY:
-            return False
-    return True
-
-
-cdef inline int bit_of(const Coordinate* coordinate, int bit) noexcept:
-    if bit >= coordinate.length:
-        return coordinate.negative
-    return coordinate.bits[bit >> 3] >> (bit & 7) & 1
-
-
-cdef Region square_at(Tree tree, const Coordinate* x, const Coordinate* y, int level) noexcept:
-    """Find one square of a level, starting in the quarter of the tree that the signs pick."""
-    cdef int steps = tree.level - 1 - level
-    cdef int quarter = (not x.negative) + 2 * (not y.negative)
-    cdef Id node = children(tree.id)[quarter]
-    if node == EMPTY or max(x.length, y.length) > max(steps, 0):
-        return Region(EMPTY, 0, 0)
-    if steps < 0:
-        return Region(node, -steps, 3 - quarter)  # in the corner that touches the origin
-    while steps and node != EMPTY:
-        steps -= 1
-        node = children(node)[bit_of(x, steps) + 2 * bit_of(y, steps)]
-    return Region(node, 0, 0)
-
-
 cdef void copy_cells(Region new, Region old, uint64_t* rows) noexcept:
     """Copy the leaves that differ into a block of one dot to a cell, four leaves wide."""
     cdef const Id* leaves
@@ -156,55 +103,6 @@ cdef inline uint64_t shade_row(const uint16_t* cells, int shift, const uint64_t*
     return lanes
 
 
-cdef inline int rank_of(int state) noexcept:
-    """Lower is shown first. Odd states are the live ones where a rule has marks."""
-    return state if state & 1 else state + 256 if state else 512
-
-
-cdef int state_in_leaf(const Id* leaves, int count, int x, int y, int shift) noexcept:
-    """The state of lowest rank in dot (x, y) of a leaf."""
-    cdef unsigned cells, plane, columns = ((1 << (1 << shift)) - 1) << (x << shift)
-    cdef int i, row, state, best = 0
-    for row in range(y << shift, (y + 1) << shift):
-        cells = leaf_rows(leaves[0])[row] & columns
-        state = cells != 0
-        if not state:
-            for i in range(1, count):
-                cells |= leaf_rows(leaves[i])[row] & columns
-        if not cells:
-            continue
-        for i in range(count - 1, 0, -1):  # keep the cells that lack each bit, while any does
-            plane = leaf_rows(leaves[i])[row]
-            if cells & ~plane:
-                cells &= ~plane
-            else:
-                state |= 1 << i
-        best = state if rank_of(state) < rank_of(best) else best
-    return best
-
-
-cdef int state_in_dot(const Region* squares, int count, int level) noexcept:
-    """A state that occurs in a square. It goes down where the planes in use rank lowest."""
-    cdef Region path[MAX_TREES]
-    cdef Id leaves[MAX_TREES]
-    cdef int i, part, used, best = 0, best_used
-    copy(squares, count, path)
-    for _ in range(level - LEAF_LEVEL):
-        best_used = 0
-        for part in range(4):
-            used = 0
-            for i in range(count):
-                used |= (quadrant(path[i], part).id != EMPTY) << i
-            if rank_of(used) < rank_of(best_used):
-                best, best_used = part, used
-        if not best_used & (best_used - 1):  # with one plane or none, the state is known
-            return best_used
-        quadrants(path, count, best, path)
-    for i in range(count):
-        leaves[i] = path[i].id
-    return state_in_leaf(leaves, count, 0, 0, LEAF_LEVEL)
-
-
 @cython.final
 cdef class Sampler:
     """Keeps `depth` planes, from `first_plane` on, showing some trees at one zoom."""
@@ -213,7 +111,7 @@ cdef class Sampler:
         self, DotPlanes planes not None, int first_plane, int depth, int trees, int shift,
         bint by_state=False,
     ):
-        if not 0 < trees <= MAX_TREES:
+        if not 0 < trees <= MAX_PLANES:
             raise ValueError(f"cannot sample {trees} trees as one")
         self.planes, self.first_plane, self.depth = planes, first_plane, depth
         self.tree_count, self.shift, self.by_state = trees, shift, by_state
@@ -239,7 +137,7 @@ cdef class Sampler:
         self.moved = True
 
     cdef int sample(self, tuple trees, const Anchors* anchors) except -1:
-        cdef Region squares[4][MAX_TREES]
+        cdef Region squares[4][MAX_PLANES]
         cdef int i, anchor
         cdef Tree tree
         for i in range(self.tree_count):
@@ -254,7 +152,7 @@ cdef class Sampler:
                 anchors.left + (anchor & 1) * anchors.side,
                 anchors.top + (anchor >> 1) * anchors.side,
             )
-            copy(squares[anchor], self.tree_count, self.anchored[anchor])
+            copy_regions(squares[anchor], self.tree_count, self.anchored[anchor])
         self.trees, self.moved = trees, False
         return 0
 
@@ -262,7 +160,7 @@ cdef class Sampler:
         self, const Region* new, const Region* old, int side, int x, int y
     ) noexcept:
         """Walk a square if it is in the grid and has changed. Sizes and places are in blocks."""
-        if self.moved or not same(new, old, self.tree_count):
+        if self.moved or not same_regions(new, old, self.tree_count):
             if -side < x < self.planes.columns and -side < y < self.planes.rows:
                 self.walk(new, old, side, x, y)
 
@@ -270,8 +168,8 @@ cdef class Sampler:
         if side == 1:
             self.draw_block(new, y * self.planes.columns + x)
             return
-        cdef Region new_part[MAX_TREES]
-        cdef Region old_part[MAX_TREES]
+        cdef Region new_part[MAX_PLANES]
+        cdef Region old_part[MAX_PLANES]
         cdef int part, half = side // 2
         for part in range(4):
             quadrants(new, self.tree_count, part, new_part)
@@ -280,12 +178,12 @@ cdef class Sampler:
 
     cdef void draw_block(self, const Region* squares, int block) noexcept:
         cdef Region* drawn = self.drawn + block * self.tree_count
-        if same(squares, drawn, self.tree_count):
+        if same_regions(squares, drawn, self.tree_count):
             return
         cdef bint used = not all_empty(squares, self.tree_count)
         if used:
             self.fill_block(squares, drawn, block)
-        copy(squares, self.tree_count, drawn)
+        copy_regions(squares, self.tree_count, drawn)
         self.planes.touch(block, ((1 << self.depth) - 1) << self.first_plane, used)
 
     cdef inline void fill_block(self, const Region* new, const Region* old, int block) noexcept:
@@ -306,7 +204,7 @@ cdef class Sampler:
         cdef uint32_t slot = <uint32_t>(squares.id * 0x9E3779B1U) >> (32 - DUPLICATE_BITS)
         cdef int plane, duplicate = self.duplicates[slot]
         self.duplicates[slot] = block
-        if not same(squares, self.drawn + duplicate * self.tree_count, self.tree_count):
+        if not same_regions(squares, self.drawn + duplicate * self.tree_count, self.tree_count):
             return False
         for plane in range(self.first_plane, self.first_plane + self.depth):
             memcpy(
@@ -319,8 +217,8 @@ cdef class Sampler:
         self, const Region* new, const Region* old, int level, uint64_t* rows, int x
     ) noexcept:
         """Redraw an inner node of several dots, which starts at bit `x` of `rows`."""
-        cdef Region new_part[MAX_TREES]
-        cdef Region old_part[MAX_TREES]
+        cdef Region new_part[MAX_PLANES]
+        cdef Region old_part[MAX_PLANES]
         cdef uint64_t lanes[2]
         cdef uint64_t* part_rows
         cdef int part, part_x, half = 1 << (level - 1 - self.shift)
@@ -335,7 +233,7 @@ cdef class Sampler:
             for part in range(4):
                 quadrants(new, self.tree_count, part, new_part)
                 quadrants(old, self.tree_count, part, old_part)
-                if same(new_part, old_part, self.tree_count):
+                if same_regions(new_part, old_part, self.tree_count):
                     continue
                 part_rows, part_x = rows + (part >> 1) * half, x + (part & 1) * half
                 if level - 1 > LEAF_LEVEL:
@@ -346,7 +244,7 @@ cdef class Sampler:
                     self.shade_leaf(new_part, part_rows, part_x)
 
     cdef void pick_states(self, const Region* leaves, uint64_t* rows, int x) noexcept:
-        cdef Id ids[MAX_TREES]
+        cdef Id ids[MAX_PLANES]
         cdef uint64_t lanes
         cdef int i, row, dot, state, dots = LEAF_SIDE >> self.shift
         for i in range(self.tree_count):

@@ -12,9 +12,10 @@ for each combination, so the renderer never knows what a plane means.
 cimport cython
 from libc.stdint cimport uint64_t
 
-from wlgol.paint._pixels cimport Rect, encloses, rect_at
 from wlgol.paint._dot_planes cimport BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, bits_between, block_words
-from wlgol.paint._sample cimport SHADE_PLANES, Coordinate, Sampler
+from wlgol.paint._pixels cimport Rect, encloses, rect_at
+from wlgol.paint._regions cimport Coordinate
+from wlgol.paint._sample cimport SHADE_PLANES, Sampler
 
 from wlgol.trees._tree import Tree
 
