@@ -9,26 +9,26 @@ pixels as the painter. It knows two states, and cameras within reach of 64-bit i
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
-from wlgol.trees._tree cimport Tree
-from wlgol.paint._palette cimport Palette
-from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
 from wlgol.paint._dot_planes cimport lowest_bit
+from wlgol.paint._palette cimport Palette
+from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at
 from wlgol.paint._sample cimport shade_of
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
+from wlgol.trees._tree cimport Tree
 
 
-cdef inline void fill(Surface surface, Rect rect, Pixel colour) noexcept:
+cdef inline void fill(Raster raster, Rect rect, Pixel colour) noexcept:
     cdef Pixel* row
     cdef int x, y
     for y in range(rect.top, rect.bottom):
-        row = pixel_at(surface, 0, y)
+        row = pixel_at(raster, 0, y)
         for x in range(rect.left, rect.right):
             row[x] = colour
 
 
 cdef class Redraw:
     cdef Pixel[::1] pixels
-    cdef Surface surface
+    cdef Raster raster
     cdef Rect canvas
     cdef Palette palette
     cdef int64_t x, y
@@ -37,7 +37,7 @@ cdef class Redraw:
 
     def __init__(self, pixels, int width, int height, camera, Palette palette):
         self.pixels = memoryview(pixels).cast("I")
-        self.surface, self.canvas = Surface(&self.pixels[0], width), Rect(0, 0, width, height)
+        self.raster, self.canvas = Raster(&self.pixels[0], width), Rect(0, 0, width, height)
         self.x, self.y, self.size, self.shift = camera
         self.palette = palette
         if palette.weight > 1:
@@ -45,7 +45,7 @@ cdef class Redraw:
         self.lines_fade = palette.weight and palette.line.colours[0] != palette.line.colours[1]
 
     def memset(self):
-        memset(self.surface.pixels, 0x11, self.pixels.nbytes)
+        memset(self.raster.pixels, 0x11, self.pixels.nbytes)
 
     def draw(self, Tree tree):
         cdef int64_t corner = -(<int64_t>1 << (tree.level - 1))
@@ -61,16 +61,16 @@ cdef class Redraw:
         cdef int first_tenth = (10 * size - self.x % (10 * size)) % (10 * size)
         cdef Pixel* row
         if not self.palette.weight:
-            fill(self.surface, self.canvas, background)
+            fill(self.raster, self.canvas, background)
             return
         for y in range(self.canvas.bottom):
-            row = pixel_at(self.surface, 0, y)
+            row = pixel_at(self.raster, 0, y)
             if (self.y + y) % size == 0:
-                fill(self.surface, rect_at(0, y, width, 1), self.line_at(self.y + y, 0))
+                fill(self.raster, rect_at(0, y, width, 1), self.line_at(self.y + y, 0))
                 if (self.y + y) % (10 * size) == 0:
                     continue
             else:
-                fill(self.surface, rect_at(0, y, width, 1), background)
+                fill(self.raster, rect_at(0, y, width, 1), background)
                 for x from first <= x < width by size:
                     row[x] = line
             for x from first_tenth <= x < width by 10 * size:
@@ -140,7 +140,7 @@ cdef class Redraw:
     cdef inline void draw_dot(self, int x, int y, float share) noexcept:
         cdef const Pixel* colours = self.palette.body.colours
         if 0 <= x < self.canvas.right and 0 <= y < self.canvas.bottom:
-            pixel_at(self.surface, x, y)[0] = colours[shade_of(share, self.shift)]
+            pixel_at(self.raster, x, y)[0] = colours[shade_of(share, self.shift)]
 
     cdef inline void draw_rect(self, int x, int y, int width, int height, Pixel colour) noexcept:
-        fill(self.surface, overlap(rect_at(x, y, width, height), self.canvas), colour)
+        fill(self.raster, overlap(rect_at(x, y, width, height), self.canvas), colour)

@@ -1,9 +1,9 @@
 from libc.stdint cimport uint64_t
 
-from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._damage cimport Damage
-from wlgol.paint._pixels cimport Rect, Surface
 from wlgol.paint._dot_planes cimport BLOCK_SIDE, DotPlanes
+from wlgol.paint._pixels cimport Rect, Raster
+from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._view cimport View
 
 # The visible dots of one block that differ from a snapshot.
@@ -25,6 +25,6 @@ cdef class Changes:
     cdef void find(self, DotPlanes snapshot) noexcept
     cdef void outline(self, Damage* damage) noexcept
     cdef Py_ssize_t repaint(
-        self, ScanlinePainter scanlines, Surface surface, DrawLayers cover, void* context
+        self, ScanlinePainter scanlines, Raster raster, DrawLayers cover, void* context
     ) noexcept
     cdef void record(self, DotPlanes snapshot) noexcept

@@ -18,13 +18,13 @@ from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, uint64_t
 
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._damage cimport BOX_COST_PIXELS, Damage, add_damage
-from wlgol.paint._palette cimport LINE_KINDS, TENTH_TOP, CellSprite
-from wlgol.paint._pixels cimport Pixel, Rect, Surface, overlap, pixel_at, rect_at
 from wlgol.paint._dot_planes cimport (
     BLOCK_SIDE, DotPlanes, bit_length, bits_between, block_words, lowest_bit, read_block
 )
+from wlgol.paint._palette cimport LINE_KINDS, TENTH_TOP, CellSprite
+from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at
+from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._view cimport View, pixels_of
 
 cdef extern from "kernels/dots.h" nogil:
@@ -42,7 +42,7 @@ cdef enum:
     FINE_BLOCKS = 32  # with more changed blocks than this, damage is found by whole blocks
 
 
-cdef inline int population(uint64_t word) noexcept nogil:
+cdef inline int count_bits(uint64_t word) noexcept nogil:
     """Sums of bits in pairs, nibbles and bytes. The baseline has no instruction for it."""
     word -= word >> 1 & 0x5555555555555555ULL
     word = (word & 0x3333333333333333ULL) + (word >> 2 & 0x3333333333333333ULL)
@@ -60,7 +60,7 @@ cdef inline uint64_t tenths_from(int first) noexcept nogil:
     return 0x1004010040100401ULL << (9 - (first + 9) % 10)
 
 
-cdef inline uint64_t differ(
+cdef inline uint64_t differ_portably(
     const uint64_t* new, const uint64_t* old, uint64_t columns, bint first, uint64_t* changed
 ) noexcept nogil:
     """Add one plane's differences to the rows of `changed`. Returns the rows that have any."""
@@ -87,7 +87,7 @@ cdef inline bint compare_block(View view, DotPlanes snapshot, bint avx2, Change*
         if avx2:
             rows = differ_with_avx2(new, old, columns, not rows, change.dots)
         else:
-            rows = differ(new, old, columns, not rows, change.dots)
+            rows = differ_portably(new, old, columns, not rows, change.dots)
     change.rows = rows & bits_between(visible.top - change.y, visible.bottom - change.y)
     if change.rows:
         change.columns = columns_in(change, change.rows)
@@ -139,7 +139,7 @@ cdef struct BlockCells:
     unsigned further_planes  # in use
     uint64_t tenth_columns, tenth_rows
     const CellSprite* sprites
-    Surface surface
+    Raster raster
     int left, top  # in the buffer
     Rect canvas
 
@@ -160,7 +160,7 @@ cdef inline void fill_rect(const BlockCells* cells, Rect rect, Pixel colour) noe
     rect = overlap(rect, cells.canvas)
     for y in range(rect.top, rect.bottom):
         for x in range(rect.left, rect.right):
-            pixel_at(cells.surface, x, y)[0] = colour
+            pixel_at(cells.raster, x, y)[0] = colour
 
 
 cdef inline int fill_each(
@@ -186,12 +186,12 @@ cdef inline int fill_each(
                 fill_rect(&cells, rect_at(x, y, weight, size), sprite.body[0])
                 fill_rect(&cells, rect_at(x, y, weight, weight), sprite.top[0])
             else:
-                fill_cell(pixel_at(cells.surface, x, y), cells.surface.stride, size, weight, sprite)
+                fill_cell(pixel_at(cells.raster, x, y), cells.raster.stride, size, weight, sprite)
     return count
 
 
 cdef int fill_cells(
-    ScanlinePainter scanlines, Surface surface, const Change* change, uint64_t rows
+    ScanlinePainter scanlines, Raster raster, const Change* change, uint64_t rows
 ) noexcept:
     """Paint the changed cells in some rows of a block, one by one, and count them."""
     cdef View view = scanlines.view
@@ -204,7 +204,7 @@ cdef int fill_cells(
     cells.further_planes = view.planes.used[change.block] & ~1
     cells.tenth_columns = tenths_from(view.tenth_x + change.x)
     cells.tenth_rows = tenths_from(view.tenth_y + change.y)
-    cells.sprites, cells.surface, cells.canvas = scanlines.palette.sprites, surface, view.box
+    cells.sprites, cells.raster, cells.canvas = scanlines.palette.sprites, raster, view.box
     cells.left, cells.top = view.left + change.x * size, view.top + change.y * size
 
     cdef Rect whole = view.whole
@@ -261,7 +261,7 @@ cdef uint64_t dense_rows(View view, const Change* blocks, int count) noexcept:
     cdef int row, total = 0
     for change in blocks[:count]:
         rows |= change.rows
-        total += population(change.columns)
+        total += count_bits(change.columns)
     if total < dense:
         return 0
     while rows:
@@ -269,13 +269,13 @@ cdef uint64_t dense_rows(View view, const Change* blocks, int count) noexcept:
         rows &= rows - 1
         total = 0
         for change in blocks[:count]:
-            total += population(change.dots[row])
+            total += count_bits(change.dots[row])
         result |= <uint64_t>(total >= dense) << row
     return result
 
 
 cdef Py_ssize_t repaint_band(
-    ScanlinePainter scanlines, Surface surface, const Change* blocks, int count,
+    ScanlinePainter scanlines, Raster raster, const Change* blocks, int count,
     DrawLayers cover, void* context
 ) noexcept:
     """Repaint changed blocks that lie side by side. Returns the number of cells painted."""
@@ -285,7 +285,7 @@ cdef Py_ssize_t repaint_band(
     cdef Rect span
     for change in blocks[:count]:
         if change.rows & ~dense:
-            painted += fill_cells(scanlines, surface, change, change.rows & ~dense)
+            painted += fill_cells(scanlines, raster, change, change.rows & ~dense)
             if cover:
                 cover_cells(scanlines.view, change, change.rows & ~dense, cover, context)
     while dense:
@@ -293,7 +293,7 @@ cdef Py_ssize_t repaint_band(
         dense &= dense - 1
         painted += span.right - span.left
         span = overlap(pixels_of(scanlines.view, span), scanlines.view.box)
-        scanlines.fill_area(surface, span)
+        scanlines.fill_area(raster, span)
         if cover:
             cover(context, span)
     return painted
@@ -335,7 +335,7 @@ cdef class Changes:
                 add_damage(damage, box_of(self.view, change, change.columns, change.rows))
 
     cdef Py_ssize_t repaint(
-        self, ScanlinePainter scanlines, Surface surface, DrawLayers cover, void* context
+        self, ScanlinePainter scanlines, Raster raster, DrawLayers cover, void* context
     ) noexcept:
         """Returns the number of cells painted. `cover` is NULL if nothing lies over the canvas."""
         cdef Py_ssize_t painted = 0
@@ -343,7 +343,7 @@ cdef class Changes:
         for end in range(1, self.count + 1):
             if end == self.count or self.blocks[end].y != self.blocks[start].y:
                 painted += repaint_band(
-                    scanlines, surface, self.blocks + start, end - start, cover, context
+                    scanlines, raster, self.blocks + start, end - start, cover, context
                 )
                 start = end
         return painted

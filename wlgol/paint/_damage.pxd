@@ -1,7 +1,7 @@
 from wlgol.paint._pixels cimport Rect
 
 cdef enum:
-    BOX_COST_PIXELS = 10000  # pixels
+    BOX_COST_PIXELS = 10000  # one more box costs as much as so many needless pixels
     MAX_BOXES = 16  # for one frame
     MAX_PENDING_BOXES = 32  # while they are still coming in
 

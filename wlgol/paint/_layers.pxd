@@ -1,6 +1,6 @@
 from cpython.ref cimport PyObject
 
-from wlgol.paint._pixels cimport Rect, Surface
+from wlgol.paint._pixels cimport Rect, Raster
 
 # The references are borrowed from the tuple that the list holds.
 cdef struct LayerRef:
@@ -19,7 +19,7 @@ cdef class LayerList:
 
     cdef int top_opaque(self, Rect rect) noexcept
     cdef bint touches(self, Rect rect) noexcept
-    cdef void draw(self, Surface surface, Rect clip, int first) noexcept
+    cdef void draw(self, Raster raster, Rect clip, int first) noexcept
     cdef void compare(self, LayerList old, Report report, void* context) noexcept
 
 

@@ -10,8 +10,8 @@ cimport cython
 from cpython.mem cimport PyMem_Free
 from cpython.ref cimport PyObject
 
-from wlgol.paint._pixels cimport Rect, Surface, encloses, is_empty, overlap, rect_at
 from wlgol.paint._dot_planes cimport allocate
+from wlgol.paint._pixels cimport Rect, Raster, encloses, is_empty, overlap, rect_at
 from wlgol.paint._sprites cimport Glyphs, Sprite
 
 
@@ -32,15 +32,15 @@ cdef int read_item(tuple entry, LayerRef* item) except -1:
 
 
 cdef LayerList layer_list(tuple entries):
-    cdef LayerList stack = LayerList.__new__(LayerList)
-    stack.entries = entries
-    stack.items = <LayerRef*>allocate(len(entries), sizeof(LayerRef))
+    cdef LayerList layers = LayerList.__new__(LayerList)
+    layers.entries = entries
+    layers.items = <LayerRef*>allocate(len(entries), sizeof(LayerRef))
     for entry in entries:
         if not isinstance(entry, tuple) or len(entry) not in (3, 4):
             raise TypeError(f"{entry!r} is neither a layer nor a readout")
-        read_item(<tuple>entry, &stack.items[stack.count])
-        stack.count += 1
-    return stack
+        read_item(<tuple>entry, &layers.items[layers.count])
+        layers.count += 1
+    return layers
 
 
 cdef inline bint in_same_place(const LayerRef* a, const LayerRef* b) noexcept:
@@ -86,7 +86,7 @@ cdef class LayerList:
                 return True
         return False
 
-    cdef void draw(self, Surface surface, Rect clip, int first) noexcept:
+    cdef void draw(self, Raster raster, Rect clip, int first) noexcept:
         cdef LayerRef* item
         cdef int x, y
         for item in self.items[first:self.count]:
@@ -94,9 +94,9 @@ cdef class LayerList:
                 continue
             x, y = item.box.left, item.box.top
             if item.text:
-                (<Glyphs>item.source).draw(surface, <str>item.text, x, y, clip)
+                (<Glyphs>item.source).draw(raster, <str>item.text, x, y, clip)
             else:
-                (<Sprite>item.source).draw(surface, x, y, clip)
+                (<Sprite>item.source).draw(raster, x, y, clip)
 
     cdef void compare(self, LayerList old, Report report, void* context) noexcept:
         if old is self:

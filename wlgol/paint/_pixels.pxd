@@ -7,13 +7,13 @@ ctypedef uint32_t Pixel  # 0xAARRGGBB; alpha is 0xFF in a buffer
 cdef struct Rect:
     int left, top, right, bottom  # right and bottom are just outside
 
-cdef struct Surface:
+cdef struct Raster:  # rows of pixels in memory
     Pixel* pixels
     Py_ssize_t stride  # in pixels
 
 
-cdef inline Pixel* pixel_at(Surface surface, int x, int y) noexcept nogil:
-    return surface.pixels + y * surface.stride + x
+cdef inline Pixel* pixel_at(Raster raster, int x, int y) noexcept nogil:
+    return raster.pixels + y * raster.stride + x
 
 
 cdef inline Rect rect_at(int x, int y, int width, int height) noexcept nogil:

@@ -11,9 +11,9 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._palette cimport ColourTable, Palette
-from wlgol.paint._pixels cimport Pixel, Rect, Surface, area, overlap, pixel_at
 from wlgol.paint._dot_planes cimport BLOCK_SIDE, MAX_DEPTH, DotPlanes, allocate, read_block
+from wlgol.paint._palette cimport ColourTable, Palette
+from wlgol.paint._pixels cimport Pixel, Rect, Raster, area, overlap, pixel_at
 from wlgol.paint._view cimport View, dots_of, pixels_of
 
 cdef extern from "kernels/pixels.h" nogil:
@@ -103,13 +103,13 @@ cdef inline bint is_tenth(unsigned dot, unsigned first) noexcept:
     return (first + dot) % 10 == 0
 
 
-cdef inline void copy_rows(Surface surface, Rect rect, const Pixel* scanline, bint stream) noexcept:
+cdef inline void copy_rows(Raster raster, Rect rect, const Pixel* scanline, bint stream) noexcept:
     cdef int y, count = rect.right - rect.left
     for y in range(rect.top, rect.bottom):
         if stream:
-            stream_pixels(pixel_at(surface, rect.left, y), scanline, count)
+            stream_pixels(pixel_at(raster, rect.left, y), scanline, count)
         else:
-            memcpy(pixel_at(surface, rect.left, y), scanline, count * sizeof(Pixel))
+            memcpy(pixel_at(raster, rect.left, y), scanline, count * sizeof(Pixel))
 
 
 @cython.final
@@ -128,7 +128,7 @@ cdef class ScanlinePainter:
     def __dealloc__(self):
         PyMem_Free(self.bodies)
 
-    cdef void fill_area(self, Surface surface, Rect pixels) noexcept:
+    cdef void fill_area(self, Raster raster, Rect pixels) noexcept:
         """Paint a rectangle of pixels inside the canvas, by scanlines."""
         cdef Rect dots = dots_of(self.view, pixels)
         cdef bint stream = (
@@ -147,7 +147,7 @@ cdef class ScanlinePainter:
             follows = y > dots.top and y % BLOCK_SIDE != 0
             self.colour_row(&self.palette.body, y, start, dots.right, self.bodies, follows)
             if size == 1:
-                copy_rows(surface, overlap(row, pixels), bodies, stream)
+                copy_rows(raster, overlap(row, pixels), bodies, stream)
                 continue
             if weight:
                 self.colour_lines(y, start, dots.right)
@@ -156,10 +156,10 @@ cdef class ScanlinePainter:
                     tops if is_tenth(y, self.view.tenth_y) else lefts, tops,
                 )
                 row.bottom = row.top + weight
-                copy_rows(surface, overlap(row, pixels), shown, stream)
+                copy_rows(raster, overlap(row, pixels), shown, stream)
                 row.top, row.bottom = row.bottom, row.top + size
             widen_cells(self.scanline, count, size, weight, lefts, bodies)
-            copy_rows(surface, overlap(row, pixels), shown, stream)
+            copy_rows(raster, overlap(row, pixels), shown, stream)
 
     cdef void colour_lines(self, int y, int start, int end) noexcept:
         cdef Word word

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t
 
-from wlgol.paint._pixels cimport Pixel, Rect, Surface
+from wlgol.paint._pixels cimport Pixel, Rect, Raster
 
 
 cdef class Sprite:
@@ -8,7 +8,7 @@ cdef class Sprite:
     cdef Pixel* pixels  # straight alpha, row by row
     cdef bint opaque
 
-    cdef void draw(self, Surface surface, int x, int y, Rect clip) noexcept
+    cdef void draw(self, Raster raster, int x, int y, Rect clip) noexcept
 
 
 cdef class Glyphs:
@@ -17,4 +17,4 @@ cdef class Glyphs:
     cdef uint32_t* places  # by code point: which glyph of the sheet
     cdef uint32_t place_count
 
-    cdef void draw(self, Surface surface, str text, int x, int y, Rect clip) noexcept
+    cdef void draw(self, Raster raster, str text, int x, int y, Rect clip) noexcept

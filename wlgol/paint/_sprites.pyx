@@ -9,7 +9,7 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-from wlgol.paint._pixels cimport Pixel, Rect, Surface, is_empty, overlap, pixel_at, rect_at
+from wlgol.paint._pixels cimport Pixel, Rect, Raster, is_empty, overlap, pixel_at, rect_at
 
 
 cdef inline uint32_t mix_lanes(uint32_t over, uint32_t under, uint32_t alpha) noexcept nogil:
@@ -56,20 +56,20 @@ cdef class Sprite:
     def __dealloc__(self):
         PyMem_Free(self.pixels)
 
-    cdef void draw(self, Surface surface, int x, int y, Rect clip) noexcept:
+    cdef void draw(self, Raster raster, int x, int y, Rect clip) noexcept:
         """Draw the part inside `clip`, with the top-left corner at (x, y)."""
         clip = overlap(clip, rect_at(x, y, self.width, self.height))
         if is_empty(clip):
             return
-        cdef Surface own = Surface(self.pixels, self.width)
+        cdef Raster own = Raster(self.pixels, self.width)
         cdef int row, count = clip.right - clip.left
         cdef const Pixel* source
         for row in range(clip.top, clip.bottom):
             source = pixel_at(own, clip.left - x, row - y)
             if self.opaque:
-                memcpy(pixel_at(surface, clip.left, row), source, count * sizeof(Pixel))
+                memcpy(pixel_at(raster, clip.left, row), source, count * sizeof(Pixel))
             else:
-                blend_row(pixel_at(surface, clip.left, row), source, count)
+                blend_row(pixel_at(raster, clip.left, row), source, count)
 
 
 @cython.final
@@ -94,7 +94,7 @@ cdef class Glyphs:
     def __dealloc__(self):
         PyMem_Free(self.places)
 
-    cdef void draw(self, Surface surface, str text, int x, int y, Rect clip) noexcept:
+    cdef void draw(self, Raster raster, str text, int x, int y, Rect clip) noexcept:
         """Draw the part of the text inside `clip`, with its top-left corner at (x, y)."""
         cdef int i, left, place
         cdef int first = max(0, (clip.left - x) // self.width)
@@ -105,6 +105,6 @@ cdef class Glyphs:
             place = self.places[code] if code < self.place_count else 0
             left = x + i * self.width
             self.sheet.draw(
-                surface, left - place * self.width, y,
+                raster, left - place * self.width, y,
                 overlap(clip, rect_at(left, y, self.width, self.height)),
             )

@@ -1,11 +1,11 @@
-from wlgol.paint._pixels cimport Rect
 from wlgol.paint._dot_planes cimport DotPlanes
+from wlgol.paint._pixels cimport Rect
 from wlgol.paint._sample cimport Anchors
 
 # The planes that follow those of the cells, in the order of `scene.Overlays`.
 cdef enum:
     OVERLAY_COUNT = 4
-    OUTSIDE = 4  # beyond the edge of a bounded grid
+    OUTSIDE_PLANE = 4  # beyond the edge of a bounded grid
     COVER_PLANES = 5
 
 

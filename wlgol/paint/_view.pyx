@@ -20,7 +20,7 @@ from wlgol.paint._sample cimport SHADE_PLANES, Sampler
 from wlgol.trees._tree import Tree
 
 SHADES = (1 << SHADE_PLANES) - 1
-cdef object NOTHING = Tree()
+cdef object NO_CELLS = Tree()
 
 
 cdef bytes encode(number, Coordinate* coordinate):
@@ -127,7 +127,7 @@ cdef class View:
         return 0
 
     cdef void mark_outside(self, Rect inside) noexcept:
-        cdef int block, row, plane = self.cell_planes + OUTSIDE
+        cdef int block, row, plane = self.cell_planes + OUTSIDE_PLANE
         cdef uint64_t columns
         cdef uint64_t* words
         cdef Rect dots
@@ -167,7 +167,7 @@ cdef class View:
                     self.planes, self.cell_planes + i, 1, 1, self.shift
                 )
             (<Sampler>self.overlay_samplers[i]).sample(
-                (NOTHING if tree is None else tree,), &self.anchors
+                (NO_CELLS if tree is None else tree,), &self.anchors
             )
         self.overlays = overlays
         return 0

@@ -13,12 +13,12 @@ cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 
 from wlgol._render cimport Changes, DrawLayers
-from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._damage cimport MAX_BOXES, Damage, add_damage, list_damage, reduce_damage
-from wlgol.paint._palette cimport Palette
-from wlgol.paint._pixels cimport Pixel, Rect, Surface, area, encloses, is_empty, overlap, rect_at
 from wlgol.paint._dot_planes cimport DotPlanes
 from wlgol.paint._layers cimport LayerList, layer_list
+from wlgol.paint._palette cimport Palette
+from wlgol.paint._pixels cimport Pixel, Rect, Raster, area, encloses, is_empty, overlap, rect_at
+from wlgol.paint._scanlines cimport ScanlinePainter
 from wlgol.paint._view cimport View, dots_of
 
 cdef extern from "kernels/pixels.h" nogil:
@@ -74,8 +74,8 @@ cdef void redraw(void* renderer, Rect changed) noexcept:
 
 
 cdef void cover(void* renderer, Rect painted) noexcept:
-    (<Renderer>renderer).layers.draw((<Renderer>renderer).surface, painted, 0)
-    (<Renderer>renderer).readouts.draw((<Renderer>renderer).surface, painted, 0)
+    (<Renderer>renderer).layers.draw((<Renderer>renderer).raster, painted, 0)
+    (<Renderer>renderer).readouts.draw((<Renderer>renderer).raster, painted, 0)
 
 
 cdef class Renderer:
@@ -96,7 +96,7 @@ cdef class Renderer:
     cdef BufferSnapshot compared  # what `changes` is against, if it is up to date
     # Kept apart, so that no box spans from the cells to a bar.
     cdef Damage cell_damage, layer_damage
-    cdef Surface surface  # while painting
+    cdef Raster raster  # while painting
 
     def __cinit__(self):
         self.layers = self.readouts = layer_list(())
@@ -169,7 +169,7 @@ cdef class Renderer:
         if self.scanlines is None or not same_rect(self.buffer, buffer):
             raise ValueError(f"no scene of {target.width}x{target.height} is prepared")
         cdef BufferSnapshot held = target.snapshot
-        self.surface = Surface(<Pixel*>target.memory.buf, target.width)
+        self.raster = Raster(<Pixel*>target.memory.buf, target.width)
         if not self.same_frame(held):
             self.redraw(self.buffer)
             self.record_all(held)
@@ -194,7 +194,7 @@ cdef class Renderer:
         if self.compared is not held:
             self.changes.find(held.dots)
         self.cells_repainted += self.changes.repaint(
-            self.scanlines, self.surface, cover if self.covered else <DrawLayers>NULL, <void*>self
+            self.scanlines, self.raster, cover if self.covered else <DrawLayers>NULL, <void*>self
         )
         self.changes.record(held.dots)
         return 0
@@ -207,10 +207,10 @@ cdef class Renderer:
         if readout < 0:
             layer = self.layers.top_opaque(rect)
             if layer < 0 and not is_empty(cells):
-                self.scanlines.fill_area(self.surface, cells)
+                self.scanlines.fill_area(self.raster, cells)
                 self.cells_repainted += area(dots_of(self.view, cells))
-            self.layers.draw(self.surface, rect, max(layer, 0))
-        self.readouts.draw(self.surface, rect, max(readout, 0))
+            self.layers.draw(self.raster, rect, max(layer, 0))
+        self.readouts.draw(self.raster, rect, max(readout, 0))
 
     cdef int record_all(self, BufferSnapshot held) except -1:
         cdef DotPlanes planes = self.view.planes

@@ -48,7 +48,7 @@ def mix(start: int, end: int, share: float) -> int:
 
 
 def lines_for(canvas: Canvas) -> Lines:
-    """Lines are one logical pixel, in whole pixels, and fade out before they crowd the cells."""
+    """Lines are one logical pixel, in whole pixels, and fade out as the cells get small."""
     size = canvas.camera.cell_px / canvas.scale
     weight = min(max(1, int(canvas.scale + 0.25)), MAX_WEIGHT)
     if not canvas.grid_lines or size <= 3 or canvas.camera.cell_px < 4:

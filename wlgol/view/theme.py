@@ -9,7 +9,7 @@ class Theme(NamedTuple):
     grid_major: int  # every tenth line
     cell: int
     sparse: int  # zoomed out: a pixel with one cell in it
-    dense: int  # and one that is crowded
+    dense: int  # zoomed out: a pixel with many
     dying_first: int  # Generations: state 2, fading to the last state
     dying_last: int
     preview: int

@@ -53,7 +53,7 @@ class Connection:
 
     def __init__(self) -> None:
         self.events: list[Event] = []  # reported, and not yet taken by the loop
-        self.input_time: float | None = None  # when the min_version input not yet shown arrived
+        self.input_time: float | None = None  # when the oldest input not yet shown arrived
         self.frame_wanted = False  # a surface was asked for a frame and was not ready
         self.frame_possible = False  # a surface has become ready since `frame_wanted` was set
         self.outputs: dict[int, Output] = {}  # by the name of their global

@@ -14,9 +14,9 @@ from math import inf, sqrt
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Planes, TileStepper
 from wlgol.life.engines.hashlife import SHORTEST_JUMP, HashLifeEngine
-from wlgol.life.engines.interface import Clock, as_float
+from wlgol.life.engines.interface import TimeSource, as_float
 
-SHARE = 1 / 12  # of a run's time, that may go on finding out which engine is faster
+TRIAL_SHARE = 1 / 12  # of a run's time, spent on finding out which engine is faster
 # Seconds for each tile, as measured on patterns of a thousand to half a million tiles.
 TILE_LOAD = 1.5e-6
 BUSY_TILE_PACE = 4.5e-8  # for a generation on one thread; assumed until tiles have run
@@ -24,7 +24,7 @@ IDLE_TILE_PACE = 1e-9  # with one in fifty awake; HashLife that beats this is le
 FEW_TILES = 1 << 14  # so few load quickly enough for tiles to go first
 SHORTEST_SLICE = 0.0003  # seconds; anything shorter cannot be measured
 WARM_UP = 0.05  # seconds that HashLife may lose on a small pattern before it has learnt it
-HOPELESS = 86_400.0  # seconds on tiles; past this, HashLife's lack of memory ends the run
+MAX_TILE_SECONDS = 86_400.0  # if tiles need longer, HashLife's lack of memory ends the run
 
 
 class AutoEngine:
@@ -34,7 +34,7 @@ class AutoEngine:
         new_tiles: Callable[[], TileStepper],
         count_tiles: Callable[[Planes], int],
         threads: int,
-        clock: Clock,
+        clock: TimeSource,
     ) -> None:
         self._hashlife, self._new_tiles, self._count_tiles = hashlife, new_tiles, count_tiles
         self._clock = clock
@@ -53,14 +53,14 @@ class AutoEngine:
         if self._ahead or planes != self._planes:
             self._begin(planes)
         self._planes, self._generation, self._ahead = planes, generation, 0
-        if not self._attempt(self._active.load, planes, generation):
+        if not self._fits(self._active.load, planes, generation):
             self._give_up_tiles()
 
     def run(self, count: int, seconds: float, interactive: bool) -> int:
         start = self._generation + self._ahead
         if self._active is self._hashlife:
             self._run_hashlife(count, seconds, interactive)
-        elif not self._attempt(self._run_tiles, count, seconds):
+        elif not self._fits(self._run_tiles, count, seconds):
             self._give_up_tiles()
         done = self._generation + self._ahead - start
         self._done += done
@@ -70,12 +70,12 @@ class AutoEngine:
         return self._hashlife.underway() if self._active is self._hashlife else 0
 
     def planes(self) -> Planes:
-        if not self._attempt(self._read):
+        if not self._fits(self._read):
             self._give_up_tiles()
         return self._read()
 
     def _begin(self, planes: Planes) -> None:
-        """Start a new account, since the pattern is another."""
+        """Forget the last pattern's measurements, and choose the first engine for this one."""
         self._spent = self._loss = self._next_probe = 0.0
         self._tiles_fit, self._done = True, 0
         self._tile_count = self._first_tile_count = as_float(self._count_tiles(planes))
@@ -92,16 +92,18 @@ class AutoEngine:
             self._ahead = 0
         return self._planes
 
-    def _on_tiles(self, count: int) -> float:
+    def _tile_seconds(self, count: int) -> float:
         """The seconds that tiles would take, if the pattern goes on growing for a while."""
         grown = max(self._tile_count - self._first_tile_count, 0)
         to_grow = grown * (min(count, 8 * self._done) / (self._done or 1))
         return self._tile_pace * (self._tile_count + to_grow / 2) * as_float(count)
 
     def _allowance(self, count: int) -> float:
-        # The second term keeps a very long run from staking everything on a soup's first chaos.
+        # The second limit keeps a very long run from wasting much on a soup's early chaos.
         learning = WARM_UP + 8 * TILE_LOAD * self._tile_count
-        return min(SHARE * (self._spent + self._on_tiles(count)), learning + self._spent / 3)
+        return min(
+            TRIAL_SHARE * (self._spent + self._tile_seconds(count)), learning + self._spent / 3
+        )
 
     # On tiles
 
@@ -128,7 +130,7 @@ class AutoEngine:
         self._tile_count = count
 
     def _slice(self) -> float:
-        """Short at first, so that HashLife gets an early trial."""
+        """Seconds to run tiles for. Short at first, so that HashLife gets an early trial."""
         return min(max(self._spent / 2, SHORTEST_SLICE), WARM_UP)
 
     def _measure(self, tiles: TileStepper, count: int, seconds: float) -> int:
@@ -147,26 +149,26 @@ class AutoEngine:
             self._ahead += self._hashlife.run(count, seconds, interactive)
             return
         step, done, failed = self._hashlife.next_step(count), 0, False
-        # While tiles are a rival, a step may be given up, so it must not stake much.
-        self._hashlife.cautious_above = self._on_tiles(1) / 4
+        # A step may be abandoned for tiles, so keep it short unless HashLife is well ahead.
+        self._hashlife.cautious_above = self._tile_seconds(1) / 4
         start = self._clock()
         try:
             done = self._hashlife.run(count, min(seconds, self._slack(count, step)), interactive)
         except LimitError:
-            if not interactive and self._on_tiles(count) > HOPELESS:
+            if not interactive and self._tile_seconds(count) > MAX_TILE_SECONDS:
                 raise
             failed = True
         took = self._clock() - start
         self._ahead += done
         self._spent += took
-        self._loss = max(self._loss + took - self._on_tiles(done), 0.0)
+        self._loss = max(self._loss + took - self._tile_seconds(done), 0.0)
         if done == count and not interactive:
             return
         if not self._loss:
             self._tiles = None
         if done and self._spent > self._next_probe and not self._tiles:
             self._probe_tiles(count)
-        if self._slack(count, step - done) <= 0:  # but tiles take longer if the pattern has grown
+        if self._slack(count, step - done) <= 0:  # recount, as growth slows tiles too
             self._tile_count = as_float(self._count_tiles(self._read()))
         if failed or self._slack(count, step - done) <= 0:
             self._move_to_tiles(count)
@@ -174,20 +176,20 @@ class AutoEngine:
     def _slack(self, count: int, step: int) -> float:
         """How much longer HashLife may take over a step. A loss must also pay for loading tiles."""
         load = 0 if self._tiles else TILE_LOAD * self._tile_count
-        return max(self._allowance(count), load) + self._on_tiles(step) - self._loss
+        return max(self._allowance(count), load) + self._tile_seconds(step) - self._loss
 
     def _probe_tiles(self, count: int) -> None:
         """Measure tiles afresh, as most may now be asleep. Their generations are dropped."""
         self._tile_count = as_float(self._count_tiles(self._read()))
         load = TILE_LOAD * self._tile_count + SHORTEST_SLICE
-        affordable = load <= SHARE * self._spent
-        self._next_probe = 4 * self._spent if affordable else load / SHARE
+        affordable = load <= TRIAL_SHARE * self._spent
+        self._next_probe = 4 * self._spent if affordable else load / TRIAL_SHARE
         if affordable and self._hashlife.pace > IDLE_TILE_PACE * self._tile_count:
             tiles = self._new_tiles()
             self._tiles_fit = (
-                self._attempt(tiles.load, self._planes, self._generation)
-                and self._attempt(tiles.run, 3, inf)  # until then, no tile can sleep
-                and self._attempt(self._measure, tiles, SHORTEST_JUMP * count, load / 8)
+                self._fits(tiles.load, self._planes, self._generation)
+                and self._fits(tiles.run, 3, inf)  # until then, no tile can sleep
+                and self._fits(self._measure, tiles, SHORTEST_JUMP * count, load / 8)
             )
             self._recount_keeping_pace()
 
@@ -203,11 +205,11 @@ class AutoEngine:
     def _move_to_tiles(self, count: int) -> None:
         self._loss = max(self._loss, self._allowance(count))
         self._tiles = self._tiles or self._new_tiles()
-        if not self._attempt(self._switch_to, self._tiles):
+        if not self._fits(self._switch_to, self._tiles):
             self._give_up_tiles()
 
     def _give_up_tiles(self) -> None:
-        """They exceed the memory budget. HashLife redoes the generations lost with them."""
+        """Tiles exceed the memory budget: switch to HashLife, and redo the lost generations."""
         self._active, self._tiles, self._tiles_fit = self._hashlife, None, False
         self._hashlife.load(self._planes, self._generation)
         done = 0
@@ -215,7 +217,7 @@ class AutoEngine:
             done += self._hashlife.run(self._ahead - done, inf, False)
 
     @staticmethod
-    def _attempt(call: Callable[..., object], *arguments: object) -> bool:
+    def _fits(call: Callable[..., object], *arguments: object) -> bool:
         """Whether a call stayed within the limits. Dropping the error frees what it refers to."""
         try:
             call(*arguments)

@@ -10,7 +10,7 @@ from math import inf
 from time import monotonic
 
 from wlgol.life.dynamics import HashLifeStepper, Planes
-from wlgol.life.engines.interface import Clock, as_float
+from wlgol.life.engines.interface import TimeSource, as_float
 from wlgol.store._budget import Thrashing, thrashing
 from wlgol.store._store import Exhausted, shortage_count
 
@@ -24,7 +24,7 @@ MOST_SHORTAGES, SHORTAGE_SECONDS = 64, 3.0
 
 
 class HashLifeEngine:
-    def __init__(self, stepper: HashLifeStepper, clock: Clock) -> None:
+    def __init__(self, stepper: HashLifeStepper, clock: TimeSource) -> None:
         self.pace = 0.0  # seconds a generation, lately
         self.cautious_above = inf  # at a slower pace than this, the stride only doubles
         self._stepper, self._clock = stepper, clock
@@ -114,8 +114,8 @@ class HashLifeEngine:
     def _growth(self, spent: float, interactive: bool) -> int:
         is_cautious = self.pace > self.cautious_above
         if spent < QUICK_SECONDS and not is_cautious:
-            is_bold = not (interactive or self._leap_failed)
-            return max(8, 1 << self._stride.bit_length() // 2) if is_bold else 8
+            may_leap_far = not (interactive or self._leap_failed)
+            return max(8, 1 << self._stride.bit_length() // 2) if may_leap_far else 8
         if interactive:
             return 2 if spent < LEAP_SECONDS / 2 else 1
         return 4 if spent < LEAP_SECONDS / 4 and not is_cautious else 2

@@ -6,7 +6,7 @@ from typing import Protocol
 from wlgol.life.dynamics import Planes
 
 # Seconds. The default is the thread's CPU time, so that a busy machine misleads no measurement.
-Clock = Callable[[], float]
+TimeSource = Callable[[], float]
 
 
 class Engine(Protocol):

@@ -14,7 +14,7 @@ from wlgol.life.dynamics import Dynamics, Planes, TileStepper
 from wlgol.life.engines.auto import FEW_TILES, AutoEngine
 from wlgol.life.engines.hashlife import HashLifeEngine
 from wlgol.life.engines.interface import Engine
-from wlgol.life.engines.tiles import TilesEngine
+from wlgol.life.engines.tiles import TilesOnlyEngine
 from wlgol.store._store import require
 from wlgol.trees._planes import population
 from wlgol.watch import checkpoint, subtask, watching
@@ -116,7 +116,7 @@ class Runner:
         if self._name == "hashlife":
             obstacle = "a bounded grid" if dynamics.grid else "this rule"
             raise RuleError(f"HashLife cannot run {obstacle}; use the engine auto or tiles")
-        return TilesEngine(new_tiles())
+        return TilesOnlyEngine(new_tiles())
 
 
 def _is_small(planes: Planes) -> bool:

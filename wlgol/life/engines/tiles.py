@@ -5,7 +5,7 @@ from wlgol.life.dynamics import TileStepper
 SLICE_SECONDS = 0.05  # between reports of progress
 
 
-class TilesEngine:
+class TilesOnlyEngine:
     def __init__(self, stepper: TileStepper) -> None:
         self._stepper = stepper
         self.load, self.planes = stepper.load, stepper.planes
