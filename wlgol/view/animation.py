@@ -6,10 +6,10 @@ from itertools import zip_longest
 from PIL import GifImagePlugin, Image
 
 from wlgol import watch
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.life.planes import hull
 from wlgol.store._store import require
+from wlgol.trees.geometry import Box
 from wlgol.view.camera import Camera
 from wlgol.view.picture import NOTHING, OffscreenRenderer
 from wlgol.view.scene import Canvas

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 
 # The stops of the zoom, in buffer pixels. Those past 64 are for scaled screens.
 CELL_SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80, 96, 112, 128)

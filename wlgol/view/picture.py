@@ -10,10 +10,10 @@ from PIL import Image
 
 from wlgol.errors import LimitError
 from wlgol.life import planes
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern, assemble, occupied, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
+from wlgol.trees.geometry import Box
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Canvas, Scene

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from wlgol.life.dynamics import Box, Grid
 from wlgol.paint._sprites import Glyphs, Sprite
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box, Grid
 from wlgol.view.camera import Camera
 from wlgol.view.theme import Theme
 

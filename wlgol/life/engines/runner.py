@@ -8,7 +8,6 @@ from math import inf
 from operator import index
 from time import monotonic, thread_time
 
-from wlgol._life import tiles_needed
 from wlgol.errors import LimitError, RuleError
 from wlgol.life.dynamics import Dynamics, Planes, TileStepper
 from wlgol.life.engines.auto import FEW_TILES, AutoEngine
@@ -16,6 +15,7 @@ from wlgol.life.engines.hashlife import HashLifeEngine
 from wlgol.life.engines.interface import Engine
 from wlgol.life.engines.tiles import TilesOnlyEngine
 from wlgol.store._store import require
+from wlgol.tiles._sync import tiles_needed
 from wlgol.trees._planes import population
 from wlgol.watch import checkpoint, subtask, watching
 
