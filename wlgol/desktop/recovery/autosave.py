@@ -41,7 +41,7 @@ class _Mark(NamedTuple):
     @staticmethod
     def of(tab: Tab) -> "_Mark":
         history, state, document = tab.history, tab.state, tab.state.document
-        selection = state.selection and state.selection.box
+        selection = state.selection and (state.selection.box, state.selection.is_all)
         saved = document.name, document.path, document.version, document.saved_generation
         return _Mark(history.current, state.now.edit, (history.edit_count, selection, saved))
 

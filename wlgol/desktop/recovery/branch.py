@@ -105,4 +105,5 @@ def _load_state(database: Connection, stored: StoredStep) -> State:
     if step.generation != edit.generation:
         now = run_to_step(database, branch.id, step, edit)
     state = State.recovered(stored.document, start, Moment(now, edit))
-    return state._replace(selection=step.selection and Selection(step.selection))
+    selection = step.selection and Selection(step.selection, is_all=step.selects_all)
+    return state._replace(selection=selection)

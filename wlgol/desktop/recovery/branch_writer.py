@@ -123,8 +123,10 @@ class BranchWriter:
             else:
                 start = self._store(database, state.start.pattern, before)
                 edit = self._store(database, state.now.edit, before or state.start)
-                box = state.selection and state.selection.box
-                steps.append(step := StepRecord(start, edit, state.pattern.generation, box))
+                step = StepRecord(start, edit, state.pattern.generation)
+                if (selection := state.selection) is not None:
+                    step = step._replace(selection=selection.box, selects_all=selection.is_all)
+                steps.append(step)
                 if snapshot.stored is None:
                     self._stored.append((snapshot, StoredStep(self._branch, step, state.document)))
                 before = state.now

@@ -18,6 +18,7 @@ class StepRecord(NamedTuple):
     edit: str
     generation: int
     selection: Box | None = None
+    selects_all: bool = False
 
 
 class BranchRecord(NamedTuple):
