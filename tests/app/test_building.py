@@ -1,5 +1,7 @@
 """Marks, phases, lanes, the ghost and the other tools for lining things up."""
 
+from math import dist
+
 import pytest
 
 import wlgol
@@ -7,6 +9,8 @@ from tests.app.driver import Driver, normalised
 from wlgol import events
 from wlgol.events import Button
 from wlgol.life.rule import dynamics_of
+from wlgol.view.palette import state_colours
+from wlgol.view.theme import THEMES
 
 GLIDER, BLOCK = wlgol.load("glider"), wlgol.load("block")
 MARKED = "x = 6, y = 1, rule = LifeHistory\nABCDEF!"
@@ -235,3 +239,10 @@ def test_a_hexagonal_spaceship_flies_six_ways():
         user.press("r")
         ways.add(wlgol.identify(user.pattern).displacement)
     assert (len(ways), (0, 0) in ways, None in ways) == (6, False, False)
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+def test_the_ghost_does_not_look_like_a_history_state(theme):
+    history = dynamics_of(wlgol.Rule("LifeHistory"))
+    for colour in state_colours(theme, history.states, history.colours):
+        assert dist(colour.to_bytes(3), theme.ghost.to_bytes(3)) > 50

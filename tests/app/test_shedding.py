@@ -4,15 +4,21 @@ import pytest
 
 import wlgol
 from tests.app.driver import Driver
-from tests.engines.helpers import leave_room
+from tests.engines import helpers
 from tests.recovery.windows import Window
 from wlgol.app import shedding
 from wlgol.store import _store
 
 
-@pytest.fixture(autouse=True)
-def budget_is_restored():
-    yield
+@pytest.fixture
+def leave_room(monkeypatch):
+    """Sets a tight budget. What other tests have left alive does not count as part of it."""
+
+    def leave(size):
+        helpers.leave_room(size)
+        monkeypatch.setattr(shedding, "HEAVY", shedding.HEAVY * size / _store.usage().budget)
+
+    yield leave
     _store.set_budget(_store.default_budget())
 
 
@@ -28,13 +34,13 @@ def in_memory(user):
 
 
 @pytest.mark.parametrize("make_user", [Driver, Window])
-def test_an_explosive_run_leaves_the_strokes_alone(make_user):
+def test_an_explosive_run_leaves_the_strokes_alone(make_user, leave_room):
     user = make_user(wlgol.Pattern("Seeds"), engine="tiles")
     for x in range(12):
         user.drag((3 * x - 18, x % 5), (3 * x - 17, x % 5))
     strokes = [*in_memory(user), user.pattern]
     leave_room(2 << 20)
-    user.press("enter", *["="] * 9)
+    user.press("enter", *["="] * 5)  # any faster, and the first tick could pass the limit
     for _ in range(2000):
         user.wait(0.05)
         if not user.tab.player.running:
@@ -44,7 +50,7 @@ def test_an_explosive_run_leaves_the_strokes_alone(make_user):
     assert user.pattern.population > 50_000
 
 
-def test_heavy_steps_go_and_light_ones_between_them_stay():
+def test_heavy_steps_go_and_light_ones_between_them_stay(leave_room):
     user = Driver(wlgol.Pattern(), size=(3360, 1644), cell_size=3)
     leave_room(4 << 20)
     for x in range(60):
@@ -57,7 +63,7 @@ def test_heavy_steps_go_and_light_ones_between_them_stay():
     assert 0 < sum(population > 1 for population in populations) < 60
 
 
-def test_steps_that_are_in_the_journal_are_read_back_after_they_have_been_shed():
+def test_steps_that_are_in_the_journal_are_read_back_after_they_have_been_shed(leave_room):
     user = Window(wlgol.Pattern(), cell_size=1)
     leave_room(3 << 20)
     populations = [0]
@@ -70,12 +76,13 @@ def test_steps_that_are_in_the_journal_are_read_back_after_they_have_been_shed()
         user.press("ctrl+z")
 
 
-def test_a_closed_tab_gives_way_and_stays_under_recent():
-    user = Window("random:4000x4000:0.5:1", cell_size=8)
+def test_a_closed_tab_gives_way_and_stays_under_recent(leave_room):
+    # No other test has this seed, so nothing that one has left alive shares the soup's squares.
+    user = Window("random:4000x4000:0.5:7301", cell_size=8)
     user.press("ctrl+w")
     user.wait(1)
     leave_room(1 << 20)
-    user.app.files.open(lambda: user.disk.open("random:4000x4000:0.5:2"))
+    user.app.files.open(lambda: user.disk.open("random:4000x4000:0.5:7302"))
     user.turn()
     assert (user.message, user.app.tabs.closed, bool(user.pattern)) == (None, [], True)
 
