@@ -111,7 +111,8 @@ class AutoEngine:
         assert self._tiles is not None
         # Reading the tiles out, HashLife's first step and coming back each cost about a load.
         least_loss = 3 * (TILE_LOAD * self._tile_count + SHORTEST_SLICE)
-        can_jump = self._done and count > SHORTEST_JUMP
+        # The first generations, with cold caches and no tile asleep, make tiles look slow.
+        can_jump = min(self._done, count) > SHORTEST_JUMP
         if can_jump and self._allowance(count) > 2 * max(self._loss, least_loss):
             # Stop where a stride would, so that HashLife's first step is a whole one.
             if odd := -(self._generation + self._ahead) % SHORTEST_JUMP:
