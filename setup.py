@@ -1,4 +1,7 @@
-"""Compiles every .pyx under wlgol/. WLGOL_CHECKED=1 adds bounds checks and sanitisers."""
+"""Compiles every .pyx under wlgol/.
+
+WLGOL_CHECKED=address or WLGOL_CHECKED=thread adds bounds checks and that sanitiser.
+"""
 
 import os
 from pathlib import Path
@@ -6,9 +9,12 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-CHECKED = os.environ.get("WLGOL_CHECKED") == "1"
-SOURCES = Path(os.environ.get("WLGOL_SOURCES", "wlgol"))  # the benchmarks build their baseline too
-SANITISERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+CHECKED = os.environ.get("WLGOL_CHECKED")
+SOURCES = os.environ.get("WLGOL_SOURCES", "wlgol").split()  # the folders to compile
+SANITISERS = [
+    "-fsanitize=thread" if CHECKED == "thread" else "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+]
 
 # Python builds extensions with -fwrapv, which blocks loop optimisations and hides overflows.
 COMPILE_FLAGS = ["-fno-wrapv", "-Wno-psabi"]
@@ -16,8 +22,8 @@ COMPILE_FLAGS += ["-O1", "-g", *SANITISERS] if CHECKED else ["-O3", "-g0"]
 
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": CHECKED,
-    "initializedcheck": CHECKED,
+    "boundscheck": bool(CHECKED),
+    "initializedcheck": bool(CHECKED),
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
@@ -38,7 +44,7 @@ def extension(source: Path) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+        [extension(source) for folder in SOURCES for source in sorted(Path(folder).rglob("*.pyx"))],
         build_dir="build/checked" if CHECKED else "build/cython",
         compiler_directives=DIRECTIVES,
     ),
