@@ -27,6 +27,7 @@ the same result simply agree. Only the first thread's answer is used; the others
 
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
 
 from wlgol.hashlife._parts cimport join_in_four, split_in_nine, take_centres
 from wlgol.hashlife._tags cimport Lease
@@ -45,12 +46,14 @@ cdef enum:
     STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
     SQUARES_PER_BATCH_SLOT = 256  # of the budget, at each level; a small budget gets small batches
     MIN_PORTION = 256
+    FEWEST_SHARED = 4  # nodes in a batch that is worth dividing between threads
+    UNSHARED_LEVELS = 3  # above the base; their nodes are too quick for another thread to reach
     # The shortcut is taken for the first nodes, and while recent ones have made many new leaves.
     FIRST_NODES = 512
     RECENT_NODES = 8192
     NODES_PER_NEW_LEAF = 2
 
-cdef double SOLO_SECONDS = 0.002  # of work without a pause, before helpers are worth starting
+cdef double REVIEW_SECONDS = 0.002  # a quicker step starts no helper
 
 # What a partial step is at one level.
 cdef struct Digit:
@@ -79,7 +82,9 @@ cdef struct Worker:
     Id* stack  # for each level, a batch and then its parts
     uint16_t* places  # parallel to `stack`: see `advance_all`
     size_t* root_count  # of the TemporaryRoots that holds the stack; NULL in a helper
-    double solo_since
+    bint has_company  # other threads are at work on the step
+    double next_review  # of whether helpers would be of use
+    size_t batches, batched_nodes  # since the last review
     size_t low_nodes, new_leaves  # lately: nodes advanced just above the base, and leaves made
 
 
@@ -98,6 +103,7 @@ cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) 
     cdef Id* batch = nodes + count
     cdef uint16_t* origins = pending + count  # the index that each node of the batch came from
     cdef int i, size, seen, deferred, left = take_known(nodes, count, kind, tag, pending)
+    cdef int limit = batch_limit(worker, left, level)
     cdef bint heed_claims = True
     cdef Node* node
     cdef uint16_t found
@@ -105,7 +111,7 @@ cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) 
         seen = deferred = 0
         while seen < left:
             size = 0
-            while seen < left and size < step.batch_size:
+            while seen < left and size < limit:
                 i = pending[seen]
                 seen += 1
                 node = &arena.squares[nodes[i]].node
@@ -148,6 +154,14 @@ cdef inline int take_known(
     return left
 
 
+cdef inline int batch_limit(const Worker* worker, int wanted, int level) noexcept nogil:
+    """In company, claim only half of the large nodes at first, so that another thread finds some."""
+    cdef const Step* step = worker.step
+    if worker.has_company and wanted >= FEWEST_SHARED and level > step.base.level + UNSHARED_LEVELS:
+        return min(step.batch_size, (wanted + 1) // 2)
+    return step.batch_size
+
+
 cdef inline bint holds(const Id* batch, int size, Id node) noexcept nogil:
     cdef int i, matches = 0
     for i in range(size):
@@ -161,6 +175,8 @@ cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind)
     cdef Id* parts = batch + size
     cdef Advance kernel = kernel_for(worker, level, size)
     cdef int generations
+    worker.batches += 1
+    worker.batched_nodes += size
     if kernel:
         generations = 1 << (level - 2)
         if kind == PARTIAL:
@@ -236,30 +252,42 @@ cdef inline int reserve(Worker* worker, size_t squares, const Id* top) except -1
 cdef int poll(Worker* worker, const Id* top) except -1 nogil:
     cdef const Step* step = worker.step
     cdef size_t needed = step.threads * step.portion  # the others' portions are not counted yet
+    cdef size_t fewest
     worker.new_leaves += worker.allocator.leaves
     update_counts(worker.allocator)
     if not worker.root_count:
         return STOPPED if helpers_must_stop() or not has_room(needed) else 0
     worker.root_count[0] = top - worker.stack
-    cdef bint had_helpers = helper_count()
     safepoint(needed)
     cdef double time = now()
     if time > step.deadline:
         raise OutOfTime
-    if step.threads > 1 and not helper_count():
-        if had_helpers:
-            worker.solo_since = time
-        elif time > worker.solo_since + SOLO_SECONDS:
+    if step.threads > 1 and time > worker.next_review:
+        # While batches are tiny there is no work to spare, and helpers would only repeat ours.
+        fewest = worker.batches * min(FEWEST_SHARED, step.batch_size // 2)
+        if not helper_count() and worker.batched_nodes >= fewest:
             start_helpers(assist, <void*>step, step.threads - 1)
-            worker.solo_since = time
+        worker.batches = worker.batched_nodes = 0
+        worker.next_review = time + REVIEW_SECONDS
+    worker.has_company = helper_count() > 0
     return 0
+
+
+cdef Worker new_worker(
+    const Step* step, Allocator* allocator, Id* stack, uint16_t* places
+) noexcept nogil:
+    cdef Worker worker
+    memset(&worker, 0, sizeof(Worker))
+    worker.step, worker.allocator, worker.stack, worker.places = step, allocator, stack, places
+    return worker
 
 
 cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
     cdef const Step* step = <Step*>shared
     cdef Id* stack = <Id*>malloc(step.stack_size * sizeof(Id))
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
-    cdef Worker worker = Worker(step, allocator, 0, stack, places, NULL, 0, 0, 0)
+    cdef Worker worker = new_worker(step, allocator, stack, places)
+    worker.has_company = True
     if stack and places:
         stack[0] = step.square
         advance_all(&worker, stack, 1, step.level, PARTIAL)
@@ -304,10 +332,10 @@ cdef Id advance_square(
     step.base, step.square, step.level, step.deadline = base[0], square, level, deadline
     step.shortcut = shortcut
     plan_sizes(&step, threads)
-    cdef TemporaryRoots roots = TemporaryRoots(step.stack_size)
+    cdef TemporaryRoots roots = TemporaryRoots(1, step.stack_size)
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
-    cdef Allocator* allocator = &arena.allocators[0]
-    cdef Worker worker = Worker(&step, allocator, 0, roots.ids, places, &roots.count, now(), 0, 0)
+    cdef Worker worker = new_worker(&step, &arena.allocators[0], roots.ids, places)
+    worker.root_count, worker.next_review = &roots.count, now() + REVIEW_SECONDS
     cdef size_t before = arena.count
     step.digits = <Digit*>calloc(level + 1, sizeof(Digit))
     try:

@@ -9,20 +9,9 @@ from posix.unistd cimport usleep
 
 from wlgol.store._arena cimport MAX_THREADS, arena, update_counts
 from wlgol.store._atomics cimport atomic_add, atomic_get, atomic_set, atomic_subtract
+from wlgol.store._pthreads cimport pthread_join, pthread_t, start_thread
 
 import atexit
-
-
-cdef extern from "<pthread.h>" nogil:
-    ctypedef unsigned long pthread_t
-    ctypedef struct pthread_attr_t:
-        pass
-
-    int pthread_attr_init(pthread_attr_t*)
-    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
-    int pthread_attr_destroy(pthread_attr_t*)
-    int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
-    int pthread_join(pthread_t, void**)
 
 cdef enum:
     STACK_SIZE = 1 << 21  # enough for a tree of the greatest depth
@@ -49,17 +38,13 @@ cdef void* run_task(void* allocator) noexcept nogil:
 
 
 cdef void start_helpers(Task task, void* context, int count) noexcept nogil:
-    cdef pthread_attr_t attributes
     cdef int i
     helpers.task, helpers.context, helpers.must_stop = task, context, False
-    pthread_attr_init(&attributes)
-    pthread_attr_setstacksize(&attributes, STACK_SIZE)
     for i in range(min(count, MAX_THREADS - 1)):
-        if pthread_create(&helpers.threads[i], &attributes, run_task, &arena.allocators[i + 1]):
+        if not start_thread(&helpers.threads[i], run_task, &arena.allocators[i + 1], STACK_SIZE):
             break
         helpers.count += 1
         atomic_add(&helpers.started, 1)
-    pthread_attr_destroy(&attributes)
 
 
 cdef void stop_helpers() noexcept nogil:

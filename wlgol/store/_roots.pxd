@@ -13,7 +13,7 @@ cdef class Root:
 cdef class TemporaryRoots:
     # An array of ids, all EMPTY at first, that are kept from collection inside a `with` block.
     cdef Id* ids
-    cdef size_t count  # its owner may lower this to the part in use, and raise it again
+    cdef size_t count  # its owner may change this, up to `count + spare` as it was made
     cdef unsigned long thread
 
 

@@ -4,9 +4,9 @@ A Root is a Python object that pins one square for its lifetime, in a table that
 copy quickly. TemporaryRoots is a whole array of ids, which a long computation changes freely.
 """
 
-from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
+from cpython.mem cimport PyMem_Free, PyMem_Malloc, PyMem_Realloc
 from libc.stdint cimport uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from wlgol.store._arena cimport EMPTY
 from wlgol.store._lock cimport this_thread
@@ -60,10 +60,11 @@ cdef class Root:
 
 
 cdef class TemporaryRoots:
-    def __cinit__(self, size_t count):
-        self.ids = <Id*>PyMem_Calloc(count, sizeof(Id))
+    def __cinit__(self, size_t count, size_t spare=0):
+        self.ids = <Id*>PyMem_Malloc((count + spare) * sizeof(Id))
         if not self.ids:
             raise MemoryError
+        memset(self.ids, EMPTY, count * sizeof(Id))
         self.count = count
         self.thread = this_thread()
 

@@ -47,7 +47,8 @@ cdef enum:
 
 cdef size_t survivors = 0  # of the last collection
 cdef size_t collect_at = MIN_GARBAGE  # the count at which a collection is due
-cdef unsigned long collecting_thread = 0  # the one whose writer passed that count, or 0
+cdef unsigned long collecting_thread = 0  # the one that made the garbage, and is to collect it
+cdef size_t blamed_count = 0  # the count at which that thread was chosen
 cdef size_t allowance = 0  # squares that may be made before the next poll and check of room
 cdef size_t allowed_so_far = 0  # since the latest writer began
 cdef size_t shortages = 0  # collections that a lack of memory has forced
@@ -114,14 +115,12 @@ cdef object write(function, tuple args, dict keywords):
 
 
 cdef object call_unrooted(function, tuple args, dict keywords):
-    global collecting_thread
     count_unrooted(1)
     try:
         return function(*args, **keywords)
     finally:
         count_unrooted(-1)
-        if not collecting_thread and square_count() > collect_at and not any_temporary_roots():
-            collecting_thread = this_thread()
+        choose_collecting_thread()
 
 
 cdef int resume_in_child() except -1:
@@ -233,19 +232,28 @@ cdef bint has_room(size_t needed) noexcept nogil:
 # Collecting
 
 
-cdef bint collection_is_due() noexcept:
+cdef bint is_idle() noexcept:
     # With TemporaryRoots about, HashLife is paused in mid-step, and the garbage is its cache.
-    if square_count() <= collect_at or any_temporary_roots():
+    return not atomic_get(&writer_lock.unrooted_writers) and not any_temporary_roots()
+
+
+cdef void choose_collecting_thread() noexcept:
+    """It is the one that takes the count past the mark, or well beyond if that one is gone."""
+    global blamed_count, collecting_thread
+    if square_count() > max(collect_at, blamed_count + collect_at // 4) and is_idle():
+        collecting_thread, blamed_count = this_thread(), square_count()
+
+
+cdef bint collection_is_due() noexcept:
+    if square_count() <= collect_at or not is_idle():
         return False
-    if atomic_get(&writer_lock.unrooted_writers):
-        return False
-    return collecting_thread == this_thread() or square_count() > collect_at + collect_at // 4
+    return collecting_thread == this_thread() or square_count() < 2 * MIN_GARBAGE
 
 
 cdef int collect_now(bint keep_results) except -1:
-    global allowance, collect_at, collecting_thread, survivors
+    global allowance, blamed_count, collect_at, collecting_thread, survivors
     collect_garbage(keep_results, 1 + GARBAGE_RATIO, 2 * MIN_GARBAGE)
-    allowance = collecting_thread = 0
+    allowance = blamed_count = collecting_thread = 0
     survivors = square_count()
     collect_at = survivors + max(GARBAGE_RATIO * survivors, <size_t>MIN_GARBAGE)
     return 0

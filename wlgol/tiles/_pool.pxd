@@ -1,7 +1,6 @@
 cimport cython
 
-cdef extern from "<pthread.h>":
-    ctypedef unsigned long pthread_t
+from wlgol.store._pthreads cimport pthread_t
 
 cdef extern from "<stdatomic.h>":
     ctypedef size_t atomic_size_t

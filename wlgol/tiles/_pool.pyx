@@ -11,16 +11,8 @@ so a worker that gets no processor delays nothing.
 
 cimport cython
 
+from wlgol.store._pthreads cimport pthread_join, start_thread
 
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_attr_t:
-        pass
-
-    int pthread_attr_init(pthread_attr_t*)
-    int pthread_attr_setstacksize(pthread_attr_t*, size_t)
-    int pthread_attr_destroy(pthread_attr_t*)
-    int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*) noexcept nogil, void*)
-    int pthread_join(pthread_t, void**)
 
 cdef extern from "<sched.h>" nogil:
     int sched_yield()
@@ -33,7 +25,7 @@ cdef extern from "<stdatomic.h>" nogil:
 
 cdef enum:
     ITEMS_PER_CLAIM = 128
-    STACK_SIZE = 1 << 18  # the default would reserve 8 MB a thread
+    STACK_SIZE = 1 << 18
     SPINS_BEFORE_YIELD = 1 << 12
 
 
@@ -45,19 +37,15 @@ cdef class ThreadPool:
 
     cdef void grow(self, size_t size) noexcept nogil:
         """Have this many threads running, as far as the limit and the system allow."""
-        cdef pthread_attr_t attributes
         cdef Worker* worker
         while self.size < min(size, self.limit):
             worker = &self.shared.workers[self.size]
             worker.shared = &self.shared
-            pthread_attr_init(&attributes)
-            pthread_attr_setstacksize(&attributes, STACK_SIZE)
-            if pthread_create(&worker.thread, &attributes, run_worker, worker) == 0:
+            if start_thread(&worker.thread, run_worker, worker, STACK_SIZE):
                 self.size += 1
                 self.started += 1
             else:
                 self.limit = self.size
-            pthread_attr_destroy(&attributes)
 
     cdef void run(
         self, RangeFunction function, void* context, size_t start, size_t stop
