@@ -32,14 +32,15 @@ from libc.string cimport memset
 from wlgol.hashlife._parts cimport join_in_four, split_in_nine, take_centres
 from wlgol.hashlife._tags cimport Lease
 from wlgol.store._arena cimport (
-    CLAIMED, EMPTY, FULL, MAX_THREADS, PARTIAL, Node, arena, update_counts,
+    CLAIMED, EMPTY, FULL, MAX_THREADS, PARTIAL, Node, arena, square_count, update_counts,
 )
 from wlgol.store._atomics cimport atomic_get, atomic_set
 from wlgol.store._budget cimport affordable
 from wlgol.store._helpers cimport helper_count, helpers_must_stop, start_helpers, stop_helpers
 from wlgol.store._index cimport intern_nodes
 from wlgol.store._lock cimport holds_lock, now
-from wlgol.store._store cimport TemporaryRoots, has_room, postpone_collection, safepoint
+from wlgol.store._schedule cimport postpone_collection
+from wlgol.store._store cimport TemporaryRoots, has_room, safepoint
 
 cdef enum:
     STOPPED = 1  # returned to unwind a helper. The first thread unwinds by raising
@@ -155,7 +156,7 @@ cdef inline int take_known(
 
 
 cdef inline int batch_limit(const Worker* worker, int wanted, int level) noexcept nogil:
-    """In company, claim only half of the large nodes at first, so that another thread finds some."""
+    """In company, claim only half of the large nodes at first, so that others find some too."""
     cdef const Step* step = worker.step
     if worker.has_company and wanted >= FEWEST_SHARED and level > step.base.level + UNSHARED_LEVELS:
         return min(step.batch_size, (wanted + 1) // 2)
@@ -336,7 +337,7 @@ cdef Id advance_square(
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
     cdef Worker worker = new_worker(&step, &arena.allocators[0], roots.ids, places)
     worker.root_count, worker.next_review = &roots.count, now() + REVIEW_SECONDS
-    cdef size_t before = arena.count
+    cdef size_t before = square_count()
     step.digits = <Digit*>calloc(level + 1, sizeof(Digit))
     try:
         if not places or not step.digits:
@@ -355,4 +356,4 @@ cdef Id advance_square(
     finally:
         free(places)
         free(step.digits)
-        postpone_collection(STEPS_REMEMBERED * (max(atomic_get(&arena.count), before) - before))
+        postpone_collection(STEPS_REMEMBERED * (max(square_count(), before) - before))

@@ -2,10 +2,11 @@
 
     _store        what other packages use: `writes`, `make_node`, `safepoint`, `charge`
     _buffers      working memory for one operation
+    _schedule     decides when to collect, with `thrashing`
     _collector    collects garbage and grows the index
     _roots        what the collector must keep
     _populations  counts cells
-    _budget       the memory limit
+    _budget       the memory limit; `machine` finds what the system allows
     _lock         the writer's lock, and polling for cancellation
     _helpers      threads that work for the holder of that lock
     _index        finds a square by its contents

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from wlgol.store._atomics cimport atomic_add
+from wlgol.store._atomics cimport atomic_add, atomic_get
 
 cdef extern from * nogil:
     int lowest_bit "__builtin_ctzll"(uint64_t bits)
@@ -77,6 +77,10 @@ cdef inline const Id* children(Id node) noexcept nogil:  # indexed by NW, NE, SW
 
 cdef inline const uint16_t* leaf_rows(Id leaf) noexcept nogil:  # from the top; bit 0 is leftmost
     return arena.squares[leaf].rows
+
+
+cdef inline size_t square_count() noexcept nogil:
+    return atomic_get(&arena.count)
 
 
 cdef inline bint has_bit(const uint64_t* bits, Id square) noexcept nogil:

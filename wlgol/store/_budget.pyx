@@ -1,10 +1,10 @@
 """The memory budget: one limit for the squares and for all other large allocations.
 
 The squares are counted by the arena. Anything else, such as tiles and buffers, is charged and
-refunded by its owner. This module only does the sums; _store.pyx decides when to collect.
+refunded by its owner. This module only does the sums; _schedule.pyx decides when to collect.
 """
 
-from wlgol.store._arena cimport arena
+from wlgol.store._arena cimport square_count
 from wlgol.store._atomics cimport atomic_get
 
 from wlgol.errors import LimitError
@@ -50,7 +50,7 @@ cdef size_t affordable() noexcept nogil:
 
 cdef bint fits(size_t size) noexcept nogil:
     cdef size_t limit = current_limit()
-    cdef size_t in_use = atomic_get(&budget.charged) + atomic_get(&arena.count) * SQUARE_COST
+    cdef size_t in_use = atomic_get(&budget.charged) + square_count() * SQUARE_COST
     return size <= limit and size + in_use <= limit
 
 

@@ -32,6 +32,3 @@ cdef void refund(size_t size) noexcept nogil
 # the caller may write results until its next call to the store.
 cdef int safepoint(size_t needed) except -1 nogil
 cdef bint has_room(size_t needed) noexcept nogil  # for helper threads, which cannot make room
-
-# Lets so many squares of garbage pile up, budget allowing, as they are a cache.
-cdef void postpone_collection(size_t garbage) noexcept

@@ -1,64 +1,50 @@
-"""The store of squares that all patterns share: making squares, and deciding when to collect.
+"""The store as other packages see it: writers, making squares, and charging the budget.
 
 A function that makes squares is decorated with `writes`, which takes the writer's lock. Collection
-needs a moment when no writer is unrooted, which is usually the start of such a call.
-
-Garbage is collected once it far outweighs what lives, so a small pattern stays small. A writer that
+needs a moment when no writer is unrooted, which is usually the start of such a call. A writer that
 meets the budget is unwound, and run again after a collection that drops HashLife's results too.
-A run that does little but collect is stopped with `Thrashing`.
 
-A rebuild of a large store is slow, so it is left to the writers that fill the store: they start it
-early, and an edit finds room without one.
+Growing a large index is slow, so it is left to the writers that fill it: they start early, and an
+edit finds room without it.
 """
 
 from libc.string cimport memcpy
 
-from wlgol.store._arena cimport Square, reserve, update_counts
+from wlgol.store._arena cimport Square, reserve, square_count, update_counts
 from wlgol.store._atomics cimport atomic_add, atomic_get, atomic_set, atomic_subtract
 from wlgol.store._budget cimport (
-    MOST_SQUARES, SQUARE_COST, affordable, budget, current_limit, exhausted, fits, thrashing,
+    MOST_SQUARES, SQUARE_COST, affordable, budget, current_limit, exhausted, fits,
 )
-from wlgol.store._collector cimport collect_garbage, grow_index, invalidate_rebuilds
+from wlgol.store._collector cimport grow_index, invalidate_rebuilds
 from wlgol.store._helpers cimport stop_helpers
 from wlgol.store._index cimport intern_leaf, intern_leaves, intern_node, live_index
 from wlgol.store._lock cimport (
-    acquire, count_unrooted, forget_other_threads, lock_depth, release, this_thread,
-    wait_for_unrooted_writers, writer_lock, yield_lock,
+    acquire, count_unrooted, forget_other_threads, lock_depth, release, wait_for_unrooted_writers,
+    writer_lock, yield_lock,
 )
-from wlgol.store._roots cimport any_temporary_roots, drop_roots_of_other_threads
+from wlgol.store._roots cimport drop_roots_of_other_threads
+from wlgol.store._schedule cimport (
+    choose_collecting_thread, collect_in_mid_step, collect_now, collect_under_pressure,
+    collection_is_due, schedule,
+)
 
 import functools
 import os
 from collections import namedtuple
-from time import process_time, thread_time
 
 from wlgol.errors import LimitError
 from wlgol.store._budget import Exhausted, Thrashing, overdraft  # no-cython-lint
 from wlgol.store.machine import available_memory
-from wlgol.store.thrashing import ThrashMeter
 
 cdef enum:
     MIB = 1 << 20
-    MIN_GARBAGE = 1 << 17  # squares that are not worth a collection
-    GARBAGE_RATIO = 3  # to what lives; it makes the pauses of a full-screen soup rare
     SQUARES_PER_POLL = 512  # made or found
     LARGEST_EDIT = 1 << 13  # squares; a writer that goes beyond this can afford a rebuild
     LEAF_BATCH = 64
 
-cdef size_t survivors = 0  # of the last collection
-cdef size_t collect_at = MIN_GARBAGE  # the count at which a collection is due
-cdef unsigned long collecting_thread = 0  # the one that made the garbage, and is to collect it
-cdef size_t blamed_count = 0  # the count at which that thread was chosen
-cdef size_t allowance = 0  # squares that may be made before the next poll and check of room
 cdef size_t allowed_so_far = 0  # since the latest writer began
-cdef size_t shortages = 0  # collections that a lack of memory has forced
-cdef object meter = ThrashMeter()
 
 Usage = namedtuple("Usage", ["nodes", "leaves", "in_use", "survived", "charged", "budget"])
-
-
-cdef inline size_t square_count() noexcept nogil:
-    return atomic_get(&arena.count)
 
 
 cdef inline size_t less_reserve(size_t squares) noexcept nogil:
@@ -146,13 +132,13 @@ cdef int yield_and_poll() except -1 nogil:
 
 
 cdef inline int spend(size_t count) except -1 nogil:
-    global allowance, allowed_so_far
-    if allowance < count:
+    global allowed_so_far
+    if live_index.allowance < count:
         yield_and_poll()
         allowed_so_far += SQUARES_PER_POLL
         make_room(SQUARES_PER_POLL, early=allowed_so_far > LARGEST_EDIT)
-        allowance = SQUARES_PER_POLL
-    allowance -= count
+        live_index.allowance = SQUARES_PER_POLL
+    live_index.allowance -= count
     return 0
 
 
@@ -205,7 +191,6 @@ cdef int make_leaves(const uint16_t* rows, Id* leaves, size_t count) except -1 n
 
 
 cdef int safepoint(size_t needed) except -1 nogil:
-    global allowance
     if lock_depth() > 1:  # an outer writer is unrooted, so nothing can be collected
         yield_and_poll()
     else:
@@ -215,12 +200,12 @@ cdef int safepoint(size_t needed) except -1 nogil:
             if square_count() + needed > less_reserve(affordable()):
                 stop_helpers()
                 with gil:
-                    free_a_good_share(needed)
+                    collect_in_mid_step(needed)
         finally:
             count_unrooted(1)
         poll_cancel()
     make_room(needed, early=True)
-    allowance = 0  # the room that it stood for may be used up now
+    live_index.allowance = 0  # the room that it stood for may be used up now
     invalidate_rebuilds()
     return 0
 
@@ -232,65 +217,9 @@ cdef bint has_room(size_t needed) noexcept nogil:
 # Collecting
 
 
-cdef bint is_idle() noexcept:
-    # With TemporaryRoots about, HashLife is paused in mid-step, and the garbage is its cache.
-    return not atomic_get(&writer_lock.unrooted_writers) and not any_temporary_roots()
-
-
-cdef void choose_collecting_thread() noexcept:
-    """It is the one that takes the count past the mark, or well beyond if that one is gone."""
-    global blamed_count, collecting_thread
-    if square_count() > max(collect_at, blamed_count + collect_at // 4) and is_idle():
-        collecting_thread, blamed_count = this_thread(), square_count()
-
-
-cdef bint collection_is_due() noexcept:
-    if square_count() <= collect_at or not is_idle():
-        return False
-    return collecting_thread == this_thread() or square_count() < 2 * MIN_GARBAGE
-
-
-cdef int collect_now(bint keep_results) except -1:
-    global allowance, blamed_count, collect_at, collecting_thread, survivors
-    collect_garbage(keep_results, 1 + GARBAGE_RATIO, 2 * MIN_GARBAGE)
-    allowance = blamed_count = collecting_thread = 0
-    survivors = square_count()
-    collect_at = survivors + max(GARBAGE_RATIO * survivors, <size_t>MIN_GARBAGE)
-    return 0
-
-
-cdef int collect_under_pressure(bint keep_results, bint may_give_up) except -1:
-    global shortages
-    shortages += 1
-    start = thread_time()
-    collect_now(keep_results)
-    is_thrashing = meter.record(thread_time() - start, process_time())
-    if is_thrashing and may_give_up and square_count() > affordable() // 2:
-        raise thrashing("collecting garbage")
-    return 0
-
-
-cdef int free_a_good_share(size_t needed) except -1:
-    """Collect in the midst of a HashLife step, at the cost of its results if need be."""
-    cdef size_t half = affordable() // 2
-    if survivors + needed <= half:
-        collect_under_pressure(keep_results=True, may_give_up=False)
-        if square_count() + needed <= half:
-            return 0
-    collect_under_pressure(keep_results=False, may_give_up=True)
-    if square_count() + needed > affordable() // 8 * 7:
-        raise exhausted("the pattern")
-    return 0
-
-
-cdef void postpone_collection(size_t garbage) noexcept:
-    global collect_at
-    collect_at = max(collect_at, survivors + garbage)
-
-
 def shortage_count():
     """How many collections a lack of memory has forced. Each costs HashLife results."""
-    return shortages
+    return schedule.shortages
 
 
 def collect():
@@ -334,14 +263,13 @@ def usage():
     """Counts of nodes and leaves; then bytes in use, left by the last collection, and so on."""
     cdef size_t leaves = atomic_get(&arena.leaves), count = square_count()
     return Usage(
-        count - min(count, 1 + leaves), leaves, count * SQUARE_COST, survivors * SQUARE_COST,
-        atomic_get(&budget.charged), budget.limit,
+        count - min(count, 1 + leaves), leaves, count * SQUARE_COST,
+        schedule.survivors * SQUARE_COST, atomic_get(&budget.charged), budget.limit,
     )
 
 
 def set_budget(size):
     """Set the budget in bytes. It may be below what is in use, which then cannot grow."""
-    global allowance
     size = min(size, <size_t>MOST_SQUARES * SQUARE_COST)
     acquire()
     try:
@@ -356,7 +284,7 @@ def set_budget(size):
             raise LimitError(f"the system will not reserve a memory limit of {size / MIB:g} MB")
         atomic_set(&budget.limit, size)
         atomic_set(&budget.overdraft_limit, overdraft_limit)
-        allowance = 0
+        live_index.allowance = 0
         invalidate_rebuilds()
     finally:
         release()

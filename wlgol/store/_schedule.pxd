@@ -1,0 +1,21 @@
+cdef struct Schedule:
+    size_t survivors  # squares that the last collection kept
+    size_t collect_at  # the count at which a collection is due
+    unsigned long collecting_thread  # the one that made the garbage, and is to collect it
+    size_t blamed_count  # the count at which that thread was chosen
+    size_t shortages  # collections that a lack of memory has forced
+
+cdef Schedule schedule
+
+cdef void choose_collecting_thread() noexcept  # at the end of each writer
+cdef bint collection_is_due() noexcept  # for this thread, at the start of a writer
+
+# Lets so many squares of garbage pile up, budget allowing, as they are a cache.
+cdef void postpone_collection(size_t garbage) noexcept
+
+# These are for the holder of the writer's lock, while it is rooted.
+cdef int collect_now(bint keep_results) except -1
+cdef int collect_under_pressure(bint keep_results, bint may_give_up) except -1
+
+# Frees a good share of the budget, at the cost of HashLife's results if need be.
+cdef int collect_in_mid_step(size_t needed) except -1
