@@ -9,7 +9,7 @@ from PIL import Image
 
 import wlgol
 from wlgol import Pattern
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.orientation import HEXAGONAL, SQUARE, TRIANGULAR
 from wlgol.trees._tree import Tree
 
@@ -93,7 +93,7 @@ def test_a_lattice_maps_trees_as_it_maps_cells(lattice, count):
     assert len(set(lattice.orientations)) == count
     assert {lattice.flip_x, lattice.flip_y, lattice.turn} <= set(lattice.orientations)
     for orientation in lattice.orientations:
-        (tree,) = layers.oriented((Tree.from_cells(cells),), orientation)
+        (tree,) = plane_ops.oriented((Tree.from_cells(cells),), orientation)
         assert set(tree.cells()) == {orientation.map(*cell) for cell in cells}
 
 

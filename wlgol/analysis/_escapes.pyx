@@ -11,7 +11,7 @@ from libc.stdint cimport uint64_t
 
 from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, BoardState, lowest_bit
 from wlgol.analysis._groups cimport column_of, row_of
-from wlgol.analysis._tracks cimport Interval, encounter
+from wlgol.analysis._tracks cimport TimeSpan, encounter
 
 cdef enum:
     GAP = 2  # tiles
@@ -71,7 +71,7 @@ cdef class Escapes:
 
         # Of two convoys that may meet, the second stays on the board, and so brings the first back.
         cdef Track other, track = self.track_of(convoy)
-        cdef Interval time
+        cdef TimeSpan time
         for index in range(self.count):
             other = self.track_of(&self.convoys[index])
             time = encounter(&track, &other, 2)

@@ -9,7 +9,7 @@ from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport yield_and_poll
 
 
-cdef struct Span:  # of indices
+cdef struct IndexRange:
     int start, end
 
 
@@ -26,7 +26,7 @@ cdef inline void join(int32_t* leaders, int first, int second) noexcept:
 
 
 cdef void join_rows(
-    const Cell* cells, int32_t* leaders, Span these, Span those, int dy, int distance
+    const Cell* cells, int32_t* leaders, IndexRange these, IndexRange those, int dy, int distance
 ) noexcept:
     """Joins each of these cells to those within `distance` columns of it, `dy` rows below."""
     cdef int index, near, nearest = those.start
@@ -46,7 +46,7 @@ cdef void find_groups(const Cell* cells, int32_t* leaders, int count, int distan
     for index in range(count):
         leaders[index] = index
     for dy in range(distance + 1):
-        join_rows(cells, leaders, Span(0, count), Span(0, count), dy, distance)
+        join_rows(cells, leaders, IndexRange(0, count), IndexRange(0, count), dy, distance)
     for index in range(count):
         leaders[index] = leaders[leaders[index]]  # a leader comes first, so it is already final
 
@@ -65,10 +65,10 @@ def group_labels(list layers, int distance):
     cdef Cell* cells = <Cell*>buffer.data
     cdef int32_t* leaders = <int32_t*>(cells + count)
 
-    cdef Span previous, current = Span(0, 0)
+    cdef IndexRange previous, current = IndexRange(0, 0)
     spans = []
     for layer in layers:
-        previous, current = current, Span(index, index + len(layer))
+        previous, current = current, IndexRange(index, index + len(layer))
         spans.append(range(current.start, current.end))
         for x, y in layer:
             cells[index], leaders[index] = cell_at(columns[x], rows[y]), index

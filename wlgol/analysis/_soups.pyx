@@ -17,7 +17,7 @@ from libc.string cimport memset
 from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, Board, CellList
 from wlgol.analysis._escapes cimport MAX_LEAPS, Convoy, Escapes
 from wlgol.analysis._groups cimport Cell, column_of, find_groups, row_of
-from wlgol.analysis._tracks cimport Interval, Track, encounter
+from wlgol.analysis._tracks cimport TimeSpan, Track, encounter
 from wlgol.store._buffers cimport Buffer
 
 from math import lcm
@@ -33,7 +33,7 @@ cdef enum:
     MAX_POPULATION = 30_000
     MAX_AWAKE = 800  # tiles
     # and past these it is left to the general census.
-    MAX_GENERATIONS = 100_000
+    MAX_SOUP_AGE = 100_000
     MAX_WINDOW = 4096
 
     MAX_KNOWN = 10_000  # clusters; the cache is then emptied
@@ -42,7 +42,7 @@ cdef enum:
     NEAR_IN_CONVOY = NEAR + 2 * LEAP  # the same, when judged by one phase of a leap
     END = -1
 
-cdef enum Outcome:
+cdef enum Verdict:
     SETTLED
     WILL_MEET  # each cluster repeats, but some have yet to meet
     NOT_PERIODIC
@@ -113,9 +113,9 @@ cdef class SoupRunner:
         cdef int populations[2 * MAX_LAG]  # of the latest checks, in a ring
         cdef int streaks[MAX_LAG + 1]  # for each lag, the checks in a row at which it has held
         cdef int lag, period, population, checks = 0, failures = 0, wait = 0
-        cdef Outcome outcome
+        cdef Verdict outcome
         memset(streaks, 0, sizeof(streaks))
-        while self.board.generation < MAX_GENERATIONS and not self.explodes():
+        while self.board.generation < MAX_SOUP_AGE and not self.explodes():
             if not self.board.run(MAX_LEAPS, False) or self.escapes.put_back() < 0:
                 return False
             self.escapes.take_off()
@@ -145,10 +145,10 @@ cdef class SoupRunner:
             wait = checks + REPEATS
         return False
 
-    cdef Outcome separate(self) except *:
+    cdef Verdict separate(self) except *:
         """Tries to prove that the soup is ash. It widens the window to fit the periods it finds."""
         cdef int tried = 0
-        cdef Outcome outcome = TOO_LARGE
+        cdef Verdict outcome = TOO_LARGE
         while tried < self.window <= MAX_WINDOW:
             tried = self.window
             outcome = self.separate_once()
@@ -156,7 +156,7 @@ cdef class SoupRunner:
                 return outcome
         return outcome if tried == self.window else TOO_LARGE
 
-    cdef Outcome separate_once(self) except *:
+    cdef Verdict separate_once(self) except *:
         cdef int returned = 0, start = self.board.generation, end = start + self.window
         self.board.read(self.live)
         self.board.wake_all()
@@ -259,7 +259,7 @@ cdef class SoupRunner:
 
 cdef bint will_meet(const Track* tracks, int count) noexcept:
     cdef int mover, other
-    cdef Interval time
+    cdef TimeSpan time
     for mover in range(count):
         if tracks[mover].vx or tracks[mover].vy:
             for other in range(count):

@@ -3,10 +3,10 @@ cdef struct Track:
     double left, top, right, bottom, vx, vy
 
 
-cdef struct Interval:  # of time; empty if it starts after it ends
+cdef struct TimeSpan:  # empty if it starts after it ends
     double start, end
 
 
 # When two objects are within `distance` of each other along both axes. It is empty for two of one
 # velocity: if they do not touch in one common period they never will, which callers check by cell.
-cdef Interval encounter(const Track* first, const Track* second, double distance) noexcept
+cdef TimeSpan encounter(const Track* first, const Track* second, double distance) noexcept

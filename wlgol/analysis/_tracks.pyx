@@ -13,35 +13,35 @@ from wlgol.store._store cimport yield_and_poll
 # Rounding must never hide an encounter, so boxes grow by this share of their coordinates and more.
 cdef double ROUNDING = 1e-14
 cdef double SLACK = 1e-3  # cells
-cdef Interval NEVER = Interval(INFINITY, -INFINITY)
+cdef TimeSpan NEVER = TimeSpan(INFINITY, -INFINITY)
 
 
-cdef inline Interval overlap(double low, double high, double speed) noexcept:
+cdef inline TimeSpan overlap(double low, double high, double speed) noexcept:
     """The times t at which low <= t·speed <= high."""
     if speed > 0:
-        return Interval(low / speed, high / speed)
+        return TimeSpan(low / speed, high / speed)
     if speed < 0:
-        return Interval(high / speed, low / speed)
-    return Interval(-INFINITY, INFINITY) if low <= 0 <= high else NEVER
+        return TimeSpan(high / speed, low / speed)
+    return TimeSpan(-INFINITY, INFINITY) if low <= 0 <= high else NEVER
 
 
-cdef Interval encounter(const Track* first, const Track* second, double distance) noexcept:
+cdef TimeSpan encounter(const Track* first, const Track* second, double distance) noexcept:
     if first.vx == second.vx and first.vy == second.vy:
         return NEVER
     distance += SLACK + ROUNDING * (
         fabs(first.left) + fabs(first.top) + fabs(second.left) + fabs(second.top)
     )
-    cdef Interval across = overlap(
+    cdef TimeSpan across = overlap(
         second.left - first.right - distance,
         second.right - first.left + distance,
         first.vx - second.vx,
     )
-    cdef Interval down = overlap(
+    cdef TimeSpan down = overlap(
         second.top - first.bottom - distance,
         second.bottom - first.top + distance,
         first.vy - second.vy,
     )
-    return Interval(max(across.start, down.start), min(across.end, down.end))
+    return TimeSpan(max(across.start, down.start), min(across.end, down.end))
 
 
 def encounters(list tracks, double distance, double since):
@@ -56,7 +56,7 @@ def encounters(list tracks, double distance, double since):
     for other, (left, top, right, bottom, vx, vy) in enumerate(tracks):
         boxes[other] = Track(left, top, right, bottom, vx, vy)
 
-    cdef Interval time
+    cdef TimeSpan time
     found = set()
     for mover in range(count):
         if boxes[mover].vx or boxes[mover].vy:

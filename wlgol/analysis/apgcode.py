@@ -5,7 +5,7 @@ from itertools import islice
 
 from wlgol.analysis._wechsler import spellings
 from wlgol.analysis.cycles import Cycle, displacement
-from wlgol.analysis.history import Advancer
+from wlgol.analysis.trajectory import Advancer
 from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.rule import dynamics_of

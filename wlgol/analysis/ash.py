@@ -21,7 +21,7 @@ from wlgol.analysis.clusters import (
     track_of,
 )
 from wlgol.analysis.cycles import Cycle
-from wlgol.analysis.history import Advancer, History
+from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.errors import LimitError
 from wlgol.life.pattern import Pattern
 
@@ -34,32 +34,32 @@ class Ash(NamedTuple):
     clusters: list[Cluster]  # at some later generation; each has a cycle
 
 
-def find_ash(history: History) -> Ash | None:
-    """The ash that the history has become by its last sample, if it has."""
+def find_ash(trajectory: Trajectory) -> Ash | None:
+    """The ash that the trajectory has become by its last sample, if it has."""
     try:
-        return _find_ash(history)
+        return _find_ash(trajectory)
     except LimitError:  # too many cells to list, though the pattern itself can still be followed
         return None
 
 
-def _find_ash(history: History) -> Ash | None:
-    pattern = history.samples[-1]
-    distance = _recurrence(history)
+def _find_ash(trajectory: Trajectory) -> Ash | None:
+    pattern = trajectory.samples[-1]
+    distance = _recurrence(trajectory)
     if distance is None or max((pattern.bbox or (0, 0, 0, 0))[2:]) > _MAX_EXTENT:
         return None
     # A replicator can match by chance, and is costly to cut into clusters.
-    later = (history.at(pattern.generation + times * distance) for times in range(1, 5))
+    later = (trajectory.at(pattern.generation + times * distance) for times in range(1, 5))
     if any(each.population != pattern.population for each in later):
         return None
     # Copies of an object in different phases recur sooner than any one of them does. And a large
     # ship may take several periods to clear up behind itself.
     longer = 4 * lcm(distance, 12)
     for window in sorted({lcm(distance, 4), longer, max(longer, min(4 * longer, _MAX_RECURRENCE))}):
-        if clusters := periodic_clusters(pattern, window, history.advance):
-            near = _encounters(clusters, history)
+        if clusters := periodic_clusters(pattern, window, trajectory.advance):
+            near = _encounters(clusters, trajectory)
             if any(end >= 0 for _, end in near):
                 return None
-            return Ash(_first_settled(clusters, near, history), clusters)
+            return Ash(_first_settled(clusters, near, trajectory), clusters)
     return None
 
 
@@ -91,20 +91,20 @@ def _periods_by_velocity(clusters: list[Cluster]) -> dict[tuple[Fraction, Fracti
     return periods
 
 
-def _recurrence(history: History) -> int | None:
+def _recurrence(trajectory: Trajectory) -> int | None:
     """The distance between two recent samples with the same population and the same patches."""
-    last = history.samples[-1].generation
-    populations = {sample.generation: sample.population for sample in history.samples}
+    last = trajectory.samples[-1].generation
+    populations = {sample.generation: sample.population for sample in trajectory.samples}
 
     def match(earlier: Pattern, later: Pattern) -> bool:
         """Patches are costly, so it first compares the generations just before, if it has them."""
         first, second = (populations.get(each.generation - 1) for each in (earlier, later))
         if first and second and first != second:
             return False
-        return history.fingerprint(earlier) == history.fingerprint(later)
+        return trajectory.fingerprint(earlier) == trajectory.fingerprint(later)
 
     run = defaultdict[int, list[Pattern]](list)  # the final unbroken run, by population
-    for steps_back, sample in enumerate(reversed(history.samples)):
+    for steps_back, sample in enumerate(reversed(trajectory.samples)):
         if last - sample.generation > _MAX_RECURRENCE:
             break
         alike = run[sample.population]
@@ -116,21 +116,21 @@ def _recurrence(history: History) -> int | None:
     return None
 
 
-def _encounters(clusters: list[Cluster], history: History) -> set[tuple[float, float]]:
+def _encounters(clusters: list[Cluster], trajectory: Trajectory) -> set[tuple[float, float]]:
     """When clusters are near, in generations after the last sample, back as far as the first."""
-    pattern = history.samples[-1]
+    pattern = trajectory.samples[-1]
     left, top = clusters[len(clusters) // 2].origin  # floats are exact near it
-    track = cache(lambda cycle: track_of(cycle, history.advance))
+    track = cache(lambda cycle: track_of(cycle, trajectory.advance))
     tracks = [track(cycle).moved(x - left, y - top) for _, (x, y), cycle in clusters]
-    since = history.first.generation - pattern.generation
+    since = trajectory.first.generation - pattern.generation
     return encounters(tracks, interaction_distance(pattern), since)
 
 
 def _first_settled(
-    clusters: list[Cluster], near: set[tuple[float, float]], history: History
+    clusters: list[Cluster], near: set[tuple[float, float]], trajectory: Trajectory
 ) -> Pattern:
     """Runs the clusters backwards until they no longer add up to the pattern."""
-    now, advance = history.samples[-1].generation, history.advance
+    now, advance = trajectory.samples[-1].generation, trajectory.advance
     by_motion = defaultdict[tuple[int, tuple[int, int]], list[Pattern]](list)
     for pattern, _, cycle in clusters:
         assert cycle
@@ -139,14 +139,14 @@ def _first_settled(
 
     def adds_up(generation: int) -> bool:
         parts = (cycle.at(generation, advance) for cycle in cycles)
-        return history.at(generation) == reduce(or_, parts)
+        return trajectory.at(generation) == reduce(or_, parts)
 
     def first_from(start: int) -> int:
         return start + bisect_left(range(start, now), True, key=adds_up)
 
     # Bisection takes it that what adds up once always will. That can fail only in an encounter: a
     # passing ship may strike a spark and leave everything as it was.
-    first = first_from(history.first.generation)
+    first = first_from(trajectory.first.generation)
     doubtful = {
         now + time
         for start, end in near
@@ -154,5 +154,5 @@ def _first_settled(
     }
     for generation in sorted(doubtful, reverse=True):
         if not adds_up(generation):
-            return history.at(first_from(generation))
-    return history.at(first)
+            return trajectory.at(first_from(generation))
+    return trajectory.at(first)

@@ -12,10 +12,10 @@ from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth, start_of_growth
 from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
-from wlgol.analysis.history import Advancer, History
 from wlgol.analysis.marks import live_cells
 from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
+from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.errors import RuleError
 from wlgol.life.pattern import Pattern, replace
 from wlgol.life.rule import Rule, dynamics_of
@@ -73,12 +73,12 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
 
 
 def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
-    history = History(live_cells(pattern), advance)
-    check_rule(history.first.rule)
-    fate = follow(history, max_generations)
+    trajectory = Trajectory(live_cells(pattern), advance)
+    check_rule(trajectory.first.rule)
+    fate = follow(trajectory, max_generations)
     if isinstance(fate, Cycle | Ash):
-        return Census(_commonest_first(_settled_objects(fate, history)), fate.start.generation)
-    objects = _growing_objects(fate, history) if fate else _unsettled_objects(history)
+        return Census(_commonest_first(_settled_objects(fate, trajectory)), fate.start.generation)
+    objects = _growing_objects(fate, trajectory) if fate else _unsettled_objects(trajectory)
     return Census(_commonest_first(objects), None)
 
 
@@ -109,17 +109,17 @@ def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...
     return tuple(sorted(objects, key=rank))
 
 
-def _settled_objects(fate: Cycle | Ash, history: History) -> Iterator[CensusObject]:
+def _settled_objects(fate: Cycle | Ash, trajectory: Trajectory) -> Iterator[CensusObject]:
     if isinstance(fate, Ash):
-        return _objects_of(fate.clusters, fate.start.generation, history.advance)
+        return _objects_of(fate.clusters, fate.start.generation, trajectory.advance)
     # The period of the whole may be far longer than that of any part.
     window, clusters = 1, None
     while clusters is None and window < 4 * fate.period:
-        clusters = periodic_clusters(fate.start, window, history.advance)
+        clusters = periodic_clusters(fate.start, window, trajectory.advance)
         window *= 4
     if clusters is None:  # a ship that takes longer than that to clear up behind itself
         clusters = [Cluster(fate.start, (0, 0), fate)]
-    return _objects_of(clusters, fate.start.generation, history.advance)
+    return _objects_of(clusters, fate.start.generation, trajectory.advance)
 
 
 def _objects_of(
@@ -137,18 +137,18 @@ def _objects_of(
             yield CensusObject(code, replace(shape.translate(*origin), generation=generation))
 
 
-def _growing_objects(growth: Growth, history: History) -> Iterator[CensusObject]:
+def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusObject]:
     """Counts from when the growth began, so that an engine's output is part of the engine."""
-    start, advance = start_of_growth(growth, history), history.advance
+    start, advance = start_of_growth(growth, trajectory), trajectory.advance
     parts = clusters_of(start, max(_ENGINE_WINDOW, growth.period), advance)
     if len(parts) == 1:
         yield CensusObject(linear_code(growth), parts[0])
         return
     clusters = list(map(CycleCache(_MAX_PERIOD, advance).cluster, parts))
     yield from _objects_of(clusters, start.generation, advance)
-    searched = history.samples[-1].generation - start.generation
+    searched = trajectory.samples[-1].generation - start.generation
     for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
-        alone = History(part, advance)
+        alone = Trajectory(part, advance)
         fate = follow(alone, min(_ENGINE_PERIODS * max(_MAX_PERIOD, growth.period), searched))
         if isinstance(fate, Cycle | Ash):
             yield from _settled_objects(fate, alone)
@@ -156,18 +156,18 @@ def _growing_objects(growth: Growth, history: History) -> Iterator[CensusObject]
             yield CensusObject(linear_code(fate) if fate else irregular_code(alone), part)
 
 
-def _unsettled_objects(history: History) -> Iterator[CensusObject]:
+def _unsettled_objects(trajectory: Trajectory) -> Iterator[CensusObject]:
     """What repeats in a late sample, and all the rest as one. Fast growth is not taken apart."""
-    code, rest = irregular_code(history), history.samples[-1]
+    code, rest = irregular_code(trajectory), trajectory.samples[-1]
     if code not in (PATHOLOGICAL, REPLICATOR):
-        yield CensusObject(code, history.first)
+        yield CensusObject(code, trajectory.first)
         return
     if code == REPLICATOR:  # a late sample at which few copies are left
-        halfway = history.index_at((history.first.generation + rest.generation) // 2)
-        rest = min(history.samples[halfway:], key=lambda sample: sample.population)
-    parts = clusters_of(rest, _MAX_PERIOD, history.advance)
-    clusters = list(map(CycleCache(_MAX_PERIOD, history.advance).cluster, parts))
-    for each in _objects_of(clusters, rest.generation, history.advance):
+        halfway = trajectory.index_at((trajectory.first.generation + rest.generation) // 2)
+        rest = min(trajectory.samples[halfway:], key=lambda sample: sample.population)
+    parts = clusters_of(rest, _MAX_PERIOD, trajectory.advance)
+    clusters = list(map(CycleCache(_MAX_PERIOD, trajectory.advance).cluster, parts))
+    for each in _objects_of(clusters, rest.generation, trajectory.advance):
         rest -= each.pattern
         yield each
     if rest:

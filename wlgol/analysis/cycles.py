@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import isqrt
 from typing import NamedTuple
 
-from wlgol.analysis.history import Advancer, History
+from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -70,12 +70,12 @@ def cycle_from(pattern: Pattern, max_period: int, advance: Advancer) -> Cycle | 
 
 
 class CycleFinder:
-    """Compares each sample of a history with the earlier ones."""
+    """Compares each sample of a trajectory with the earlier ones."""
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, trajectory: Trajectory) -> None:
+        self._trajectory = trajectory
         self._alike = defaultdict[object, list[Pattern]](list)  # by population and size
-        self.add(history.first)
+        self.add(trajectory.first)
 
     def add(self, later: Pattern) -> Cycle | None:
         """The cycle, from its first generation, if this sample matches an earlier one."""
@@ -89,21 +89,21 @@ class CycleFinder:
     def _shortest_cycle(self, earlier: Pattern, later: Pattern) -> Cycle:
         phase = earlier
         for period in divisors(later.generation - earlier.generation):
-            phase = self._history.advance(phase, earlier.generation + period - phase.generation)
+            phase = self._trajectory.advance(phase, earlier.generation + period - phase.generation)
             if (moved := displacement(earlier, phase)) is not None:
                 return Cycle(self._first_to_repeat(earlier, period), period, moved)
         raise AssertionError("the last divisor is the distance between two that match")
 
     def _first_to_repeat(self, repeating: Pattern, period: int) -> Pattern:
         """Bisects: once a generation comes back, so does every later one."""
-        history = self._history
+        trajectory = self._trajectory
 
         def repeats(generation: int) -> bool:
-            pattern = history.at(generation)
-            return displacement(pattern, history.advance(pattern, period)) is not None
+            pattern = trajectory.at(generation)
+            return displacement(pattern, trajectory.advance(pattern, period)) is not None
 
-        generations = range(history.first.generation, repeating.generation)
-        return history.at(generations.start + bisect_left(generations, True, key=repeats))
+        generations = range(trajectory.first.generation, repeating.generation)
+        return trajectory.at(generations.start + bisect_left(generations, True, key=repeats))
 
 
 def divisors(number: int) -> list[int]:

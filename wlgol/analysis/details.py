@@ -6,7 +6,7 @@ from operator import or_
 
 from wlgol.analysis._patches import neighbourhoods
 from wlgol.analysis.cycles import Cycle, displacement, divisors
-from wlgol.analysis.history import Advancer
+from wlgol.analysis.trajectory import Advancer
 from wlgol.life.families.neighbourhoods import CENTRE, MOORE, letters_for, with_count, with_letter
 from wlgol.life.orientation import SQUARE
 from wlgol.life.pattern import Pattern, occupied, planes_of

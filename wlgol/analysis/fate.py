@@ -5,7 +5,7 @@ from operator import index
 from wlgol.analysis.ash import Ash, as_cycle, find_ash
 from wlgol.analysis.cycles import Cycle, CycleFinder
 from wlgol.analysis.growth import Growth, find_growth
-from wlgol.analysis.history import History
+from wlgol.analysis.trajectory import Trajectory
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -20,14 +20,14 @@ def check_arguments(function: str, pattern: Pattern, max_generations: int) -> in
     return index(max_generations)
 
 
-def follow(history: History, max_generations: int) -> Cycle | Ash | Growth | None:
-    """Extends the history as far as it takes to tell. That may be a little past the limit."""
-    grid = dynamics_of(history.first.rule).grid
-    cycles = CycleFinder(history)
-    for sample, ends_round in history.extend(max_generations):
+def follow(trajectory: Trajectory, max_generations: int) -> Cycle | Ash | Growth | None:
+    """Extends the trajectory as far as it takes to tell. That may be a little past the limit."""
+    grid = dynamics_of(trajectory.first.rule).grid
+    cycles = CycleFinder(trajectory)
+    for sample, ends_round in trajectory.extend(max_generations):
         if cycle := cycles.add(sample):
             return cycle
-        if ends_round and grid is None and (ash := find_ash(history)):
+        if ends_round and grid is None and (ash := find_ash(trajectory)):
             return as_cycle(ash) or ash
     can_grow = grid is None or not (grid.width and grid.height)
-    return find_growth(history) if can_grow and not history.chaotic else None
+    return find_growth(trajectory) if can_grow and not trajectory.chaotic else None

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from wlgol.analysis.history import History, patches_of
+from wlgol.analysis.trajectory import Trajectory, patches_of
 from wlgol.life.pattern import Pattern
 
 # A smaller pattern is always searched for patches: that is quick, and slow growth may be hidden by
@@ -33,13 +33,13 @@ class Growth(NamedTuple):
     period: int  # of the whole: the engine, what it makes, and any debris
 
 
-def find_growth(history: History) -> Growth | None:
-    halfway = (history.first.generation + history.samples[-1].generation) // 2
-    recent = history.samples[history.index_at(halfway - 1) + 1 :]
-    if not _may_be_linear(recent, history):
+def find_growth(trajectory: Trajectory) -> Growth | None:
+    halfway = (trajectory.first.generation + trajectory.samples[-1].generation) // 2
+    recent = trajectory.samples[trajectory.index_at(halfway - 1) + 1 :]
+    if not _may_be_linear(recent, trajectory):
         return None
     tried, refuted = set[int](), set[int]()
-    for earlier, later in _matching_pairs(recent, history):
+    for earlier, later in _matching_pairs(recent, trajectory):
         period, gain = later.generation - earlier.generation, later.population - earlier.population
         periods = (earlier.generation - halfway) // period
         if gain <= 0 or periods < 1 or period in tried or period in refuted:
@@ -50,14 +50,14 @@ def find_growth(history: History) -> Growth | None:
         if len(tried) == _MAX_TRIES:
             break
         tried.add(period)
-        history.advance.expect(later, regular=True)
-        base = history.at(earlier.generation - periods * period)
+        trajectory.advance.expect(later, regular=True)
+        base = trajectory.at(earlier.generation - periods * period)
         in_line = earlier.population - base.population == periods * gain
         if not in_line or not patches_of(base) == patches_of(earlier) == patches_of(later):
             continue
         # A replicator can match at the powers of two, but not at the generations between.
         between = (base.generation + period * part // _OFFSETS for part in range(1, _OFFSETS))
-        if all(_is_linear(history, start, period, periods + 1) for start in between):
+        if all(_is_linear(trajectory, start, period, periods + 1) for start in between):
             return Growth(earlier, period)
     return None
 
@@ -71,27 +71,27 @@ def _is_off_line(samples: list[Pattern], known: Pattern, period: int, gain: int)
     return False
 
 
-def _is_linear(history: History, start: int, period: int, periods: int) -> bool:
+def _is_linear(trajectory: Trajectory, start: int, period: int, periods: int) -> bool:
     """Whether the gain in the first period from a generation foretells that in many."""
-    first, second, last = (history.at(start + n * period).population for n in (0, 1, periods))
+    first, second, last = (trajectory.at(start + n * period).population for n in (0, 1, periods))
     return last - first == periods * (second - first) > 0
 
 
-def start_of_growth(growth: Growth, history: History) -> Pattern:
+def start_of_growth(growth: Growth, trajectory: Trajectory) -> Pattern:
     """An early sample from which the population already rises in its final straight line."""
     period = growth.period
 
     def in_line(sample: Pattern) -> bool:
         periods = (growth.sample.generation - sample.generation) // period + 2
-        return _is_linear(history, sample.generation, period, periods)
+        return _is_linear(trajectory, sample.generation, period, periods)
 
-    samples = history.samples[: history.index_at(growth.sample.generation)]
-    if in_line(history.first):
-        return history.first
-    return history.samples[bisect_left(samples, True, key=in_line)]
+    samples = trajectory.samples[: trajectory.index_at(growth.sample.generation)]
+    if in_line(trajectory.first):
+        return trajectory.first
+    return trajectory.samples[bisect_left(samples, True, key=in_line)]
 
 
-def _may_be_linear(samples: list[Pattern], history: History) -> bool:
+def _may_be_linear(samples: list[Pattern], trajectory: Trajectory) -> bool:
     """A cheap test that spares large soups and explosions the search for patches."""
     if samples[-1].population < _FEW_CELLS:
         return True
@@ -99,18 +99,20 @@ def _may_be_linear(samples: list[Pattern], history: History) -> bool:
     if sum(sample.population for sample in late) <= sum(sample.population for sample in early):
         return False
     first, last = samples[0], samples[-1]
-    middle = history.samples[history.index_at((first.generation + last.generation) // 2)]
+    middle = trajectory.samples[trajectory.index_at((first.generation + last.generation) // 2)]
     gain = last.population - first.population
     share = Fraction(middle.generation - first.generation, last.generation - first.generation)
     bend = abs(middle.population - first.population - share * gain)
     return bend <= _FLUCTUATION + gain // _STRAIGHTNESS
 
 
-def _matching_pairs(samples: list[Pattern], history: History) -> Iterator[tuple[Pattern, Pattern]]:
+def _matching_pairs(
+    samples: list[Pattern], trajectory: Trajectory
+) -> Iterator[tuple[Pattern, Pattern]]:
     """Samples with equal fingerprints, the nearest first. The later is in the final run."""
     run = defaultdict[int, list[Pattern]](list)
     for steps_back, sample in enumerate(reversed(samples)):
-        alike = run[history.fingerprint(sample)]
+        alike = run[trajectory.fingerprint(sample)]
         yield from ((sample, later) for later in reversed(alike))
         if samples[-1].generation - sample.generation == steps_back:
             alike.append(sample)

@@ -6,7 +6,7 @@ from math import log
 
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Growth
-from wlgol.analysis.history import History
+from wlgol.analysis.trajectory import Trajectory
 
 EXPLOSIVE = "zz_EXPLOSIVE"
 LINEAR = "zz_LINEAR"
@@ -39,20 +39,20 @@ def linear_code(growth: Growth) -> str:
     return f"yl{period}_{lag}_{sums[0]}_{digest}"
 
 
-def irregular_code(history: History) -> str:
+def irregular_code(trajectory: Trajectory) -> str:
     """By the log-log slope of the population, summed over time."""
-    if history.chaotic:
+    if trajectory.chaotic:
         return EXPLOSIVE
-    start = history.first.generation
-    span = history.samples[-1].generation - start
-    quarter = history.index_at(start + span // 4) + 1
-    early = max(sample.population for sample in history.samples[:quarter])
-    late = max(sample.population for sample in history.samples[quarter:])
+    start = trajectory.first.generation
+    span = trajectory.samples[-1].generation - start
+    quarter = trajectory.index_at(start + span // 4) + 1
+    early = max(sample.population for sample in trajectory.samples[:quarter])
+    late = max(sample.population for sample in trajectory.samples[quarter:])
     if late < max(2 * early, early + _MIN_GROWTH):
         return PATHOLOGICAL
 
     def summed_population(generations: int) -> int:
-        samples = history.samples[: history.index_at(start + generations) + 1]
+        samples = trajectory.samples[: trajectory.index_at(start + generations) + 1]
         return sum(
             (earlier.population + later.population) * (later.generation - earlier.generation)
             for earlier, later in pairwise(samples)
@@ -62,5 +62,5 @@ def irregular_code(history: History) -> str:
     slope = log(summed_population(span) / max(summed_population(span // 8), 1), 8)
     code = next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
     # The samples may overrate a replicator, but nothing linear collapses as it does.
-    least = min(sample.population for sample in history.samples[quarter:])
+    least = min(sample.population for sample in trajectory.samples[quarter:])
     return REPLICATOR if code == LINEAR and least * _COLLAPSE < late else code

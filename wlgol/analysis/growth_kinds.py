@@ -6,7 +6,7 @@ from operator import and_
 
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Growth
-from wlgol.analysis.history import Advancer, patches_of
+from wlgol.analysis.trajectory import Advancer, patches_of
 from wlgol.life.pattern import Pattern
 
 # Gliders, the other small spaceships and the common oscillators all repeat in this time.

@@ -11,9 +11,9 @@ from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
-from wlgol.analysis.history import Advancer, History
 from wlgol.analysis.marks import live_cells
 from wlgol.analysis.names import name_of
+from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.pattern import Pattern
 
 DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
@@ -75,20 +75,20 @@ def identify(
     The search ends sooner if the pattern explodes; `searched` then says how far it got.
     """
     max_generations = check_arguments("identify", pattern, max_generations)
-    history = History(live_cells(pattern), Advancer(engine, threads))
+    trajectory = Trajectory(live_cells(pattern), Advancer(engine, threads))
     limit = pattern.generation + max_generations
-    match follow(history, max_generations):
+    match follow(trajectory, max_generations):
         case Cycle(start) if not start and start.generation <= limit:
             return Identification("empty", settles_at=start.generation)
         case Cycle(start, period) as cycle if start.generation + period <= limit:
-            return _describe(cycle, history.advance)
+            return _describe(cycle, trajectory.advance)
         case Ash(start) if start.generation <= limit:
             return Identification("ash", settles_at=start.generation)
         case Growth() as growth:
-            kind, period = kind_and_period(growth, history.advance)
+            kind, period = kind_and_period(growth, trajectory.advance)
             return Identification("linear growth", period, growth=kind)
         case None:
-            searched = history.samples[-1].generation - pattern.generation
+            searched = trajectory.samples[-1].generation - pattern.generation
             return Identification("unknown", searched=min(searched, max_generations))
     return Identification("unknown", searched=max_generations)
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from wlgol.analysis.apgcode import apgcode_of
 from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.cycles import Cycle, cycle_from
-from wlgol.analysis.history import Advancer
 from wlgol.analysis.marks import live_cells
 from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
+from wlgol.analysis.trajectory import Advancer
 from wlgol.life.pattern import Pattern
 
 _AIM = 2  # cells; a hollow object can be picked by its middle

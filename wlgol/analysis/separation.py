@@ -13,11 +13,11 @@ from operator import or_
 from wlgol.analysis._groups import group_labels
 from wlgol.analysis.clusters import Cell, part_of, require_room_for
 from wlgol.analysis.cycles import Cycle, cycle_from
-from wlgol.analysis.history import Advancer
+from wlgol.analysis.trajectory import Advancer
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
-Group = frozenset[int]  # the labels of some islands
+IslandSet = frozenset[int]  # the labels of some islands
 
 _MAX_CELLS = 1_000_000  # in all phases together; a larger cluster stays whole
 _MAX_GROUPS = 16  # among more, only single ones are split off
@@ -50,23 +50,23 @@ class _Islands:
         for time, label_at in enumerate(self._label_at):
             for cell, label in label_at.items():
                 self._cells[label, time].append(cell)
-        self._independent: dict[Group, bool] = {}
+        self._independent: dict[IslandSet, bool] = {}
         self._tries = 0
 
-    def phase(self, group: Group, time: int) -> Pattern:
+    def phase(self, group: IslandSet, time: int) -> Pattern:
         cells = [cell for label in group for cell in self._cells[label, time]]
         return part_of(self._phases[time], cells)
 
-    def joined(self) -> list[Group]:
+    def joined(self) -> list[IslandSet]:
         """The islands, with those together that plainly need each other."""
-        group_of = {label: Group([label]) for label in self.labels}
+        group_of = {label: IslandSet([label]) for label in self.labels}
         for label in self.labels:
             while needed := self._needed_by(group_of[label], group_of):
                 group = reduce(or_, needed, group_of[label])
                 group_of |= dict.fromkeys(group, group)
         return sorted(set(group_of.values()), key=min)
 
-    def split(self, groups: list[Group]) -> list[Group]:
+    def split(self, groups: list[IslandSet]) -> list[IslandSet]:
         """Unions of these groups that are independent, and cannot be split further."""
         if all(map(self._is_independent, groups)):
             return groups
@@ -75,7 +75,7 @@ class _Islands:
                 return [group for part in parts for group in self.split(part)]
         return [reduce(or_, groups)]
 
-    def _divide(self, groups: list[Group], count: int) -> list[list[Group]] | None:
+    def _divide(self, groups: list[IslandSet], count: int) -> list[list[IslandSet]] | None:
         """So many independent parts, the smallest first."""
         if count == 1:
             return [groups] if self._is_independent(reduce(or_, groups)) else None
@@ -91,7 +91,7 @@ class _Islands:
                         return [list(part), *others]
         return None
 
-    def _is_independent(self, group: Group) -> bool:
+    def _is_independent(self, group: IslandSet) -> bool:
         if group not in self._independent:
             phases = (self.phase(group, time) for time in range(len(self._phases)))
             self._independent[group] = all(
@@ -99,14 +99,14 @@ class _Islands:
             )
         return self._independent[group]
 
-    def _needed_by(self, group: Group, group_of: dict[int, Group]) -> set[Group]:
+    def _needed_by(self, group: IslandSet, group_of: dict[int, IslandSet]) -> set[IslandSet]:
         """Each other group that is the only one near a cell which this one gets wrong alone."""
         if len(group) == len(self.labels) or self._is_independent(group):
             return set()
         offsets = range(-self._reach, self._reach + 1)
         for time, label_at in enumerate(self._label_at[:-1]):
             wrong = self._advance(self.phase(group, time), 1) ^ self.phase(group, time + 1)
-            needed = set[Group]()
+            needed = set[IslandSet]()
             for x, y in wrong.cells():
                 near = {label_at.get((x + dx, y + dy)) for dx in offsets for dy in offsets}
                 others = {group_of[label] for label in near if label is not None} - {group}

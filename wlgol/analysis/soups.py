@@ -12,8 +12,8 @@ from wlgol.analysis.clusters import Cell, Track, envelope_of, track_of
 from wlgol.analysis.cycles import cycle_from
 from wlgol.analysis.fate import DEFAULT_GENERATIONS
 from wlgol.analysis.growth_codes import EXPLOSIVE
-from wlgol.analysis.history import Advancer
 from wlgol.analysis.separation import separate
+from wlgol.analysis.trajectory import Advancer
 from wlgol.formats.apg_soup import soup_cells, soup_rows
 from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.rule import Rule, dynamics_of

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import partial
 
 from wlgol.analysis.census import by_count, take_census
-from wlgol.analysis.history import Advancer
 from wlgol.analysis.names import name_of
+from wlgol.analysis.trajectory import Advancer
 from wlgol.cli import identify, options
 from wlgol.life.pattern import Pattern
 

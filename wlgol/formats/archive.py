@@ -10,7 +10,7 @@ from posixpath import basename, dirname
 
 from wlgol.errors import LimitError, PatternError
 from wlgol.formats import limits, streams
-from wlgol.life.rule_places import MAX_RULE_FILE, Place, RuleFile
+from wlgol.life.rule_places import MAX_RULE_FILE, RuleFile, RuleSource
 
 MAX_MEMBERS = 10_000
 
@@ -54,7 +54,7 @@ class Archive:
             raise PatternError(_listing(f"{problem}:", patterns))
         raise PatternError(_listing(f"the zip has no member {member!r}; it holds", patterns))
 
-    def rules_for(self, member: str, zip_name: str) -> Place:
+    def rules_for(self, member: str, zip_name: str) -> RuleSource:
         """Finds a rule file in any folder of the zip, by preference in that of the member."""
 
         def rule_file(file_name: str) -> RuleFile | None:

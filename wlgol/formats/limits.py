@@ -10,16 +10,16 @@ MAX_RUN = 1 << 31
 PAIR = r"([-+]?[0-9]+)(?:\s*,\s*|\s+)([-+]?[0-9]+)"
 
 
-class TooLarge(LimitError):
+class TooLargeError(LimitError):
     """The cells are too many to spell out, though a macrocell file might hold them."""
 
 
-def text_too_long() -> TooLarge:
-    return TooLarge(f"the text passes the limit of {MAX_TEXT >> 20} MiB")
+def text_too_long() -> TooLargeError:
+    return TooLargeError(f"the text passes the limit of {MAX_TEXT >> 20} MiB")
 
 
-def run_too_long() -> TooLarge:
-    return TooLarge("a run of live cells passes the limit of 2^31")
+def run_too_long() -> TooLargeError:
+    return TooLargeError("a run of live cells passes the limit of 2^31")
 
 
 def limited(number: int) -> int:

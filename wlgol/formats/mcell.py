@@ -8,7 +8,7 @@ from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats._runs import RunDecoder
 from wlgol.formats.comments import comment_in, split_tag
 from wlgol.formats.source import Source, StateCheck
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.planes import Planes
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelt as Golly's are
@@ -76,11 +76,11 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
         runs.read(source)
 
     planes = builder.planes()
-    box = layers.bounds(planes)
+    box = plane_ops.bounds(planes)
     if box is None or source.size is None:
         return planes
     left, top = source.corner = _centred(box[2], source.size[0]), _centred(box[3], source.size[1])
-    return layers.moved(planes, left, top)
+    return plane_ops.moved(planes, left, top)
 
 
 def _centred(length: int, side: int) -> int:

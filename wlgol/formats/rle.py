@@ -9,7 +9,7 @@ from wlgol.formats._runs import RunDecoder
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import Emit, Source, StateCheck
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import Planes
 from wlgol.life.rule import dynamics_of, inline_text
@@ -134,8 +134,8 @@ def write(pattern: Pattern, emit: Emit) -> None:
     from wlgol.formats._changes import changes_of
     from wlgol.formats._rows import write_runs
 
-    changes = layers.each(planes_of(pattern), changes_of)
-    anywhere = layers.occupied(changes)
+    changes = plane_ops.each(planes_of(pattern), changes_of)
+    anywhere = plane_ops.occupied(changes)
     if anywhere.population > limits.MAX_TEXT:  # each change takes a character at least
         raise limits.text_too_long()
 

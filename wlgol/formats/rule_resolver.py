@@ -7,7 +7,7 @@ from wlgol.errors import PatternError, RuleError
 from wlgol.formats.placement import offset_on
 from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import Source
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.pattern import Pattern, assemble, occupied
 from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
@@ -75,10 +75,12 @@ class RuleResolver:
         grid = dynamics_of(self.rule).grid
         if grid is None:
             return assemble(planes, self.rule, source.generation, source.comments)
-        if source.corner is None and (box := layers.bounds(planes)):
-            planes = layers.moved(planes, *offset_on(grid, box, source.size))
+        if source.corner is None and (box := plane_ops.bounds(planes)):
+            planes = plane_ops.moved(planes, *offset_on(grid, box, source.size))
         pattern = assemble(planes, self.rule, source.generation, source.comments)
-        self._warn_of(layers.occupied(planes) - occupied(pattern), f"off the grid of {self.rule}")
+        self._warn_of(
+            plane_ops.occupied(planes) - occupied(pattern), f"off the grid of {self.rule}"
+        )
         return pattern
 
     def _within_states(self, planes: Planes) -> Planes:
@@ -91,8 +93,8 @@ class RuleResolver:
             source.warn(message, lossy=True)
             return planes[:1]  # the odd states are the live ones
 
-        kept = layers.with_states(planes, dynamics)
-        surplus = layers.occupied(planes) - layers.occupied(kept)
+        kept = plane_ops.with_states(planes, dynamics)
+        surplus = plane_ops.occupied(planes) - plane_ops.occupied(kept)
         live = Tree()
         if self._base is not None:
             live = surplus & planes[0]

@@ -9,7 +9,7 @@ from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.rule_field import may_go_on, split_remark
 from wlgol.formats.text import printable
 from wlgol.life.rule import Rule, find_rule
-from wlgol.life.rule_places import Place, RuleFile
+from wlgol.life.rule_places import RuleFile, RuleSource
 from wlgol.store._store import require
 
 StateCheck = Callable[[int], None]  # raises if a cell cannot be in this state
@@ -41,7 +41,7 @@ class Source:
 
         # Where its rule's file may be.
         self.inline_rules: dict[str, RuleFile] = {}
-        self.zipped_rules: Place | None = None
+        self.zipped_rules: RuleSource | None = None
         self.folder: str | None = None
 
         self.rule: str | None = None

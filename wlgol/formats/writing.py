@@ -98,7 +98,7 @@ def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
     try:
         with overdraft():  # work must not be lost because it has filled the memory budget
             chosen.write(pattern, counted)
-    except limits.TooLarge as error:
+    except limits.TooLargeError as error:
         advice = "" if chosen is MACROCELL else "; save it as macrocell (.mc)"
         raise LimitError(f"{error}{advice}") from None
 

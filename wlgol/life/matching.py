@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from wlgol import watch
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.orientation import Lattice
 from wlgol.life.planes import Planes
 from wlgol.store._store import require
@@ -18,7 +18,7 @@ _CELLS_PER_CHECKPOINT = 4096
 
 def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
     """Each group of cells that touch, in the reading order of their first cells."""
-    cells = _listed(layers.occupied(planes))
+    cells = _listed(plane_ops.occupied(planes))
     unvisited = set(cells)
     for first in cells:
         if first not in unvisited:
@@ -32,18 +32,18 @@ def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
             unvisited -= touching
             group += touching
         tree = Tree.from_cells(group)
-        yield (tree,) if len(planes) == 1 else layers.intersection(planes, (tree,))
+        yield (tree,) if len(planes) == 1 else plane_ops.intersection(planes, (tree,))
 
 
 def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
     """Each move that puts the target on equal cells, with none touching them, in reading order."""
-    inside = _listed(layers.occupied(target))
+    inside = _listed(plane_ops.occupied(target))
     around = {(x + dx, y + dy) for (x, y), (dx, dy) in product(inside, lattice.adjacent)}
     decisive = [*inside, *around.difference(inside)]
 
     # Each cell of the target rules out moves all over the plane at once. When few are left, it is
     # quicker to test each of them whole.
-    moves = layers.occupied(planes).translate(-inside[0][0], -inside[0][1])
+    moves = plane_ops.occupied(planes).translate(-inside[0][0], -inside[0][1])
     for checked, (x, y) in enumerate(decisive):
         watch.checkpoint(checked / len(decisive))
         if moves.population < len(decisive) - checked:
@@ -56,7 +56,9 @@ def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
 
 
 def _matches(planes: Planes, target: Planes, window: Tree, move: Cell) -> bool:
-    return layers.intersection(planes, (window.translate(*move),)) == layers.moved(target, *move)
+    return plane_ops.intersection(planes, (window.translate(*move),)) == plane_ops.moved(
+        target, *move
+    )
 
 
 def _listed(tree: Tree) -> list[Cell]:

@@ -10,7 +10,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
 
 from wlgol.errors import LimitError, PatternError, RuleError
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.counts import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.dynamics import Box
 from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
@@ -69,7 +69,7 @@ class Pattern:
 
         rule = Rule(rule)
         left, top = map(index, origin)
-        return _placed_on_grid(layers.moved(from_array(array, rule), left, top), rule)
+        return _placed_on_grid(plane_ops.moved(from_array(array, rule), left, top), rule)
 
     @property
     def rule(self) -> Rule:
@@ -96,7 +96,7 @@ class Pattern:
     @property
     def bbox(self) -> Box | None:
         """The smallest (left, top, width, height) round the cells, or None if there are none."""
-        return layers.bounds(self._planes)
+        return plane_ops.bounds(self._planes)
 
     def __getitem__(self, cell: tuple[int, int]) -> int:
         """The state of the cell at `pattern[x, y]`."""
@@ -147,7 +147,7 @@ class Pattern:
     def with_rule(self, rule: Rule | str) -> Pattern:
         """The same cells under another rule, but for those in a state that it lacks."""
         rule = Rule(rule)
-        planes = layers.with_states(self._planes, dynamics_of(rule))
+        planes = plane_ops.with_states(self._planes, dynamics_of(rule))
         return assemble(planes, rule, self._generation, self._comments)
 
     def with_comments(self, lines: Iterable[str] | str) -> Pattern:
@@ -167,7 +167,7 @@ class Pattern:
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """Moved right by `dx` and down by `dy`."""
-        return replace(self, planes=layers.moved(self._planes, index(dx), index(dy)))
+        return replace(self, planes=plane_ops.moved(self._planes, index(dx), index(dy)))
 
     def rotate(self, turns: int = 1, *, about: Point | None = None) -> Pattern:
         """Turned clockwise by quarter turns, about a point or else keeping `bbox`'s top left."""
@@ -185,10 +185,12 @@ class Pattern:
         """The distinct turns and flips that the rule allows and the grid holds, this one first."""
         dynamics = dynamics_of(self._rule)
         images = dict.fromkeys(
-            layers.reoriented(self._planes, orientation, dynamics.lattice)
+            plane_ops.reoriented(self._planes, orientation, dynamics.lattice)
             for orientation in (IDENTITY, *dynamics.symmetries)
         )
-        return [self._with(each) for each in images if layers.clipped(each, dynamics.grid) == each]
+        return [
+            self._with(each) for each in images if plane_ops.clipped(each, dynamics.grid) == each
+        ]
 
     def components(self) -> list[Pattern]:
         """The groups of cells that touch, each where it is, in reading order."""
@@ -214,19 +216,19 @@ class Pattern:
 
     def __or__(self, other: Pattern) -> Pattern:
         """The cells of either, in this pattern's state where both have one."""
-        return self._combined(other, layers.union)
+        return self._combined(other, plane_ops.union)
 
     def __and__(self, other: Pattern) -> Pattern:
         """The cells of this pattern where the other has one too."""
-        return self._combined(other, layers.intersection)
+        return self._combined(other, plane_ops.intersection)
 
     def __xor__(self, other: Pattern) -> Pattern:
         """The cells that only one of the two has."""
-        return self._combined(other, layers.symmetric_difference)
+        return self._combined(other, plane_ops.symmetric_difference)
 
     def __sub__(self, other: Pattern) -> Pattern:
         """The cells of this pattern where the other has none."""
-        return self._combined(other, layers.difference)
+        return self._combined(other, plane_ops.difference)
 
     def __le__(self, other: Pattern) -> bool:
         """Whether the other has each cell of this pattern, in the same state."""
@@ -278,14 +280,14 @@ class Pattern:
 
     def _reoriented(self, orientation: Orientation, about: Any) -> Pattern:
         if about is None:
-            return replace(self, planes=layers.reoriented(self._planes, orientation))
+            return replace(self, planes=plane_ops.reoriented(self._planes, orientation))
         x, y = map(_in_halves, about)
         image_x, image_y = orientation.map(x, y)
         dx, dy = x - image_x, y - image_y
         if dx % 2 or dy % 2:
             raise ValueError(f"about {about}, the cells would not land on cells")
-        turned = layers.oriented(self._planes, orientation)
-        return replace(self, planes=layers.moved(turned, dx // 2, dy // 2))
+        turned = plane_ops.oriented(self._planes, orientation)
+        return replace(self, planes=plane_ops.moved(turned, dx // 2, dy // 2))
 
     def _combined(self, other: object, operation: Callable[[Planes, Planes], Planes]) -> Pattern:
         if not isinstance(other, Pattern):
@@ -306,7 +308,7 @@ def planes_of(pattern: Pattern) -> Planes:
 
 def occupied(pattern: Pattern) -> Tree:
     """The cells that are not in state 0."""
-    return layers.occupied(pattern._planes)
+    return plane_ops.occupied(pattern._planes)
 
 
 def assemble(
@@ -315,7 +317,7 @@ def assemble(
     """A pattern from its parts, clipped to the rule's grid. Missing planes are empty."""
     _check_generation(generation)
     dynamics = dynamics_of(rule)
-    planes = layers.clipped(tuple(planes), dynamics.grid)
+    planes = plane_ops.clipped(tuple(planes), dynamics.grid)
     planes += (Tree(),) * (dynamics.plane_count - len(planes))
     return _new(planes, rule, generation, tuple(comments))
 
@@ -337,8 +339,8 @@ def replace(
 
 def painted(pattern: Pattern, cells: Tree, state: int) -> Pattern:
     """The pattern with these cells, as far as they are on its grid, set to a state."""
-    (cells,) = layers.clipped((cells,), dynamics_of(pattern._rule).grid)
-    return pattern._with(layers.painted(pattern._planes, cells, state))
+    (cells,) = plane_ops.clipped((cells,), dynamics_of(pattern._rule).grid)
+    return pattern._with(plane_ops.painted(pattern._planes, cells, state))
 
 
 def advance_with(

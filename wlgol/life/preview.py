@@ -4,7 +4,7 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.trees._shades import shades
 
@@ -15,13 +15,13 @@ _MARGIN = 8
 
 def png_of(planes: Planes, dynamics: Dynamics) -> bytes:
     """The cells in their states' colours, enlarged or reduced to fit."""
-    left, top, width, height = layers.bounds(planes) or (0, 0, 1, 1)
+    left, top, width, height = plane_ops.bounds(planes) or (0, 0, 1, 1)
     scale = ((max(width, height) - 1) // _LONGEST_SIDE).bit_length()
     size = columns, rows = ((width - 1) >> scale) + 1, ((height - 1) >> scale) + 1
     colours = [f"#{colour:06x}" for colour in dynamics.colours or _fading(dynamics.states)]
     image = Image.new("RGB", size, colours[0])
     # Where states share a pixel, the lowest is drawn last: it is usually the live one.
-    for state, cells in reversed(layers.by_state(layers.moved(planes, -left, -top)).items()):
+    for state, cells in reversed(plane_ops.by_state(plane_ops.moved(planes, -left, -top)).items()):
         mask = Image.frombytes("L", size, shades(cells, scale, columns, rows))
         image.paste(colours[state], mask=mask)
     zoom = min(_LONGEST_SIDE // max(size), _LARGEST_CELL)

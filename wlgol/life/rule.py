@@ -21,8 +21,8 @@ from wlgol.life.rule_names import (
 from wlgol.life.rule_places import (
     FilePath,
     Folder,
-    Place,
     RuleFile,
+    RuleSource,
     inline_rules,
     installed_folders,
     nearby_folders,
@@ -122,7 +122,7 @@ def is_spelling(text: str) -> bool:
 
 
 def find_rule(
-    text: str | Rule, *, embedded: Place | None = None, beside: FilePath | None = None
+    text: str | Rule, *, embedded: RuleSource | None = None, beside: FilePath | None = None
 ) -> Rule:
     """Like `Rule(text)`, for a pattern that has rule files embedded in it, or in a folder."""
     if isinstance(text, Rule):
@@ -184,7 +184,7 @@ def _split(text: str) -> tuple[str, str]:
     return " ".join(name.split()), re.sub(r"(?<!\d) | (?!\d)", "", " ".join(suffix.split()))
 
 
-def _search(text: str, embedded: Place | None, beside: FilePath | None) -> Rule:
+def _search(text: str, embedded: RuleSource | None, beside: FilePath | None) -> Rule:
     """The first meaning of the text, in the order that docs/tables.md gives."""
     name, suffix = _split(text)
     can_be_table = 0 < len(name) <= _MAX_NAME_LENGTH and name.isprintable()

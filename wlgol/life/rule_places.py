@@ -36,7 +36,7 @@ class RuleFile(NamedTuple):
         return re.sub(_CONTROLS, " ", text)
 
 
-Place = Callable[[str], RuleFile | None]
+RuleSource = Callable[[str], RuleFile | None]
 
 
 class Folder:

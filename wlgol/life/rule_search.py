@@ -13,8 +13,8 @@ from wlgol.life.rule_places import (
     TABLE_SUFFIXES,
     FilePath,
     Folder,
-    Place,
     RuleFile,
+    RuleSource,
     file_stem,
     installed_folders,
     nearby_folders,
@@ -25,11 +25,11 @@ from wlgol.life.rule_places import (
 class TableSearch:
     """The caller chooses the order of the places, as other meanings of a name lie between them."""
 
-    def __init__(self, name: str, embedded: Place | None, beside: FilePath | None) -> None:
+    def __init__(self, name: str, embedded: RuleSource | None, beside: FilePath | None) -> None:
         self._name, self._embedded, self._beside = name, embedded, beside
         self._files: list[RuleFile] = []  # found so far; all but the last only give looks
 
-    def look_in(self, places: Sequence[Place]) -> Dynamics | None:
+    def look_in(self, places: Sequence[RuleSource]) -> Dynamics | None:
         for place in places:
             for suffix in TABLE_SUFFIXES:
                 if file := place(file_stem(self._name) + suffix):

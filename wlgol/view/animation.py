@@ -11,7 +11,7 @@ from wlgol.life.planes import hull
 from wlgol.store._store import require
 from wlgol.trees.geometry import Box
 from wlgol.view.camera import Camera
-from wlgol.view.picture import NOTHING, OffscreenRenderer
+from wlgol.view.picture import EMPTY_VIEW, OffscreenRenderer
 from wlgol.view.scene import Canvas
 
 MAX_FPS = 50  # delays are in hundredths of a second, and viewers slow down a delay of one
@@ -63,7 +63,7 @@ def following(frames: Sequence[Pattern], first: Box | None = None) -> list[Box]:
     """
     seen = {number: frame.bbox for number, frame in enumerate(frames) if frame.bbox}
     if not seen:
-        return [first or NOTHING] * len(frames)
+        return [first or EMPTY_VIEW] * len(frames)
     start, end = seen[min(seen)], seen[max(seen)]
     # In half cells and half frames, so that all stays in whole numbers.
     dx, dy = (2 * (end[axis] - start[axis]) + end[axis + 2] - start[axis + 2] for axis in (0, 1))

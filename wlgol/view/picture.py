@@ -28,7 +28,7 @@ LARGEST_FITTED_PX = 64
 MARGIN_CELLS = 2
 MARGIN_PX = 8  # where the margin in cells would be less
 WHOLE_GRID_SIDE = 400  # a bounded grid up to this is shown whole, however little is on it
-NOTHING: Box = (-8, -8, 16, 16)
+EMPTY_VIEW: Box = (-8, -8, 16, 16)
 
 # White on black, to serve as a thumbnail's alpha channel.
 STENCIL = DARK._replace(
@@ -97,7 +97,7 @@ def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.I
     if (dynamics := dynamics_of(pattern.rule)).colours:  # its states do not fade, as ages do
         live = planes_of(pattern)[0] if dynamics.has_marks else None
         pattern = assemble([live or occupied(pattern)], LIFE)
-    box = pattern.bbox or NOTHING
+    box = pattern.bbox or EMPTY_VIEW
     fits = box[2] <= width and box[3] <= height
     if fits:
         camera = Camera.fitted(box, width, height, max(1, min(width, height) // 6))
@@ -185,7 +185,7 @@ def _subject(patterns: Sequence[Pattern]) -> Box:
     if grid and all(0 < side <= WHOLE_GRID_SIDE for side in (grid.width, grid.height)):
         return grid.left, grid.top, grid.width, grid.height
     trees = tuple(tree for pattern in patterns for tree in planes_of(pattern))
-    return planes.bounds(trees) or NOTHING
+    return planes.bounds(trees) or EMPTY_VIEW
 
 
 def _checked_box(box: Box) -> Box:

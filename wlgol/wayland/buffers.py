@@ -30,7 +30,7 @@ def memory_file() -> int:
     return fd
 
 
-class Buffer:
+class ShmBuffer:
     """32-bit pixels with no padding between rows."""
 
     def __init__(self, connection: Connection, width: int, height: int, alpha: bool = False):
@@ -63,8 +63,8 @@ class BufferPool:
         self._connection = connection
         self._on_release = on_release
         self._size = (0, 0)
-        self._buffers: list[Buffer] = []  # the most recently used comes first
-        self._obsolete: list[Buffer] = []  # of an earlier size, and still held
+        self._buffers: list[ShmBuffer] = []  # the most recently used comes first
+        self._obsolete: list[ShmBuffer] = []  # of an earlier size, and still held
 
     @property
     def exhausted(self) -> bool:
@@ -80,14 +80,14 @@ class BufferPool:
                     buffer.destroy()
             self._buffers = []
 
-    def acquire(self) -> Buffer:
+    def acquire(self) -> ShmBuffer:
         """The free buffer that was painted last. The pool must not be exhausted."""
         for buffer in self._buffers:
             if not buffer.held:
                 self._buffers.remove(buffer)
                 break
         else:
-            buffer = Buffer(self._connection, *self._size)
+            buffer = ShmBuffer(self._connection, *self._size)
             self._connection.listen(buffer.proxy, release=partial(self._release, buffer))
         self._buffers.insert(0, buffer)
         return buffer
@@ -96,7 +96,7 @@ class BufferPool:
         for buffer in self._buffers + self._obsolete:
             buffer.destroy()
 
-    def _release(self, buffer: Buffer) -> None:
+    def _release(self, buffer: ShmBuffer) -> None:
         buffer.held = False
         if buffer in self._obsolete:
             self._obsolete.remove(buffer)

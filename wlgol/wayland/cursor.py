@@ -7,12 +7,12 @@ from pywayland.protocol.wayland import WlCompositor, WlPointerProxy
 
 from wlgol.events import Cursor
 from wlgol.wayland import xcursor
-from wlgol.wayland.buffers import Buffer
+from wlgol.wayland.buffers import ShmBuffer
 from wlgol.wayland.connection import Connection
 
 
 class _Picture(NamedTuple):
-    buffer: Buffer
+    buffer: ShmBuffer
     scale: int
     hotspot: tuple[int, int]  # logical pixels
 
@@ -39,7 +39,7 @@ class Cursors:
             return None
         # The theme may lack the size asked for, and a scale must divide the buffer's sides.
         scale = math.gcd(max(1, round(image.size / size)), image.width, image.height)
-        buffer = Buffer(self.connection, image.width, image.height, alpha=True)
+        buffer = ShmBuffer(self.connection, image.width, image.height, alpha=True)
         buffer.pixels[:] = image.pixels
         return _Picture(buffer, scale, (image.hot_x // scale, image.hot_y // scale))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from pywayland.protocol.wayland import WlCompositor
 
-from wlgol.wayland.buffers import Buffer, BufferPool
+from wlgol.wayland.buffers import BufferPool, ShmBuffer
 from wlgol.wayland.connection import Connection
 from wlgol.wayland.frames import FrameRequests
 from wlgol.wayland.output import Output
@@ -47,7 +47,7 @@ class Surface:
         """Seconds between refreshes by the mode of its output, or 0."""
         return next((output.refresh_interval for output in self._scaling.outputs), 0.0)
 
-    def acquire(self) -> Buffer:
+    def acquire(self) -> ShmBuffer:
         return self._pool.acquire()
 
     def ask_when_presented(self, presented: Presented) -> None:
@@ -57,7 +57,7 @@ class Surface:
         if self._presentation is None or not self._presentation.ask(self._proxy, presented):
             self._presented_fallback = presented
 
-    def commit(self, buffer: Buffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
+    def commit(self, buffer: ShmBuffer, damage: Sequence[tuple[int, int, int, int]]) -> None:
         if self.reshaped:
             self.reshaped = False
             self._committed_shape = (self._logical_size, self.scale)

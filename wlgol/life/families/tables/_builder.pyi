@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import final
 
-class TooComplex(Exception): ...
+class TooComplexError(Exception): ...
 
 @final
 class DiagramBuilder:

@@ -27,7 +27,7 @@ cdef enum:
     STEPS_PER_POLL = 1 << 16
 
 
-class TooComplex(Exception):
+class TooComplexError(Exception):
     """The diagram would take too long to build, or be too large to use."""
 
 
@@ -87,7 +87,7 @@ cdef class DiagramBuilder:
     cdef int count_steps(self, size_t steps) except -1:
         self.steps += steps
         if self.steps > self.max_steps:
-            raise TooComplex
+            raise TooComplexError
         if self.steps > self.next_poll:
             self.next_poll = self.steps + STEPS_PER_POLL
             checkpoint()

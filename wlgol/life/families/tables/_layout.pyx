@@ -10,7 +10,7 @@ from wlgol.kernels._diagram cimport Diagram
 from wlgol.life.families.tables._builder cimport FIRST_NODE, FIRST_RESULT, DiagramBuilder, Run
 from wlgol.store._buffers cimport Buffer
 
-from wlgol.life.families.tables._builder import TooComplex
+from wlgol.life.families.tables._builder import TooComplexError
 
 cdef enum:
     CORNER_COUNT = 4
@@ -37,7 +37,7 @@ def lay_out(DiagramBuilder builder, uint32_t root, bytes classes):
     while offsets:
         end = start + len(offsets) * width
         if end > MAX_ENTRIES:
-            raise TooComplex
+            raise TooComplexError
         memory.reserve(end * sizeof(uint32_t))
         offsets = write_level(builder, offsets, width, <uint32_t*>memory.data, end)
         diagram.levels.append((start, end, width))

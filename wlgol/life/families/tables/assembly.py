@@ -9,13 +9,13 @@ from wlgol.life.families.tables.built_in import built_in
 from wlgol.life.families.tables.dynamics import RuleTable
 from wlgol.life.families.tables.rule_file import LOOKS, TRANSITIONS, compile_rule, with_looks
 from wlgol.life.families.tables.sections import Section, first_section, quoted, split_sections
-from wlgol.life.rule_places import Place, RuleFile, file_stem
+from wlgol.life.rule_places import RuleFile, RuleSource, file_stem
 
 # Before .rule files, each section was a file of its own, with no heading.
 _OLD_SUFFIXES = {".table": "TABLE", ".tree": "TREE", ".colors": "COLORS"}
 
 
-def table_from(name: str, files: Sequence[RuleFile], places: Sequence[Place]) -> RuleTable:
+def table_from(name: str, files: Sequence[RuleFile], places: Sequence[RuleSource]) -> RuleTable:
     """The table in the last file, with the looks that the others, or a shared file, give it."""
     own = _sections(files[-1])
     transitions = first_section(own, *TRANSITIONS)
@@ -63,7 +63,7 @@ def _looks_in(files: Sequence[RuleFile]) -> list[Section]:
     return [section for kind in LOOKS if (section := first_section(sections, kind))]
 
 
-def _companions(name: str, places: Sequence[Place]) -> list[RuleFile]:
+def _companions(name: str, places: Sequence[RuleSource]) -> list[RuleFile]:
     """`Foo-Bar.colors` and `Foo-shared.rule`, if there are any."""
     stem = file_stem(name)
     family = stem.rpartition("-")[0]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wlgol.errors import RuleError
 from wlgol.kernels._diagram import Diagram
-from wlgol.life.families.tables._builder import TooComplex
+from wlgol.life.families.tables._builder import TooComplexError
 from wlgol.life.families.tables.sections import Section, quoted
 from wlgol.life.families.tables.transitions import NEIGHBOURHOODS, PERMUTE, Compiler, classes_of
 
@@ -71,7 +71,7 @@ class Table:
                 for centre, *ring, new_state in transition.bindings():
                     compiler.add(centre, ring, new_state[0])
             return compiler.finish()
-        except TooComplex:
+        except TooComplexError:
             cause = "the transitions up to here combine in too many ways to compile"
             raise self._section.error(line, cause) from None
 

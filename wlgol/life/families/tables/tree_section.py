@@ -4,7 +4,7 @@ import re
 
 from wlgol.errors import RuleError
 from wlgol.kernels._diagram import CORNERS, Diagram
-from wlgol.life.families.tables._builder import DiagramBuilder, TooComplex
+from wlgol.life.families.tables._builder import DiagramBuilder, TooComplexError
 from wlgol.life.families.tables._layout import lay_out
 from wlgol.life.families.tables.sections import Section, quoted
 from wlgol.life.families.tables.transitions import MAX_STEPS
@@ -21,7 +21,7 @@ def compile_tree(section: Section) -> Diagram:
         return tree.finish()
     except RuleError as error:
         raise section.error(line, error) from None
-    except TooComplex:
+    except TooComplexError:
         raise section.error(line, "the tree is too large to compile") from None
 
 

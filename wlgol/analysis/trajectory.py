@@ -56,7 +56,7 @@ def patches_of(pattern: Pattern) -> frozenset[int]:
     return patches(occupied(pattern))
 
 
-class History:
+class Trajectory:
     def __init__(self, pattern: Pattern, advance: Advancer) -> None:
         self.advance = advance
         self.first = pattern
