@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wlgol import Rule, RuleError
-from wlgol.life.dynamics import Grid
 from wlgol.life.families import neighbourhoods as hoods
 from wlgol.life.rule import LIFE, NAMED, dynamics_of
+from wlgol.trees.geometry import Grid
 
 LIFE_MAP = (
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"

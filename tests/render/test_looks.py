@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 
 from tests.render.screen import GLIDER, Screen, scene_of
-from wlgol.life.dynamics import Grid
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Grid
 from wlgol.view.camera import Camera
 from wlgol.view.scene import Overlays
 from wlgol.view.theme import THEMES

@@ -8,10 +8,10 @@ import pytest
 
 from tests.render import naive
 from tests.render.screen import Buffer, mask_of, noise
-from wlgol.life.dynamics import Grid
 from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import Rule
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Grid
 from wlgol.view.camera import Camera
 from wlgol.view.painter import Painter
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene

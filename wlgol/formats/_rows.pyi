@@ -1,5 +1,5 @@
 from wlgol.formats.source import Emit
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 from wlgol.trees._tree import Tree
 
 def write_runs(

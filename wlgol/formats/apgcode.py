@@ -4,7 +4,7 @@ from wlgol.errors import PatternError
 from wlgol.formats._cells import read_strips
 from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats.source import Source, StateCheck
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 
 
 def read_header(source: Source) -> None:

@@ -10,8 +10,8 @@ from wlgol.formats._rows import write_coordinates
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.formats.two_states import live_cells
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE
 
 _SHORTEST_LINE = len("0 0\n")

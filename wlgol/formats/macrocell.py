@@ -7,8 +7,9 @@ from wlgol.formats import limits
 from wlgol.formats._macrocell import read_nodes, write_nodes
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, planes_of
-from wlgol.life.planes import Planes, moved
+from wlgol.life.planes import moved
 from wlgol.life.rule import dynamics_of
 
 _CENTRE_Y = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin

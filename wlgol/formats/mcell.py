@@ -9,7 +9,7 @@ from wlgol.formats._runs import RunDecoder
 from wlgol.formats.comments import comment_in, split_tag
 from wlgol.formats.source import Source, StateCheck
 from wlgol.life import planes as plane_ops
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelt as Golly's are
 _VOTE = "vote for life"

@@ -10,8 +10,8 @@ from wlgol.formats.detection import detect
 from wlgol.formats.rule_resolver import RuleResolver
 from wlgol.formats.source import Source, StateCheck, locating_errors
 from wlgol.formats.text import printable
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, is_spelling
 
 

@@ -1,6 +1,6 @@
 """Where a pattern that has no position goes on a bounded grid."""
 
-from wlgol.life.dynamics import Box, Grid
+from wlgol.trees.geometry import Box, Grid
 
 
 def offset_on(grid: Grid, box: Box, hint: tuple[int, int] | None) -> tuple[int, int]:

@@ -14,8 +14,8 @@ from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.formats.two_states import live_cells
 from wlgol.formats.typed_pictures import redraw_in_dots
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import Planes
 from wlgol.trees._bands import mark_states
 
 _CHARACTERS = bytes.maketrans(b"\0\1", b".O")

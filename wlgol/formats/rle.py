@@ -10,8 +10,8 @@ from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.life import planes as plane_ops
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, planes_of
-from wlgol.life.planes import Planes
 from wlgol.life.rule import dynamics_of, inline_text
 
 # A body line can start with x too, as a cell.

@@ -8,8 +8,8 @@ from wlgol.formats.placement import offset_on
 from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import Source
 from wlgol.life import planes as plane_ops
+from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, assemble, occupied
-from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.life.rule_names import UnknownRuleError, without_marks
 from wlgol.life.rule_places import file_stem

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wlgol.errors import PatternError
-from wlgol.life.dynamics import Box
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.store._store import require
 from wlgol.trees._bands import mark_states
 from wlgol.trees._builder import from_states
+from wlgol.trees.geometry import Box
 
 
 def to_array(planes: Planes, box: Box) -> NDArray[np.uint8]:

@@ -5,8 +5,8 @@ from itertools import product
 
 from wlgol import watch
 from wlgol.life import planes as plane_ops
+from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import Lattice
-from wlgol.life.planes import Planes
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 

@@ -7,28 +7,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
+from typing import TYPE_CHECKING, Any, Literal, final
 
 from wlgol.errors import LimitError, PatternError, RuleError
 from wlgol.life import planes as plane_ops
+from wlgol.life.coordinates import Point, as_point, checked_box, in_halves
 from wlgol.life.counts import MAX_BITS, MAX_GENERATIONS
-from wlgol.life.dynamics import Box
+from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
-from wlgol.life.planes import Planes
 from wlgol.life.rule import LIFE, Rule, dynamics_of, restore_rule
 from wlgol.store._store import overdraft
 from wlgol.trees._packing import pack, unpack
 from wlgol.trees._planes import cells as union_cells
 from wlgol.trees._planes import population as union_population
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
 
     from wlgol.life.engines.runner import Runner
-
-Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
 
 
 # Search scripts take many small steps, each quicker than making an engine. A runner in use is not
@@ -113,7 +112,7 @@ class Pattern:
         """The states, indexed [y, x], within (left, top, width, height); by default `bbox`."""
         from wlgol.life.arrays import to_array
 
-        box = (self.bbox or (0, 0, 0, 0)) if box is None else _checked_box(*box)
+        box = (self.bbox or (0, 0, 0, 0)) if box is None else checked_box(*box)
         return to_array(self._planes, box)
 
     def advance(
@@ -175,11 +174,11 @@ class Pattern:
 
     def flip_x(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored left to right, about a point or a column, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_x, _as_point(about))
+        return self._reoriented(SQUARE.flip_x, as_point(about))
 
     def flip_y(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored top to bottom, about a point or a row, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_y, _as_point(about))
+        return self._reoriented(SQUARE.flip_y, as_point(about))
 
     def orientations(self) -> list[Pattern]:
         """The distinct turns and flips that the rule allows and the grid holds, this one first."""
@@ -211,7 +210,7 @@ class Pattern:
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells within a rectangle, where they are."""
-        box = _checked_box(x, y, width, height)
+        box = checked_box(x, y, width, height)
         return replace(self, planes=[plane.crop(*box) for plane in self._planes])
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -281,7 +280,7 @@ class Pattern:
     def _reoriented(self, orientation: Orientation, about: Any) -> Pattern:
         if about is None:
             return replace(self, planes=plane_ops.reoriented(self._planes, orientation))
-        x, y = map(_in_halves, about)
+        x, y = map(in_halves, about)
         image_x, image_y = orientation.map(x, y)
         dx, dy = x - image_x, y - image_y
         if dx % 2 or dy % 2:
@@ -389,24 +388,3 @@ def _placed_on_grid(planes: Planes, rule: Rule) -> Pattern:
 def _check_generation(generation: int) -> None:
     if generation > MAX_GENERATIONS:
         raise LimitError(f"the generation would pass the limit of 2^{MAX_BITS}")
-
-
-def _as_point(about: Any) -> Any:
-    """A flip heeds only one coordinate, so a number serves as both."""
-    return about if about is None or isinstance(about, Iterable) else (about, about)
-
-
-def _in_halves(coordinate: float) -> int:
-    """Twice the coordinate, as an exact integer: floats and numpy's integers lose large values."""
-    if isinstance(coordinate, SupportsIndex):
-        return 2 * index(coordinate)
-    if 2 * coordinate % 1:
-        raise ValueError(f"about {coordinate}, the cells would not land on cells")
-    return int(2 * coordinate)
-
-
-def _checked_box(x: int, y: int, width: int, height: int) -> Box:
-    box = index(x), index(y), index(width), index(height)
-    if width < 0 or height < 0:
-        raise ValueError("a width or height cannot be negative")
-    return box

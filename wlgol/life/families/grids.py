@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from wlgol.errors import RuleError
-from wlgol.life.dynamics import Grid
+from wlgol.trees.geometry import Grid
 
 MAX_SIDE = 2_000_000_000
 

@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from functools import cached_property
 
-from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like_notations import parse_transitions
 from wlgol.life.families.neighbourhoods import NE, NEIGHBOURHOODS, SW, is_symmetric
 from wlgol.life.families.state_rule import StateRule
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
+from wlgol.trees.geometry import Grid
 
 
 class LifeLike(Dynamics):

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from wlgol.errors import RuleError
-from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like import against_empty_background
 from wlgol.life.families.life_like_notations import parse_transitions
@@ -13,6 +13,7 @@ from wlgol.life.families.neighbourhoods import Shape, is_symmetric
 from wlgol.life.families.state_rule import StateFamily, StateRule
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
 from wlgol.life.rule_names import named_rule
+from wlgol.trees.geometry import Grid
 
 # The name and the colour of each state. The colours are those that Golly's users know.
 _HISTORY = (

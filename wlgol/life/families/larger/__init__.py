@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from wlgol.kernels.sum_plan import Phase, SumPlan
-from wlgol.life.dynamics import Dynamics, Grid, TileStepper
+from wlgol.life.dynamics import Dynamics, TileStepper
 from wlgol.life.families.grids import spell_grid
 from wlgol.life.families.larger.notations import parse_counting, parse_wide_grid
 from wlgol.life.families.larger.shapes import WideNeighbourhood
 from wlgol.life.families.larger.sums import phases_of, plan_sums
 from wlgol.life.orientation import Lattice, Orientation
+from wlgol.trees.geometry import Grid
 
 
 class LargerThanLife(Dynamics):

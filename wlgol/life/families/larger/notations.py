@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from wlgol.errors import RuleError
 from wlgol.kernels.sum_plan import Intervals
-from wlgol.life.dynamics import Grid
 from wlgol.life.families.grids import MAX_SIDE
 from wlgol.life.families.larger.intervals import merged
 from wlgol.life.families.larger.shapes import WideNeighbourhood, parse_neighbourhood
 from wlgol.life.families.life_like_notations import MAX_STATES
+from wlgol.trees.geometry import Grid
 
 _N = "([0-9]{1,10})"
 _LIST = r"((?:[0-9]{1,10}(?:(?:-|\.\.)[0-9]{1,10})?(?:,(?=[0-9])|(?![0-9])))*)"

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Self
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
-from wlgol.life.dynamics import Dynamics, Grid, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
+from wlgol.trees.geometry import Grid
 
 
 class RuleTable(Dynamics):
