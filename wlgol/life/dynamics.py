@@ -1,6 +1,6 @@
 """The one interface through which the rest of wlgol asks about a rule.
 
-Each module of `life/families` subclasses `Dynamics`. No other code asks which family a rule is of.
+Each family in `life/families` subclasses `Dynamics`. No other code asks which family a rule is of.
 """
 
 from abc import ABC, abstractmethod
