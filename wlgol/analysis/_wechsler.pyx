@@ -18,7 +18,7 @@ cdef enum:
 cdef bytes DIGITS = b"0123456789abcdefghijklmnopqrstuvwxyz"
 
 
-cdef struct Offset:
+cdef struct Position:
     uint32_t x, y
 
 
@@ -27,33 +27,33 @@ def spellings(Tree tree not None, orientations):
     left, top, width, height = tree.bbox
     cdef size_t index, count = tree.population
     cdef Buffer buffer = Buffer()
-    buffer.reserve(2 * count * sizeof(Offset))
-    cdef Offset* cells = <Offset*>buffer.data
-    cdef Offset* turned = cells + count
+    buffer.reserve(2 * count * sizeof(Position))
+    cdef Position* cells = <Position*>buffer.data
+    cdef Position* turned = cells + count
     for index, (x, y) in enumerate(tree.cells()):
-        cells[index] = Offset(x - left, y - top)
+        cells[index] = Position(x - left, y - top)
 
-    cdef Offset cell, last
+    cdef Position cell, last
     cdef bint transpose, flip_x, flip_y
     codes = []
     for transpose, flip_x, flip_y in orientations:
-        last = Offset(height - 1, width - 1) if transpose else Offset(width - 1, height - 1)
+        last = Position(height - 1, width - 1) if transpose else Position(width - 1, height - 1)
         for index in range(count):
-            cell = Offset(cells[index].y, cells[index].x) if transpose else cells[index]
+            cell = Position(cells[index].y, cells[index].x) if transpose else cells[index]
             turned[index].x = last.x - cell.x if flip_x else cell.x
             turned[index].y = last.y - cell.y if flip_y else cell.y
-        qsort(turned, count, sizeof(Offset), by_strip_and_column)
+        qsort(turned, count, sizeof(Position), by_strip_and_column)
         codes.append(spell(turned, turned + count))
     return codes
 
 
 cdef int by_strip_and_column(const void* first, const void* second) noexcept nogil:
-    cdef const Offset* a = <const Offset*>first
-    cdef const Offset* b = <const Offset*>second
+    cdef const Position* a = <const Position*>first
+    cdef const Position* b = <const Position*>second
     return <int>(a.y // STRIP_ROWS) - <int>(b.y // STRIP_ROWS) or <int>a.x - <int>b.x
 
 
-cdef str spell(const Offset* cell, const Offset* end):
+cdef str spell(const Position* cell, const Position* end):
     cdef bytearray code = bytearray()
     cdef uint32_t strip = 0, column = 0, digit
     while cell < end:
