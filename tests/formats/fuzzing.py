@@ -8,9 +8,8 @@ from pathlib import Path
 
 from wlgol import LimitError, WlgolError
 from wlgol.formats.reading import parse
-from wlgol.formats.two_states import live_cells
 from wlgol.formats.writing import FORMATS, stream
-from wlgol.life.pattern import occupied
+from wlgol.life.pattern import live_cells, occupied
 from wlgol.life.rule import inline_text
 
 CASES = Path(__file__).parents[1] / "data" / "cases"

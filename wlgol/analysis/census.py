@@ -12,7 +12,7 @@ from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth, start_of_growth
 from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
-from wlgol.analysis.marks import live_cells
+from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer, Trajectory
@@ -73,7 +73,7 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
 
 
 def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
-    trajectory = Trajectory(live_cells(pattern), advance)
+    trajectory = Trajectory(under_base_rule(pattern), advance)
     check_rule(trajectory.first.rule)
     fate = follow(trajectory, max_generations)
     if isinstance(fate, Cycle | Ash):

@@ -11,7 +11,7 @@ from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
-from wlgol.analysis.marks import live_cells
+from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.names import name_of
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.pattern import Pattern
@@ -75,7 +75,7 @@ def identify(
     The search ends sooner if the pattern explodes; `searched` then says how far it got.
     """
     max_generations = check_arguments("identify", pattern, max_generations)
-    trajectory = Trajectory(live_cells(pattern), Advancer(engine, threads))
+    trajectory = Trajectory(under_base_rule(pattern), Advancer(engine, threads))
     limit = pattern.generation + max_generations
     match follow(trajectory, max_generations):
         case Cycle(start) if not start and start.generation <= limit:

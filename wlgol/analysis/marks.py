@@ -5,7 +5,7 @@ from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.rule_names import without_marks
 
 
-def live_cells(pattern: Pattern) -> Pattern:
+def under_base_rule(pattern: Pattern) -> Pattern:
     """The pattern under its base rule, if its marks make no difference to the live cells."""
     base = dynamics_of(pattern.rule).has_marks and without_marks(str(pattern.rule))
     if not base:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wlgol.analysis.apgcode import apgcode_of
 from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.cycles import Cycle, cycle_from
-from wlgol.analysis.marks import live_cells
+from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
@@ -28,7 +28,7 @@ class Picked(NamedTuple):
 
 def object_at(pattern: Pattern, x: int, y: int) -> Picked | None:
     """The object that has the live cell nearest to (x, y), or else the cluster of cells there."""
-    nearby, advance = live_cells(_around(pattern, x, y, _SURROUNDINGS)), Advancer()
+    nearby, advance = under_base_rule(_around(pattern, x, y, _SURROUNDINGS)), Advancer()
     aimed = _around(nearby, x, y, _AIM).cells()
     cell = min(aimed, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y), default=None)
     if cell is None:

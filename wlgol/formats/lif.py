@@ -9,9 +9,8 @@ from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats._rows import write_coordinates
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
-from wlgol.formats.two_states import live_cells
 from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import LIFE
 
 _SHORTEST_LINE = len("0 0\n")

@@ -12,10 +12,9 @@ from wlgol.formats._cells import read_picture
 from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
-from wlgol.formats.two_states import live_cells
 from wlgol.formats.typed_pictures import redraw_in_dots
 from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, live_cells
 from wlgol.trees._bands import mark_states
 
 _CHARACTERS = bytes.maketrans(b"\0\1", b".O")

@@ -310,6 +310,11 @@ def occupied(pattern: Pattern) -> Tree:
     return plane_ops.occupied(pattern._planes)
 
 
+def live_cells(pattern: Pattern) -> Tree:
+    """The cells that are not in state 0, less those that are only marks."""
+    return plane_ops.live_cells(pattern._planes, dynamics_of(pattern._rule))
+
+
 def assemble(
     planes: Iterable[Tree], rule: Rule, generation: int = 0, comments: Iterable[str] = ()
 ) -> Pattern:

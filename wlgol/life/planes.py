@@ -17,6 +17,11 @@ def occupied(planes: Planes) -> Tree:
     return reduce(or_, planes)
 
 
+def live_cells(planes: Planes, dynamics: Dynamics) -> Tree:
+    """The cells that are not in state 0, less those that are only marks."""
+    return planes[0] if dynamics.has_marks else occupied(planes)
+
+
 def each(planes: Planes, change: Callable[[Tree], Tree]) -> Planes:
     return tuple(map(change, planes))
 
