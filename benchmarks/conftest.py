@@ -6,7 +6,7 @@ it to the `report_ratio` fixture. A miss is shown, but fails nothing: timings ar
 
 import pytest
 
-from benchmarks.ratios import Target
+from benchmarks.ratios import SpeedTarget
 
 _medians = {}  # by the benchmark's name
 _declared = {}  # by label
@@ -16,7 +16,7 @@ _reported = []  # (target, value)
 @pytest.fixture
 def report_ratio():
     def report(label, value, *, at_least=None, at_most=None):
-        _reported.append((Target(label, at_least, at_most), value))
+        _reported.append((SpeedTarget(label, at_least, at_most), value))
 
     return report
 

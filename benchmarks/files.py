@@ -18,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.ratios import Target
+from benchmarks.ratios import SpeedTarget
 
 SOUPS = {"10 MB": "random:3630x3630:0.5:1", "100 MB": "random:11480x11480:0.5:1"}
 SMALL_FILES, SMALL_GENERATIONS = 1000, 100
@@ -83,8 +83,8 @@ def compare_small_files(folder, rounds):
         populations = [json.loads(line)["population"] for line in printed.splitlines()]
         assert populations == [int(text.split()[-1].replace(b",", b"")) for _, text in each]
     ratio = min(theirs) / min(ours)
-    verdict = " ".join(Target("", at_least=3).verdict(ratio).split())
-    print("| Small files | A bgolly for each | One `wlgol run` | Ratio | Target |")
+    verdict = " ".join(SpeedTarget("", at_least=3).verdict(ratio).split())
+    print("| Small files | A bgolly for each | One `wlgol run` | Ratio | SpeedTarget |")
     print("|---|--:|--:|--:|---|")
     print(
         f"| {SMALL_FILES:,} soups of 16×16, for {SMALL_GENERATIONS} generations "
@@ -95,13 +95,17 @@ def compare_small_files(folder, rounds):
 def print_table(best):
     best["bgolly save"] = best["bgolly convert"] - best["bgolly load"]
     against_bgolly = [
-        (Target("Load 10 MB", at_least=3), "bgolly load", "10 MB load"),
-        (Target("Save 10 MB", at_least=1), "bgolly save", "10 MB save"),
-        (Target("`wlgol run`, with Python's start-up"), "bgolly load", "command load"),
-        (Target("`wlgol convert`, with Python's start-up"), "bgolly convert", "command convert"),
+        (SpeedTarget("Load 10 MB", at_least=3), "bgolly load", "10 MB load"),
+        (SpeedTarget("Save 10 MB", at_least=1), "bgolly save", "10 MB save"),
+        (SpeedTarget("`wlgol run`, with Python's start-up"), "bgolly load", "command load"),
+        (
+            SpeedTarget("`wlgol convert`, with Python's start-up"),
+            "bgolly convert",
+            "command convert",
+        ),
     ]
     scaling = [
-        (Target(label, at_most=12), f"100 MB {name}", f"10 MB {name}")
+        (SpeedTarget(label, at_most=12), f"100 MB {name}", f"10 MB {name}")
         for label, name in (
             ("Time to load", "load"),
             ("Time to save", "save"),
@@ -110,7 +114,7 @@ def print_table(best):
         )
     ]
     for heading, rows in (("bgolly | wlgol", against_bgolly), ("100 MB | 10 MB", scaling)):
-        print(f"| RLE of a soup | {heading} | Ratio | Target |\n|---|--:|--:|--:|---|")
+        print(f"| RLE of a soup | {heading} | Ratio | SpeedTarget |\n|---|--:|--:|--:|---|")
         for target, *names in rows:
             ratio = best[names[0]] / best[names[1]]
             cells = [

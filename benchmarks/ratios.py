@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 
-class Target(NamedTuple):
+class SpeedTarget(NamedTuple):
     label: str
     at_least: float | None = None
     at_most: float | None = None
@@ -30,4 +30,4 @@ class Ratio(NamedTuple):
 
     @property
     def target(self):
-        return Target(self.label, self.at_least, self.at_most)
+        return SpeedTarget(self.label, self.at_least, self.at_most)

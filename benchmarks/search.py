@@ -15,15 +15,15 @@ from statistics import median
 
 from benchmarks.peers.programs import execute, run_bgolly
 from benchmarks.peers.workloads import WORKLOADS
-from benchmarks.ratios import Target
+from benchmarks.ratios import SpeedTarget
 
 APGLUXE_SOUPS = 3250
 YARDSTICK = next(work for work in WORKLOADS if work.name == "life-soup")
 
 TARGETS = (
-    Target("soups a second on one core, against apgluxe", at_least=1),
-    Target("two workers against one", at_least=1.8),
-    Target("peak memory, against a search a tenth as long", at_most=1.2),
+    SpeedTarget("soups a second on one core, against apgluxe", at_least=1),
+    SpeedTarget("two workers against one", at_least=1.8),
+    SpeedTarget("peak memory, against a search a tenth as long", at_most=1.2),
 )
 
 

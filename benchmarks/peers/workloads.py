@@ -39,7 +39,7 @@ class Workload:
     rule: str | None = None  # in place of the source's own
     algorithm: str = "HashLife"  # bgolly's best for it
     lifelib_rule: str | None = None
-    floor: float = 1  # for the lead over bgolly
+    floor: float = 1  # the least speed-up over bgolly
     threads_floor: float | None = None  # for two threads against one
     bgolly_step: int | None = None  # if smaller steps suit it better than one
 

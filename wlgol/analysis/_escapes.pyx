@@ -69,7 +69,7 @@ cdef class Escapes:
             convoy.left = min(convoy.left, column_of(cells[index]))
             convoy.right = max(convoy.right, column_of(cells[index]))
 
-        # Of two convoys that may meet, the second stays on the board, and so brings the first back.
+        # A convoy that may meet one already taken off stays, and the other is later put back.
         cdef Track other, track = self.track_of(convoy)
         cdef TimeSpan time
         for index in range(self.count):

@@ -29,10 +29,10 @@ cdef enum:
     LONG_LIVED = 40  # checks before which only a constant population is looked for
     REPEATS = 4  # checks at which the population must repeat, beyond its period
 
-    # Past these a soup explodes,
+    # A soup that passes either of these has exploded.
     MAX_POPULATION = 30_000
     MAX_AWAKE = 800  # tiles
-    # and past these it is left to the general census.
+    # A soup that passes either of these is left to the general census.
     MAX_SOUP_AGE = 100_000
     MAX_WINDOW = 4096
 

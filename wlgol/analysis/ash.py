@@ -144,8 +144,8 @@ def _first_settled(
     def first_from(start: int) -> int:
         return start + bisect_left(range(start, now), True, key=adds_up)
 
-    # Bisection takes it that what adds up once always will. That can fail only in an encounter: a
-    # passing ship may strike a spark and leave everything as it was.
+    # Bisection assumes that once the objects add up to the whole, they always will. That can fail
+    # only in an encounter: a passing ship may strike a spark and leave everything as it was.
     first = first_from(trajectory.first.generation)
     doubtful = {
         now + time

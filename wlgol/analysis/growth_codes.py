@@ -61,6 +61,6 @@ def irregular_code(trajectory: Trajectory) -> str:
     # A replicator rises and falls alike in each doubling of time, so span a whole number of them.
     slope = log(summed_population(span) / max(summed_population(span // 8), 1), 8)
     code = next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
-    # The samples may overrate a replicator, but nothing linear collapses as it does.
+    # A replicator's slope can look linear, but only a replicator's population collapses.
     least = min(sample.population for sample in trajectory.samples[quarter:])
     return REPLICATOR if code == LINEAR and least * _COLLAPSE < late else code

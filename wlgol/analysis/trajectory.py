@@ -17,11 +17,11 @@ from wlgol.watch import checkpoint, subtask
 
 _SHORTEST_RUN = 32
 
-# A pattern is followed no further once its population passes all three of these,
+# A pattern is followed no further once its population passes all three of these.
 _MAX_CELLS = 400_000
 _MAX_GROWTH = 16  # times the first population
 _MAX_CELLS_PER_GENERATION = 4
-# or once it has grown that many times over and is chaos, with this many different patches.
+# Nor is one that has grown _MAX_GROWTH times over and is chaos, with this many different patches.
 _MAX_PATCHES = 30_000
 
 # In chaos nearly every cell has a patch of its own. Streams of ships have very few.
