@@ -131,3 +131,15 @@ def test_more_lengths_of_step_than_there_are_tags():
     for _ in range(1500):  # each takes about a hundred tags
         cells = rng.getrandbits(200)
         assert hashlife.advance((glider,), 0, 4 * cells, inf) == (glider.translate(cells, cells),)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S2-i34q", "B03/S23"])
+def test_hashlife_agrees_where_small_squares_recur(rule, simd):
+    """With few distinct leaves, the recursion goes down to its lowest base case."""
+    rng, dynamics = random.Random(rule), dynamics_of(Rule(rule))
+    corners = [(16 * x, 16 * y) for x in range(70) for y in range(70) if rng.random() < 0.5]
+    glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+    planes = (Tree.from_cells((x + dx, y + dy) for x, y in corners for dx, dy in glider),)
+    for generation, count in [(0, 1), (1, 7), (0, 8), (1, 13), (0, 16), (1, 43)]:
+        jumped = HashLife(dynamics.tables).advance(planes, generation, count, inf)
+        assert jumped == advanced("tiles", planes, count, dynamics, generation)

@@ -87,6 +87,16 @@ def test_hashlife_gives_the_same_cells_on_more_threads_than_cores(rule, room):
     assert soup.advance(count, engine="hashlife", threads=8) == expected
 
 
+def test_helpers_work_between_constant_collections():
+    planes = square_soup(256)
+    expected = advanced("tiles", planes, 4001)
+    leave_room(MEGABYTE)
+    started, shortages = helper_counts()[0], _store.shortage_count()
+    assert HashLife(CONWAY.tables, 8).advance(planes, 0, 4001, inf) == expected
+    assert _store.shortage_count() > shortages + 2
+    assert helper_counts()[0] > started
+
+
 def test_helpers_start_for_a_long_step_and_end_with_it():
     before, _ = helper_counts()
     with endless_jump(threads=4, until=lambda: helper_counts()[1] == 3):

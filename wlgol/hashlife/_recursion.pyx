@@ -47,6 +47,7 @@ cdef enum:
     STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
     SQUARES_PER_BATCH_SLOT = 256  # of the budget, at each level; a small budget gets small batches
     MIN_PORTION = 256
+    PARTS = 9  # of a node, at most
     FEWEST_SHARED = 4  # nodes in a batch that is worth dividing between threads
     UNSHARED_LEVELS = 3  # above the base; their nodes are too quick for another thread to reach
     # The shortcut is taken for the first nodes, and while recent ones have made many new leaves.
@@ -72,7 +73,7 @@ cdef struct Step:
     int low_generations  # of a partial step at the level above the base
     int batch_size
     int threads
-    size_t portion  # squares that a thread may make between polls
+    int portion  # squares that a thread may make between polls
     size_t stack_size
     double deadline
 
@@ -318,11 +319,11 @@ cdef int plan_digits(Step* step, Lease lease, key, count) except -1:
 
 cdef void plan_sizes(Step* step, int threads) noexcept:
     """A batch keeps all its parts alive, and each thread holds back a portion of the budget."""
-    cdef size_t squares = affordable()
+    cdef int squares = affordable()
     step.batch_size = max(1, min(squares // (SQUARES_PER_BATCH_SLOT * step.level), MAX_BATCH))
-    step.portion = max(max(step.base.squares_made, 16) * step.batch_size, MIN_PORTION)
-    step.threads = max(1, min(<size_t>threads, squares // (16 * step.portion), MAX_THREADS))
-    step.stack_size = 1 + 10 * step.batch_size * (step.level - step.base.level + 1)
+    step.portion = max(max(step.base.squares_made, 2 * PARTS) * step.batch_size, MIN_PORTION)
+    step.threads = max(1, min(threads, squares // (16 * step.portion), MAX_THREADS))
+    step.stack_size = 1 + (1 + PARTS) * step.batch_size * (step.level - step.base.level + 1)
 
 
 cdef Id advance_square(

@@ -7,7 +7,6 @@ cdef struct Index:
     size_t size  # slots
     size_t capacity  # the count of squares that it has room for
     uint32_t id_mask
-    size_t allowance  # squares that `make_node` may add before it checks for room again
 
 cdef Index live_index
 

@@ -173,7 +173,6 @@ cdef void intern_leaves(
 cdef int open_index(Index* index, size_t capacity) except -1 nogil:
     index.capacity = max(capacity, <size_t>MIN_CAPACITY)
     index.size = index.capacity * 3 // 2 & -GROUP
-    index.allowance = 0
     index.id_mask = 1
     while index.id_mask < max(index.capacity, id_bound()) + HELD_IDS:
         index.id_mask = index.id_mask * 2 + 1

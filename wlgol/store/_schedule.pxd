@@ -3,6 +3,7 @@ cdef struct Schedule:
     size_t collect_at  # the count at which a collection is due
     unsigned long collecting_thread  # the one that made the garbage, and is to collect it
     size_t blamed_count  # the count at which that thread was chosen
+    size_t allowance  # squares that a writer may make before it checks for room again
     size_t shortages  # collections that a lack of memory has forced
 
 cdef Schedule schedule

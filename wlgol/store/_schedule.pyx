@@ -45,7 +45,7 @@ cdef bint collection_is_due() noexcept:
 
 cdef int collect_now(bint keep_results) except -1:
     collect_garbage(keep_results, 1 + GARBAGE_RATIO, 2 * MIN_GARBAGE)
-    schedule.blamed_count = schedule.collecting_thread = 0
+    schedule.allowance = schedule.blamed_count = schedule.collecting_thread = 0
     cdef size_t kept = square_count()
     schedule.survivors = kept
     schedule.collect_at = kept + max(GARBAGE_RATIO * kept, <size_t>MIN_GARBAGE)

@@ -133,12 +133,12 @@ cdef int yield_and_poll() except -1 nogil:
 
 cdef inline int spend(size_t count) except -1 nogil:
     global allowed_so_far
-    if live_index.allowance < count:
+    if schedule.allowance < count:
         yield_and_poll()
         allowed_so_far += SQUARES_PER_POLL
         make_room(SQUARES_PER_POLL, early=allowed_so_far > LARGEST_EDIT)
-        live_index.allowance = SQUARES_PER_POLL
-    live_index.allowance -= count
+        schedule.allowance = SQUARES_PER_POLL
+    schedule.allowance -= count
     return 0
 
 
@@ -205,7 +205,7 @@ cdef int safepoint(size_t needed) except -1 nogil:
             count_unrooted(1)
         poll_cancel()
     make_room(needed, early=True)
-    live_index.allowance = 0  # the room that it stood for may be used up now
+    schedule.allowance = 0  # the room that it stood for may be used up now
     invalidate_rebuilds()
     return 0
 
@@ -284,7 +284,7 @@ def set_budget(size):
             raise LimitError(f"the system will not reserve a memory limit of {size / MIB:g} MB")
         atomic_set(&budget.limit, size)
         atomic_set(&budget.overdraft_limit, overdraft_limit)
-        live_index.allowance = 0
+        schedule.allowance = 0
         invalidate_rebuilds()
     finally:
         release()

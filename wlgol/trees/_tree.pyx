@@ -139,7 +139,7 @@ cdef Tree tree_of(Id square, int level):
     while level < MIN_ROOT_LEVEL:
         square = surrounded(square, level)
         level += 1
-    while level > MIN_ROOT_LEVEL and has_empty_rim(square):
+    while level > MIN_ROOT_LEVEL and has_empty_border(square):
         quarters = children(square)
         square = make_node(
             children(quarters[NW])[SE], children(quarters[NE])[SW],
@@ -160,7 +160,7 @@ cdef Id grown(Tree tree, int level) except 0xFFFFFFFF:
     return square
 
 
-cdef bint has_empty_rim(Id node) noexcept:
+cdef bint has_empty_border(Id node) noexcept:
     cdef int quarter, part
     for quarter in range(4):
         for part in range(4):
