@@ -3,6 +3,7 @@
     python -m scripts.stress [MINUTES [SEED]]
 
 Prints memory, descriptors and threads each half minute. Fails if the app ends, complains, or grows.
+The store takes about three minutes to fill its budget, so a run of under five may seem to grow.
 """
 
 import random
