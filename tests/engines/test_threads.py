@@ -88,7 +88,7 @@ def test_hashlife_gives_the_same_cells_on_more_threads_than_cores(rule, room):
 
 
 def test_helpers_work_between_constant_collections():
-    planes = square_soup(256)
+    planes = square_soup(512)
     expected = advanced("tiles", planes, 4001)
     leave_room(MEGABYTE)
     started, shortages = helper_counts()[0], _store.shortage_count()
