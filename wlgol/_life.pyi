@@ -2,7 +2,6 @@ from typing import final
 
 from wlgol.kernels._tile_kernel import TileKernel
 from wlgol.tiles._engine import BaseEngine
-from wlgol.tiles._sync import tiles_needed as tiles_needed
 from wlgol.trees.geometry import Grid
 
 @final

@@ -26,8 +26,6 @@ from wlgol.tiles._engine cimport BaseEngine
 from wlgol.tiles._pool cimport ThreadPool
 from wlgol.tiles._tiles cimport Tile, TileMap, add_if, cells_of
 
-from wlgol.tiles._sync import tiles_needed  # no-cython-lint
-
 cdef enum:
     DENSE_MIN_TILES = 64  # a pass is dense if so many tiles are awake,
     DENSE_MIN_SHARE = 3  # and one in this many of all tiles

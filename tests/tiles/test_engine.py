@@ -9,12 +9,12 @@ import pytest
 
 from tests import bgolly
 from tests.tiles.universes import advanced, loaded, on_tiles, soup, to_planes
-from wlgol._life import tiles_needed
 from wlgol.errors import LimitError
 from wlgol.formats.soup import soup as square_soup
 from wlgol.life import rule
 from wlgol.life.planes import occupied
 from wlgol.store import _store
+from wlgol.tiles._sync import tiles_needed
 from wlgol.trees._tree import Tree
 from wlgol.watch import Cancelled, watching
 

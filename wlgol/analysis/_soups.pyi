@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from typing import final
 
-from wlgol.analysis.clusters import Cell, Track
+from wlgol.analysis.clusters import Track
+from wlgol.trees.geometry import Cell
 
 @final
 class SoupRunner:

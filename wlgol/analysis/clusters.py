@@ -11,9 +11,8 @@ from wlgol.life.pattern import Pattern, occupied, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 from wlgol.watch import checkpoint
-
-Cell = tuple[int, int]
 
 _BYTES_PER_CELL = 400  # its tuple, in several lists and sets
 _CELLS_PER_CHECKPOINT = 16_384

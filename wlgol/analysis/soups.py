@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wlgol.analysis._soups import SoupRunner
 from wlgol.analysis.apgcode import census_code
 from wlgol.analysis.census import take_census
-from wlgol.analysis.clusters import Cell, Track, envelope_of, track_of
+from wlgol.analysis.clusters import Track, envelope_of, track_of
 from wlgol.analysis.cycles import cycle_from
 from wlgol.analysis.fate import DEFAULT_GENERATIONS
 from wlgol.analysis.growth_codes import EXPLOSIVE
@@ -18,6 +18,7 @@ from wlgol.formats.apg_soup import soup_cells, soup_rows
 from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 from wlgol.watch import checkpoint, subtask
 
 MAX_SAMPLES = 5  # for each apgcode

@@ -9,10 +9,10 @@ from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.effects import Request, Resize
 from wlgol.app.panels.host import PanelHost
-from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drag, Drags, Point
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
+from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import window
 from wlgol.view.chrome.part import SCROLLBAR, Spot, TabTarget, Target
 

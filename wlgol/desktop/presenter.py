@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from wlgol.desktop.stats import Stats
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Scene
 from wlgol.wayland.surface import Surface

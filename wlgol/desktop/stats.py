@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from typing import TextIO
 
-from wlgol.life.planes import Planes
+from wlgol.life.dynamics import Planes
 from wlgol.trees._planes import population
 
 _HIDDEN = 1.0  # seconds late, past which the window was hidden or stopped rather than slow

@@ -9,8 +9,7 @@ from typing import Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box as Box
-from wlgol.trees.geometry import Grid as Grid
+from wlgol.trees.geometry import Grid
 
 Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
 

@@ -9,8 +9,7 @@ from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import Lattice
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
-
-Cell = tuple[int, int]
+from wlgol.trees.geometry import Cell
 
 _BYTES_PER_CELL = 200  # a tuple of two integers, in a set and in a list
 _CELLS_PER_CHECKPOINT = 4096

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 
-from wlgol.life.dynamics import Dynamics
-from wlgol.life.dynamics import Planes as Planes
+from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree

@@ -1,7 +1,8 @@
-"""Boxes of cells, and bounded grids."""
+"""Cells, boxes of cells, and bounded grids."""
 
 from typing import Literal, NamedTuple
 
+Cell = tuple[int, int]  # x, y
 Box = tuple[int, int, int, int]  # left, top, width, height
 
 

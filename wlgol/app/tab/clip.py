@@ -4,11 +4,12 @@ from typing import Literal, NamedTuple
 
 from wlgol.app.tab.marks import converted
 from wlgol.life import planes as layers
-from wlgol.life.dynamics import Box, Grid, Planes
+from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import Orientation
 from wlgol.life.pattern import Pattern, planes_of, replace
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box, Grid
 
 Mode = Literal["add", "toggle", "replace"]
 MODES: tuple[Mode, ...] = ("add", "toggle", "replace")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wlgol.app.tab.clip import Clip
-from wlgol.life.dynamics import Box
 from wlgol.life.pattern import Pattern
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box
 
 THIN_EVERY = 8
 MOST_MOMENTS = 512

@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, Cell
 from wlgol.view.camera import Camera
-
-Cell = tuple[int, int]
 
 # Logical pixels.
 DEFAULT_CELL = 8

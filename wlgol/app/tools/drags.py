@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from wlgol.app.context import Context
-from wlgol.app.tab.viewport import Cell, Viewport
+from wlgol.app.tab.viewport import Viewport
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import Button, ButtonPressed, Cursor
 from wlgol.life.planes import hull
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, Cell
 from wlgol.view.chrome.part import Spot
 
 Point = tuple[float, float]  # in the window

@@ -8,12 +8,12 @@ from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import Selection, State
-from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
 from wlgol.life import planes as layers
 from wlgol.life.pattern import occupied, painted, planes_of
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 
 # A selection is named only if it is this small, and repeats this soon.
 MAX_SIDE, MAX_GENERATIONS = 200, 256

@@ -7,7 +7,6 @@ from wlgol.app.context import Context
 from wlgol.app.tab.clip import Clip, Mode
 from wlgol.app.tab.marks import converted, live_cells
 from wlgol.app.tab.motion import lane_of
-from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
 from wlgol.app.tools.objects import Objects
@@ -17,6 +16,7 @@ from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, planes_of
 from wlgol.life.rule import Rule
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 from wlgol.view.scene import Overlays
 
 GHOST_DISTANCES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 16384, 65536)

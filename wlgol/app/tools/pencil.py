@@ -2,10 +2,10 @@
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
-from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import painted
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 
 
 class Pencil:

@@ -10,10 +10,10 @@ from wlgol.app.jobs import Job
 from wlgol.app.tab.clip import MODES, Clip, Mode
 from wlgol.app.tab.marks import base_rule
 from wlgol.app.tab.selection import selected_or_all
-from wlgol.app.tab.viewport import Cell
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import dynamics_of
+from wlgol.trees.geometry import Cell
 
 
 class Stamp(NamedTuple):

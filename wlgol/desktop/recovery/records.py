@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from wlgol.app.tab.viewport import SavedView
 from wlgol.desktop.recovery.database import digest, verify
 from wlgol.desktop.recovery.folder import UnreadableError
-from wlgol.life.dynamics import Box
+from wlgol.trees.geometry import Box
 
 
 class StepRecord(NamedTuple):
