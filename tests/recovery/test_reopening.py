@@ -180,7 +180,7 @@ def test_edits_that_were_undone_and_drawn_over_are_under_recent():
 
 
 def test_edits_older_than_the_stored_undo_are_under_recent(monkeypatch):
-    monkeypatch.setattr(branch_writer, "MOST_STEPS", 3)
+    monkeypatch.setattr(branch_writer, "MOST_STORED_STEPS", 3)
     user = Window()
     for x in range(8):
         user.drag((x, 0))

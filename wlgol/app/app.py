@@ -15,7 +15,7 @@ from wlgol.app.files import Files
 from wlgol.app.jobs import Job
 from wlgol.app.panels.factory import PanelFactory
 from wlgol.app.panels.host import PanelHost
-from wlgol.app.pointer import Pointer
+from wlgol.app.pointer import PointerInput
 from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
 from wlgol.app.shedding import shed_and_retry
@@ -50,7 +50,9 @@ class App:
         self.saving = Saving(context, tabs, storage, partial(self.ask_for_path, exists=True))
         self.tools = tools = Toolbox(context, tabs, settings.nine_stamps())
         self.panels = panels = PanelHost(context)
-        self.pointer = Pointer(context, tabs, panels, Drags(context, tabs, tools), self.perform)
+        self.pointer = PointerInput(
+            context, tabs, panels, Drags(context, tabs, tools), self.perform
+        )
         self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
         factory = PanelFactory(
             context, panels, tabs, tools, self.files, self.saving, settings.keys, self.perform

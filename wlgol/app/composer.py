@@ -9,7 +9,7 @@ from wlgol.app.clock import EXPONENTIAL
 from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.panels.host import PanelHost
-from wlgol.app.pointer import Hover, Pointer
+from wlgol.app.pointer import Hover, PointerInput
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.tab import Tab
 from wlgol.app.tabs import Tabs
@@ -18,7 +18,7 @@ from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
 from wlgol.view.chrome import graph, notes, numbers, window
 from wlgol.view.chrome.notes import BarButton, Note
-from wlgol.view.chrome.part import Part, Spot, Target, overlap
+from wlgol.view.chrome.part import ClickTarget, Part, Spot, overlap
 from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
 from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
 from wlgol.view.chrome.toolbar import Toolbar, toolbar
@@ -67,7 +67,7 @@ class Composer:
     tabs: Tabs
     tools: Toolbox
     panels: PanelHost
-    pointer: Pointer
+    pointer: PointerInput
     keys: actions.Keys
 
     def tick_inputs(self) -> object:
@@ -137,7 +137,7 @@ class Composer:
             parts.append(window.outline(*self.context.window[:2], style))
         return parts
 
-    def _toolbar(self, hovered: Target) -> Toolbar:
+    def _toolbar(self, hovered: ClickTarget) -> Toolbar:
         tab, stamps = self.tabs.current, self.tools.stamps
         lit = {
             f"stamp-{stamps.held.key}" if stamps.held else self.tools.drag_mode: True,
@@ -157,7 +157,7 @@ class Composer:
             hovered,
         )
 
-    def _tab_strip(self, hovered: Target) -> Part:
+    def _tab_strip(self, hovered: ClickTarget) -> Part:
         tabs, context = self.tabs, self.context
         labels = tuple(TabLabel(tab.state.document.name, tab.state.is_edited) for tab in tabs.open)
         current = tabs.open.index(tabs.current)
@@ -228,7 +228,7 @@ class Composer:
             f"Drag to draw, or press {stamp} for a stamp or {library} for the library. {run} runs."
         )
 
-    def _tooltip(self, name: Target) -> Note | None:
+    def _tooltip(self, name: ClickTarget) -> Note | None:
         if not isinstance(name, str) or self.panels.current is not None:
             return None
         key = self._key(name)

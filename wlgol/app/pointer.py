@@ -10,11 +10,11 @@ from wlgol.app.context import Context
 from wlgol.app.effects import Request, Resize
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.drags import Drag, Drags, Point
+from wlgol.app.tools.drags import Drag, Drags, WindowPoint
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import window
-from wlgol.view.chrome.part import SCROLLBAR, Spot, TabTarget, Target
+from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, Spot, TabTarget
 
 DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 5
 # The ratio between zoom levels while cells are larger than pixels.
@@ -39,7 +39,7 @@ class Hover(NamedTuple):
     cell: Cell | None = None
 
 
-class Pointer:
+class PointerInput:
     def __init__(
         self,
         context: Context,
@@ -48,7 +48,7 @@ class Pointer:
         drags: Drags,
         perform: Callable[[str], None],
     ) -> None:
-        self.position: Point | None = None
+        self.position: WindowPoint | None = None
         self.spots: Sequence[Spot] = ()  # of the current layout
         self.scroll_at: float | None = None  # when a drag at the edge is next due to scroll
         self._context, self._tabs, self._panels = context, tabs, panels
@@ -56,7 +56,7 @@ class Pointer:
         self._drag: Drag | None = None
         self._drag_button = Button.LEFT
         self._zoom_remainder = self._lines_remainder = 0.0
-        self._last_press: tuple[ButtonPressed, Point, float] | None = None
+        self._last_press: tuple[ButtonPressed, WindowPoint, float] | None = None
 
     def handlers(self) -> Handlers:
         return {"zoom-in": partial(self._zoom, 1), "zoom-out": partial(self._zoom, -1)}
@@ -167,7 +167,7 @@ class Pointer:
     def _over_panel(self) -> bool:
         return self._panels.current is not None and self.hover.cell is None
 
-    def _is_double_click(self, event: ButtonPressed, point: Point) -> bool:
+    def _is_double_click(self, event: ButtonPressed, point: WindowPoint) -> bool:
         last, now = self._last_press, self._context.now
         is_double = (
             last is not None
@@ -205,7 +205,7 @@ class Pointer:
         if self._panels.current is not None:
             self._panels.current.scroll(int(whole))
 
-    def _click(self, target: Target, button: Button) -> None:
+    def _click(self, target: ClickTarget, button: Button) -> None:
         tabs = self._tabs
         match target, button:
             case (TabTarget(index, True), Button.LEFT) | (TabTarget(index), Button.MIDDLE):

@@ -19,7 +19,7 @@ from wlgol.formats.text import printable
 MOST_CELLS_FOR_RLE = 20_000_000
 
 # A save's work returns what is then to be done on the loop.
-Outcome = Callable[[], None]
+AfterSave = Callable[[], None]
 
 
 class Saving:
@@ -38,7 +38,7 @@ class Saving:
     def export(self, suggested: Path, encode: Callable[[Path], bytes]) -> None:
         """Ask for a path, and write there what `encode` gives for it."""
 
-        def write(path: Path) -> Outcome:
+        def write(path: Path) -> AfterSave:
             self._storage.write_bytes(path, encode(path))
             return partial(self._context.say, f"Exported {path.name}")
 
@@ -50,7 +50,7 @@ class Saving:
         self._context.request(dialog)
 
     def _save_as(self, tab: Tab, path: Path, replace: bool) -> None:
-        def save(state: State) -> Outcome:
+        def save(state: State) -> AfterSave:
             write = partial(self._write, state)
             return self._write_unless_taken(self._dialog(tab, path), path, replace, ".rle", write)
 
@@ -71,7 +71,7 @@ class Saving:
         hint = "The ending picks the format: .rle, .cells, .lif or .mc, and then .gz"
         return ChooseFile("Save the pattern", True, suggested, partial(self._save_as, tab), hint)
 
-    def _queue(self, tab: Tab, save: Callable[[State], Outcome], path: Path) -> None:
+    def _queue(self, tab: Tab, save: Callable[[State], AfterSave], path: Path) -> None:
         def failed(reason: str) -> None:
             document = tab.state.document
             self.failures[document] = f"{document.name} was not saved: {reason}"
@@ -83,7 +83,7 @@ class Saving:
 
         tab.timeline.after_edits(queue)
 
-    def _save_in_place(self, tab: Tab, path: Path, state: State) -> Outcome:
+    def _save_in_place(self, tab: Tab, path: Path, state: State) -> AfterSave:
         objection = _objection(state, path)
         if self._storage.version(path) not in (None, state.document.version):
             objection = "has been changed by something else"
@@ -97,8 +97,8 @@ class Saving:
         path: Path,
         replace: bool,
         ending: str,
-        write: Callable[[Path], Outcome],
-    ) -> Outcome:
+        write: Callable[[Path], AfterSave],
+    ) -> AfterSave:
         path = self._storage.resolve(path)
         has_extension = path.suffix[1:].isalpha()  # which "gun v1.2" has not
         target = path if has_extension or self._storage.is_folder(path) else Path(f"{path}{ending}")
@@ -107,7 +107,7 @@ class Saving:
             return partial(self._confirm, dialog._replace(suggested=target))
         return write(target)
 
-    def _write(self, state: State, path: Path) -> Outcome:
+    def _write(self, state: State, path: Path) -> AfterSave:
         warnings = self._storage.write(state.pattern, path)
         return partial(self._saved, state, path, self._storage.version(path), warnings)
 

@@ -28,7 +28,7 @@ LATER = "They are shown where they will be."
 KINDS = {"s": "still life of {} cells", "p": "p{} oscillator", "q": "p{} spaceship"}
 
 
-class Group(NamedTuple):
+class ObjectGroup(NamedTuple):
     """The objects that have one apgcode."""
 
     row: Row
@@ -41,9 +41,9 @@ class CensusList(Picker):
 
     def __init__(self, context: Context, tab: Tab, stamps: Stamps, jobs: JobQueue) -> None:
         self._context, self._tab, self._stamps = context, tab, stamps
-        self._groups: Sequence[Group] = ()
-        self._shown: Sequence[Group] = ()
-        self._visited: tuple[Group, int] | None = None  # and the number of the object in it
+        self._groups: Sequence[ObjectGroup] = ()
+        self._shown: Sequence[ObjectGroup] = ()
+        self._visited: tuple[ObjectGroup, int] | None = None  # and the number of the object in it
         self._places: Derived[Tree] = Derived(context, "lookup", _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
@@ -73,14 +73,14 @@ class CensusList(Picker):
     def finish(self) -> None:
         self._places.update(None)
 
-    def _taken(self, result: tuple[Sequence[Group], str]) -> None:
+    def _taken(self, result: tuple[Sequence[ObjectGroup], str]) -> None:
         self._groups, self.remark = result
         self.refresh()
 
     def _failed(self, reason: str) -> None:
         self.remark, self.is_error = reason, True
 
-    def _visit(self, group: Group) -> None:
+    def _visit(self, group: ObjectGroup) -> None:
         last, number = self._visited or (None, 0)
         number = (number + 1) % len(group.objects) if last is group else 0
         self._visited, viewport = (group, number), self._tab.viewport
@@ -91,7 +91,7 @@ class CensusList(Picker):
         self._context.say(f"{group.row.title} {number + 1:,} of {len(group.objects):,}, at {place}")
 
 
-def _take_census(state: State, side: int) -> tuple[Sequence[Group], str]:
+def _take_census(state: State, side: int) -> tuple[Sequence[ObjectGroup], str]:
     """The groups, and a remark about them."""
     try:
         found = census(selected_or_all(state))
@@ -108,7 +108,7 @@ def _take_census(state: State, side: int) -> tuple[Sequence[Group], str]:
             Silhouette(objects[0].pattern, side, side),
         )
         groups.append(
-            Group(Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture), objects)
+            ObjectGroup(Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture), objects)
         )
     remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
     if found.settles_at is None:
@@ -127,7 +127,7 @@ def _kind_of(apgcode: str) -> str:
     return "endless growth" if apgcode.startswith("zz_") else "unsettled cells"
 
 
-def _surroundings(group: Group) -> Tree:
+def _surroundings(group: ObjectGroup) -> Tree:
     """The objects' cells and those next to them."""
     cells = Tree.from_cells(cell for each in group.objects for cell in each.pattern.cells())
     cells |= cells.translate(-1, 0) | cells.translate(1, 0)

@@ -8,12 +8,12 @@ from wlgol.app.panels.picker import Choice, Picker
 from wlgol.events import KeyPressed
 from wlgol.view.chrome.picker import Row
 
-Folder = tuple[str, ...]
+FolderPath = tuple[str, ...]
 
 
 class FolderPicker(Picker):
     def __init__(
-        self, title: str, placeholder: str, field: Field | None = None, folder: Folder = ()
+        self, title: str, placeholder: str, field: Field | None = None, folder: FolderPath = ()
     ) -> None:
         self.folder, self._root_title = folder, title
         super().__init__(title, placeholder, field)
@@ -55,6 +55,6 @@ class FolderPicker(Picker):
         if (left, True) in rows:
             self.highlight_row(rows.index((left, True)))
 
-    def _go_to(self, folder: Folder) -> None:
+    def _go_to(self, folder: FolderPath) -> None:
         self.folder, self.first = folder, 0
         self.refresh()

@@ -16,7 +16,7 @@ from wlgol.formats.text import printable
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers
 from wlgol.view.chrome.part import Style
-from wlgol.view.chrome.sheet import PADDING, Entry, Sheet
+from wlgol.view.chrome.sheet import PADDING, Sheet, SheetEntry
 
 MOST_COMMENTS = 200
 LONGEST_TEXT = 600
@@ -38,7 +38,7 @@ class Information(Reader):
         edit = state.now.edit
         if (subject := (edit, edit.comments, generation, state.selection)) != self._subject:
             self._subject, self._apgcode = subject, None
-            self.content = _sheet(state, [Entry("Kind", "looking…")], False)
+            self.content = _sheet(state, [SheetEntry("Kind", "looking…")], False)
             self._jobs.cancel()
             self._jobs.submit(partial(self._plan, state))
         super().update(canvas, style)
@@ -61,17 +61,17 @@ class Information(Reader):
 
         def done(result: tuple[Identification, int]) -> None:
             found, population = result
-            facts = [*_facts(found, state), Entry("Population", numbers.count(population))]
+            facts = [*_facts(found, state), SheetEntry("Population", numbers.count(population))]
             self._apgcode = found.apgcode
             self.content = _sheet(state, facts, found.apgcode is not None)
 
         def failed(_reason: str) -> None:
-            self.content = _sheet(state, [Entry("Kind", "unknown")], False)
+            self.content = _sheet(state, [SheetEntry("Kind", "unknown")], False)
 
         return Job("lookup", "Identifying", work, done, failed)
 
 
-def _facts(found: Identification, state: State) -> list[Entry]:
+def _facts(found: Identification, state: State) -> list[SheetEntry]:
     kind, start = found.kind, found.settles_at
     if found.searched is not None:
         kind += f" after {numbers.count(found.searched)} generations"
@@ -89,29 +89,29 @@ def _facts(found: Identification, state: State) -> list[Entry]:
         "Settles at": is_later and f"generation {numbers.count(start or 0)}",
         "apgcode": found.apgcode and found.apgcode[:LONGEST_TEXT],
     }
-    return [Entry(term, text) for term, text in facts.items() if text]
+    return [SheetEntry(term, text) for term, text in facts.items() if text]
 
 
-def _sheet(state: State, facts: list[Entry], has_apgcode: bool) -> Sheet:
+def _sheet(state: State, facts: list[SheetEntry], has_apgcode: bool) -> Sheet:
     pattern = state.pattern
     box = state.selection.box if state.selection else pattern.bbox
     name, author, notes = credits_of(pattern.comments)
     lines = [printable(line[:LONGEST_TEXT].expandtabs()) for line in notes[:MOST_COMMENTS]]
     credits = [
         *(
-            Entry(term, printable(text[:LONGEST_TEXT]))
+            SheetEntry(term, printable(text[:LONGEST_TEXT]))
             for term, text in (("Name", name), ("Author", author))
             if text
         ),
-        *(Entry(meaning=line or " ") for line in lines),
+        *(SheetEntry(meaning=line or " ") for line in lines),
     ]
     entries = (
-        Entry("Selection" if state.selection else "Whole pattern"),
+        SheetEntry("Selection" if state.selection else "Whole pattern"),
         *facts,
-        Entry("Size", numbers.size(box) if box else "no cells"),
-        Entry("Generation", numbers.count(pattern.generation)),
-        Entry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
-        *([Entry("Comments"), *credits] if credits else ()),
+        SheetEntry("Size", numbers.size(box) if box else "no cells"),
+        SheetEntry("Generation", numbers.count(pattern.generation)),
+        SheetEntry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
+        *([SheetEntry("Comments"), *credits] if credits else ()),
     )
     # Comments are usually broken into lines already, and may hold tables.
     longest = max((len(line) for line in lines if len(line) <= 80), default=0)

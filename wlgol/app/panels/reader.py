@@ -6,7 +6,7 @@ from wlgol.events import KeyPressed
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sheet
 from wlgol.view.chrome.part import Part, Style
-from wlgol.view.chrome.sheet import Entry, Sheet
+from wlgol.view.chrome.sheet import Sheet, SheetEntry
 
 PAGE = 10  # lines
 ABOUT_LIFE = (
@@ -47,13 +47,13 @@ class Help(Reader):
     def __init__(self, keys: Keys) -> None:
         gun, library, run = (key_of(name, keys) for name in ("stamp-5", "library", "run"))
         entries = [
-            Entry("Conway's Game of Life"),
-            Entry(meaning=ABOUT_LIFE),
-            Entry("Try this first"),
-            Entry(f"Drag, {run}", "Scribble, and watch it evolve"),
-            Entry(f"{gun}, click", "Place a stamp, such as the glider gun"),
-            Entry(library, "Open a classic from the library"),
+            SheetEntry("Conway's Game of Life"),
+            SheetEntry(meaning=ABOUT_LIFE),
+            SheetEntry("Try this first"),
+            SheetEntry(f"Drag, {run}", "Scribble, and watch it evolve"),
+            SheetEntry(f"{gun}, click", "Place a stamp, such as the glider gun"),
+            SheetEntry(library, "Open a classic from the library"),
         ]
         for group, rows in manual(keys).items():
-            entries += [Entry(group), *(Entry(*row) for row in rows)]
+            entries += [SheetEntry(group), *(SheetEntry(*row) for row in rows)]
         super().__init__(Sheet("Help", tuple(entries), 336, term_width=116, centred=True))

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from wlgol.app.tab.marks import converted
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import Orientation
 from wlgol.life.pattern import Pattern, planes_of, replace
@@ -39,10 +39,10 @@ class Clip(NamedTuple):
             dx += -1 if dx < 0 else 1
         x, y, width, height = self.box
         return self._replace(
-            planes=layers.moved(self.planes, dx, dy),
+            planes=plane_ops.moved(self.planes, dx, dy),
             box=(x + dx, y + dy, width, height),
             anchor=(self.anchor[0] + dx, self.anchor[1] + dy),
-            first_phase=layers.moved(self.first_phase, dx, dy),
+            first_phase=plane_ops.moved(self.first_phase, dx, dy),
         )
 
     def moved_to(self, left: int, top: int) -> "Clip":
@@ -59,7 +59,7 @@ class Clip(NamedTuple):
                 return 0
             return max(grid_low, min(low, grid_low + grid_length - length)) - low
 
-        x, y, width, height = layers.bounds(self.planes) or self.box
+        x, y, width, height = plane_ops.bounds(self.planes) or self.box
         dx, dy = push(x, width, grid.left, grid.width), push(y, height, grid.top, grid.height)
         return self.moved(dx, dy)
 
@@ -68,14 +68,14 @@ class Clip(NamedTuple):
         x, y, width, height = self.box
         corners = orientation.map(x, y), orientation.map(x + width - 1, y + height - 1)
         turned = self._replace(
-            planes=layers.oriented(self.planes, orientation),
-            box=layers.hull([(*corner, 1, 1) for corner in corners]),
+            planes=plane_ops.oriented(self.planes, orientation),
+            box=plane_ops.hull([(*corner, 1, 1) for corner in corners]),
             anchor=orientation.map(*self.anchor),
-            first_phase=layers.oriented(self.first_phase, orientation),
+            first_phase=plane_ops.oriented(self.first_phase, orientation),
         )
         xx, xy, yx, yy, _ = orientation
         if (xx and xy) or (yx and yy):  # hexagons shear the box, so they turn about the anchor
-            box = layers.bounds(turned.planes) or turned.box
+            box = plane_ops.bounds(turned.planes) or turned.box
             return turned._replace(box=box).held_at(*self.anchor)
         # Rounding towards zero undoes itself on the next quarter turn.
         offset = 0 if xx else abs(width - height) // 2 * (1 if width > height else -1)
@@ -84,9 +84,9 @@ class Clip(NamedTuple):
     def put_on(self, pattern: Pattern, mode: Mode = "add") -> Pattern:
         mine, theirs = converted(self.planes, self.rule, pattern.rule), planes_of(pattern)
         if mode == "replace":
-            theirs = layers.painted(theirs, Tree.box(*self.box), 0)
+            theirs = plane_ops.painted(theirs, Tree.box(*self.box), 0)
         if dynamics_of(pattern.rule).has_marks:  # a live cell always wins over a mere mark
-            mine = layers.difference(mine, (theirs[0] - mine[0],))
-            theirs = layers.difference(theirs, (mine[0] - theirs[0],))
-        combine = layers.symmetric_difference if mode == "toggle" else layers.union
+            mine = plane_ops.difference(mine, (theirs[0] - mine[0],))
+            theirs = plane_ops.difference(theirs, (mine[0] - theirs[0],))
+        combine = plane_ops.symmetric_difference if mode == "toggle" else plane_ops.union
         return replace(pattern, planes=combine(mine, theirs))

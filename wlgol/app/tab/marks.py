@@ -1,6 +1,6 @@
 """Moving cells between a rule and its forms with marks, such as Life and LifeHistory."""
 
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, assemble, planes_of
 from wlgol.life.rule import Rule, dynamics_of
@@ -27,8 +27,8 @@ def converted(planes: Planes, source: Rule, target: Rule) -> Planes:
     """The cells under another rule. A live cell stays alive even if its mark has no place there."""
     old, new = dynamics_of(source), dynamics_of(target)
     if not old.has_marks:
-        return layers.with_states(planes, new)
-    _, *marks = layers.with_states(planes if new.has_marks else planes[:1], new)
+        return plane_ops.with_states(planes, new)
+    _, *marks = plane_ops.with_states(planes if new.has_marks else planes[:1], new)
     return planes[0], *marks
 
 
@@ -39,4 +39,4 @@ def with_rule(pattern: Pattern, rule: Rule) -> Pattern:
 
 def live_cells(planes: Planes, rule: Rule) -> Tree:
     """The cells that are not in state 0, less those that are only marks."""
-    return planes[0] if dynamics_of(rule).has_marks else layers.occupied(planes)
+    return planes[0] if dynamics_of(rule).has_marks else plane_ops.occupied(planes)

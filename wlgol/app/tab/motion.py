@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.marks import base_rule, converted
 from wlgol.errors import WlgolError
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern
@@ -39,13 +39,13 @@ def with_phase(clip: Clip, change: int, pattern: Pattern, wraps: bool) -> Clip:
     if cycle is not None:
         laps, step = divmod(phase, len(cycle.planes))
         laps, phase = (0, step) if wraps else (laps, phase)
-        planes = layers.moved(cycle.planes[step], laps * cycle.dx, laps * cycle.dy)
+        planes = plane_ops.moved(cycle.planes[step], laps * cycle.dx, laps * cycle.dy)
     elif phase >= 0:
         planes = _advanced(Runner(), first, rule, pattern.generation, phase)
     else:
         raise WlgolError("No earlier phase is known, since no period was found")
-    box = layers.bounds(planes) or clip.box
-    box = box if wraps else layers.hull([box, clip.box])
+    box = plane_ops.bounds(planes) or clip.box
+    box = box if wraps else plane_ops.hull([box, clip.box])
     return Clip(planes, rule, box, clip.anchor, phase, first, cycle and len(cycle.planes))
 
 
@@ -64,7 +64,7 @@ def _lane_of(clip: Clip, rule: Rule, parity: int) -> Tree | None:
     cycle = _phases_of(converted(clip.planes, clip.rule, rule), rule, parity)
     if cycle is None or not (cycle.dx or cycle.dy):
         return None
-    lane, dx, dy = reduce(or_, map(layers.occupied, cycle.planes)), cycle.dx, cycle.dy
+    lane, dx, dy = reduce(or_, map(plane_ops.occupied, cycle.planes)), cycle.dx, cycle.dy
     while max(abs(dx), abs(dy)) < LANE_LENGTH:
         lane, dx, dy = lane | lane.translate(dx, dy), 2 * dx, 2 * dy
     return lane
@@ -73,14 +73,14 @@ def _lane_of(clip: Clip, rule: Rule, parity: int) -> Tree | None:
 @lru_cache(maxsize=2)
 def _phases_of(first: Planes, rule: Rule, parity: int) -> Phases | None:
     runner, phases = Runner(), [first]
-    if (start := layers.bounds(first)) is None:
+    if (start := plane_ops.bounds(first)) is None:
         return None
     while len(phases) <= MAX_PERIOD and _is_small(phases[-1]):
         planes = _advanced(runner, phases[-1], rule, parity, 1)
-        if (box := layers.bounds(planes)) is None:
+        if (box := plane_ops.bounds(planes)) is None:
             break
         dx, dy = box[0] - start[0], box[1] - start[1]
-        if box[2:] == start[2:] and layers.moved(planes, -dx, -dy) == first:
+        if box[2:] == start[2:] and plane_ops.moved(planes, -dx, -dy) == first:
             return Phases(tuple(phases), dx, dy)
         phases.append(planes)
     return None

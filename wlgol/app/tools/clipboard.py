@@ -15,14 +15,14 @@ from wlgol.app.tools.stamps import Stamps
 from wlgol.formats.comments import credits_of
 from wlgol.formats.reading import Loaded, parse
 from wlgol.formats.text import printable
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import dynamics_of
 
 LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 
 
-class Clipboard:
+class ClipboardTool:
     def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
         self.jobs = context.new_queue()  # copies and pastes; a cut is one of the tab's edits
         self._context, self._tabs, self._stamps = context, tabs, stamps
@@ -119,6 +119,6 @@ def _text(state: State) -> str:
     if (box := pattern.bbox) is None:
         return ""
     if dynamics.grid is None:
-        planes = layers.moved(planes, -box[0], -box[1])
+        planes = plane_ops.moved(planes, -box[0], -box[1])
     parity = pattern.generation % dynamics.phase_count
     return dumps(assemble(planes, pattern.rule, parity, pattern.comments))

@@ -12,11 +12,11 @@ from wlgol.life.planes import hull
 from wlgol.trees.geometry import Box, Cell
 from wlgol.view.chrome.part import Spot
 
-Point = tuple[float, float]  # in the window
+WindowPoint = tuple[float, float]  # in the window
 
 
 class Drag(NamedTuple):
-    move: Callable[[Point], None]  # also called when the view has scrolled under the pointer
+    move: Callable[[WindowPoint], None]  # also called when the view has scrolled under the pointer
     cursor: Cursor = "crosshair"
     edits: bool = False  # ticks during it belong to its undo step
     scrolls: bool = True  # when the pointer is at the edge of the canvas
@@ -50,7 +50,7 @@ class Drags:
         intent = self.intent(ButtonPressed(Button.LEFT), cell)
         return "move" if intent in ("move", "pan") else "crosshair"
 
-    def press(self, event: ButtonPressed, point: Point, is_double: bool) -> Drag | None:
+    def press(self, event: ButtonPressed, point: WindowPoint, is_double: bool) -> Drag | None:
         tools, tab = self._tools, self._tabs.current
         viewport, selection = tab.viewport, tab.state.selection
         cell, is_left = viewport.cell_at(*point), event.button is Button.LEFT
@@ -84,7 +84,7 @@ class Drags:
     def _stroke(self, viewport: Viewport, start: Cell, value: int) -> Drag:
         last, camera = start, viewport.camera
 
-        def move(point: Point) -> None:
+        def move(point: WindowPoint) -> None:
             nonlocal last, camera
             cell, now = viewport.cell_at(*point), viewport.camera
             # After a jump of the camera, a line from the last cell would cross unseen space.
@@ -96,15 +96,15 @@ class Drags:
 
         return Drag(move, edits=True)
 
-    def _select(self, viewport: Viewport, start: Point) -> Drag:
-        def pixel_box(point: Point) -> Box:
+    def _select(self, viewport: Viewport, start: WindowPoint) -> Drag:
+        def pixel_box(point: WindowPoint) -> Box:
             side = 1 << viewport.camera.shift
             return *viewport.cell_at(*point), side, side
 
         anchor = box = pixel_box(start)
         self._tools.selector.select(None)
 
-        def move(point: Point) -> None:
+        def move(point: WindowPoint) -> None:
             nonlocal box
             if (spanned := hull([anchor, pixel_box(point)])) != box:
                 box = spanned
@@ -112,10 +112,10 @@ class Drags:
 
         return Drag(move)
 
-    def _move_selection(self, viewport: Viewport, start: Point, box: Box) -> Drag:
+    def _move_selection(self, viewport: Viewport, start: WindowPoint, box: Box) -> Drag:
         grabbed = cell = viewport.cell_at(*start)
 
-        def move(point: Point) -> None:
+        def move(point: WindowPoint) -> None:
             nonlocal cell
             if viewport.cell_at(*point) != cell:
                 cell = viewport.cell_at(*point)
@@ -125,10 +125,10 @@ class Drags:
         return Drag(move, "grabbing", edits=True)
 
 
-def _pan(viewport: Viewport, start: Point) -> Drag:
+def _pan(viewport: Viewport, start: WindowPoint) -> Drag:
     last = start
 
-    def move(point: Point) -> None:
+    def move(point: WindowPoint) -> None:
         nonlocal last
         viewport.pan(last[0] - point[0], last[1] - point[1])
         last = point

@@ -10,7 +10,7 @@ from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.pattern import occupied, painted, planes_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
@@ -47,7 +47,7 @@ def _with_object_selected(cell: Cell, state: State) -> State:
     if picked is None or (box := picked.pattern.bbox) is None:
         return state
     cells = occupied(picked.pattern)
-    clip = Clip.of(layers.intersection(planes_of(pattern), (cells,)), pattern.rule, box)
+    clip = Clip.of(plane_ops.intersection(planes_of(pattern), (cells,)), pattern.rule, box)
     return state._replace(selection=Selection(box, clip, painted(pattern, cells, 0)))
 
 

@@ -11,7 +11,7 @@ from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
 from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.stamps import Stamps
-from wlgol.life import planes as layers
+from wlgol.life import planes as plane_ops
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, planes_of
 from wlgol.life.rule import Rule
@@ -81,7 +81,7 @@ class OverlayBuilder:
 def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
     """Marks show only if there is nothing else, or they would pass for live cells."""
     planes = converted(clip.held_at(*cell).planes, clip.rule, rule)
-    return live_cells(planes, rule) or layers.occupied(planes)
+    return live_cells(planes, rule) or plane_ops.occupied(planes)
 
 
 def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int, other: Tree | None) -> Tree | None:

@@ -9,7 +9,7 @@ from wlgol.app.context import Context
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.motion import with_phase
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.clipboard import Clipboard
+from wlgol.app.tools.clipboard import ClipboardTool
 from wlgol.app.tools.marker import Marker
 from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.overlays import OverlayBuilder
@@ -31,7 +31,7 @@ class Toolbox:
         self.pencil = Pencil(context, tabs)
         self.selector = Selector(context, tabs)
         self.stamps = Stamps(context, tabs, stamps)
-        self.clipboard = Clipboard(context, tabs, self.stamps)
+        self.clipboard = ClipboardTool(context, tabs, self.stamps)
         self.objects = Objects(context, tabs)
         self.overlays = OverlayBuilder(context, tabs, self.stamps, self.objects)
         self.marker = Marker(context, tabs)

@@ -13,11 +13,11 @@ from wlgol.app.tab.history import Step
 from wlgol.app.tab.tab import Tab
 from wlgol.desktop.recovery.snapshot import (
     HistorySnapshot,
-    Outcome,
     StepSnapshot,
     Stored,
     TabSnapshot,
     WindowSnapshot,
+    WriteResult,
 )
 from wlgol.desktop.workers import EXPECTED, WorkerThread
 
@@ -54,7 +54,7 @@ class Recovery:
         self._app, self._call_on_loop = app, call_on_loop
         self._thread = WorkerThread("recovery", traceback.print_exception)
         self._writer: Writer | None = None
-        self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
+        self._outcomes: SimpleQueue[WriteResult] = SimpleQueue()
         # Each tab that is open or has still to be written, as it was when it was last written.
         self._marks: dict[Tab, _Mark] = {}
         self._unchecked: set[Tab] = set()  # tabs that no write has looked at yet
@@ -152,7 +152,7 @@ class Recovery:
         self._outcomes.put(self._write(snapshot))
         self._call_on_loop(self._collect)
 
-    def _write(self, snapshot: WindowSnapshot) -> Outcome:
+    def _write(self, snapshot: WindowSnapshot) -> WriteResult:
         try:
             if self._writer is None:
                 from wlgol.desktop.recovery.writer import Writer  # SQLite would slow start-up
@@ -162,13 +162,13 @@ class Recovery:
         except Exception as error:
             if not isinstance(error, EXPECTED):
                 traceback.print_exception(error)
-            return Outcome([], [], error)
+            return WriteResult([], [], error)
 
     def _collect(self) -> None:
         if not self._outcomes.empty():  # `flush` may have taken it
             self._finish(self._outcomes.get())
 
-    def _finish(self, outcome: Outcome) -> None:
+    def _finish(self, outcome: WriteResult) -> None:
         assert self._writing is not None
         (marks, self._layout), self._writing = self._writing, None
         tabs = {tab.history: tab for tab in marks}
@@ -186,7 +186,7 @@ class Recovery:
                 self._unchecked.discard(tab)
         self._report(outcome)
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: WriteResult) -> None:
         context, before = self._app.context, self._failure
         self._failure = None
         context.warn(tuple(outcome.messages))

@@ -13,14 +13,14 @@ from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import caches, records
 from wlgol.desktop.recovery.branch import Branch, StoredStep
 from wlgol.desktop.recovery.database import digest, writing
-from wlgol.desktop.recovery.edits import Row, present_edits
+from wlgol.desktop.recovery.edits import EditRow, present_edits
 from wlgol.desktop.recovery.folder import JOURNAL, decoding, new_id
 from wlgol.desktop.recovery.records import BranchRecord, StepRecord
 from wlgol.desktop.recovery.snapshot import HistorySnapshot, StepSnapshot, Stored, TabSnapshot
 from wlgol.desktop.recovery.windows import is_running
 from wlgol.life.pattern import Pattern
 
-MOST_STEPS = 500  # of undo, and of redo. Edits beyond them are still in the log.
+MOST_STORED_STEPS = 500  # of undo, and of redo. Edits beyond them are still in the log.
 
 
 class Neighbours(NamedTuple):
@@ -42,7 +42,7 @@ class BranchWriter:
         assert state is not None
         self._state: State = state
         self._present: set[str] = set()
-        self._first: tuple[Pattern, Row] | None = None
+        self._first: tuple[Pattern, EditRow] | None = None
         self._stored: Stored = []
         self._logged: dict[Step, str] = {}
 
@@ -98,8 +98,8 @@ class BranchWriter:
                     records.remove_from_log(database, branch_id, earlier)
                 if records.add_to_log(database, branch_id, step):
                     self._logged[snapshot.step] = step.edit
-        undoable = [step for step in steps[: contents.position] if step][-MOST_STEPS:]
-        others = [step for step in steps[contents.position :] if step][: MOST_STEPS + 1]
+        undoable = [step for step in steps[: contents.position] if step][-MOST_STORED_STEPS:]
+        others = [step for step in steps[contents.position :] if step][: MOST_STORED_STEPS + 1]
         record = self._describe(database, (*undoable, *others), len(undoable))
         if is_ours and not contents.changed and (old := self._branch.record):
             record = record._replace(window=old.window, modified=old.modified)
@@ -175,7 +175,7 @@ class BranchWriter:
     def _write_cache(self, path: Path, edit: str) -> None:
         now, branch_id = self._state.now, self._branch.id
         run = now.pattern.generation - now.edit.generation
-        least = 1 if self._contents.final else caches.LONG_RUN
+        least = 1 if self._contents.final else caches.LEAST_CACHED_RUN
         if run >= least:
             with writing(path) as database:
                 if run - caches.cached_run(database, branch_id, edit, run) >= least:

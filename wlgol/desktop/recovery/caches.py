@@ -15,7 +15,7 @@ from wlgol.errors import LimitError
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, planes_of, replace
 
-LONG_RUN = 256  # generations. A shorter run is cached only when its tab closes.
+LEAST_CACHED_RUN = 256  # generations. A shorter run is cached only when its tab closes.
 # A step with no cache is run for this long at most, and opens at the generation reached by then.
 LONGEST_RUN_SECONDS = 5.0
 
@@ -39,7 +39,7 @@ def write_cache(
     kept = [
         owner
         for owner, header in _headers(database).items()
-        if owner != branch and owner in in_use and header.run >= LONG_RUN
+        if owner != branch and owner in in_use and header.run >= LEAST_CACHED_RUN
     ]
     database.execute(f"DELETE FROM caches WHERE branch NOT IN ({','.join('?' * len(kept))})", kept)
     lengths, cells = pack_planes(planes_of(now.pattern))

@@ -46,7 +46,7 @@ class Header(NamedTuple):
     cost: int = 0  # of the rows from there to this one
 
 
-class Row(NamedTuple):
+class EditRow(NamedTuple):
     id: str
     header: Header
     cells: bytes
@@ -68,7 +68,7 @@ class Edits:
     def id_of(self, pattern: Pattern) -> str | None:
         return self._ids[id(pattern)] if id(pattern) in self._by_address else None
 
-    def encode(self, pattern: Pattern, before: Moment | None, present: set[str]) -> Row:
+    def encode(self, pattern: Pattern, before: Moment | None, present: set[str]) -> EditRow:
         """The smallest row for an edit of `before`, whose own edit may be among the `present`."""
         header = _describe(pattern)
         difference = None
@@ -82,7 +82,7 @@ class Edits:
             return difference
         return _row(header._replace(planes=lengths, full_size=len(cells)), cells)
 
-    def insert(self, database: Connection, pattern: Pattern, row: Row) -> None:
+    def insert(self, database: Connection, pattern: Pattern, row: EditRow) -> None:
         for value in (pattern.comments, dynamics_of(pattern.rule).text):
             text = json.dumps(value)
             database.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", (digest(text), text))
@@ -97,7 +97,7 @@ class Edits:
 
     def load(self, database: Connection, wanted: str) -> Pattern:
         """Rebuild an edit from the nearest one that is in memory, or else from a full copy."""
-        rows: list[Row] = []
+        rows: list[EditRow] = []
         pattern = self._loaded.get(wanted)
         if pattern is None:
             pattern = self._load_from_successor(database, wanted)
@@ -129,7 +129,7 @@ class Edits:
 
     def _difference(
         self, header: Header, pattern: Pattern, before: Moment, base: str
-    ) -> Row | None:
+    ) -> EditRow | None:
         """None if it would be too slow to open."""
         size, cost = self._headers[base].full_size, self._headers[base].cost + ROW_COST
         limit = MOST_COST * max(size, 2 * SMALL)
@@ -143,7 +143,7 @@ class Edits:
         header = header._replace(base=base, run=run, planes=lengths, full_size=size, cost=cost)
         return _row(header, cells) if cost <= limit else None
 
-    def _assemble(self, database: Connection, row: Row, planes: Planes) -> Pattern:
+    def _assemble(self, database: Connection, row: EditRow, planes: Planes) -> Pattern:
         header = row.header
         if (key := (header.rule, header.rule_text)) not in self._rules:
             text = None if header.rule_text is None else _text(database, header.rule_text)
@@ -156,7 +156,7 @@ class Edits:
         self._remember(row, pattern)
         return pattern
 
-    def _remember(self, row: Row, pattern: Pattern) -> None:
+    def _remember(self, row: EditRow, pattern: Pattern) -> None:
         self._headers[row.id] = row.header
         self._ids[id(pattern)] = row.id
         self._by_address[id(pattern)] = self._loaded[row.id] = pattern
@@ -219,15 +219,15 @@ def _parse_header(text: str) -> Header:
     return Header(**json.loads(text))
 
 
-def _row(header: Header, cells: bytes) -> Row:
-    return Row(digest(_header_text(header), cells), header, cells)
+def _row(header: Header, cells: bytes) -> EditRow:
+    return EditRow(digest(_header_text(header), cells), header, cells)
 
 
-def _fetch(database: Connection, edit: str) -> Row:
+def _fetch(database: Connection, edit: str) -> EditRow:
     query = "SELECT header, cells FROM edits WHERE id = ?"
     text, cells = database.execute(query, (edit,)).fetchone()
     verify(edit, text, cells)
-    return Row(edit, _parse_header(text), cells)
+    return EditRow(edit, _parse_header(text), cells)
 
 
 def _text(database: Connection, name: str) -> Any:

@@ -25,17 +25,19 @@ from wlgol.life.rule import restore_rule
 from wlgol.trees._packing import unpack
 
 
-class Summary(NamedTuple):
+class RecoverySummary(NamedTuple):
     name: str
     generation: int
     population: int
     edited: bool
 
 
-def summarise(path: Path) -> Summary:
+def summarise(path: Path) -> RecoverySummary:
     with _reading(path) as (_, header):
         name, now = printable(header["name"]), header["now"]
-        return Summary(name, int(now["generation"]), int(now["population"]), bool(header["edited"]))
+        return RecoverySummary(
+            name, int(now["generation"]), int(now["population"]), bool(header["edited"])
+        )
 
 
 def read(path: Path) -> Opened:

@@ -20,7 +20,7 @@ from wlgol.view.chrome import numbers
 from wlgol.watch import checkpoint
 
 
-class Entry(NamedTuple):
+class RecentEntry(NamedTuple):
     title: str
     detail: str  # the date, the size and what it holds; or why it cannot be read
     modified: float
@@ -32,9 +32,9 @@ class Entry(NamedTuple):
     undone: bool = False  # it holds edits that undo no longer reaches
 
 
-def entries() -> list[Entry]:
+def entries() -> list[RecentEntry]:
     """Newest first, with undone edits last. A file that cannot be read is set aside."""
-    found: list[Entry] = []
+    found: list[RecentEntry] = []
     for path in folder.recovery_files():
         checkpoint()
         try:
@@ -49,7 +49,7 @@ def entries() -> list[Entry]:
     return sorted(found, key=lambda entry: (entry.undone, -entry.modified))
 
 
-def _in_journal(path: Path) -> Iterator[Entry]:
+def _in_journal(path: Path) -> Iterator[RecentEntry]:
     with journal.reading(path) as database:
         branches = records.read_branches(database)
         logs = {branch: records.read_log(database, branch) for branch in branches}
@@ -59,7 +59,7 @@ def _in_journal(path: Path) -> Iterator[Entry]:
         if not edited and records.is_blank(record):
             continue
         name, generation = printable(record.name), record.steps[record.position].generation
-        entry = Entry(
+        entry = RecentEntry(
             name + ", edited" * edited,
             _detail(record.modified, size, _contents(generation, record.population)),
             record.modified,
@@ -80,11 +80,11 @@ def _in_journal(path: Path) -> Iterator[Entry]:
             )
 
 
-def _in_format_1(path: Path) -> Iterator[Entry]:
+def _in_format_1(path: Path) -> Iterator[RecentEntry]:
     status, summary = path.stat(), format1.summarise(path)
     if summary.population or summary.generation or summary.edited:
         contents = _contents(summary.generation, summary.population)
-        yield Entry(
+        yield RecentEntry(
             summary.name + ", edited" * summary.edited,
             _detail(status.st_mtime, status.st_size, contents),
             status.st_mtime,
@@ -95,11 +95,11 @@ def _in_format_1(path: Path) -> Iterator[Entry]:
         )
 
 
-def _unreadable(path: Path, reason: str) -> Entry:
+def _unreadable(path: Path, reason: str) -> RecentEntry:
     def refuse() -> NoReturn:
         raise WlgolError(reason)
 
-    return Entry(printable(path.name), printable(reason), 0, 0, False, refuse, refuse, False)
+    return RecentEntry(printable(path.name), printable(reason), 0, 0, False, refuse, refuse, False)
 
 
 def _contents(generation: int, population: int) -> str:

@@ -41,7 +41,7 @@ class WindowSnapshot(NamedTuple):
 Stored = list[tuple[StepSnapshot, Callable[[], State]]]
 
 
-class Outcome(NamedTuple):
+class WriteResult(NamedTuple):
     written: list[tuple[TabSnapshot, Stored]]
     messages: list[str]  # about files that were set aside
     failure: Exception | None

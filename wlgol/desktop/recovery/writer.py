@@ -12,7 +12,7 @@ from wlgol.desktop.recovery.branch_writer import BranchWriter, Neighbours
 from wlgol.desktop.recovery.folder import UnreadableError, locked, new_id, set_aside
 from wlgol.desktop.recovery.pruning import prune
 from wlgol.desktop.recovery.records import encode_view
-from wlgol.desktop.recovery.snapshot import Outcome, Stored, TabSnapshot, WindowSnapshot
+from wlgol.desktop.recovery.snapshot import Stored, TabSnapshot, WindowSnapshot, WriteResult
 from wlgol.desktop.recovery.windows import TabRecord, WindowRecord
 from wlgol.errors import WlgolError
 from wlgol.store._store import overdraft
@@ -26,9 +26,9 @@ class Writer:
         self._lock: BinaryIO | None = None
         self._listed: tuple[int, tuple[TabRecord, ...]] | None = None
 
-    def write(self, snapshot: WindowSnapshot) -> Outcome:
+    def write(self, snapshot: WindowSnapshot) -> WriteResult:
         """Write all that can be written. One tab's failure does not stop the others."""
-        outcome = Outcome([], [], None)
+        outcome = WriteResult([], [], None)
         has_new_tab = any(_branch_of(tab).record is None for tab in snapshot.tabs)
         try:
             with locked(fcntl.LOCK_SH), overdraft():

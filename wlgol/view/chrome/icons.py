@@ -13,41 +13,41 @@ SIDE = 20
 STROKE = 1.6
 
 
-class Shape(NamedTuple):
+class IconPath(NamedTuple):
     path: Sequence[float]  # x and y of each point in turn
     filled: bool = False
 
 
-def _line(*path: float) -> Shape:
-    return Shape(path)
+def _line(*path: float) -> IconPath:
+    return IconPath(path)
 
 
-def _solid(*path: float) -> Shape:
-    return Shape(path, filled=True)
+def _solid(*path: float) -> IconPath:
+    return IconPath(path, filled=True)
 
 
-def _block(left: float, top: float, right: float, bottom: float) -> Shape:
+def _block(left: float, top: float, right: float, bottom: float) -> IconPath:
     return _solid(left, top, right, top, right, bottom, left, bottom)
 
 
-def _arc(x: float, y: float, radius: float, start: int, end: int) -> Shape:
+def _arc(x: float, y: float, radius: float, start: int, end: int) -> IconPath:
     angles = [radians(start + (end - start) * step / 24) for step in range(25)]
-    return Shape([v for a in angles for v in (x + radius * cos(a), y + radius * sin(a))])
+    return IconPath([v for a in angles for v in (x + radius * cos(a), y + radius * sin(a))])
 
 
-def _mirrored(shapes: Sequence[Shape]) -> list[Shape]:
+def _mirrored(shapes: Sequence[IconPath]) -> list[IconPath]:
     return [
-        Shape([SIDE - v if i % 2 == 0 else v for i, v in enumerate(path)], filled)
+        IconPath([SIDE - v if i % 2 == 0 else v for i, v in enumerate(path)], filled)
         for path, filled in shapes
     ]
 
 
-def _four_ways(*path: float) -> list[Shape]:
-    upper = [Shape(path), *_mirrored([Shape(path)])]
-    return upper + [Shape([SIDE - v for v in shape.path]) for shape in upper]
+def _four_ways(*path: float) -> list[IconPath]:
+    upper = [IconPath(path), *_mirrored([IconPath(path)])]
+    return upper + [IconPath([SIDE - v for v in shape.path]) for shape in upper]
 
 
-def _one(x: float) -> Shape:
+def _one(x: float) -> IconPath:
     """The digit 1, with its stem at `x`."""
     return _line(x - 2.2, 7.6, x, 5.8, x, 14.2)
 
@@ -59,7 +59,7 @@ _UNDO = [
     _line(12, 16, 9, 16),
 ]
 
-ICONS: dict[str, list[Shape]] = {
+ICONS: dict[str, list[IconPath]] = {
     "run": [_solid(4.5, 2, 18, 10, 4.5, 18)],
     "pause": [_block(4, 3, 8, 17), _block(12, 3, 16, 17)],
     "step": [_one(5.5), _solid(9.5, 4.5, 18, 10, 9.5, 15.5)],

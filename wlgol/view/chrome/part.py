@@ -22,7 +22,7 @@ class TabTarget(NamedTuple):
 
 
 # What a click means: an action by name, a tab, or a number that the open panel understands.
-Target = str | TabTarget | int | None
+ClickTarget = str | TabTarget | int | None
 SCROLLBAR = -1  # the open panel's
 
 
@@ -30,7 +30,7 @@ class Spot(NamedTuple):
     """A place that takes the pointer. With no target it only keeps clicks from the canvas."""
 
     box: Box
-    target: Target = None
+    target: ClickTarget = None
 
     def holds(self, x: float, y: float) -> bool:
         left, top, width, height = self.box

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import SCROLLBAR, Part, Spot, Style, Target, box_of
+from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, Part, Spot, Style, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
@@ -19,7 +19,7 @@ NARROWEST = 100  # that text is wrapped to; in less room it is cut off
 BUTTON_HEIGHT, FOOTER_HEIGHT = 26, 36
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     """A term and its meaning. A term alone is a heading, and a meaning alone a paragraph."""
 
     term: str = ""
@@ -28,12 +28,12 @@ class Entry(NamedTuple):
 
 class Sheet(NamedTuple):
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[SheetEntry, ...]
     column_width: int  # logical, as is the next
     term_width: int
     centred: bool  # else in one column, in the top right corner
     fixed_paragraphs: bool = False  # in the fixed-width font
-    buttons: tuple[tuple[Target, str], ...] = ()  # along the bottom
+    buttons: tuple[tuple[ClickTarget, str], ...] = ()  # along the bottom
 
 
 class _Line(NamedTuple):

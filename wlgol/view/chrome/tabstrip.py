@@ -7,7 +7,7 @@ from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites, toolbar
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import icon
-from wlgol.view.chrome.part import Part, Spot, Style, TabTarget, Target, box_of
+from wlgol.view.chrome.part import ClickTarget, Part, Spot, Style, TabTarget, box_of
 from wlgol.view.chrome.text import SMALL, shortened
 from wlgol.view.scene import Layer
 
@@ -27,7 +27,7 @@ class TabLabel(NamedTuple):
 
 @lru_cache(maxsize=4)
 def tab_strip(
-    labels: tuple[TabLabel, ...], current: int, hovered: Target, width: int, style: Style
+    labels: tuple[TabLabel, ...], current: int, hovered: ClickTarget, width: int, style: Style
 ) -> Part:
     top, height, button = style.px(toolbar.HEIGHT), style.px(HEIGHT), style.px(BUTTON_WIDTH)
     layers = [Layer(0, top, sprites.bar(width, height, height - style.px(1), style))]
@@ -38,7 +38,7 @@ def tab_strip(
     first = max(0, min(current - shown // 2, len(labels) - shown))
     tab_width = min(room // shown, style.px(MAX_TAB_WIDTH)) - style.px(GAP)
 
-    def add(sprite: Sprite, target: Target) -> None:
+    def add(sprite: Sprite, target: ClickTarget) -> None:
         nonlocal x
         layers.append(Layer(x, y, sprite))
         spots.append(Spot((x, top, sprite.width, height), target))

@@ -8,7 +8,7 @@ from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import ICONS, SIDE, icon
-from wlgol.view.chrome.part import Part, Spot, Style, Target
+from wlgol.view.chrome.part import ClickTarget, Part, Spot, Style
 from wlgol.view.chrome.text import NORMAL, TINY, measure
 from wlgol.view.scene import Layer
 
@@ -65,7 +65,7 @@ class Toolbar(NamedTuple):
     stamps: tuple[Pattern, ...]
     lit: frozenset[str]  # switched on, or in hand
     dimmed: frozenset[str]  # with nothing to do
-    hovered: Target
+    hovered: ClickTarget
 
 
 @lru_cache(maxsize=8)
