@@ -5,7 +5,6 @@ from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, assemble, planes_of
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.rule_names import without_marks
-from wlgol.trees._tree import Tree
 
 
 def base_rule(rule: Rule) -> Rule:
@@ -35,8 +34,3 @@ def converted(planes: Planes, source: Rule, target: Rule) -> Planes:
 def with_rule(pattern: Pattern, rule: Rule) -> Pattern:
     planes = converted(planes_of(pattern), pattern.rule, rule)
     return assemble(planes, rule, pattern.generation, pattern.comments)
-
-
-def live_cells(planes: Planes, rule: Rule) -> Tree:
-    """The cells that are not in state 0, less those that are only marks."""
-    return planes[0] if dynamics_of(rule).has_marks else plane_ops.occupied(planes)

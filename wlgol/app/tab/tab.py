@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from wlgol.app.context import Context
 from wlgol.app.tab.history import History
-from wlgol.app.tab.marks import live_cells, with_rule
+from wlgol.app.tab.marks import with_rule
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.population_log import PopulationLog
 from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
 from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees.geometry import Box
 from wlgol.view.scene import Canvas
@@ -104,7 +104,7 @@ class Tab:
         before = self.pattern
 
         def report_loss() -> None:
-            old, new = (live_cells(planes_of(p), p.rule) for p in (before, self.pattern))
+            old, new = live_cells(before), live_cells(self.pattern)
             if (lost := old.population - new.population) > 0:
                 text = f"This rule has no place for {lost:,} cells; undo brings them back"
                 self._context.say(text)

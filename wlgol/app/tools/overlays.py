@@ -5,7 +5,7 @@ from functools import partial
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.tab.clip import Clip, Mode
-from wlgol.app.tab.marks import converted, live_cells
+from wlgol.app.tab.marks import converted
 from wlgol.app.tab.motion import lane_of
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.derived import Derived
@@ -13,8 +13,8 @@ from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.stamps import Stamps
 from wlgol.life import planes as plane_ops
 from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern, advance_with, planes_of
-from wlgol.life.rule import Rule
+from wlgol.life.pattern import Pattern, advance_with, live_cells
+from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 from wlgol.view.scene import Overlays
@@ -81,7 +81,7 @@ class OverlayBuilder:
 def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
     """Marks show only if there is nothing else, or they would pass for live cells."""
     planes = converted(clip.held_at(*cell).planes, clip.rule, rule)
-    return live_cells(planes, rule) or plane_ops.occupied(planes)
+    return plane_ops.live_cells(planes, dynamics_of(rule)) or plane_ops.occupied(planes)
 
 
 def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int, other: Tree | None) -> Tree | None:
@@ -97,4 +97,4 @@ def _ghost(
     if placed is not None:
         clip, cell = placed
         pattern = clip.held_at(*cell).put_on(pattern, mode)
-    return live_cells(planes_of(advance_with(runner, pattern, distance)), pattern.rule)
+    return live_cells(advance_with(runner, pattern, distance))
