@@ -93,6 +93,6 @@ def test_the_weighing_is_a_job_that_can_be_cancelled(monkeypatch):
     user.held_jobs = []
     user.drag((9, 9))
     (edit,) = user.held_jobs
-    user.app.job_failed(edit, _store.Exhausted("out of memory"))
+    user.app.job_failed(edit, _store.MemoryLimitError("out of memory"))
     user.press("escape")
     assert (user.message, user.tab.timeline.jobs.current) == ("Cancelled", None)

@@ -25,7 +25,7 @@ from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drags
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.engines.runner import Runner
-from wlgol.store._store import Exhausted
+from wlgol.store._store import MemoryLimitError
 from wlgol.view.scene import Scene
 from wlgol.watch import Cancelled
 
@@ -132,7 +132,7 @@ class App:
         self.panels.show(partial(PathPrompt, request, exists, self.files.storage, self.panels.jobs))
 
     def job_failed(self, job: Job[Any], error: BaseException) -> None:
-        if isinstance(error, Exhausted):
+        if isinstance(error, MemoryLimitError):
             shed_and_retry(job, error, self.tabs)
         elif isinstance(error, Cancelled):  # only a save reports that it was stopped
             self.context.say("Not saved")

@@ -16,11 +16,11 @@ cdef extern from * nogil:
     int overdrafts
 
 
-class Exhausted(LimitError):
+class MemoryLimitError(LimitError):
     """The budget is spent, though perhaps on garbage."""
 
 
-class Thrashing(Exhausted):
+class ThrashingError(MemoryLimitError):
     """The work fits the budget, but so barely that it makes little progress."""
 
 
@@ -59,8 +59,10 @@ cdef str describe_limit():
 
 
 cdef object exhausted(str what):
-    return Exhausted(f"{what} needs more than {describe_limit()}")
+    return MemoryLimitError(f"{what} needs more than {describe_limit()}")
 
 
 cpdef object thrashing(str activity):
-    return Thrashing(f"{describe_limit()} is so tight that most of the time goes to {activity}")
+    return ThrashingError(
+        f"{describe_limit()} is so tight that most of the time goes to {activity}"
+    )

@@ -3,7 +3,7 @@
 Garbage is collected once it far outweighs what lives, so a small pattern stays small. Collecting a
 large store is slow, so it is left to the thread that made the garbage, and an edit on another does
 not start it. When the budget forces collections so often that they take most of the time, the run
-is stopped with `Thrashing`.
+is stopped with `ThrashingError`.
 """
 
 from wlgol.store._arena cimport square_count

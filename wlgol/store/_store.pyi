@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from wlgol.store._budget import Exhausted as Exhausted
+from wlgol.store._budget import MemoryLimitError as MemoryLimitError
 from wlgol.store._budget import overdraft as overdraft
 
 _Parameters = ParamSpec("_Parameters")

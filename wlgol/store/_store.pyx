@@ -33,7 +33,7 @@ import os
 from collections import namedtuple
 
 from wlgol.errors import LimitError
-from wlgol.store._budget import Exhausted, Thrashing, overdraft  # no-cython-lint
+from wlgol.store._budget import MemoryLimitError, ThrashingError, overdraft  # no-cython-lint
 from wlgol.store.machine import available_memory
 
 cdef enum:
@@ -79,15 +79,15 @@ cdef object write(function, tuple args, dict keywords):
         collect_now(keep_results=True)
     try:
         return call_unrooted(function, args, keywords)
-    except Thrashing:
+    except ThrashingError:
         raise
-    except Exhausted:
+    except MemoryLimitError:
         pass  # leaving this block frees the traceback, and the Roots in it
     handovers = writer_lock.handovers
     collect_under_pressure(keep_results=False, may_give_up=allowed_so_far > LARGEST_EDIT)
     try:
         return call_unrooted(function, args, keywords)
-    except Exhausted:
+    except MemoryLimitError:
         if writer_lock.handovers == handovers:
             raise
     # Another thread's garbage may have been to blame, so let none in this time.
@@ -249,7 +249,7 @@ cdef void refund(size_t size) noexcept nogil:
 
 def require(size, str what):
     """Raise LimitError unless `size` more bytes, for `what`, fit the budget."""
-    if size > current_limit():  # not Exhausted, since there is no point in freeing anything
+    if size > current_limit():  # not MemoryLimitError, since there is no point in freeing anything
         raise LimitError(*exhausted(what).args)
     if size + atomic_get(&budget.charged) > current_limit():
         raise exhausted(what)

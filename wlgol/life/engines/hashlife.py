@@ -11,8 +11,8 @@ from time import monotonic
 
 from wlgol.life.dynamics import HashLifeStepper, Planes
 from wlgol.life.engines.interface import TimeSource, as_float
-from wlgol.store._budget import Thrashing, thrashing
-from wlgol.store._store import Exhausted, shortage_count
+from wlgol.store._budget import ThrashingError, thrashing
+from wlgol.store._store import MemoryLimitError, shortage_count
 
 SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
 QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride leaps
@@ -63,9 +63,9 @@ class HashLifeEngine:
             seconds = max(seconds, self._unfinished)
         try:
             planes, spent = self._attempt(step, seconds)
-        except Thrashing:
+        except ThrashingError:
             raise
-        except Exhausted:
+        except MemoryLimitError:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
             if step == 1 or not (is_leap or interactive or count <= step * MANY_STEPS):
                 raise
