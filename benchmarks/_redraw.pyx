@@ -9,7 +9,7 @@ pixels as the painter. It knows two states, and cameras within reach of 64-bit i
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
-from wlgol.paint._dot_planes cimport lowest_bit
+from wlgol._bits cimport lowest_bit
 from wlgol.paint._palette cimport Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at
 from wlgol.paint._sample cimport shade_of

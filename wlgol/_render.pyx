@@ -17,10 +17,11 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, uint64_t
 
+from wlgol._bits cimport lowest_bit
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.paint._damage cimport BOX_COST_PIXELS, Damage, add_damage
 from wlgol.paint._dot_planes cimport (
-    BLOCK_SIDE, DotPlanes, bit_length, bits_between, block_words, lowest_bit, read_block
+    BLOCK_SIDE, DotPlanes, bit_length, bits_between, block_words, read_block
 )
 from wlgol.paint._palette cimport LINE_KINDS, TENTH_TOP, CellSprite
 from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at

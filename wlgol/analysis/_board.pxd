@@ -28,9 +28,6 @@ cdef extern from "kernels/board.h":
         int population, awake_count
         uint16_t populations[BOARD_TILES][BOARD_TILES]
 
-    int lowest_bit "__builtin_ctzll"(uint64_t)
-    int leading_zeros "__builtin_clzll"(uint64_t)
-
 
 cdef struct TileBox:  # its last column and row are inside it
     int left, top, right, bottom

@@ -8,6 +8,7 @@ words of bits, and nothing is allocated or hashed. kernels/board.h has the layou
 cimport cython
 from libc.string cimport memset
 
+from wlgol._bits cimport bit_count, leading_zeros, lowest_bit
 from wlgol.analysis._groups cimport cell_at
 from wlgol.kernels._rules cimport compile_rule
 from wlgol.kernels._simd cimport use_avx2
@@ -17,7 +18,6 @@ cdef extern from "kernels/board.h":
     const RunBoard run_board_builds[2][4]
     void add_tiles(TileSet* tiles, int y, uint64_t columns)
     void count_stepped(BoardState* state)
-    int count_bits "__builtin_popcountll"(uint64_t)
 
 
 cdef enum:
@@ -153,7 +153,7 @@ cdef int list_cells(Bitmap* bitmap, const TileSet* tiles, CellList found) except
     cdef int x, y, row, count = 0
     while rows:
         y = take_lowest(&rows)
-        found.buffer.reserve((count + count_bits(tiles.rows[y]) * TILE_AREA) * sizeof(Cell))
+        found.buffer.reserve((count + bit_count(tiles.rows[y]) * TILE_AREA) * sizeof(Cell))
         found.cells = <Cell*>found.buffer.data
         for row in range(y * TILE_CELLS, (y + 1) * TILE_CELLS):
             columns = tiles.rows[y]

@@ -9,7 +9,8 @@ it for MAX_LEAPS, even at the speed of light, and by then the gap is checked aga
 cimport cython
 from libc.stdint cimport uint64_t
 
-from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, BoardState, lowest_bit
+from wlgol._bits cimport lowest_bit
+from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, BoardState
 from wlgol.analysis._groups cimport column_of, row_of
 from wlgol.analysis._tracks cimport TimeSpan, encounter
 

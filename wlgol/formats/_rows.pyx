@@ -10,17 +10,15 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from wlgol.trees._tree cimport Tree
+from wlgol._bits cimport lowest_bit
 from wlgol.formats._text_buffer cimport TextBuffer, digit_count, make_room, put, put_number
 from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport LEAF_SIDE, leaf_rows
 from wlgol.trees._bands cimport Bands
+from wlgol.trees._tree cimport Tree
 
 from wlgol.formats import limits
 from wlgol.watch import checkpoint
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctz"(unsigned bits) noexcept nogil
 
 cdef enum:
     LINE_LENGTH = 70

@@ -26,4 +26,3 @@ cdef extern from "kernels/layer.h" nogil:
     uint64_t bits_to_bytes(uint8_t bits)
     uint32_t bytes_to_bits(uint64_t eight)
     unsigned count_cells(const Layer* layer)
-    int lowest_bit "__builtin_ctz"(unsigned bits)

@@ -9,6 +9,7 @@ exceptions are many and the processor can shuffle bytes, it is quicker to look e
 
 from libc.string cimport memset
 
+from wlgol._bits cimport bit_count
 from wlgol.kernels._simd cimport use_avx2
 
 cdef enum:
@@ -28,7 +29,6 @@ cdef bytes LIFE_OUTCOMES = bytes([0, 0, LIVE, DEAD | LIVE, 0, 0, 0, 0, 0])
 
 cdef extern from "kernels/arrangements.h":
     const FlipFunction* flip_arrangements_builds  # by vector variant
-    int popcount "__builtin_popcount"(unsigned)
 
 
 cdef int compile_rule(RuleKernel* kernel, bytes table) except -1:
@@ -64,7 +64,7 @@ cdef void find_nearest_totalistic(const uint8_t* table, uint8_t* outcomes) noexc
     for count in range(9):
         votes[count][0] = votes[count][1] = 0
     for cells in range(NEIGHBOURHOODS):
-        votes[popcount(cells & ~CENTRE)][cells & CENTRE != 0] += 1 if table[cells] else -1
+        votes[bit_count(cells & ~CENTRE)][cells & CENTRE != 0] += 1 if table[cells] else -1
     for count in range(9):
         outcomes[count] = DEAD * (votes[count][0] > 0) | LIVE * (votes[count][1] > 0)
 
@@ -76,7 +76,7 @@ cdef void find_exceptions(
     cdef int cells
     cdef bint predicted
     for cells in range(NEIGHBOURHOODS):
-        predicted = outcomes[popcount(cells & ~CENTRE)] & (LIVE if cells & CENTRE else DEAD) != 0
+        predicted = outcomes[bit_count(cells & ~CENTRE)] & (LIVE if cells & CENTRE else DEAD) != 0
         is_exception[cells] = predicted != (table[cells] != 0)
 
 

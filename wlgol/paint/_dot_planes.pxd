@@ -1,8 +1,6 @@
 from libc.stdint cimport uint16_t, uint64_t
 
-cdef extern from *:
-    int lowest_bit "__builtin_ctzll"(uint64_t word) noexcept nogil  # of a word that is not zero
-    int leading_zeros "__builtin_clzll"(uint64_t word) noexcept nogil
+from wlgol._bits cimport leading_zeros
 
 cdef enum:
     BLOCK_LEVEL = 6

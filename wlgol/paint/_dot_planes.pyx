@@ -17,6 +17,8 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memmove
 
+from wlgol._bits cimport lowest_bit
+
 
 cdef void* allocate(size_t count, size_t size) except NULL:
     cdef void* memory = PyMem_Calloc(count, size)

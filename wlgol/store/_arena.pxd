@@ -1,9 +1,9 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
+from wlgol._bits cimport lowest_bit
 from wlgol.store._atomics cimport atomic_add, atomic_get
 
 cdef extern from * nogil:
-    int lowest_bit "__builtin_ctzll"(uint64_t bits)
     void prefetch "__builtin_prefetch"(const void* address)
 
 # Names a square of cells. Equal squares have equal ids, and an id never names both a leaf and an

@@ -16,10 +16,10 @@ from posix.mman cimport (
     PROT_READ, PROT_WRITE, madvise, mmap, mremap,
 )
 
+from wlgol._bits cimport bit_count
 from wlgol.store._atomics cimport atomic_set
 
 cdef extern from * nogil:
-    int bit_count "__builtin_popcountll"(uint64_t bits)
     const int MREMAP_MAYMOVE
 
 cdef enum:

@@ -13,8 +13,9 @@ compare-and-swap on a vacant slot. A thread that loses the swap examines the win
 from libc.string cimport memcpy
 from posix.mman cimport munmap
 
+from wlgol._bits cimport lowest_bit
 from wlgol.store._arena cimport (
-    EMPTY, HELD_IDS, arena, id_bound, lowest_bit, map_zeros, next_id, prefetch, take_id,
+    EMPTY, HELD_IDS, arena, id_bound, map_zeros, next_id, prefetch, take_id
 )
 from wlgol.store._atomics cimport atomic_get, atomic_replace
 

@@ -18,9 +18,8 @@ cimport cython
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from wlgol.kernels._layer cimport (
-    HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, lowest_bit, tiles_seeing, word_of_row,
-)
+from wlgol._bits cimport lowest_bit
+from wlgol.kernels._layer cimport HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, tiles_seeing, word_of_row
 from wlgol.tiles._tiles cimport BLANK, cells_of
 
 cdef int64_t NO_LIMIT = <int64_t>1 << 62  # for a side that is unbounded

@@ -15,7 +15,8 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from wlgol.kernels._layer cimport AROUND, EAST, HERE, TILE_SIDE, WEST, lowest_bit
+from wlgol._bits cimport lowest_bit
+from wlgol.kernels._layer cimport AROUND, EAST, HERE, TILE_SIDE, WEST
 from wlgol.store._store cimport charge, refund, yield_and_poll
 
 

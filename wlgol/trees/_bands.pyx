@@ -10,6 +10,7 @@ Nothing here makes a square or is charged to the budget.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
 
+from wlgol._bits cimport lowest_bit
 from wlgol.store._buffers cimport MISSING, Memo
 from wlgol.store._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows, poll_cancel,
@@ -19,9 +20,6 @@ from itertools import groupby
 from operator import itemgetter
 
 from wlgol.errors import LimitError
-
-cdef extern from *:
-    int lowest_bit "__builtin_ctz"(unsigned bits) noexcept nogil
 
 cdef enum:
     ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
