@@ -18,7 +18,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from wlgol.kernels._layer cimport MAX_LAYERS, TILE_BATCH, Layer, TileStep
+from wlgol.kernels._layer cimport MAX_LAYERS, TILE_BATCH, BitLayer, TileStep
 from wlgol.kernels._tile_kernel cimport TileKernel
 from wlgol.store._store cimport yield_and_poll
 from wlgol.tiles._edges cimport GridEdges, touches_edge
@@ -107,7 +107,7 @@ cdef class TileEngine(BaseEngine):
 
     cdef int step_edge_tiles(self, size_t start, size_t stop) except -1 nogil:
         cdef int target = 1 - self.slot
-        cdef Layer before[MAX_LAYERS]
+        cdef BitLayer before[MAX_LAYERS]
         cdef Pass plan
         cdef size_t i
         cdef Tile tile
@@ -115,7 +115,9 @@ cdef class TileEngine(BaseEngine):
             tile = self.tiles.awake[self.slot].members[i]
             if self.edges.overlaps(tile):
                 plan = self.plan_pass()
-                memcpy(before, cells_of(self.tiles, tile, target), plan.step.layers * sizeof(Layer))
+                memcpy(
+                    before, cells_of(self.tiles, tile, target), plan.step.layers * sizeof(BitLayer)
+                )
                 self.kernel.step_tiles(&plan.step, &tile, 1)
                 self.tiles.wakes[tile] = 0  # the kernel counted changes outside the grid too
                 if self.edges.propagate_changes(tile, target, before):

@@ -13,18 +13,18 @@ cdef extern from "kernels/board.h":
         TILE_LANES
         COLUMN_LANES
 
-    ctypedef struct Bitmap:
+    ctypedef struct BoardBits:
         uint32_t words[BOARD_TILES][LEAP][COLUMN_LANES]
 
-    ctypedef struct TileSet:
+    ctypedef struct TileMask:
         uint64_t used
         uint64_t rows[BOARD_TILES]
 
     ctypedef struct BoardState:
-        Bitmap bitmaps[2]
-        Bitmap marks
+        BoardBits bitmaps[2]
+        BoardBits marks
         int now
-        TileSet awake, filled, marked, stepped, touched
+        TileMask awake, filled, marked, stepped, touched
         int population, awake_count
         uint16_t populations[BOARD_TILES][BOARD_TILES]
 

@@ -16,7 +16,7 @@ from wlgol.kernels._simd cimport use_avx2
 cdef extern from "kernels/board.h":
     ctypedef int (*RunBoard)(const RuleKernel*, BoardState*, int, int) noexcept
     const RunBoard run_board_builds[2][4]
-    void add_tiles(TileSet* tiles, int y, uint64_t columns)
+    void add_tiles(TileMask* tiles, int y, uint64_t columns)
     void count_stepped(BoardState* state)
 
 
@@ -59,7 +59,7 @@ cdef class Board:
 
     cdef void erase(self, TileBox box) noexcept:
         cdef BoardState* state = self.state
-        cdef TileSet tiles
+        cdef TileMask tiles
         select(&tiles, box)
         erase_tiles(&state.bitmaps[0], &tiles)
         erase_tiles(&state.bitmaps[1], &tiles)
@@ -98,7 +98,7 @@ cdef class Board:
         return list_cells(&self.state.bitmaps[self.state.now], &self.state.filled, found)
 
     cdef int read_box(self, TileBox box, bint one_leap_ago, CellList found) except -1:
-        cdef TileSet tiles
+        cdef TileMask tiles
         select(&tiles, box)
         cdef int y
         for y in range(box.top, box.bottom + 1):  # a tile that has just emptied is awake
@@ -108,11 +108,11 @@ cdef class Board:
     cdef int take_marks(self, CellList found) except -1:
         list_cells(&self.state.marks, &self.state.marked, found)
         erase_tiles(&self.state.marks, &self.state.marked)
-        memset(&self.state.marked, 0, sizeof(TileSet))
+        memset(&self.state.marked, 0, sizeof(TileMask))
         return 0
 
 
-cdef inline uint32_t* word_at(Bitmap* bitmap, int column, unsigned y) noexcept:
+cdef inline uint32_t* word_at(BoardBits* bitmap, int column, unsigned y) noexcept:
     return &bitmap.words[column][y % LEAP][y // LEAP]
 
 
@@ -128,7 +128,7 @@ cdef inline uint64_t bit_range(int first, int last) noexcept:
     return ~0ULL << max(first, 0) & ~0ULL >> (63 - min(last, 63))
 
 
-cdef void select(TileSet* tiles, TileBox box) noexcept:
+cdef void select(TileMask* tiles, TileBox box) noexcept:
     """Rows outside the box are left undefined."""
     tiles.used = bit_range(box.top, box.bottom)
     cdef int y
@@ -136,7 +136,7 @@ cdef void select(TileSet* tiles, TileBox box) noexcept:
         tiles.rows[y] = bit_range(box.left, box.right)
 
 
-cdef void erase_tiles(Bitmap* bitmap, const TileSet* tiles) noexcept:
+cdef void erase_tiles(BoardBits* bitmap, const TileMask* tiles) noexcept:
     cdef uint64_t columns, rows = tiles.used
     cdef int x, y, row
     while rows:
@@ -148,7 +148,7 @@ cdef void erase_tiles(Bitmap* bitmap, const TileSet* tiles) noexcept:
                 memset(&bitmap.words[x][row][y * TILE_LANES], 0, TILE_LANES * sizeof(uint32_t))
 
 
-cdef int list_cells(Bitmap* bitmap, const TileSet* tiles, CellList found) except -1:
+cdef int list_cells(BoardBits* bitmap, const TileMask* tiles, CellList found) except -1:
     cdef uint64_t word, columns, rows = tiles.used
     cdef int x, y, row, count = 0
     while rows:

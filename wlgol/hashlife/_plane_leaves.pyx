@@ -25,7 +25,7 @@ cdef enum:
     BASE_LEVEL = 5
     NODES_PER_BUNDLE = 3  # at most
 
-cdef struct BlockRule:
+cdef struct StateBlockRule:
     BlockKernel advance
     StateKernel kernel
 
@@ -40,12 +40,12 @@ cdef void advance_nodes(
         size = min(count - start, 4) * sizeof(Id)
         four = [EMPTY, EMPTY, EMPTY, EMPTY]
         memcpy(four, nodes + start, size)
-        advance_four(<BlockRule*>rule, allocator, four, generations)
+        advance_four(<StateBlockRule*>rule, allocator, four, generations)
         memcpy(nodes + start, four, size)
 
 
 cdef void advance_four(
-    const BlockRule* rule, Allocator* allocator, Id* nodes, int generations
+    const StateBlockRule* rule, Allocator* allocator, Id* nodes, int generations
 ) noexcept nogil:
     """Replace four nodes, which the kernel takes as the quarters of a block, by their centres."""
     cdef const uint64_t* leaves[16 * MAX_PLANES]  # by plane, then row by row
@@ -85,7 +85,7 @@ cdef void bundle_quarters(
 
 
 cdef class StateHashLife(MultiStateHashLife):
-    cdef BlockRule rule
+    cdef StateBlockRule rule
 
     def __init__(self, rule, threads):
         MultiStateHashLife.__init__(self, rule, rule.states, threads)

@@ -63,7 +63,7 @@ cdef struct Digit:
     bint first_phase_is_full
 
 # What all threads share. None of it changes while they run.
-cdef struct Step:
+cdef struct StepPlan:
     BaseCase base
     Advance shortcut
     Id square
@@ -78,7 +78,7 @@ cdef struct Step:
     double deadline
 
 cdef struct Worker:
-    const Step* step
+    const StepPlan* step
     Allocator* allocator
     size_t room  # what is left of its portion
     Id* stack  # for each level, a batch and then its parts
@@ -99,7 +99,7 @@ class OutOfTime(Exception):
 
 cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) except -1 nogil:
     """Replace the nodes at the top of the stack by their results."""
-    cdef const Step* step = worker.step
+    cdef const StepPlan* step = worker.step
     cdef uint16_t tag = step.full_tag if kind == FULL else step.digits[level].tag
     cdef uint16_t* pending = worker.places + (nodes - worker.stack)  # indices into `nodes`
     cdef Id* batch = nodes + count
@@ -158,7 +158,7 @@ cdef inline int take_known(
 
 cdef inline int batch_limit(const Worker* worker, int wanted, int level) noexcept nogil:
     """In company, claim only half of the large nodes at first, so that others find some too."""
-    cdef const Step* step = worker.step
+    cdef const StepPlan* step = worker.step
     if worker.has_company and wanted >= FEWEST_SHARED and level > step.base.level + UNSHARED_LEVELS:
         return min(step.batch_size, (wanted + 1) // 2)
     return step.batch_size
@@ -173,7 +173,7 @@ cdef inline bint holds(const Id* batch, int size, Id node) noexcept nogil:
 
 cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind) except -1 nogil:
     """Replace the distinct nodes at the top of the stack by their results, computed afresh."""
-    cdef const Step* step = worker.step
+    cdef const StepPlan* step = worker.step
     cdef Id* parts = batch + size
     cdef Advance kernel = kernel_for(worker, level, size)
     cdef int generations
@@ -210,7 +210,7 @@ cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind)
 
 cdef inline Advance kernel_for(Worker* worker, int level, int size) noexcept nogil:
     """What advances a batch without recursion, if anything. New leaves are the sign of chaos."""
-    cdef const Step* step = worker.step
+    cdef const StepPlan* step = worker.step
     if level != step.base.level + 1:
         return step.base.advance if level == step.base.level else NULL
     if worker.low_nodes > RECENT_NODES:
@@ -252,7 +252,7 @@ cdef inline int reserve(Worker* worker, size_t squares, const Id* top) except -1
 
 
 cdef int poll(Worker* worker, const Id* top) except -1 nogil:
-    cdef const Step* step = worker.step
+    cdef const StepPlan* step = worker.step
     cdef size_t needed = step.threads * step.portion  # the others' portions are not counted yet
     cdef size_t fewest
     worker.new_leaves += worker.allocator.leaves
@@ -276,7 +276,7 @@ cdef int poll(Worker* worker, const Id* top) except -1 nogil:
 
 
 cdef Worker new_worker(
-    const Step* step, Allocator* allocator, Id* stack, uint16_t* places
+    const StepPlan* step, Allocator* allocator, Id* stack, uint16_t* places
 ) noexcept nogil:
     cdef Worker worker
     memset(&worker, 0, sizeof(Worker))
@@ -285,7 +285,7 @@ cdef Worker new_worker(
 
 
 cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
-    cdef const Step* step = <Step*>shared
+    cdef const StepPlan* step = <StepPlan*>shared
     cdef Id* stack = <Id*>malloc(step.stack_size * sizeof(Id))
     cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
     cdef Worker worker = new_worker(step, allocator, stack, places)
@@ -300,7 +300,7 @@ cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
 # One step
 
 
-cdef int plan_digits(Step* step, Lease lease, key, count) except -1:
+cdef int plan_digits(StepPlan* step, Lease lease, key, count) except -1:
     """Work out what a step of `count` generations comes to at each level."""
     cdef int level = step.base.level
     step.full_tag = lease.tag(FULL, key)
@@ -317,7 +317,7 @@ cdef int plan_digits(Step* step, Lease lease, key, count) except -1:
     return 0
 
 
-cdef void plan_sizes(Step* step, int threads) noexcept:
+cdef void plan_sizes(StepPlan* step, int threads) noexcept:
     """A batch keeps all its parts alive, and each thread holds back a portion of the budget."""
     cdef int squares = affordable()
     step.batch_size = max(1, min(squares // (SQUARES_PER_BATCH_SLOT * step.level), MAX_BATCH))
@@ -330,7 +330,7 @@ cdef Id advance_square(
     const BaseCase* base, key, Id square, int level, count, double deadline, int threads,
     Advance shortcut=NULL,
 ) except 0xFFFFFFFF:
-    cdef Step step
+    cdef StepPlan step
     step.base, step.square, step.level, step.deadline = base[0], square, level, deadline
     step.shortcut = shortcut
     plan_sizes(&step, threads)

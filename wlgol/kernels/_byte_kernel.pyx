@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
 from wlgol.kernels._layer cimport (
-    TILE_SIDE, Layer, TileStep, bits_to_bytes, bytes_to_bits, tiles_seeing, word_of_row,
+    TILE_SIDE, BitLayer, TileStep, bits_to_bytes, bytes_to_bits, tiles_seeing, word_of_row,
 )
 
 cdef enum:
@@ -40,9 +40,9 @@ cdef class ByteKernel(TileKernel):
 
 cdef void unpack(const TileStep* step, const uint32_t* around, uint64_t* groups) noexcept nogil:
     """Unpack the rows from -1 to 32 of the tile in the middle of the nine."""
-    cdef const Layer* west
-    cdef const Layer* here
-    cdef const Layer* east
+    cdef const BitLayer* west
+    cdef const BitLayer* here
+    cdef const BitLayer* east
     cdef const uint32_t* three
     cdef uint64_t* row
     cdef size_t plane
@@ -61,9 +61,9 @@ cdef void unpack(const TileStep* step, const uint32_t* around, uint64_t* groups)
                 row[1 + i] |= bits_to_bytes(here[plane].words[word] >> 8 * i) << plane
 
 
-cdef unsigned pack(const uint64_t* groups, Layer* layers, size_t planes) noexcept nogil:
+cdef unsigned pack(const uint64_t* groups, BitLayer* layers, size_t planes) noexcept nogil:
     """Overwrite a tile. Returns the directions that can see a change."""
-    cdef Layer flipped
+    cdef BitLayer flipped
     cdef uint32_t bits
     cdef size_t plane
     cdef int y, word, i

@@ -6,7 +6,7 @@ cdef extern from "kernels/layer.h" nogil:
     enum:
         TILE_LEVEL, TILE_SIDE, TILE_BATCH, MAX_LAYERS, WEST, HERE, EAST, AROUND
 
-    ctypedef union Layer:
+    ctypedef union BitLayer:
         uint32_t words[TILE_SIDE]
 
     ctypedef struct Links:
@@ -14,15 +14,15 @@ cdef extern from "kernels/layer.h" nogil:
 
     ctypedef struct TileStep:
         const Links* links
-        const Layer* source
-        Layer* target
+        const BitLayer* source
+        BitLayer* target
         uint16_t* wakes
         size_t layers
         int parity
 
     int word_of_row(int y)
-    bint is_blank_layer(const Layer* layer)
-    unsigned tiles_seeing(const Layer* layer)
+    bint is_blank_layer(const BitLayer* layer)
+    unsigned tiles_seeing(const BitLayer* layer)
     uint64_t bits_to_bytes(uint8_t bits)
     uint32_t bytes_to_bits(uint64_t eight)
-    unsigned count_cells(const Layer* layer)
+    unsigned count_cells(const BitLayer* layer)

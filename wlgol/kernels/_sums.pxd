@@ -1,7 +1,7 @@
 # Declarations only: kernels/sums.h describes them.
 from libc.stdint cimport int32_t, uint8_t
 
-from wlgol.kernels._layer cimport Layer
+from wlgol.kernels._layer cimport BitLayer
 
 
 cdef extern from "kernels/sums.h" nogil:
@@ -40,7 +40,7 @@ cdef extern from "kernels/sums.h" nogil:
         char* table
         size_t table_row_size
         int ring_mask, rows_done
-        Layer* lives
+        BitLayer* lives
         const char** tap_entries
 
     ctypedef void (*DecideTiles)(
@@ -49,5 +49,5 @@ cdef extern from "kernels/sums.h" nogil:
     const DecideTiles* decide_tiles_builds  # by vector variant
 
     void count_bytes()
-    bint finish_tile(const SumRule* rule, const Layer* source, Layer* lives, Layer* target)
-    void draw_layer(const Layer* layer, uint8_t* bits, size_t row_size, size_t x)
+    bint finish_tile(const SumRule* rule, const BitLayer* source, BitLayer* lives, BitLayer* target)
+    void draw_layer(const BitLayer* layer, uint8_t* bits, size_t row_size, size_t x)

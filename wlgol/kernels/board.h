@@ -28,19 +28,19 @@ enum {
 };
 
 typedef uint32_t Lanes __attribute__((vector_size(32), aligned(4), may_alias));
-typedef struct { uint8_t x, y; } Place; /* of a tile */
-typedef struct { uint32_t words[BOARD_TILES][LEAP][COLUMN_LANES]; } Bitmap;
+typedef struct { uint8_t x, y; } BoardPlace; /* of a tile */
+typedef struct { uint32_t words[BOARD_TILES][LEAP][COLUMN_LANES]; } BoardBits;
 
 /* Bit x of rows[y] is tile (x, y). Bit y of `used` is set for each row that may have one. */
-typedef struct { uint64_t used, rows[BOARD_TILES]; } TileSet;
+typedef struct { uint64_t used, rows[BOARD_TILES]; } TileMask;
 
 typedef struct {
-    Bitmap bitmaps[2];
-    Bitmap marks; /* the cells that were alive at any time while marking */
+    BoardBits bitmaps[2];
+    BoardBits marks; /* the cells that were alive at any time while marking */
     int now;      /* the index of the current bitmap */
-    TileSet awake, filled, marked;
-    TileSet stepped; /* since the populations were counted */
-    TileSet touched; /* since the board was cleared */
+    TileMask awake, filled, marked;
+    TileMask stepped; /* since the populations were counted */
+    TileMask touched; /* since the board was cleared */
     int population, awake_count;
     uint16_t populations[BOARD_TILES][BOARD_TILES];
 } BoardState;
@@ -52,12 +52,12 @@ typedef struct {
     for (uint64_t index##_left = (mask), index; \
          index##_left && (index = __builtin_ctzll(index##_left), 1); index##_left &= index##_left - 1)
 
-KERNEL void add_tiles(TileSet *set, int y, uint64_t columns) {
+KERNEL void add_tiles(TileMask *set, int y, uint64_t columns) {
     set->rows[y] |= columns;
     set->used |= (uint64_t)(columns != 0) << y;
 }
 
-KERNEL Lanes *lanes_at(Bitmap *bitmap, int x, int y, int vector) {
+KERNEL Lanes *lanes_at(BoardBits *bitmap, int x, int y, int vector) {
     return (Lanes *)&bitmap->words[x][vector][y * TILE_LANES - 1];
 }
 
@@ -101,7 +101,7 @@ KERNEL void step_tile(RuleKind kind, const RuleKernel *rule, Lanes *tile) {
     UNROLLED for (int i = 0; i < LEAP; i++) tile[i] = (Lanes)next[i];
 }
 
-KERNEL void load_tile(Bitmap *from, Place at, Lanes *tile) {
+KERNEL void load_tile(BoardBits *from, BoardPlace at, Lanes *tile) {
     UNROLLED for (int i = 0; i < LEAP; i++)
         tile[i] = *lanes_at(from, at.x - 1, at.y, i) >> TILE_CELLS | *lanes_at(from, at.x, at.y, i) |
                   *lanes_at(from, at.x + 1, at.y, i) << TILE_CELLS;
@@ -114,7 +114,7 @@ KERNEL uint32_t any_lane(Lanes lanes) {
     return lanes[0];
 }
 
-KERNEL void mark_tile(BoardState *board, Place at, const Lanes *tile) {
+KERNEL void mark_tile(BoardState *board, BoardPlace at, const Lanes *tile) {
     UNROLLED for (int i = 0; i < LEAP; i++)
         *lanes_at(&board->marks, at.x, at.y, i) |= tile[i] & OWN_CELLS;
     uint64_t any = any_lane((tile[0] | tile[1] | tile[2] | tile[3]) & OWN_CELLS) != 0;
@@ -123,7 +123,7 @@ KERNEL void mark_tile(BoardState *board, Place at, const Lanes *tile) {
 
 /* Wakes the tiles whose borders hold a change. They are first found as three bits, west to east, in
  * each of three bytes, north to south. */
-KERNEL void wake_around(TileSet *awake, Place at, Lanes changes) {
+KERNEL void wake_around(TileMask *awake, BoardPlace at, Lanes changes) {
     const Lanes rows_reached = {0, 0x00FFFF, 0xFF00, 0xFF00, 0xFF00, 0xFF00, 0xFFFF00, 0};
     Lanes columns_reached = ((Lanes)((changes & 0xF0) != 0) & 0x010101) |
                             ((Lanes)(changes != 0) & 0x020202) |
@@ -133,8 +133,8 @@ KERNEL void wake_around(TileSet *awake, Place at, Lanes changes) {
         awake->rows[at.y - 1 + row] |= (reached >> 8 * row & 7) << (at.x - 1);
 }
 
-KERNEL void store_tile(BoardState *board, Place at, const Lanes *tile) {
-    Bitmap *from = &board->bitmaps[board->now], *to = &board->bitmaps[!board->now];
+KERNEL void store_tile(BoardState *board, BoardPlace at, const Lanes *tile) {
+    BoardBits *from = &board->bitmaps[board->now], *to = &board->bitmaps[!board->now];
     Lanes changes = {0};
     UNROLLED for (int i = 0; i < LEAP; i++) {
         Lanes *stored = lanes_at(to, at.x, at.y, i);
@@ -145,7 +145,7 @@ KERNEL void store_tile(BoardState *board, Place at, const Lanes *tile) {
 }
 
 /* Empties the set of awake tiles into a list. Returns 0 if one is at the edge of the board. */
-KERNEL int list_awake(BoardState *board, Place *places) {
+KERNEL int list_awake(BoardState *board, BoardPlace *places) {
     uint64_t rows = 0, columns = 0;
     int count = 0;
     FOR_EACH_BIT(y, board->awake.used) {
@@ -154,7 +154,7 @@ KERNEL int list_awake(BoardState *board, Place *places) {
         board->stepped.rows[y] |= row;
         rows |= (uint64_t)(row != 0) << y;
         columns |= row;
-        FOR_EACH_BIT(x, row) places[count++] = (Place){x, y};
+        FOR_EACH_BIT(x, row) places[count++] = (BoardPlace){x, y};
     }
     board->stepped.used |= rows;
     board->awake.used = rows | rows << 1 | rows >> 1;
@@ -164,7 +164,7 @@ KERNEL int list_awake(BoardState *board, Place *places) {
 
 /* Each generation of a tile waits for the last, so several tiles take their steps by turns. */
 KERNEL void leap_tiles(RuleKind kind, const RuleKernel *rules, BoardState *board,
-                       const Place *places, int count, int marking) {
+                       const BoardPlace *places, int count, int marking) {
     Lanes tiles[TILES_AT_ONCE][LEAP];
     for (int i = 0; i < count; i++) load_tile(&board->bitmaps[board->now], places[i], tiles[i]);
     ROLLED for (int done = 0; done < LEAP; done++) {
@@ -201,7 +201,7 @@ KERNEL void count_stepped(BoardState *board) {
 /* The two rules alternate, and `kind` must be able to run both. Returns 0 at the board's edge. */
 KERNEL int run_board(RuleKind kind, const RuleKernel *rules, BoardState *board, int leaps,
                      int marking) {
-    Place places[BOARD_TILES * BOARD_TILES];
+    BoardPlace places[BOARD_TILES * BOARD_TILES];
     for (; leaps && list_awake(board, places); leaps--) {
         for (int left = board->awake_count; left > 0; left -= TILES_AT_ONCE)
             leap_tiles(kind, rules, board, places + board->awake_count - left,

@@ -33,15 +33,15 @@ typedef union {
     uint32_t words[TILE_SIDE];
     Words vectors[TILE_VECTORS];
     Cells cells[TILE_VECTORS];
-} Layer;
+} BitLayer;
 
 typedef struct { uint32_t around[AROUND]; } Links;
 
 /* What all the tiles of one pass share. The arrays are by tile. */
 typedef struct {
     const Links *links;
-    const Layer *source;
-    Layer *target;   /* holds the generation before `source`, until it is overwritten */
+    const BitLayer *source;
+    BitLayer *target;   /* holds the generation before `source`, until it is overwritten */
     uint16_t *wakes; /* receives the directions that can see what the overwriting changed */
     size_t layers;   /* in each tile */
     int parity;      /* of the generation in `source`, if the rule has two phases */
@@ -54,11 +54,11 @@ KERNEL uint32_t union_of_lanes(const Cells *pairs) {
     return (uint32_t)(pair | pair >> 32);
 }
 
-KERNEL Cells union_of_vectors(const Layer *layer) {
+KERNEL Cells union_of_vectors(const BitLayer *layer) {
     return layer->cells[0] | layer->cells[1] | layer->cells[2] | layer->cells[3];
 }
 
-KERNEL int is_blank_layer(const Layer *layer) {
+KERNEL int is_blank_layer(const BitLayer *layer) {
     Cells any = union_of_vectors(layer);
     return !union_of_lanes(&any);
 }
@@ -73,13 +73,13 @@ KERNEL unsigned tiles_seeing_outline(uint32_t top, uint32_t any, uint32_t bottom
 }
 
 /* The directions of the tiles that have one of these cells in a neighbourhood. */
-KERNEL unsigned tiles_seeing(const Layer *layer) {
+KERNEL unsigned tiles_seeing(const BitLayer *layer) {
     Cells any = union_of_vectors(layer);
     return tiles_seeing_outline(layer->words[0], union_of_lanes(&any), layer->words[TILE_SIDE - 1]);
 }
 
 /* Overwrites one layer of a tile, and adds the cells that this changes to `flipped`. */
-KERNEL void replace_layer(Layer *layer, const Cells *cells, Layer *flipped) {
+KERNEL void replace_layer(BitLayer *layer, const Cells *cells, BitLayer *flipped) {
     UNROLLED for (int i = 0; i < TILE_VECTORS; i++) {
         flipped->cells[i] |= layer->cells[i] ^ cells[i];
         layer->cells[i] = cells[i];
@@ -97,7 +97,7 @@ KERNEL uint32_t bytes_to_bits(uint64_t bytes) {
 }
 
 /* Adds up pairs of bits, then nibbles, then bytes, which needs no special instruction. */
-KERNEL unsigned count_cells(const Layer *layer) {
+KERNEL unsigned count_cells(const BitLayer *layer) {
     Cells bytes = {0};
     UNROLLED for (int i = 0; i < TILE_VECTORS; i++) {
         Cells pairs = layer->cells[i] - (layer->cells[i] >> 1 & 0x5555555555555555);

@@ -53,7 +53,7 @@ typedef struct {
     size_t table_row_size;
     int ring_mask;
     int rows_done; /* of the table */
-    Layer *lives;  /* receives a row of tiles */
+    BitLayer *lives;  /* receives a row of tiles */
     const char **tap_entries; /* working space */
 } SumArea;
 
@@ -281,8 +281,9 @@ BUILD_FOR_EVERY_VARIANT(void, decide_tiles, (const SumRule *rule, SumArea *area,
                         area, top)
 
 /* Overwrites a tile with the cells that live, and ages the others. Returns whether it changed. */
-static int finish_tile(const SumRule *rule, const Layer *source, Layer *lives, Layer *target) {
-    Layer flipped = {0};
+static int finish_tile(const SumRule *rule, const BitLayer *source, BitLayer *lives,
+                       BitLayer *target) {
+    BitLayer flipped = {0};
     if (rule->layers > 1)
         flipped.cells[0] = age_states(rule->layers - 1, rule->last_state, source->cells,
                                       lives->cells, (const Cells *)(source + 1),
@@ -292,7 +293,7 @@ static int finish_tile(const SumRule *rule, const Layer *source, Layer *lives, L
 }
 
 /* ORs a layer into a bitmap, with its first cell at bit x of the row at `bits`. */
-static void draw_layer(const Layer *layer, uint8_t *bits, size_t row_size, size_t x) {
+static void draw_layer(const BitLayer *layer, uint8_t *bits, size_t row_size, size_t x) {
     if (is_blank_layer(layer)) return;
     bits += x / 8;
     _Pragma("GCC unroll 32") for (int y = 0; y < TILE_SIDE; y++, bits += row_size) {

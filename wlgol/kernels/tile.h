@@ -5,19 +5,19 @@
 #include "layer.h"
 #include "states.h"
 
-KERNEL Words words_from(const Layer *layer, int first) {
+KERNEL Words words_from(const BitLayer *layer, int first) {
     Words words;
     memcpy(&words, layer->words + first, sizeof words);
     return words;
 }
 
 /* These two use masks, since a shuffle of two vectors becomes scalar code on the baseline. */
-KERNEL Words rows_above(const Layer *layer, const Layer *north) {
+KERNEL Words rows_above(const BitLayer *layer, const BitLayer *north) {
     Words own = words_from(layer, TILE_SIDE - TILE_LANES - 1) & ~(Words){UINT32_MAX};
     return own | (Words){north->words[TILE_SIDE - 1]};
 }
 
-KERNEL Words rows_below(const Layer *layer, const Layer *south) {
+KERNEL Words rows_below(const BitLayer *layer, const BitLayer *south) {
     const Words last = {0, 0, 0, 0, 0, 0, 0, UINT32_MAX};
     return (words_from(layer, 1) & ~last) | (south->words[0] & last);
 }
@@ -29,7 +29,7 @@ KERNEL Row line_up(Words west, Words here, Words east) {
 
 /* Reads one layer of the tile in the middle of the nine, as TILE_VECTORS + 2 rows. */
 KERNEL void read_rows(const TileStep *step, const uint32_t *around, int layer, Row *rows) {
-    const Layer *at[AROUND];
+    const BitLayer *at[AROUND];
     UNROLLED for (int i = 0; i < AROUND; i++)
         at[i] = step->source + around[i] * step->layers + layer;
     rows[0] = line_up(rows_above(at[WEST], at[NORTH_WEST]), rows_above(at[HERE], at[NORTH]),
@@ -50,15 +50,15 @@ typedef struct { Cells any[TILE_BATCH]; uint32_t top[TILE_BATCH], bottom[TILE_BA
 /* Overwrites a tile with the cells that live, and outlines what that changes. */
 KERNEL void write_tile(const StateKernel *rule, const TileStep *step, uint32_t tile, Cells *lives,
                        Outlines *changes, size_t index) {
-    const Layer *source = step->source + tile * step->layers;
-    Layer *target = step->target + tile * step->layers;
+    const BitLayer *source = step->source + tile * step->layers;
+    BitLayer *target = step->target + tile * step->layers;
     Cells aged = {0};
     if (step->layers > 1)
         aged = age_states(step->layers - 1, rule->last_state, source->cells, lives,
                           (const Cells *)(source + 1), (Cells *)(target + 1), TILE_VECTORS,
                           TILE_VECTORS);
 
-    Layer flipped = {0};
+    BitLayer flipped = {0};
     replace_layer(target, lives, &flipped);
     /* A cell that only ages may wake the tile beside it for nothing, which is harmless. */
     changes->any[index] = union_of_vectors(&flipped) | aged;
@@ -133,7 +133,7 @@ KERNEL void step_marked(int avx2, const StateKernel *rule, const TileStep *step,
     for (size_t i = 0; i < count; i++) {
         Rows rows[MARKS_PLANES];
         Plane next[MARKS_PLANES];
-        Layer *target = step->target + tiles[i] * step->layers, flipped;
+        BitLayer *target = step->target + tiles[i] * step->layers, flipped;
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) flipped.cells[v] = (Cells){0};
         for (int plane = 0; plane < rule->planes; plane++)
             read_rows(step, step->links[tiles[i]].around, plane, rows[plane]);

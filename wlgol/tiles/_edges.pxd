@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from wlgol.kernels._layer cimport Layer
+from wlgol.kernels._layer cimport BitLayer
 from wlgol.tiles._tiles cimport Place, Tile, TileMap
 
 cdef enum:  # an even side and the next are opposite
@@ -26,8 +26,8 @@ cdef class GridEdges:
     cdef Place corner_sources[4]
 
     cdef bint overlaps(self, Tile tile) noexcept nogil
-    cdef void clip(self, Place place, Layer* cells) noexcept nogil
-    cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil
+    cdef void clip(self, Place place, BitLayer* cells) noexcept nogil
+    cdef int propagate_changes(self, Tile tile, int slot, const BitLayer* before) except -1 nogil
     cdef int join_corners(self, int slot) except -1 nogil
 
 

@@ -52,7 +52,7 @@ cdef class GridEdges:
             and self.inner[LEFT] - 1 <= place.x <= self.inner[RIGHT] + 1
         )
 
-    cdef void clip(self, Place place, Layer* cells) noexcept nogil:
+    cdef void clip(self, Place place, BitLayer* cells) noexcept nogil:
         """Clear the cells of a tile's layer that lie outside the grid."""
         if not touches_edge(self, place):
             return
@@ -65,14 +65,14 @@ cdef class GridEdges:
             for i in range(TILE_SIDE):
                 cells.words[word_of_row(i)] &= -(rows >> i & 1)
 
-    cdef int propagate_changes(self, Tile tile, int slot, const Layer* before) except -1 nogil:
+    cdef int propagate_changes(self, Tile tile, int slot, const BitLayer* before) except -1 nogil:
         """After a tile is overwritten: restore its ghosts, flip others, and wake all who see it.
 
         Returns whether a cell in the grid changed. This serves for any tile, at an edge or not.
         """
-        cdef Layer* cells = cells_of(self.tiles, tile, slot)
-        cdef Layer flipped[MAX_LAYERS]
-        cdef Layer inside, old, new  # copies, which the compiler knows not to overlap
+        cdef BitLayer* cells = cells_of(self.tiles, tile, slot)
+        cdef BitLayer flipped[MAX_LAYERS]
+        cdef BitLayer inside, old, new  # copies, which the compiler knows not to overlap
         cdef uint32_t changed = 0
         cdef unsigned directions = 1 << HERE
         cdef int layer, i, side
@@ -166,12 +166,12 @@ cdef bint is_set(TileMap tiles, Place cell, int layer, int slot) noexcept nogil:
     cdef Tile tile = tiles.find(cell.x >> TILE_LEVEL, cell.y >> TILE_LEVEL)
     if tile == BLANK:
         return False
-    cdef const Layer* cells = cells_of(tiles, tile, slot) + layer
+    cdef const BitLayer* cells = cells_of(tiles, tile, slot) + layer
     return cells.words[word_of_row(cell.y & LAST)] & bit_of(cell.x) != 0
 
 
 cdef int flip_ghosts(
-    GridEdges edges, Place place, int side, const Layer* flipped, int layer, int slot
+    GridEdges edges, Place place, int side, const BitLayer* flipped, int layer, int slot
 ) except -1 nogil:
     """Flip the ghosts of a tile's flipped cells on one side of the grid."""
     if edges.limits[side] >> TILE_LEVEL != (place.y if is_row(side) else place.x):
@@ -202,7 +202,7 @@ cdef int flip_ghosts(
     return 0
 
 
-cdef inline uint32_t read_line(const Layer* cells, int side, int at) noexcept nogil:
+cdef inline uint32_t read_line(const BitLayer* cells, int side, int at) noexcept nogil:
     """A row or a column of a layer, whichever runs along the side."""
     cdef uint32_t line = 0
     cdef int y
@@ -217,7 +217,7 @@ cdef int flip_line(
     TileMap tiles, int side, int64_t at, int64_t along, uint32_t line, int layer, int slot
 ) except -1 nogil:
     """Flip cells in row or column `at`, in the tile that is `along` tiles along it."""
-    cdef Layer flipped
+    cdef BitLayer flipped
     cdef Tile tile
     cdef int i
     for i in range(TILE_SIDE):
@@ -230,7 +230,7 @@ cdef int flip_line(
         while line:
             flipped.words[word_of_row(lowest_bit(line))] = bit_of(at)
             line &= line - 1
-    cdef Layer* cells = cells_of(tiles, tile, slot) + layer
+    cdef BitLayer* cells = cells_of(tiles, tile, slot) + layer
     for i in range(TILE_SIDE):
         cells.words[i] ^= flipped.words[i]
     return tiles.wake(tile, tiles_seeing(&flipped), slot)

@@ -6,7 +6,7 @@ back from a busy thread can cost milliseconds, and long runs release it.
 
 from libc.stdint cimport int64_t
 
-from wlgol.kernels._layer cimport TILE_SIDE, Layer, count_cells
+from wlgol.kernels._layer cimport TILE_SIDE, BitLayer, count_cells
 from wlgol.store._lock cimport now
 from wlgol.tiles._tiles cimport Tile, cells_of
 from wlgol.trees._tree cimport Tree
@@ -169,8 +169,8 @@ cdef int recount(BaseEngine engine, int64_t* total) except -1:
 
 
 cdef inline int count_tile(GridEdges edges, Tile tile, int slot) noexcept:
-    cdef const Layer* layers = cells_of(edges.tiles, tile, slot)
-    cdef Layer occupied = layers[0]
+    cdef const BitLayer* layers = cells_of(edges.tiles, tile, slot)
+    cdef BitLayer occupied = layers[0]
     cdef size_t layer
     cdef int i
     for layer in range(1, edges.tiles.layers):

@@ -12,7 +12,7 @@ ctypedef void (*RangeFunction)(void* context, size_t start, size_t stop) noexcep
 
 cdef struct SharedJob
 
-cdef struct Worker:  # one thread, and its share of the items
+cdef struct PoolThread:  # one thread, and its share of the items
     atomic_size_t next  # the first item that nobody has claimed
     size_t stop
     SharedJob* shared
@@ -26,7 +26,7 @@ cdef struct SharedJob:  # all that the threads share
     RangeFunction function
     void* context
     size_t size  # the workers that have a share in this job
-    Worker workers[MAX_WORKERS]  # the caller is the first
+    PoolThread workers[MAX_WORKERS]  # the caller is the first
 
 
 @cython.final

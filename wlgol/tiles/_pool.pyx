@@ -37,7 +37,7 @@ cdef class ThreadPool:
 
     cdef void grow(self, size_t size) noexcept nogil:
         """Have this many threads running, as far as the limit and the system allow."""
-        cdef Worker* worker
+        cdef PoolThread* worker
         while self.size < min(size, self.limit):
             worker = &self.shared.workers[self.size]
             worker.shared = &self.shared
@@ -77,7 +77,7 @@ cdef class ThreadPool:
 
 
 cdef void* run_worker(void* worker) noexcept nogil:
-    cdef SharedJob* shared = (<Worker*>worker).shared
+    cdef SharedJob* shared = (<PoolThread*>worker).shared
     cdef size_t round, done = 0, spins = 0
     while not atomic_load(&shared.stopping):
         round = atomic_load(&shared.round)
@@ -86,7 +86,7 @@ cdef void* run_worker(void* worker) noexcept nogil:
             continue
         atomic_fetch_add(&shared.busy, 1)
         if atomic_load(&shared.round) == round:  # still open, so the caller will see us busy
-            claim_and_run(shared, <Worker*>worker - shared.workers)
+            claim_and_run(shared, <PoolThread*>worker - shared.workers)
         atomic_fetch_sub(&shared.busy, 1)
         done, spins = round, 0
     return NULL
@@ -94,7 +94,7 @@ cdef void* run_worker(void* worker) noexcept nogil:
 
 cdef void claim_and_run(SharedJob* shared, size_t own) noexcept nogil:
     cdef size_t i, start
-    cdef Worker* worker
+    cdef PoolThread* worker
     for i in range(shared.size):
         worker = &shared.workers[(own + i) % shared.size]
         start = atomic_fetch_add(&worker.next, ITEMS_PER_CLAIM)

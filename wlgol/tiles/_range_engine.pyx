@@ -15,7 +15,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t, uintptr_t
 from libc.string cimport memset
 
-from wlgol.kernels._layer cimport TILE_LEVEL, TILE_SIDE, Layer, is_blank_layer
+from wlgol.kernels._layer cimport TILE_LEVEL, TILE_SIDE, BitLayer, is_blank_layer
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.kernels._sums cimport (
     CHUNK_CELLS, TABLE_PADDING, Interval, Intervals, SumRule, Term, Terms, SumArea, count_bytes,
@@ -239,11 +239,11 @@ cdef int lay_out(RangeEngine engine, Extent tiles, SumArea* area) except -1 nogi
     area.table_row_size = area.width * rule.entry_size + 2 * TABLE_PADDING
     area.ring_mask, area.rows_done = ring - 1, 0
 
-    cdef size_t lives_size = width // TILE_SIDE * sizeof(Layer)
+    cdef size_t lives_size = width // TILE_SIDE * sizeof(BitLayer)
     cdef size_t table_size = (2 * (rule.slope_count - 1) + ring) * area.table_row_size
     cdef size_t entries_size = 2 * max(rule.terms[0].count, rule.terms[1].count) * sizeof(char*)
-    engine.working_space.reserve(sizeof(Layer) + lives_size + table_size + entries_size)
-    area.lives = <Layer*>round_up(<uintptr_t>engine.working_space.data, sizeof(Layer))
+    engine.working_space.reserve(sizeof(BitLayer) + lives_size + table_size + entries_size)
+    area.lives = <BitLayer*>round_up(<uintptr_t>engine.working_space.data, sizeof(BitLayer))
     area.table = <char*>area.lives + lives_size
     area.tap_entries = <const char**>(area.table + table_size)
     return 0
@@ -278,7 +278,7 @@ cdef int draw_cells(RangeEngine engine, Extent tiles, SumArea* area) except -1 n
     return 0
 
 
-cdef int overwrite_tile(RangeEngine engine, int64_t x, int64_t y, Layer* lives) except -1 nogil:
+cdef int overwrite_tile(RangeEngine engine, int64_t x, int64_t y, BitLayer* lives) except -1 nogil:
     cdef int slot = engine.slot
     cdef Tile tile = engine.tiles.find(x, y)
     engine.edges.clip(Place(x, y), lives)
@@ -286,8 +286,8 @@ cdef int overwrite_tile(RangeEngine engine, int64_t x, int64_t y, Layer* lives) 
         if is_blank_layer(lives):
             return 0
         tile = engine.tiles.find_or_add(x, y)
-    cdef const Layer* source = cells_of(engine.tiles, tile, slot)
-    cdef Layer* target = cells_of(engine.tiles, tile, 1 - slot)
+    cdef const BitLayer* source = cells_of(engine.tiles, tile, slot)
+    cdef BitLayer* target = cells_of(engine.tiles, tile, 1 - slot)
     cdef bint changed = finish_tile(&engine.rules[slot], source, lives, target)
     add_if(&engine.tiles.awake[1 - slot], tile, changed)
     add_if(&engine.tiles.changed[1 - slot], tile, changed)

@@ -10,7 +10,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from wlgol.kernels._layer cimport MAX_LAYERS, TILE_LEVEL, TILE_SIDE, Layer, word_of_row
+from wlgol.kernels._layer cimport MAX_LAYERS, TILE_LEVEL, TILE_SIDE, BitLayer, word_of_row
 from wlgol.store._buffers cimport Buffer
 from wlgol.store._store cimport (
     EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, children, leaf_rows, make_leaves, make_node,
@@ -158,10 +158,10 @@ cdef int write_tile(TreeSync sync, const Squares* new, int64_t x, int64_t y, int
             yield_and_poll()
 
     cdef Tile tile = tiles.find_or_add(x, y)
-    cdef Layer* cells = cells_of(tiles, tile, slot)
-    cdef Layer before[MAX_LAYERS]
+    cdef BitLayer* cells = cells_of(tiles, tile, slot)
+    cdef BitLayer before[MAX_LAYERS]
     cdef int plane, i
-    memcpy(before, cells, tiles.layers * sizeof(Layer))
+    memcpy(before, cells, tiles.layers * sizeof(BitLayer))
     for plane in range(sync.plane_count):
         join_leaves(children(new.ids[plane]), cells + layer_of(sync, plane))
     if layer_of(sync, 0):  # fill the layer of live cells: state 1 has only its lowest bit set
@@ -175,7 +175,7 @@ cdef int write_tile(TreeSync sync, const Squares* new, int64_t x, int64_t y, int
     return 0
 
 
-cdef inline void join_leaves(const Id* leaves, Layer* cells) noexcept nogil:
+cdef inline void join_leaves(const Id* leaves, BitLayer* cells) noexcept nogil:
     cdef const uint16_t* west
     cdef const uint16_t* east
     cdef int half, y
@@ -208,7 +208,7 @@ cdef int hash_tiles(TreeSync sync, int layer, int slot, Placed* squares) except 
     cdef size_t i, size, left = sync.tiles.changed[slot].count
     cdef uint16_t rows[BATCH][4 * LEAF_SIDE]
     cdef Id leaves[BATCH][4]
-    cdef Layer cells
+    cdef BitLayer cells
     cdef Place place
     cdef Id square
     while left:
@@ -228,7 +228,7 @@ cdef int hash_tiles(TreeSync sync, int layer, int slot, Placed* squares) except 
     return 0
 
 
-cdef inline void split_leaves(const Layer* cells, uint16_t* rows) noexcept nogil:
+cdef inline void split_leaves(const BitLayer* cells, uint16_t* rows) noexcept nogil:
     cdef uint32_t row
     cdef int half, y
     for half in range(2):

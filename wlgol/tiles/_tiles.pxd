@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 
-from wlgol.kernels._layer cimport Layer, Links
+from wlgol.kernels._layer cimport BitLayer, Links
 
 ctypedef uint32_t Tile
 
@@ -35,7 +35,7 @@ cdef class TileMap:
     cdef size_t capacity
 
     # By slot, which is the parity of the generation, and then by tile.
-    cdef Layer* cells[2]
+    cdef BitLayer* cells[2]
     cdef TileSet awake[2]  # to be stepped by the next pass that reads this slot
     cdef TileSet changed[2]  # since the slot was last written to trees, or counted
     cdef bint needs_rebuild[2]  # `changed` has every tile, and the last trees or count are void
@@ -69,5 +69,5 @@ cdef class TileMap:
     cdef size_t tile_size(self) noexcept nogil
 
 
-cdef inline Layer* cells_of(TileMap tiles, Tile tile, int slot) noexcept nogil:
+cdef inline BitLayer* cells_of(TileMap tiles, Tile tile, int slot) noexcept nogil:
     return tiles.cells[slot] + tile * tiles.layers

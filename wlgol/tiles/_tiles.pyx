@@ -42,7 +42,7 @@ cdef class TileMap:
         self.clear()
 
     cdef size_t tile_size(self) noexcept nogil:
-        cdef size_t slot = self.layers * sizeof(Layer) + 2 * (sizeof(uint8_t) + sizeof(Tile))
+        cdef size_t slot = self.layers * sizeof(BitLayer) + 2 * (sizeof(uint8_t) + sizeof(Tile))
         cdef size_t lookup = sizeof(Place) + sizeof(Links) + INDEX_SLOTS * sizeof(Tile)
         return 2 * slot + lookup + 4 * sizeof(uint16_t) + sizeof(uint8_t) + sizeof(uint32_t)
 
@@ -321,7 +321,7 @@ cdef int move_arrays(TileMap tiles, size_t capacity, const Tile* new_numbers) ex
     cdef Move emptied = Move(0, INDEX_SLOTS * capacity, NULL)
     cdef int slot
     for slot in range(2):
-        move(&tiles.cells[slot], tiles.layers * sizeof(Layer), &by_tile)
+        move(&tiles.cells[slot], tiles.layers * sizeof(BitLayer), &by_tile)
         move(&tiles.populations[slot], sizeof(uint16_t), &by_tile)
         move(&tiles.awake[slot].has, sizeof(uint8_t), &by_tile)
         move(&tiles.changed[slot].has, sizeof(uint8_t), &by_tile)

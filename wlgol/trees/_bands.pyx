@@ -24,7 +24,7 @@ from wlgol.errors import LimitError
 cdef enum:
     ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
     WIDEST_BAND = 1 << (ROW_BITS - LEAF_LEVEL)
-    NEAR_LEVEL = 9  # a square of this level is copied into an array at one go
+    ARRAY_LEVEL = 9  # a square of this level is copied into an array at one go
 
 cdef struct Array:
     uint8_t* states
@@ -175,7 +175,7 @@ cdef int mark_far(const Array* array, Id square, int level, x, y) except -1:
     side = <object>1 << level
     if square == EMPTY or not (-side < x < array.width and -side < y < array.height):
         return 0
-    if level <= NEAR_LEVEL:
+    if level <= ARRAY_LEVEL:
         mark_near(array, square, level, x, y)
         return poll_cancel()
     for quarter in range(4):
