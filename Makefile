@@ -35,6 +35,7 @@ bench: build .venv/has-lifelib
 	$(BIN)/python -m benchmarks.peers $(if $(GIANTS),--giants $(GIANTS))
 	$(BIN)/python -m benchmarks.small
 	$(BIN)/python -m benchmarks.search
+	$(BIN)/python -m benchmarks.edit_waits
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.desktop
 

@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -51,3 +53,8 @@ def weston():
 def mutter():
     with Mutter() as compositor:
         yield compositor
+
+
+def pytest_sessionstart():
+    """A shell's background job ignores SIGINT, and so would the children that tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
