@@ -23,9 +23,9 @@ def screenshot():
     with Sway(size=(1120, 640)) as sway:
         path = sway.folder / "gun-and-friends.rle"
         wlgol.save(gun_and_friends().crop(0, 0, 90, 46), path)
-        app = sway.start_wlgol(path, "--cell-size", "10")
+        app = sway.start_wlgol(path, "snark", "fx77", "--cell-size", "10")
         sway.input.press("2")
-        sway.input.move(700, 190)
+        sway.input.move(760, 400)
         app.settle()
         sway.screenshot().save(DOCS / "window.png", optimize=True)
 
