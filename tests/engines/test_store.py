@@ -102,12 +102,12 @@ def test_a_gun_jumps_far_in_a_megabyte():
 def test_a_long_run_of_a_small_pattern_stays_small(engine, count):
     runner, generation = Runner(engine), 0
     planes = (Tree.from_cells(wlgol.load("gosper-gun" if count > 1 else "copperhead").cells()),)
-    peak = 0
+    peak = left_by_other_tests = _store.usage().in_use + _store.usage().charged
     for _ in range(30_000 if count == 1 else 5000):
         planes, done = runner.advance(CONWAY, planes, generation, count, within=0.01)
         generation += done
         peak = max(peak, _store.usage().in_use + _store.usage().charged)
-    assert peak < 20 * MEGABYTE
+    assert peak - left_by_other_tests < 20 * MEGABYTE
 
 
 def test_engines_give_back_all_that_they_took():
