@@ -88,11 +88,12 @@ def test_hashlife_gives_the_same_cells_on_more_threads_than_cores(rule, room):
 
 
 def test_helpers_work_between_constant_collections():
-    planes = square_soup(512)
-    expected = advanced("tiles", planes, 4001)
+    soups = [square_soup(256, seed) for seed in range(4)]
+    expected = [advanced("tiles", planes, 4001) for planes in soups]
     leave_room(MEGABYTE)
     started, shortages = helper_counts()[0], _store.shortage_count()
-    assert HashLife(CONWAY.tables, 8).advance(planes, 0, 4001, inf) == expected
+    hashlife = HashLife(CONWAY.tables, 8)
+    assert [hashlife.advance(planes, 0, 4001, inf) for planes in soups] == expected
     assert _store.shortage_count() > shortages + 2
     assert helper_counts()[0] > started
 
