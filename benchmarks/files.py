@@ -84,7 +84,7 @@ def compare_small_files(folder, rounds):
         assert populations == [int(text.split()[-1].replace(b",", b"")) for _, text in each]
     ratio = min(theirs) / min(ours)
     verdict = " ".join(SpeedTarget("", at_least=3).verdict(ratio).split())
-    print("| Small files | A bgolly for each | One `wlgol run` | Ratio | SpeedTarget |")
+    print("| Small files | A bgolly for each | One `wlgol run` | Ratio | Target |")
     print("|---|--:|--:|--:|---|")
     print(
         f"| {SMALL_FILES:,} soups of 16×16, for {SMALL_GENERATIONS} generations "
@@ -114,7 +114,7 @@ def print_table(best):
         )
     ]
     for heading, rows in (("bgolly | wlgol", against_bgolly), ("100 MB | 10 MB", scaling)):
-        print(f"| RLE of a soup | {heading} | Ratio | SpeedTarget |\n|---|--:|--:|--:|---|")
+        print(f"| RLE of a soup | {heading} | Ratio | Target |\n|---|--:|--:|--:|---|")
         for target, *names in rows:
             ratio = best[names[0]] / best[names[1]]
             cells = [
