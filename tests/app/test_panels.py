@@ -155,6 +155,34 @@ def test_a_panel_does_not_cover_what_it_describes(chord):
         assert user.app.pointer.hover.cell == corner
 
 
+def is_uncovered(user, box):
+    left, top, width, height = box
+    for corner in (left, top), (left + width - 1, top + height - 1):
+        user.move(user.at(*corner))
+        if user.app.pointer.hover.cell != corner or user.at(*corner)[0] < 0:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_the_census_leaves_half_a_small_window_and_fits_the_pattern_there(scale):
+    user = Driver(BLOCK | BLOCK.translate(70, 0), size=(640 * scale, 480 * scale), scale=scale)
+    user.press("c")
+    assert (is_uncovered(user, user.pattern.bbox), user.tab.viewport.cell_size) == (True, 4)
+
+
+def test_a_visit_zooms_in_until_the_object_can_be_made_out():
+    user = Driver(BLOCK | BLOCK.translate(5000, 0), size=(640, 480))
+    user.press("c", "enter", "enter")
+    assert (is_uncovered(user, (5000, 0, 2, 2)), user.tab.viewport.cell_size) == (True, 8)
+
+
+def test_a_visit_zooms_out_until_the_object_is_whole():
+    user = Driver("pulsar", size=(640, 480), cell_size=64)
+    user.press("c", "enter")
+    assert is_uncovered(user, user.pattern.bbox)
+
+
 def test_the_census_says_why_it_cannot_be_taken():
     user = Driver(GLIDER.with_rule("Life:T20"))
     user.press("c")

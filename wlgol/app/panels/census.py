@@ -24,7 +24,6 @@ from wlgol.view.chrome.sprites import Silhouette
 from wlgol.watch import checkpoint
 
 LONGEST_CODE = 60  # characters that a row shows
-LATER = "They are shown where they will be."
 KINDS = {"s": "still life of {} cells", "p": "p{} oscillator", "q": "p{} spaceship"}
 
 
@@ -36,8 +35,8 @@ class ObjectGroup(NamedTuple):
 
 
 class CensusList(Picker):
-    with_pictures = True
-    hint = "Enter visits each in turn"
+    with_pictures = leaves_half = True
+    hint = "Enter visits each"
 
     def __init__(self, context: Context, tab: Tab, stamps: Stamps, jobs: JobQueue) -> None:
         self._context, self._tab, self._stamps = context, tab, stamps
@@ -47,7 +46,7 @@ class CensusList(Picker):
         self._places: Derived[Tree] = Derived(context, "lookup", _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
-        tab.make_room(picker.WIDTH)
+        tab.make_room(self._covered_width(), may_zoom=True)
         self.remark = "Running it until it settles…"
         work = partial(_take_census, tab.state, context.style.px(picker.SILHOUETTE_SIDE))
         jobs.submit(lambda: Job("lookup", "Taking a census", work, self._taken, self._failed))
@@ -73,6 +72,11 @@ class CensusList(Picker):
     def finish(self) -> None:
         self._places.update(None)
 
+    def _covered_width(self) -> int:
+        return picker.covered_width(
+            self._tab.viewport.canvas, self.leaves_half, self._context.style
+        )
+
     def _taken(self, result: tuple[Sequence[ObjectGroup], str]) -> None:
         self._groups, self.remark = result
         self.refresh()
@@ -83,11 +87,10 @@ class CensusList(Picker):
     def _visit(self, group: ObjectGroup) -> None:
         last, number = self._visited or (None, 0)
         number = (number + 1) % len(group.objects) if last is group else 0
-        self._visited, viewport = (group, number), self._tab.viewport
-        left, top, width, height = group.objects[number].pattern.bbox or (0, 0, 1, 1)
-        viewport.centre_on(left + width // 2, top + height // 2)
-        viewport.pan(min(self._context.style.px(picker.WIDTH), viewport.size[0]) / 2, 0)
-        place = numbers.position(left, top)
+        self._visited = group, number
+        box = group.objects[number].pattern.bbox or (0, 0, 1, 1)
+        self._tab.viewport.visit(box, self._covered_width())
+        place = numbers.position(*box[:2])
         self._context.say(f"{group.row.title} {number + 1:,} of {len(group.objects):,}, at {place}")
 
 
@@ -112,9 +115,9 @@ def _take_census(state: State, side: int) -> tuple[Sequence[ObjectGroup], str]:
         )
     remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
     if found.settles_at is None:
-        remark += f" so far, but it does not settle. {LATER}"
+        remark += " so far, shown where they will be. It does not settle."
     elif found.settles_at > state.pattern.generation:
-        remark += f" at generation {numbers.count(found.settles_at)}, when it settles. {LATER}"
+        remark += f", shown where they settle at generation {numbers.count(found.settles_at)}"
     return groups, remark
 
 

@@ -30,7 +30,7 @@ class Information(Reader):
         self._subject: object = None
         self._apgcode: str | None = None
         super().__init__(_sheet(tab.state, [], False))
-        tab.make_room(self.content.column_width + 2 * PADDING)
+        tab.make_room(context.style.px(self.content.column_width + 2 * PADDING))
 
     def update(self, canvas: Box, style: Style) -> None:
         state = self._tab.state

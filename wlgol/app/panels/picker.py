@@ -24,6 +24,7 @@ class Picker(Panel):
 
     takes_text = True
     with_pictures = False
+    leaves_half = False  # of a narrow canvas, on which it points things out
     can_go_back = False
     hint = "Esc closes"
 
@@ -74,7 +75,7 @@ class Picker(Panel):
             self.highlighted,
             self.with_pictures,
         )
-        return picker.picker(heading, listing, canvas, style)
+        return picker.picker(heading, listing, canvas, self.leaves_half, style)
 
     def rows_in_view(self, style: Style) -> tuple[picker.Row, ...]:
         return tuple(choice.row for choice in self.choices[self.first :][: self.capacity])

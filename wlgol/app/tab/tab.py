@@ -139,10 +139,10 @@ class Tab:
         else:
             self.viewport.fit_box(self.state.selection.box)
 
-    def make_room(self, panel_width: int) -> None:
-        """Pan the selection, or else the pattern, out from under a panel on the right."""
+    def make_room(self, covered: int, may_zoom: bool = False) -> None:
+        """Move the selection, or else the pattern, out from under some pixels on the right."""
         if box := self.state.selection.box if self.state.selection else self.pattern.bbox:
-            self.viewport.uncover(box, panel_width)
+            self.viewport.uncover(box, covered, may_zoom)
 
     def toggle_following(self) -> None:
         self.viewport.toggle_following()

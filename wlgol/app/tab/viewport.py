@@ -117,12 +117,21 @@ class Viewport:
     def centre_on(self, x: int, y: int) -> None:
         self.camera, self.following = self.camera.centred((x, y, 1, 1), *self.size), False
 
-    def uncover(self, box: Box, covered: int) -> None:
-        """Centre a box in what `covered` logical pixels on the right leave, if it fits there."""
+    def uncover(self, box: Box, covered: int, may_zoom: bool) -> None:
+        """Move a box that is in view out from under `covered` pixels on the right."""
         left, _, right, _ = self.camera.pixels_of(box)
-        free = self.size[0] - self._px(covered)
-        if right - left < free < right <= self.size[0] and not self.following:
+        free = self.size[0] - covered
+        if self.following or not 0 < free < right <= self.size[0]:
+            return
+        if right - left < free:
             self.pan((left + right - free) // 2, 0)
+        elif may_zoom and left >= 0:
+            self.visit(box, covered)
+
+    def visit(self, box: Box, covered: int) -> None:
+        """Centre a box beside `covered` pixels on the right, zooming only to make it legible."""
+        largest_px = self.camera.cell_px if self.can_aim else self._px(DEFAULT_CELL)
+        self.camera, self.following = self._fitted(box, largest_px, covered), False
 
     def pan(self, dx: float, dy: float) -> None:
         dx, dy = dx + self._leftover[0], dy + self._leftover[1]
@@ -161,9 +170,10 @@ class Viewport:
             y=round(view.y * camera.cell_size) - self.size[1] // 2,
         )
 
-    def _fitted(self, box: Box, largest_px: int) -> Camera:
-        width, height = (side - 2 * floor(side * MARGIN) for side in self.size)
-        return Camera.fitted(box, width, height, largest_px).centred(box, *self.size)
+    def _fitted(self, box: Box, largest_px: int, covered: int = 0) -> Camera:
+        free = max(1, self.size[0] - covered), self.size[1]
+        width, height = (side - 2 * floor(side * MARGIN) for side in free)
+        return Camera.fitted(box, width, height, largest_px).centred(box, *free)
 
 
 def _extent(pattern: Pattern) -> Box | None:

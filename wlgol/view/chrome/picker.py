@@ -13,7 +13,7 @@ from wlgol.view.chrome.part import SCROLLBAR, Part, Spot, Style, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
-WIDTH = 440
+WIDTH, LEAST_WIDTH = 440, 300
 MARGIN = 8
 PADDING = 12
 HEADER_HEIGHT = 72
@@ -62,10 +62,19 @@ def capacity(canvas: Box, with_pictures: bool, style: Style) -> int:
     return max(1, room // style.px(PICTURE_ROW_HEIGHT if with_pictures else ROW_HEIGHT))
 
 
-def picker(heading: Heading, listing: Listing, canvas: Box, style: Style) -> Part:
+def covered_width(canvas: Box, leaves_half: bool, style: Style) -> int:
+    """How much of the canvas it takes, with its margins."""
+    margins = 2 * style.px(MARGIN)
+    room = max(canvas[2] // 2, style.px(LEAST_WIDTH) + margins) if leaves_half else canvas[2]
+    return min(style.px(WIDTH) + margins, room, canvas[2])
+
+
+def picker(
+    heading: Heading, listing: Listing, canvas: Box, leaves_half: bool, style: Style
+) -> Part:
     _, canvas_top, canvas_width, _ = canvas
     margin, inset = style.px(MARGIN), style.px(6)
-    width = min(style.px(WIDTH), canvas_width - 2 * margin)
+    width = covered_width(canvas, leaves_half, style) - 2 * margin
     left, top = canvas_width - margin - width, canvas_top + margin
     header = _header(heading, width - 2 * style.px(PADDING), bool(listing.rows), style)
     rows_top = top + inset + header.height
