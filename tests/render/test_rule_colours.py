@@ -5,8 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from wlgol import Pattern
+from wlgol import Pattern, Rule
 from wlgol.life.pattern import planes_of
+from wlgol.life.rule import dynamics_of
 from wlgol.view import palette
 from wlgol.view.camera import Camera
 from wlgol.view.picture import OffscreenRenderer
@@ -35,6 +36,14 @@ def test_live_cells_stand_out_more_than_where_they_have_been(theme):
         assert (
             max(abs(a - b) for a, b in zip(first.to_bytes(3), second.to_bytes(3), strict=True)) > 40
         )
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT])
+@pytest.mark.parametrize("rule", ["Langtons-Loops", "WireWorld", "Nobili32"])
+def test_a_vivid_colour_stands_out_however_dark_it_is(rule, theme):
+    own = dynamics_of(Rule(rule)).colours
+    background, *colours = palette.state_colours(theme, len(own), own)
+    assert min(palette.contrast(colour, background) for colour in colours) >= 3
 
 
 @pytest.mark.parametrize("shift", [1, 3, 4, 5, 9, 40])

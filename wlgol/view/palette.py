@@ -13,8 +13,8 @@ from wlgol.view.theme import Theme
 
 CELL_HEIGHT = 0.85  # how far up the ramp of shades the colour of a cell is
 SELECTION_TINT = 0.24
-# A state keeps the contrast that it has on its rule's own background, within these ratios.
-LEAST_CONTRAST, ENOUGH_CONTRAST = 1.5, 3.0
+LEAST_CONTRAST, ENOUGH_CONTRAST = 1.5, 3.0  # of a state that is meant to be faint, and of any other
+FAINT_DISTANCE = 160  # the most that a faint state differs from its rule's background, by channel
 FARTHEST_SHIFT = 5  # from here out, one cell in a dot has the lowest shade
 
 
@@ -84,8 +84,13 @@ def _is_dark(colour: int) -> bool:
 
 
 def _adapted(colour: int, own_background: int, background: int) -> int:
-    """The same hue, standing out from our background as it does from the rule's own."""
-    wanted = min(max(contrast(colour, own_background), LEAST_CONTRAST), ENOUGH_CONTRAST)
+    """The same hue, standing out from our background unless it is faint on the rule's own."""
+    # Contrast cannot tell what is faint: pure blue, the colour of many wires, has little on grey.
+    pairs = zip(colour.to_bytes(3), own_background.to_bytes(3), strict=True)
+    is_faint = all(abs(first - second) <= FAINT_DISTANCE for first, second in pairs)
+    wanted = ENOUGH_CONTRAST
+    if is_faint:
+        wanted = min(max(contrast(colour, own_background), LEAST_CONTRAST), wanted)
     if _is_dark(own_background) != _is_dark(background):
         hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in colour.to_bytes(3)))
         channels = colorsys.hls_to_rgb(hue, 1 - lightness, saturation)

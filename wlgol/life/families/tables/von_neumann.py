@@ -218,7 +218,7 @@ def looks(states: int) -> list[tuple[int, str]]:
         "excited special": 0xB040FF,
     }
     return [
-        (0x303030, "empty"),
+        (0x000000, "empty"),
         *((0xFF5000 + 0x1400 * state, f"under construction {state:b}") for state in range(1, 9)),
         *(
             (colour + 0x101000 * heading, f"{kind} {headings[heading]}")
