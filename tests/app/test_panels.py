@@ -139,7 +139,8 @@ def test_the_census_lists_objects_and_shows_where_they_are():
         ("glider", "× 1"),
     ]
     shown = user.scene().overlays.ghost
-    assert (shown.population, all(shown.contains(*cell) for cell in blocks.cells())) == (32, True)
+    assert (shown.population, any(shown.contains(*cell) for cell in blocks.cells())) == (24, False)
+    assert shown.bbox == (-1, -1, 504, 4)
     user.press("enter", "enter")
     assert 0 < user.at(500, 0)[0] < user.button(0)[0] - 220
     user.press("down", "shift+enter")

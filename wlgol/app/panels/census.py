@@ -131,7 +131,7 @@ def _kind_of(apgcode: str) -> str:
 
 
 def _surroundings(group: ObjectGroup) -> Tree:
-    """The objects' cells and those next to them."""
+    """The cells next to the objects, which outline them without hiding their shape."""
     cells = Tree.from_cells(cell for each in group.objects for cell in each.pattern.cells())
-    cells |= cells.translate(-1, 0) | cells.translate(1, 0)
-    return cells | cells.translate(0, -1) | cells.translate(0, 1)
+    wider = cells | cells.translate(-1, 0) | cells.translate(1, 0)
+    return (wider | wider.translate(0, -1) | wider.translate(0, 1)) - cells
