@@ -2,6 +2,7 @@
 
 from math import dist
 
+import numpy
 import pytest
 
 import wlgol
@@ -93,6 +94,42 @@ def test_a_hexagonal_pattern_evolves_alike_after_turns_and_flips(chord, presses)
         user.press(chord)
         assert user.pattern.populations(12) == start.populations(12)
     assert (user.pattern, start.advance(12).population > 0) == (start, True)
+
+
+def random_circuit(rule):
+    """It has no special arrows and a border of junctions, so it builds and destroys nothing."""
+    states = [*range(9, 17), *range(9, 17), *range(25, wlgol.Rule(rule).states)]
+    cells = numpy.random.default_rng(1).choice(states, (30, 40))
+    return wlgol.Pattern.from_numpy(numpy.pad(cells, 1, constant_values=25), rule)
+
+
+@pytest.mark.parametrize("chord", "rxy")
+@pytest.mark.parametrize("rule", ["JvN29", "Nobili32", "Hutton32"])
+def test_a_von_neumann_circuit_works_alike_after_a_turn_or_flip(rule, chord):
+    circuit = random_circuit(rule)
+    first, later = Driver(circuit), Driver(circuit.advance(6))
+    for user in first, later:
+        user.press("ctrl+a", chord)
+    assert first.pattern.advance(6) == later.pattern != first.pattern
+
+
+def test_every_kind_of_arrow_turns_with_a_stamp():
+    user = Driver(wlgol.Pattern("JvN29"))
+    user.press("1")  # so that the paste does not open as a pattern
+    user.drag((20, 20))
+    user.paste("x = 6, y = 1, rule = JvN29\nIMQUApA!")
+    user.press("x")
+    user.drag((2, 0))
+    assert row(user) == [25, 1, 23, 19, 15, 11]
+
+
+def test_a_flip_that_the_rule_does_not_allow_is_made_with_a_warning():
+    loop = wlgol.loads("x = 2, y = 2, rule = Langtons-Loops\nAB$C!")
+    user = Driver(loop)
+    user.press("ctrl+a", "r")
+    assert user.message is None
+    user.press("x")
+    assert (user.pattern, "symmetry" in user.message) == (loop.rotate().flip_x(), True)
 
 
 def test_a_stamp_steps_both_ways_through_its_phases_and_stays_in_place():

@@ -4,7 +4,7 @@ Each family in `life/families` subclasses `Dynamics`. No other code asks which f
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
@@ -110,6 +110,10 @@ class Dynamics(ABC):
     @abstractmethod
     def symmetries(self) -> tuple[Orientation, ...]:
         """The lattice's orientations in which, on the plane, every pattern evolves alike."""
+
+    def oriented_states(self, orientation: Orientation) -> Mapping[int, int]:
+        """What each state that points somewhere becomes when its cell is turned or flipped."""
+        return {}
 
     # Files
 

@@ -1,6 +1,6 @@
 """Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from operator import or_
 
@@ -109,6 +109,14 @@ def by_state(planes: Planes) -> dict[int, Tree]:
             if part
         }
     return groups
+
+
+def remapped(planes: Planes, new_states: Mapping[int, int]) -> Planes:
+    """Each cell whose state is listed, changed to the state that is given for it."""
+    if new_states and planes:
+        for state, cells in by_state(planes).items():
+            planes = painted(planes, cells, new_states.get(state, state))
+    return planes
 
 
 def oriented(planes: Planes, orientation: Orientation) -> Planes:

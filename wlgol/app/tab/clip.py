@@ -67,11 +67,16 @@ class Clip(NamedTuple):
         """Turned or flipped where it is. Repeating that brings it back to the same place."""
         x, y, width, height = self.box
         corners = orientation.map(x, y), orientation.map(x + width - 1, y + height - 1)
+        new_states = dynamics_of(self.rule).oriented_states(orientation)
+
+        def orient(planes: Planes) -> Planes:
+            return plane_ops.remapped(plane_ops.oriented(planes, orientation), new_states)
+
         turned = self._replace(
-            planes=plane_ops.oriented(self.planes, orientation),
+            planes=orient(self.planes),
             box=plane_ops.hull([(*corner, 1, 1) for corner in corners]),
             anchor=orientation.map(*self.anchor),
-            first_phase=plane_ops.oriented(self.first_phase, orientation),
+            first_phase=orient(self.first_phase),
         )
         xx, xy, yx, yy, _ = orientation
         if (xx and xy) or (yx and yy):  # hexagons shear the box, so they turn about the anchor

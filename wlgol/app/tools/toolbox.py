@@ -92,7 +92,13 @@ class Toolbox:
             self._context.say("Take a stamp or select something first")
 
     def _orient(self, how: Literal["turn", "flip_x", "flip_y"]) -> None:
-        orientation = getattr(dynamics_of(self._tabs.current.pattern.rule).lattice, how)
+        dynamics = dynamics_of(self._tabs.current.pattern.rule)
+        orientation = getattr(dynamics.lattice, how)
+        if dynamics.oriented_states(orientation):
+            self._context.say("The arrows turn too, but what a machine builds may not", "warning")
+        elif orientation not in dynamics.symmetries:
+            text = "This rule lacks that symmetry, so the cells may now evolve differently"
+            self._context.say(text, "warning")
         self._transform(lambda clip: clip.oriented(orientation))
 
     def _change_phase(self, change: int) -> None:

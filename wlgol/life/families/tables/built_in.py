@@ -85,9 +85,8 @@ def _von_neumann(name: str) -> RuleTable:
         "Hutton32": (von_neumann.hutton32, 32),
     }[name]
     colours, names = zip(*von_neumann.looks(states), strict=True)
-    return RuleTable(
-        name, von_neumann.compile_cases(cases, states), colours, dict(enumerate(names))
-    )
+    diagram, pointers = von_neumann.compile_cases(cases, states), von_neumann.pointers(states)
+    return RuleTable(name, diagram, colours, dict(enumerate(names)), pointers=pointers)
 
 
 _RECIPES: dict[str, Callable[[str], RuleTable]] = {

@@ -1,14 +1,14 @@
 """A compiled rule table, as the rest of wlgol sees it."""
 
 from array import array
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
 from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
-from wlgol.trees.geometry import Grid
+from wlgol.trees.geometry import Cell, Grid
 
 
 class RuleTable(Dynamics):
@@ -20,9 +20,10 @@ class RuleTable(Dynamics):
         state_names: Mapping[int, str],
         text: str | None = None,
         is_hexagonal: bool = False,  # declared so, whatever its symmetries
+        pointers: Sequence[Mapping[Cell, int]] = (),  # each kind's states, by where they point
     ) -> None:
         self.name, self.diagram, self.states = name, diagram, diagram.states
-        self.state_names = state_names
+        self.state_names, self._pointers = state_names, pointers
         self._colours, self._text, self._is_hexagonal = colours, text, is_hexagonal
         self._digest = diagram.digest()
         self._original: RuleTable | None = None  # a copy keeps it in the weak caches of tables
@@ -56,6 +57,13 @@ class RuleTable(Dynamics):
     @cached_property
     def symmetries(self) -> tuple[Orientation, ...]:
         return self._symmetries_on(self.lattice)
+
+    def oriented_states(self, orientation: Orientation) -> Mapping[int, int]:
+        return {
+            state: kind[orientation.map(*step)]
+            for kind in self._pointers
+            for step, state in kind.items()
+        }
 
     def _symmetries_on(self, lattice: Lattice) -> tuple[Orientation, ...]:
         """Those that the transitions have, whether or not the file declares them."""

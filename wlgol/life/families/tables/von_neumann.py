@@ -17,6 +17,7 @@ from operator import and_, or_
 
 from wlgol.kernels._diagram import Diagram
 from wlgol.life.families.tables.transitions import Compiler
+from wlgol.trees.geometry import Cell
 
 # A side of a cell, or the heading of an arrow. Adding 1 turns left.
 EAST, NORTH, WEST, SOUTH = SIDES = range(4)
@@ -206,6 +207,14 @@ def compile_cases(cases: Callable[[int], Cases], states: int) -> Diagram:
                 ring = [as_bytes(sets[side]) for side in (NORTH, EAST, SOUTH, WEST)]
                 compiler.add(bytes([state]), ring, new_state)
     return compiler.finish()
+
+
+def pointers(states: int) -> list[dict[Cell, int]]:
+    """The states of each kind of arrow, and of a crossing's signal, by the way that they point."""
+    steps = (1, 0), (0, -1), (-1, 0), (0, 1)
+    arrows = [{steps[heading]: kind + heading for heading in SIDES} for kind in ARROWS[::4]]
+    crossing = dict(zip(steps, (29, 30, 29, 30), strict=True))
+    return [*arrows, crossing] if states > 30 else arrows
 
 
 def looks(states: int) -> list[tuple[int, str]]:
