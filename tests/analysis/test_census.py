@@ -136,6 +136,12 @@ def test_other_growth(pattern, code):
     assert (found.counts, found.settles_at) == ({code: 1}, None)
 
 
+@pytest.mark.parametrize("seed", ["k_abc4351", "k_abc4437", "k_abc4871"])
+def test_a_replicator_is_known_though_its_highest_peak_falls_between_samples(seed):
+    counts = census(load(f"soup:{seed}", "HighLife")).counts
+    assert (counts["zz_REPLICATOR"], counts["PATHOLOGICAL"]) == (1, 0)
+
+
 def test_what_has_not_settled_in_time_is_one_pathological_object():
     found = census(load("acorn"), 1000)
     assert (found.counts["PATHOLOGICAL"], found.settles_at) == (1, None)

@@ -1,7 +1,7 @@
 """apgsearch's codes for what never settles: `yl...`, `zz_...` and `PATHOLOGICAL`."""
 
 from hashlib import md5
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import log
 
 from wlgol.analysis.cycles import divisors
@@ -17,6 +17,7 @@ _MAX_PERIOD = 4800
 _SLOPES = ((1.65, REPLICATOR), (2.1, LINEAR), (2.9, EXPLOSIVE))  # each code's upper bound
 _COLLAPSE = 8  # times; linear growth spans 4 in the last three quarters of the search
 _MIN_GROWTH = 5000  # cells; a methuselah may gain fewer and still settle
+_MIN_COLLAPSE = 1000  # cells; a methuselah may lose fewer and then recover
 
 
 def linear_code(growth: Growth) -> str:
@@ -46,10 +47,11 @@ def irregular_code(trajectory: Trajectory) -> str:
     start = trajectory.first.generation
     span = trajectory.samples[-1].generation - start
     quarter = trajectory.index_at(start + span // 4) + 1
-    early = max(sample.population for sample in trajectory.samples[:quarter])
-    late = max(sample.population for sample in trajectory.samples[quarter:])
+    populations = [sample.population for sample in trajectory.samples]
+    early, late = max(populations[:quarter]), max(populations[quarter:])
     if late < max(2 * early, early + _MIN_GROWTH):
-        return PATHOLOGICAL
+        # A replicator's peaks are brief, so the samples may have missed the highest.
+        return REPLICATOR if late > early and _collapses(populations[quarter:]) else PATHOLOGICAL
 
     def summed_population(generations: int) -> int:
         samples = trajectory.samples[: trajectory.index_at(start + generations) + 1]
@@ -62,5 +64,13 @@ def irregular_code(trajectory: Trajectory) -> str:
     slope = log(summed_population(span) / max(summed_population(span // 8), 1), 8)
     code = next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
     # A replicator's slope can look linear, but only a replicator's population collapses.
-    least = min(sample.population for sample in trajectory.samples[quarter:])
-    return REPLICATOR if code == LINEAR and least * _COLLAPSE < late else code
+    return REPLICATOR if code == LINEAR and min(populations[quarter:]) * _COLLAPSE < late else code
+
+
+def _collapses(populations: list[int]) -> bool:
+    """Whether the population falls to a small part of a peak, and later passes that peak."""
+    highest = max(populations)
+    return any(
+        max(_MIN_COLLAPSE, population * _COLLAPSE) < peak < highest
+        for population, peak in zip(populations, accumulate(populations, max), strict=True)
+    )
