@@ -35,7 +35,6 @@ def many_states(count, symmetry="none"):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("@TABLE", "by Andr\xe9\n@TABLE # at last").encode("latin-1"),
         CLEAN.rstrip(),
         CLEAN + "\x1a",
@@ -118,10 +117,11 @@ def test_a_mistake_gives_its_file_line_and_cause(tmp_path, text, line, cause):
         (None, "No such file"),
         (b"x = 1, y = 1\no!", "there is no @TABLE or @TREE section"),
         (b"@RULE a:b\n", "'a:b' cannot be the name of a rule"),
+        (CLEAN.encode("utf-16"), "is UTF-16 text; save it as UTF-8"),
         (b"#" * (MAX_RULE_FILE + 1), "a rule file has at most 16 MiB"),
         (b"\n" * MAX_RULE_FILE, "a rule file has at most 1,048,576 lines"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_file_that_is_no_rule(tmp_path, data, cause):
     if data:

@@ -30,8 +30,9 @@ class RuleFile(NamedTuple):
             raise RuleError(f"{self.origin}: a rule file has at most {MAX_RULE_FILE >> 20} MiB")
         text = self.data
         if isinstance(text, bytes):
-            is_wide = text.startswith((b"\xff\xfe", b"\xfe\xff"))
-            text = text.decode("utf-16" if is_wide else "utf-8", "replace")
+            if text.startswith((b"\xff\xfe", b"\xfe\xff")):
+                raise RuleError(f"{self.origin}: is UTF-16 text; save it as UTF-8")
+            text = text.decode("utf-8", "replace")
         text = re.sub(r"\r\n?", "\n", re.sub(_INVISIBLE, "", text))
         return re.sub(_CONTROLS, " ", text)
 
