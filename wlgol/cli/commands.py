@@ -7,6 +7,7 @@ A command is the module of its name in this package, with `configure(parser)` an
 import argparse
 import importlib
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
@@ -104,7 +105,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         parser = _Parser(prog=f"wlgol {argv[0]}")
         _configure(parser, argv[0], COMMANDS[argv[0]])
-        return _parse(parser, argv[1:])
+        return _parse(parser, _with_boxes_joined(argv[1:]))
     if argv:
         _refuse_mistyped_command(argv[0])
     parser = _Parser(prog="wlgol")
@@ -119,6 +120,17 @@ def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Nam
     args, extra = parser.parse_known_args(argv)
     # Only options between patterns need the slower parser.
     return parser.parse_intermixed_args(argv) if extra else args
+
+
+def _with_boxes_joined(argv: Sequence[str]) -> list[str]:
+    """argparse takes the value in `--box -10,-10,40,30` for an option, unless = joins the two."""
+    words: list[str] = []
+    for word in argv:
+        if words[-1:] == ["--box"] and re.match("-[0-9]", word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
 
 
 def build_parser() -> argparse.ArgumentParser:

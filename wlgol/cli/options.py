@@ -5,10 +5,10 @@ import math
 import os
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from wlgol.cli.console import Printer, UsageError, progress, report, warn
-from wlgol.errors import WlgolError
+from wlgol.errors import PatternError, WlgolError
 from wlgol.life.counts import parse_generations
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ __all__ = [
     "add_pattern_arguments",
     "add_view_arguments",
     "apply_memory_limit",
+    "argument_type",
     "for_each_pattern",
     "generations",
     "load_pattern",
@@ -34,6 +35,8 @@ __all__ = [
 ]
 
 MIN_TPS = 0.1
+
+_Value = TypeVar("_Value")
 
 
 def add_pattern_arguments(
@@ -154,11 +157,19 @@ def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printe
     return status
 
 
-def generations(text: str) -> int:
-    try:
-        return parse_generations(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def argument_type(parse: Callable[[str], _Value]) -> Callable[[str], _Value]:
+    """A `type` for argparse that shows the parser's own message, rather than "invalid value"."""
+
+    def checked(text: str) -> _Value:
+        try:
+            return parse(text)
+        except (ValueError, PatternError) as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return checked
+
+
+generations = argument_type(parse_generations)
 
 
 def positive_integer(text: str) -> int:

@@ -19,8 +19,6 @@ BYTES_PER_FRAME = 500  # roughly what keeping a pattern costs, apart from its ce
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    # Else argparse would take the value of `--box -10,-10,40,30` for an option.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     options.add_pattern_arguments(parser, always_keep_marks=True)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png or .gif file")
     options.add_generations_argument(parser)

@@ -15,10 +15,8 @@ from wlgol.analysis.search_file import json_of, resume_search, save_search
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
 from wlgol.cli.console import report, warn
-from wlgol.errors import PatternError
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.text import printable
-from wlgol.life.counts import parse_generations
 
 _SAVE_SECONDS = 1.0
 _MIN_CLUSTER_WORKERS = 8  # to keep busy; more may join than a cluster has at first
@@ -31,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--symmetry",
         metavar="S",
-        type=_symmetry,
+        type=options.argument_type(symmetry_named),
         default="C1",
         help=f"one of {', '.join(SOUP_SYMMETRIES)} (default: C1)",
     )
@@ -148,20 +146,10 @@ def _summary(found: Search) -> str:
     return "\n".join(map(printable, [heading, *table_lines(found.counts, first_samples)]))
 
 
-def _symmetry(text: str) -> str:
-    try:
-        return symmetry_named(text)
-    except PatternError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def _soup_count(text: str) -> int:
-    try:
-        if (count := parse_generations(text)) < 2**63:
-            return count
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a count below 2^63, such as 5000 or 1e6")
+    if (count := options.generations(text)) < 2**63:
+        return count
+    raise argparse.ArgumentTypeError(f"{text!r} is not a count below 2^63")
 
 
 def _soups(count: int) -> str:
