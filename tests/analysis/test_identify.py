@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import wlgol
 from wlgol import Identification, Pattern, identify, load, loads
 from wlgol.analysis.identification import speed_of
 from wlgol.cli import main
+from wlgol.life.orientation import HEXAGONAL, SQUARE
 from wlgol.watch import Cancelled, watching
 
 KNOWN = json.loads((Path(__file__).parents[1] / "data/known-patterns.json").read_text())
@@ -101,7 +103,29 @@ def test_every_state_must_match():
     ],
 )
 def test_speeds_are_in_lowest_terms(displacement, period, speed):
-    assert speed_of(displacement, period) == speed
+    assert speed_of(displacement, period, SQUARE) == speed
+
+
+@pytest.mark.parametrize(
+    ("displacement", "period", "speed"),
+    [
+        ((2, 0), 4, "c/2 orthogonal"),
+        ((2, -2), 5, "2c/5 diagonal"),
+        ((4, -2), 14, "(2,1)c/7 oblique"),
+    ],
+)
+def test_a_speed_on_hexagons_is_the_same_in_every_direction(displacement, period, speed):
+    moves = {orientation.map(*displacement) for orientation in HEXAGONAL.orientations}
+    assert {speed_of(move, period, HEXAGONAL) for move in moves} == {speed}
+
+
+@pytest.mark.parametrize(
+    ("name", "speed"), [("hex-ship", "c/2 orthogonal"), ("hex-crawler", "c/48 diagonal")]
+)
+def test_a_hexagonal_ship_has_one_speed_on_all_six_headings(name, speed):
+    found = [identify(each) for each in load(name).orientations()]
+    assert {each.speed for each in found} == {speed}
+    assert len({each.displacement for each in found}) == 6
 
 
 @pytest.mark.parametrize(
@@ -282,6 +306,7 @@ def test_details():
     assert (glider.name, glider.growth, glider.mod, glider.heat) == ("glider", None, 2, 4)
     assert (glider.min_rule, glider.max_rule) == ("B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678")
     assert glider == Identification("spaceship", 4, (1, 1), "c/4 diagonal", "xq4_153", 0)
+    assert pickle.loads(pickle.dumps(glider)).heat == 4
     ship = identify(load("brain-ship"))
     assert (ship.heat, ship.min_rule) == (6, None)
 

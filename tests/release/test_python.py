@@ -1,5 +1,6 @@
 """Every public Python name of release 1.0.0, used as a program would. Only ever add to this."""
 
+import dataclasses
 import json
 import pickle
 from pathlib import Path
@@ -93,6 +94,28 @@ def test_identifying():
     assert found == pickle.loads(pickle.dumps(found))
     assert str(found) == "spaceship, period 4, c/4 diagonal"
     assert wlgol.identify(wlgol.load("r-pentomino"), 100).searched == 100
+
+
+def test_an_identification_unpacks_into_its_seven_fields():
+    found = wlgol.identify(wlgol.load("glider"))
+    facts = "spaceship", 4, (1, 1), "c/4 diagonal", "xq4_153", 0, None
+    fields = "kind", "period", "displacement", "speed", "apgcode", "settles_at", "searched"
+    assert dataclasses.astuple(found) == facts
+    assert dataclasses.asdict(found) == dict(zip(fields, facts, strict=True))
+    assert found.__match_args__ == fields
+    assert found == wlgol.Identification(*dataclasses.astuple(found))
+    assert dataclasses.replace(found, period=8).period == 8
+
+
+@pytest.mark.parametrize("other", ["boat", "lwss"])  # of the glider's size, and of another
+def test_numpy_arrays_of_objects_hold_patterns(other):
+    patterns = [wlgol.load("glider"), wlgol.load(other)]
+    array = np.array(patterns, dtype=object)
+    assert (array.shape, array.tolist()) == ((2,), patterns)
+    assert np.random.default_rng(1).choice(array) in patterns
+    assert np.vectorize(lambda each: each.population)(array)[0] == 5
+    array[:] = patterns[::-1]
+    assert array.tolist() == patterns[::-1]
 
 
 def test_the_memory_limit_is_checked():

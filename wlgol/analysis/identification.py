@@ -1,6 +1,6 @@
 """`identify`: a pattern's kind, period, speed and apgcode."""
 
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import dataclass
 from math import gcd
 from typing import Literal
 
@@ -14,13 +14,32 @@ from wlgol.analysis.growth_kinds import kind_and_period
 from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.names import name_of
 from wlgol.analysis.trajectory import Advancer, Trajectory
+from wlgol.life.orientation import HEXAGONAL, Lattice
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import dynamics_of
 
 DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
 
 
+class _Details:
+    """Not dataclass fields, since programs unpack `astuple` and compare `asdict` as in 1.0.0."""
+
+    name: str | None = None
+    """The object's common name."""
+    growth: str | None = None
+    """"gun", "puffer" or "rake", when the kind is "linear growth"."""
+    mod: int | None = None
+    """The generations after which the object is back in any orientation."""
+    heat: float | None = None
+    """How many cells change in a generation, on average."""
+    min_rule: str | None = None
+    """The isotropic rule with the fewest births and survivals in which the object evolves so."""
+    max_rule: str | None = None
+    """The one with the most."""
+
+
 @dataclass(frozen=True)
-class Identification:
+class Identification(_Details):
     """What `identify` found. A field that does not apply is None; `str()` gives a summary."""
 
     kind: str
@@ -35,20 +54,6 @@ class Identification:
     """The first generation, from the pattern's own on, that comes back, is empty or is ash."""
     searched: int | None = None
     """How many generations were looked at, when the kind is "unknown"."""
-
-    _: KW_ONLY
-    name: str | None = field(default=None, compare=False, repr=False)
-    """The object's common name."""
-    growth: str | None = field(default=None, compare=False, repr=False)
-    """"gun", "puffer" or "rake", when the kind is "linear growth"."""
-    mod: int | None = field(default=None, compare=False, repr=False)
-    """The generations after which the object is back in any orientation."""
-    heat: float | None = field(default=None, compare=False, repr=False)
-    """How many cells change in a generation, on average."""
-    min_rule: str | None = field(default=None, compare=False, repr=False)
-    """The isotropic rule with the fewest births and survivals in which the object evolves so."""
-    max_rule: str | None = field(default=None, compare=False, repr=False)
-    """The one with the most."""
 
     def __str__(self) -> str:
         if self.kind == "unknown":
@@ -86,16 +91,18 @@ def identify(
             return Identification("ash", settles_at=start.generation)
         case Growth() as growth:
             kind, period = kind_and_period(growth, trajectory.advance)
-            return Identification("linear growth", period, growth=kind)
+            return _with_details(Identification("linear growth", period), growth=kind)
         case None:
             searched = trajectory.samples[-1].generation - pattern.generation
             return Identification("unknown", searched=min(searched, max_generations))
     return Identification("unknown", searched=max_generations)
 
 
-def speed_of(displacement: tuple[int, int], period: int) -> str:
+def speed_of(displacement: tuple[int, int], period: int, lattice: Lattice) -> str:
     common = gcd(*displacement, period)
-    short, long = sorted(abs(distance) // common for distance in displacement)
+    dx, dy = (distance // common for distance in displacement)
+    # Hexagons have a third axis. A move is made of steps along the two that lie nearest to it.
+    short, long, *_ = sorted(map(abs, (dx, dy, dx - dy) if lattice == HEXAGONAL else (dx, dy)))
     light = "c" if period == common else f"c/{period // common}"
     if 0 < short < long:
         return f"({long},{short}){light} oblique"
@@ -105,11 +112,20 @@ def speed_of(displacement: tuple[int, int], period: int) -> str:
 def _describe(cycle: Cycle, advance: Advancer) -> Identification:
     start, period, moved = cycle
     kind = "spaceship" if any(moved) else "oscillator" if period > 1 else "still life"
-    speed = speed_of(moved, period) if any(moved) else None
+    speed = speed_of(moved, period, dynamics_of(start.rule).lattice) if any(moved) else None
     code = apgcode_of(cycle, advance)
-    found = Identification(kind, period, moved, speed, code, start.generation, name=name_of(code))
-    found = replace(found, mod=mod_of(cycle, advance))
-    if phases := phases_if_few(cycle, advance):
-        min_rule, max_rule = rule_range(phases) or (None, None)
-        found = replace(found, heat=heat_of(phases), min_rule=min_rule, max_rule=max_rule)
+    phases = phases_if_few(cycle, advance)
+    min_rule, max_rule = (rule_range(phases) if phases else None) or (None, None)
+    return _with_details(
+        Identification(kind, period, moved, speed, code, start.generation),
+        name=name_of(code),
+        mod=mod_of(cycle, advance),
+        heat=heat_of(phases) if phases else None,
+        min_rule=min_rule,
+        max_rule=max_rule,
+    )
+
+
+def _with_details(found: Identification, **details: object) -> Identification:
+    vars(found).update(details)  # it is frozen to all but its maker
     return found

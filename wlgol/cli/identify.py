@@ -40,9 +40,7 @@ def _describe(args: argparse.Namespace, pattern: Pattern, out: options.Printer) 
     with options.progress("Identifying"):
         found = identify(pattern, args.max_generations, engine=args.engine, threads=args.threads)
     fields = dataclasses.asdict(found)
-    details = {name: fields.pop(name) for name in DETAILS}
-    if not args.details:
-        details = {}
+    details = {name: getattr(found, name) for name in DETAILS if args.details}
     if args.json:
         if found.searched is None:
             del fields["searched"]

@@ -236,8 +236,14 @@ class Pattern:
         return (other & self)._planes == self._planes
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        import numpy as np
+
         if copy is False:
             raise ValueError("a pattern holds no array, so one cannot be had without a copy")
+        if np.dtype(dtype) == object:  # an array of patterns is wanted, so be one element of it
+            element = np.empty((), object)
+            element[()] = self
+            return element
         return self.to_numpy().astype(dtype or "uint8", copy=False)
 
     def __bool__(self) -> bool:
