@@ -160,8 +160,9 @@ KERNEL void transpose_nibbles(Cells *four) {
     swap_bits(four + 1, four + 3, 2, 0x3333333333333333);
 }
 
-/* The number of the cell that was at this bit of each byte. */
-KERNEL Bytes nibble_at(const Cells *four, int bit) {
+/* The number of the cell that was at this bit of each byte. It is built for AVX2, since clang lets
+ * no vector pass by value between functions that are built for different instruction sets. */
+FOR_AVX2 KERNEL Bytes nibble_at(const Cells *four, int bit) {
     return (Bytes)(four[bit % 4] >> (bit & 4)) & 15;
 }
 
