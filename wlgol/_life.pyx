@@ -1,6 +1,6 @@
 """The tile engine: steps a pattern one generation at a time, wherever something is happening.
 
-The plane is cut into tiles of 32 x 32 cells (tiles/_tiles.pyx), each with a slot for the even
+The plane is cut into tiles of 32 x 32 cells (tiles/tile_map.pxi), each with a slot for the even
 generations and one for the odd. A pass reads one slot and overwrites the other, which held the
 generation before. If nothing that a tile can see differs from two generations ago, it would write
 what is there already, so it sleeps: still lifes and blinkers cost nothing, and nor does the
@@ -21,10 +21,9 @@ from libc.string cimport memcpy
 from wlgol.kernels._layer cimport MAX_LAYERS, TILE_BATCH, BitLayer, TileStep
 from wlgol.kernels._tile_kernel cimport TileKernel
 from wlgol.store._store cimport yield_and_poll
-from wlgol.tiles._edges cimport GridEdges, touches_edge
-from wlgol.tiles._engine cimport BaseEngine
-from wlgol.tiles._pool cimport ThreadPool
-from wlgol.tiles._tiles cimport Tile, TileMap, add_if, cells_of
+from wlgol.tiles._engine cimport (
+    BaseEngine, GridEdges, ThreadPool, Tile, TileMap, add_if, cells_of, touches_edge,
+)
 
 cdef enum:
     DENSE_MIN_TILES = 64  # a pass is dense if so many tiles are awake,

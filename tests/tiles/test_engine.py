@@ -14,7 +14,7 @@ from wlgol.formats.soup import soup as square_soup
 from wlgol.life import rule
 from wlgol.life.planes import occupied
 from wlgol.store import _store
-from wlgol.tiles._sync import tiles_needed
+from wlgol.tiles._engine import tiles_needed
 from wlgol.trees._tree import Tree
 from wlgol.watch import Cancelled, watching
 
@@ -216,6 +216,21 @@ def test_populations_survive_compaction_and_sleep():
     assert loaded(LIFE, (GLIDER | BLOCK.translate(-50, 0),)).populations(9000, 3) == [9] * 9000
     beacon = BLOCK | BLOCK.translate(2, 2)
     assert loaded(LIFE, (beacon,)).populations(4, 2**80 + 1) == [6, 8, 6, 8]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["B3/S23", "B3/S23:T40,40", "B0123478/S01234678", "/2/3", "LifeHistory", "R2,C0,S5-9,B7-8"],
+)
+@pytest.mark.parametrize("cells", [[], [(0, 0)]])
+def test_populations_of_nothing_and_of_what_dies_are_those_of_the_patterns(name, cells):
+    dynamics = rule.dynamics_of(rule.Rule(name))
+    planes = to_planes(dict.fromkeys(cells, 1), dynamics)
+    counting, stepping = loaded(dynamics, planes), loaded(dynamics, planes)
+    for step in 1, 3, 1000, 1:
+        expected = [occupied(advanced(stepping, step)).population for _ in range(5)]
+        assert counting.populations(5, step) == expected
+        assert counting.planes() == stepping.planes()
 
 
 def test_populations_can_be_cancelled():

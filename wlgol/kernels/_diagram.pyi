@@ -2,7 +2,7 @@ from array import array
 
 from typing_extensions import disjoint_base
 
-from wlgol.kernels._byte_kernel import ByteKernel
+from wlgol.kernels._tile_kernel import ByteKernel
 
 CORNERS: tuple[tuple[int, int], ...]
 SIDES: tuple[tuple[int, int], ...]

@@ -10,7 +10,7 @@ from cpython.memoryview cimport PyMemoryView_FromMemory
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from wlgol.kernels._byte_kernel cimport BYTE_SIDE, BYTE_STRIDE, ByteKernel
+from wlgol.kernels._tile_kernel cimport BYTE_SIDE, BYTE_STRIDE, ByteKernel
 
 import array
 from importlib.util import source_hash

@@ -1,8 +1,28 @@
+from collections.abc import Iterable
+from typing import final
+
 from typing_extensions import disjoint_base
 
-from wlgol.tiles._edges import GridEdges
-from wlgol.tiles._tiles import TileMap
 from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Grid
+
+@final
+class TileMap:
+    def __new__(cls, planes: int, has_live_layer: bool) -> TileMap: ...
+
+@final
+class GridEdges:
+    def __init__(self, tiles: TileMap, grid: Grid | None) -> None: ...
+
+@final
+class TreeSync:
+    def __init__(self, tiles: TileMap, edges: GridEdges) -> None: ...
+
+@final
+class ThreadPool:
+    def __new__(cls, threads: int) -> ThreadPool: ...
+    @property
+    def started(self) -> int: ...
 
 @disjoint_base
 class BaseEngine:
@@ -18,5 +38,6 @@ class BaseEngine:
     def populations(self, count: int, step: int) -> list[int]: ...
     def planes(self) -> tuple[Tree, ...]: ...
 
+def tiles_needed(planes: Iterable[Tree]) -> int: ...
 def read_trees(engine: BaseEngine, planes: tuple[Tree, ...]) -> None: ...
 def write_trees(engine: BaseEngine) -> tuple[Tree, ...]: ...

@@ -4,16 +4,32 @@ A subclass supplies the pass that makes one generation. Short runs keep the GIL,
 back from a busy thread can cost milliseconds, and long runs release it.
 """
 
-from libc.stdint cimport int64_t
+cimport cython
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
-from wlgol.kernels._layer cimport TILE_SIDE, BitLayer, count_cells
-from wlgol.store._lock cimport now
-from wlgol.tiles._tiles cimport Tile, cells_of
-from wlgol.trees._tree cimport Tree
+from wlgol._bits cimport lowest_bit
+from wlgol.kernels._layer cimport (
+    AROUND, EAST, HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, WEST, count_cells, tiles_seeing,
+    word_of_row,
+)
+from wlgol.store._buffers cimport Buffer
+from wlgol.store._pthreads cimport pthread_join, start_thread
+from wlgol.store._store cimport (
+    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, charge, children, leaf_rows, make_leaves, make_node, now,
+    refund, yield_and_poll,
+)
+from wlgol.trees._graft cimport Placed, grafted
+from wlgol.trees._tree cimport Tree, grown
 
 from wlgol.errors import LimitError
-from wlgol.store._store import writes
+from wlgol.store._store import require, writes
 from wlgol.watch import checkpoint
+
+include "tile_map.pxi"
+include "edges.pxi"
+include "sync.pxi"
+include "pool.pxi"
 
 cdef enum:
     NEAR_LEVEL = 60  # trees up to this level have coordinates that a tile can hold

@@ -23,9 +23,9 @@ from wlgol.kernels._sums cimport (
 )
 from wlgol.store._buffers cimport MISSING, Buffer, Memo, Slot
 from wlgol.store._store cimport yield_and_poll
-from wlgol.tiles._edges cimport BOTTOM, LEFT, RIGHT, TOP, GridEdges
-from wlgol.tiles._engine cimport BaseEngine
-from wlgol.tiles._tiles cimport BLANK, Place, Tile, TileMap, add_if, cells_of
+from wlgol.tiles._engine cimport (
+    BLANK, BOTTOM, LEFT, RIGHT, TOP, BaseEngine, GridEdges, Place, Tile, TileMap, add_if, cells_of,
+)
 
 from array import array
 

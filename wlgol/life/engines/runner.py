@@ -15,7 +15,7 @@ from wlgol.life.engines.hashlife import HashLifeEngine
 from wlgol.life.engines.interface import Engine
 from wlgol.life.engines.tiles import TilesOnlyEngine
 from wlgol.store._store import require
-from wlgol.tiles._sync import tiles_needed
+from wlgol.tiles._engine import tiles_needed
 from wlgol.trees._planes import population
 from wlgol.watch import checkpoint, subtask, watching
 

@@ -1,26 +1,9 @@
-"""Moves cells between trees and tiles, touching only what has changed.
-
-A tile is a square of the tree: four leaves. `TreeSync` remembers which trees each slot of the tiles
-last agreed with. `from_trees` walks the old and the new trees together and stops wherever their ids
-are equal, so an edit costs one path. `to_trees` hashes the changed tiles, and copies the paths
-above them. With a root for each slot, blinkers count as unchanged.
-"""
-
-cimport cython
-from libc.stdint cimport int64_t, uint16_t, uint32_t
-from libc.string cimport memcpy
-
-from wlgol.kernels._layer cimport MAX_LAYERS, TILE_LEVEL, TILE_SIDE, BitLayer, word_of_row
-from wlgol.store._buffers cimport Buffer
-from wlgol.store._store cimport (
-    EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, children, leaf_rows, make_leaves, make_node,
-    yield_and_poll,
-)
-from wlgol.tiles._tiles cimport Place, Tile, add_if, cells_of
-from wlgol.trees._graft cimport Placed, grafted
-from wlgol.trees._tree cimport Tree, grown
-
-from wlgol.store._store import require
+# Moves cells between trees and tiles, touching only what has changed.
+#
+# A tile is a square of the tree: four leaves. `TreeSync` remembers which trees each slot of the
+# tiles last agreed with. `from_trees` walks the old and the new trees together and stops wherever
+# their ids are equal, so an edit costs one path. `to_trees` hashes the changed tiles, and copies
+# the paths above them. With a root for each slot, blinkers count as unchanged.
 
 cdef enum:
     BATCH = 16  # tiles whose leaves are looked up together

@@ -1,26 +1,17 @@
-"""The edges of a bounded grid: Golly's plane, torus, Klein bottle, cross-surface and sphere.
-
-The grid lies in ordinary tiles, and a ring of ghost cells lies around it. Each ghost is a copy of
-the edge cell that the grid joins to that place, so the kernels need to know nothing of topology:
-
-    l i j k l i        a torus of 4 x 3 cells,
-    d A B C D a        with its ghosts in lower case
-    h E F G H e
-    l I J K L i
-    d a b c d a
-
-Whenever a tile at an edge is overwritten, what lies outside the grid is put back as it was, and
-each edge cell that flipped flips its ghost. The cost follows the activity and not the size of the
-grid, so a side may be two billion cells long, and a quiet edge sleeps like anything else.
-"""
-
-cimport cython
-from libc.stdint cimport uint32_t
-from libc.string cimport memset
-
-from wlgol._bits cimport lowest_bit
-from wlgol.kernels._layer cimport HERE, MAX_LAYERS, TILE_LEVEL, TILE_SIDE, tiles_seeing, word_of_row
-from wlgol.tiles._tiles cimport BLANK, cells_of
+# The edges of a bounded grid: Golly's plane, torus, Klein bottle, cross-surface and sphere.
+#
+# The grid lies in ordinary tiles, and a ring of ghost cells lies around it. Each ghost is a copy of
+# the edge cell that the grid joins to that place, so the kernels need to know nothing of topology:
+#
+#     l i j k l i        a torus of 4 x 3 cells,
+#     d A B C D a        with its ghosts in lower case
+#     h E F G H e
+#     l I J K L i
+#     d a b c d a
+#
+# Whenever a tile at an edge is overwritten, what lies outside the grid is put back as it was, and
+# each edge cell that flipped flips its ghost. The cost follows the activity and not the size of the
+# grid, so a side may be two billion cells long, and a quiet edge sleeps like anything else.
 
 cdef int64_t NO_LIMIT = <int64_t>1 << 62  # for a side that is unbounded
 

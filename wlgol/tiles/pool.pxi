@@ -1,18 +1,12 @@
-"""Threads that share the tiles of a pass.
-
-A pass lasts tens of microseconds, too short to sleep between, so the workers spin. They exist only
-from `grow` to `stop_threads`, within one slice of a long run. So no thread wakes when the program
-is idle, goes missing after a fork, or has to be stopped at exit.
-
-Each thread starts on its own share of the items, which its cache still holds from the last pass,
-and then takes what is left of the others'. The caller waits only for items that have been claimed,
-so a worker that gets no processor delays nothing.
-"""
-
-cimport cython
-
-from wlgol.store._pthreads cimport pthread_join, start_thread
-
+# Threads that share the tiles of a pass.
+#
+# A pass lasts tens of microseconds, too short to sleep between, so the workers spin. They exist
+# only from `grow` to `stop_threads`, within one slice of a long run. So no thread wakes when the
+# program is idle, goes missing after a fork, or has to be stopped at exit.
+#
+# Each thread starts on its own share of the items, which its cache still holds from the last pass,
+# and then takes what is left of the others'. The caller waits only for items that have been
+# claimed, so a worker that gets no processor delays nothing.
 
 cdef extern from "<sched.h>" nogil:
     int sched_yield()

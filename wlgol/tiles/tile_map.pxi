@@ -1,24 +1,13 @@
-"""The tiles of one engine: where they are, who their neighbours are, and which are awake.
-
-A tile is a number that indexes parallel arrays, so a pass streams through cells and links and
-touches nothing else. It has two slots of cells, for the even and the odd generations. Its links
-name the eight tiles around it, so a pass over 3×3 cells uses the hash index only to add tiles.
-
-Tiles are never freed one by one. Once enough work has been done to pay for it, `compact` copies
-those that are still needed to new arrays, row by row, which is the order that memory serves
-fastest. So there is no free list, the index needs no deletion, and a tile on the fringe of some
-activity is not freed and remade every few generations.
-"""
-
-cimport cython
-from libc.stdint cimport uint64_t
-from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
-
-from wlgol._bits cimport lowest_bit
-from wlgol.kernels._layer cimport AROUND, EAST, HERE, TILE_SIDE, WEST
-from wlgol.store._store cimport charge, refund, yield_and_poll
-
+# The tiles of one engine: where they are, who their neighbours are, and which are awake.
+#
+# A tile is a number that indexes parallel arrays, so a pass streams through cells and links and
+# touches nothing else. It has two slots of cells, for the even and the odd generations. Its links
+# name the eight tiles around it, so a pass over 3×3 cells uses the hash index only to add tiles.
+#
+# Tiles are never freed one by one. Once enough work has been done to pay for it, `compact` copies
+# those that are still needed to new arrays, row by row, which is the order that memory serves
+# fastest. So there is no free list, the index needs no deletion, and a tile on the fringe of some
+# activity is not freed and remade every few generations.
 
 cdef extern from "<stdlib.h>" nogil:
     void* aligned_alloc(size_t alignment, size_t size)
@@ -153,8 +142,9 @@ cdef class TileMap:
         tiles.count, tiles.list_is_stale = 0, False
 
     cdef void mark_all_changed(self, int slot) noexcept nogil:
-        self.needs_rebuild[slot] = self.changed[slot].list_is_stale = True
-        if self.end > 1:
+        self.needs_rebuild[slot] = True
+        if self.end > 1:  # a map without tiles may have no arrays
+            self.changed[slot].list_is_stale = True
             memset(self.changed[slot].has + 1, 1, self.end - 1)
 
     cdef int reserve(self, size_t count) except -1 nogil:
