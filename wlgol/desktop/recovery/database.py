@@ -74,7 +74,7 @@ def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     address = f"{path.absolute().as_uri()}?mode={mode}"
     try:
         with closing(
-            sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)
+            sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
         ) as database:
             yield database
     except sqlite3.DatabaseError as error:
