@@ -1,7 +1,11 @@
 """What a pattern becomes: its kind and period, the objects in it, and the same for many soups."""
 
-# Pickles of the first release name `wlgol.analysis.Identification`.
-from wlgol.analysis.fate import DEFAULT_GENERATIONS
-from wlgol.analysis.identification import Identification, identify
+from importlib import import_module
+from typing import Any
 
-__all__ = ["DEFAULT_GENERATIONS", "Identification", "identify"]
+
+def __getattr__(name: str) -> Any:
+    """Pickles of release 1.0 name `wlgol.analysis.Identification`. Most importers never need it."""
+    if name not in ("Identification", "identify"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module("wlgol.analysis.identification"), name)

@@ -1,14 +1,20 @@
-"""Patterns that come back as the same cells, in the same place or another."""
+"""Whether a pattern comes back as the same cells, in the same place or another.
+
+`displacement` is the one test of repeating. `run_until_repeat` and `cycle_from` apply it to each
+generation in turn, and `CycleFinder` to sparse samples of a long run.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from math import isqrt
+from math import inf, isqrt
 from typing import NamedTuple
 
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
+from wlgol.trees.geometry import Box
+from wlgol.watch import checkpoint
 
 
 class Cycle(NamedTuple):
@@ -56,6 +62,41 @@ def origin_of(pattern: Pattern) -> tuple[int, int]:
 def _changes_parity(pattern: Pattern, dx: int, dy: int) -> bool:
     """On a lattice of triangles, whether a move would turn each one over."""
     return bool(dynamics_of(pattern.rule).lattice.flip_y.dy and (dx + dy) % 2)
+
+
+class Phases(NamedTuple):
+    patterns: list[Pattern]  # the first, and each step after it; never the repeat itself
+    displacement: tuple[int, int] | None  # of the first when it came back; None if it did not
+
+
+def run_until_repeat(
+    pattern: Pattern,
+    limit: int,
+    advance: Advancer | None = None,
+    *,
+    step: int = 1,
+    may_move: bool = True,
+    box: Box | None = None,
+    max_population: float = inf,
+) -> Phases:
+    """Steps a pattern until it comes back, and keeps `limit` phases at most. It reports progress.
+
+    With a `box`, only the cells in it need come back, and an empty box waits for cells to arrive.
+    The run is given up after a phase with more than `max_population` cells.
+    """
+    advance, phases = advance or Advancer(), [pattern]
+    watched = box if box and pattern.crop(*box) else None
+    first = pattern.crop(*watched) if watched else pattern
+    while phases[-1].population <= max_population:
+        checkpoint(len(phases) / limit)
+        later = advance(phases[-1], step)
+        moved = displacement(first, later.crop(*watched) if watched else later)
+        if moved == (0, 0) or (moved and may_move and not box):
+            return Phases(phases, moved)
+        if len(phases) >= limit:
+            break
+        phases.append(later)
+    return Phases(phases, None)
 
 
 def cycle_from(pattern: Pattern, max_period: int, advance: Advancer) -> Cycle | None:
