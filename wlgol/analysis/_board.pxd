@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from wlgol.analysis._groups cimport Cell
+from wlgol.life._groups cimport Cell
 from wlgol.kernels._rules cimport RuleKernel
 from wlgol.store._buffers cimport Buffer
 

@@ -9,7 +9,7 @@ cimport cython
 from libc.string cimport memset
 
 from wlgol._bits cimport bit_count, leading_zeros, lowest_bit
-from wlgol.analysis._groups cimport cell_at
+from wlgol.life._groups cimport cell_at
 from wlgol.kernels._rules cimport compile_rule
 from wlgol.kernels._simd cimport use_avx2
 

@@ -1,5 +1,5 @@
 from wlgol.analysis._board cimport Board, CellList, TileBox
-from wlgol.analysis._groups cimport Cell
+from wlgol.life._groups cimport Cell
 from wlgol.analysis._tracks cimport Track
 
 cdef enum:

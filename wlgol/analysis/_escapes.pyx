@@ -11,7 +11,7 @@ from libc.stdint cimport uint64_t
 
 from wlgol._bits cimport lowest_bit
 from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, BoardState
-from wlgol.analysis._groups cimport column_of, row_of
+from wlgol.life._groups cimport column_of, row_of
 from wlgol.analysis._tracks cimport TimeSpan, encounter
 
 cdef enum:

@@ -16,7 +16,7 @@ from libc.string cimport memset
 
 from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, Board, CellList
 from wlgol.analysis._escapes cimport MAX_LEAPS, Convoy, Escapes
-from wlgol.analysis._groups cimport Cell, column_of, find_groups, row_of
+from wlgol.life._groups cimport Cell, column_of, find_groups, row_of
 from wlgol.analysis._tracks cimport TimeSpan, Track, encounter
 from wlgol.store._buffers cimport Buffer
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
 
-from wlgol.analysis._groups import group_labels
 from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
 from wlgol.analysis.trajectory import Advancer
+from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern, occupied, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.store._store import require

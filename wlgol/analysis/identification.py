@@ -8,11 +8,11 @@ from wlgol.analysis.apgcode import apgcode_of
 from wlgol.analysis.ash import Ash
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
-from wlgol.analysis.fate import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
 from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.names import name_of
+from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.orientation import HEXAGONAL, Lattice
 from wlgol.life.pattern import Pattern

@@ -10,10 +10,10 @@ from functools import reduce
 from itertools import combinations, pairwise
 from operator import or_
 
-from wlgol.analysis._groups import group_labels
 from wlgol.analysis.clusters import part_of, require_room_for
 from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.trajectory import Advancer
+from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 from wlgol.trees.geometry import Cell

@@ -10,8 +10,8 @@ from wlgol.analysis.apgcode import census_code
 from wlgol.analysis.census import take_census
 from wlgol.analysis.clusters import Track, envelope_of, track_of
 from wlgol.analysis.cycles import cycle_from
-from wlgol.analysis.fate import DEFAULT_GENERATIONS
 from wlgol.analysis.growth_codes import EXPLOSIVE
+from wlgol.analysis.outcome import DEFAULT_GENERATIONS
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
 from wlgol.formats.apg_soup import soup_cells, soup_rows

@@ -4,8 +4,8 @@ import argparse
 import dataclasses
 from functools import partial
 
-from wlgol.analysis.fate import DEFAULT_GENERATIONS
 from wlgol.analysis.identification import DETAILS, identify
+from wlgol.analysis.outcome import DEFAULT_GENERATIONS
 from wlgol.cli import options
 from wlgol.life.pattern import Pattern
 

@@ -1,35 +1,30 @@
 """Finds the parts of a pattern: its connected groups, and the copies of a given object."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
 from wlgol import watch
 from wlgol.life import planes as plane_ops
+from wlgol.life._groups import group_labels
 from wlgol.life.dynamics import Planes
-from wlgol.life.orientation import Lattice
+from wlgol.life.orientation import HEXAGONAL, Lattice
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 _BYTES_PER_CELL = 200  # a tuple of two integers, in a set and in a list
-_CELLS_PER_CHECKPOINT = 4096
 
 
 def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
     """Each group of cells that touch, in the reading order of their first cells."""
     cells = _listed(plane_ops.occupied(planes))
-    unvisited = set(cells)
-    for first in cells:
-        if first not in unvisited:
-            continue
-        unvisited.remove(first)
-        group = [first]
-        for visited, (x, y) in enumerate(group):  # the list grows as it is walked
-            if visited % _CELLS_PER_CHECKPOINT == 0:
-                watch.checkpoint(1 - len(unvisited) / len(cells))
-            touching = unvisited.intersection([(x + dx, y + dy) for dx, dy in lattice.adjacent])
-            unvisited -= touching
-            group += touching
+    (labels,) = group_labels([cells], 1, lattice == HEXAGONAL)
+    groups = defaultdict[int, list[Cell]](list)
+    for cell, label in zip(cells, labels, strict=True):
+        groups[label].append(cell)
+    for done, group in enumerate(groups.values()):
+        watch.checkpoint(done / len(groups))
         tree = Tree.from_cells(group)
         yield (tree,) if len(planes) == 1 else plane_ops.intersection(planes, (tree,))
 

@@ -26,17 +26,21 @@ cdef inline void join(int32_t* leaders, int first, int second) noexcept:
 
 
 cdef void join_rows(
-    const Cell* cells, int32_t* leaders, IndexRange these, IndexRange those, int dy, int distance
+    const Cell* cells, int32_t* leaders, IndexRange these, IndexRange those, int dy, int distance,
+    bint hexagonal,
 ) noexcept:
-    """Joins each of these cells to those within `distance` columns of it, `dy` rows below."""
+    """Joins each of these cells to those within `distance` of it that lie `dy` rows below."""
+    # Each row of hexagons lies half a cell to the left of the one above.
+    cdef int west = distance - (max(dy, 0) if hexagonal else 0)
+    cdef int east = distance + (min(dy, 0) if hexagonal else 0)
     cdef int index, near, nearest = those.start
     cdef Cell middle, offset = dy * cell_at(0, 1)
     for index in range(these.start, these.end):
         middle = cells[index] + offset
-        while nearest < those.end and cells[nearest] < middle - distance:
+        while nearest < those.end and cells[nearest] < middle - west:
             nearest += 1
         near = nearest
-        while near < those.end and cells[near] <= middle + distance:
+        while near < those.end and cells[near] <= middle + east:
             join(leaders, index, near)
             near += 1
 
@@ -46,16 +50,17 @@ cdef void find_groups(const Cell* cells, int32_t* leaders, int count, int distan
     for index in range(count):
         leaders[index] = index
     for dy in range(distance + 1):
-        join_rows(cells, leaders, IndexRange(0, count), IndexRange(0, count), dy, distance)
+        join_rows(cells, leaders, IndexRange(0, count), IndexRange(0, count), dy, distance, False)
     for index in range(count):
         leaders[index] = leaders[leaders[index]]  # a leader comes first, so it is already final
 
 
-def group_labels(list layers, int distance):
+def group_labels(list layers, int distance, bint hexagonal=False):
     """A label for each (x, y) of each layer: the same for cells linked by steps of `distance`.
 
     A layer is a list in reading order. Steps may also go from one layer to the next, and the last
-    of several layers is the first again, though it may have moved.
+    of several layers is the first again, though it may have moved. A label is the index of the
+    first cell that has it.
     """
     cdef dict columns = closed_up({x for layer in layers for x, _ in layer}, distance)
     cdef dict rows = closed_up({y for layer in layers for _, y in layer}, distance)
@@ -74,10 +79,10 @@ def group_labels(list layers, int distance):
             cells[index], leaders[index] = cell_at(columns[x], rows[y]), index
             index += 1
         for dy in range(distance + 1):
-            join_rows(cells, leaders, current, current, dy, distance)
+            join_rows(cells, leaders, current, current, dy, distance, hexagonal)
             yield_and_poll()
         for dy in range(-distance, distance + 1):
-            join_rows(cells, leaders, previous, current, dy, distance)
+            join_rows(cells, leaders, previous, current, dy, distance, hexagonal)
     for index in range(current.end - current.start):
         join(leaders, index, current.start + index)
     return [[leader_of(leaders, index) for index in span] for span in spans]

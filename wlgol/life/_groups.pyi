@@ -1,0 +1,3 @@
+def group_labels(
+    layers: list[list[tuple[int, int]]], distance: int, hexagonal: bool = False
+) -> list[list[int]]: ...
