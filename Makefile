@@ -2,8 +2,8 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-COMPILED_SOURCES := setup.py $(shell find wlgol -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
-CYTHON_SOURCES := $(shell find wlgol benchmarks tests -name '*.pyx' -o -name '*.pxd')
+COMPILED_SOURCES := setup.py $(shell find wlgol -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
+CYTHON_SOURCES := $(shell find wlgol benchmarks tests -name '*.pyx' -o -name '*.px[di]')
 COMPILED_MODULES := $(subst /,.,$(basename $(filter %.pyx,$(COMPILED_SOURCES))))
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)

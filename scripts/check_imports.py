@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-SOURCES = ".py", ".pyi", ".pyx", ".pxd"
+SOURCES = ".py", ".pyi", ".pyx", ".pxd", ".pxi"
 _FROM = r"^[ \t]*from (wlgol[\w.]*) c?import (\([^)]*\)|.*)"
 _PLAIN = r"^[ \t]*c?import (wlgol[\w.]*)"
 

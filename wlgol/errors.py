@@ -9,6 +9,14 @@ class PatternError(WlgolError):
     """A pattern cannot be found, read or written."""
 
 
+class OffGridError(PatternError):
+    """An operation would lose `count` cells off a bounded grid, or on top of each other."""
+
+    def __init__(self, message: str, count: int = 0) -> None:
+        super().__init__(message)
+        self.count = count
+
+
 class RuleError(WlgolError):
     """A rule is malformed or unsupported, or does not suit what was asked of it."""
 

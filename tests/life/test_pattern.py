@@ -146,10 +146,10 @@ def test_with_rule_drops_the_states_that_the_rule_lacks(states, count):
 )
 def test_edits_stay_on_a_bounded_grid(grid, bbox):
     square = Pattern.from_numpy(np.ones((100, 100)), origin=(-50, -50))
-    bounded = square.with_rule(f"B3/S23:{grid}")
+    bounded = square.crop(*bbox).with_rule(f"B3/S23:{grid}")
     assert bounded.bbox == bbox
     assert bounded == painted(Pattern(bounded.rule), Tree.box(-50, -50, 100, 100), 1)
-    assert bounded.translate(0, 1).population == bbox[2] * (bbox[3] - 1)
+    assert bounded.translate(0, 1) == bounded
 
 
 def test_new_cells_off_the_grid_are_refused():

@@ -11,6 +11,7 @@ import wlgol
 from wlgol import Pattern
 from wlgol.life import planes as plane_ops
 from wlgol.life.orientation import HEXAGONAL, SQUARE, TRIANGULAR
+from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.trees._tree import Tree
 
 GLIDER = wlgol.load("glider")
@@ -93,7 +94,7 @@ def test_a_lattice_maps_trees_as_it_maps_cells(lattice, count):
     assert len(set(lattice.orientations)) == count
     assert {lattice.flip_x, lattice.flip_y, lattice.turn} <= set(lattice.orientations)
     for orientation in lattice.orientations:
-        (tree,) = plane_ops.oriented((Tree.from_cells(cells),), orientation)
+        (tree,) = plane_ops.oriented((Tree.from_cells(cells),), orientation, dynamics_of(LIFE))
         assert set(tree.cells()) == {orientation.map(*cell) for cell in cells}
 
 

@@ -53,8 +53,6 @@ def test_operations():
     assert (row.population, glider & row, glider | row) == (3, row, glider)
     assert list((glider - row).cells()) == list((glider ^ row).cells()) == GLIDER[:2]
     assert glider.with_rule(rule="HighLife").rule == "B36/S23"
-    # These turn the square grid, whatever the rule's own geometry is.
-    assert glider.with_rule("B2/S34H").rotate() == glider.rotate().with_rule("B2/S34H")
 
 
 def test_rules():

@@ -156,7 +156,8 @@ def test_patterns_evolve_alike_under_each_symmetry(shape, lattice, count):
     later = advanced(loaded(dynamics, start), 3)
     assert to_cells(later)
     for each in dynamics.lattice.orientations:
-        alike = advanced(loaded(dynamics, oriented(start, each)), 3) == oriented(later, each)
+        turned = oriented(start, each, dynamics)
+        alike = advanced(loaded(dynamics, turned), 3) == oriented(later, each, dynamics)
         assert alike == (each in dynamics.symmetries)
 
 

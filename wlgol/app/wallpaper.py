@@ -10,9 +10,9 @@ from wlgol.formats.soup import soup
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, assemble, occupied, planes_of
 from wlgol.life.planes import hull, with_states
-from wlgol.life.rule import Rule, dynamics_of, rule_beside
+from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, Grid
 from wlgol.view.camera import Camera
 from wlgol.view.palette import mix, state_colours
 from wlgol.view.scene import Canvas, Scene
@@ -116,7 +116,7 @@ class WallpaperPattern:
         dynamics = dynamics_of(rule)
         if dynamics.grid is None:
             columns, rows = (max(side, 2 * dynamics.reach) for side in (columns, rows))
-            rule = rule_beside(f"{rule}:T{columns},{rows}", rule)
+            rule = rule.on_grid(Grid("T", columns, rows))
         else:
             columns, rows = dynamics.grid.width or columns, dynamics.grid.height or rows
         box = (-(columns // 2), -(rows // 2), columns, rows)

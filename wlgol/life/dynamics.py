@@ -5,6 +5,8 @@ Each family in `life/families` subclasses `Dynamics`. No other code asks which f
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
+from functools import reduce
+from operator import or_
 from typing import Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
@@ -82,13 +84,42 @@ class Dynamics(ABC):
         """0xRRGGBB for each state from 0, if the rule has colours of its own."""
         return None
 
+    @property
+    def is_generations(self) -> bool:
+        """Whether the states above 1 are the ages of cells that did not survive."""
+        return False
+
     def state_name(self, state: int) -> str | None:
         return None
 
+    # Marks: the extra states of a History or Super rule, which annotate a two-state rule
+
+    base_notation: str | None = None  # of that two-state rule, if this one has marks
+
     @property
     def has_marks(self) -> bool:
-        """Whether plane 0 holds the live cells of a two-state rule, and the others mark cells."""
-        return False
+        return self.base_notation is not None
+
+    def live_cells(self, planes: Planes) -> Tree:
+        """The cells that are not in state 0, less those that are only marks."""
+        return reduce(or_, planes)
+
+    def walls(self, planes: Planes) -> Planes:
+        """The marks that change how the live cells evolve."""
+        return ()
+
+    def converted(self, planes: Planes, target: "Dynamics") -> Planes:
+        """The cells under another rule, without those whose state that rule lacks."""
+        planes += (Tree(),) * (target.plane_count - len(planes))
+        highest = target.states - 1
+        above = Tree()  # the cells whose state exceeds `highest`, judged by the bits seen so far
+        for bit, plane in enumerate(planes):
+            above = plane & above if highest >> bit & 1 else plane | above
+        return tuple(plane - above for plane in planes[: target.plane_count])
+
+    def overlapped(self, first: Planes, second: Planes) -> tuple[Planes, Planes]:
+        """Two sets of cells, each without what gives way to the other when they are combined."""
+        return first, second
 
     # Space and time
 

@@ -38,15 +38,25 @@ class Lattice(NamedTuple):
     flip_x: Orientation  # left to right
     flip_y: Orientation  # top to bottom
     adjacent: tuple[tuple[int, int], ...]  # the steps to the cells that touch one
-    is_chequered: bool = False  # a pattern behaves alike only after a move whose dx + dy is even
+    is_chequered: bool = False  # cells of two kinds alternate, like the colours of a chessboard
 
     @property
-    def orientations(self) -> tuple[Orientation, ...]:
-        """Every turn, starting with none, and then the mirror image of each."""
+    def turns(self) -> tuple[Orientation, ...]:
+        """Every turn, clockwise, starting with none."""
         turns = [IDENTITY]
         while (turned := turns[-1].then(self.turn)) != IDENTITY:
             turns.append(turned)
+        return tuple(turns)
+
+    @property
+    def orientations(self) -> tuple[Orientation, ...]:
+        """Every turn, and then the mirror image of each."""
+        turns = self.turns
         return (*turns, *(turn.then(self.flip_x) for turn in turns))
+
+    def allows_move(self, dx: int, dy: int) -> bool:
+        """Whether a pattern behaves alike after the move. An odd one turns each triangle over."""
+        return not (self.is_chequered and (dx + dy) % 2)
 
 
 _AROUND = tuple((dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy)
@@ -66,7 +76,7 @@ HEXAGONAL = Lattice(
     flip_y=Orientation(1, -1, 0, -1),
     adjacent=tuple((dx, dy) for dx, dy in _AROUND if dx != -dy),
 )
-# Triangles point up and down by turns, like the colours of a chessboard.
+# Triangles point up and down by turns.
 TRIANGULAR = Lattice(
     "triangular",
     turn=Orientation(-1, 0, 0, -1, dy=1),

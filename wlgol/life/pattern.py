@@ -6,16 +6,17 @@ The class is public. The functions after it are for the other layers of wlgol.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, final
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
 
-from wlgol.errors import LimitError, PatternError, RuleError
+from wlgol.errors import LimitError, OffGridError, PatternError, RuleError
 from wlgol.life import planes as plane_ops
-from wlgol.life.coordinates import Point, as_point, checked_box, in_halves
 from wlgol.life.counts import MAX_BITS, MAX_GENERATIONS
 from wlgol.life.dynamics import Planes
-from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
+from wlgol.life.orientation import IDENTITY, Lattice, Orientation
 from wlgol.life.rule import LIFE, Rule, dynamics_of, restore_rule
+from wlgol.life.wrapping import wrapped
 from wlgol.store._store import overdraft
 from wlgol.trees._packing import pack, unpack
 from wlgol.trees._planes import cells as union_cells
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
     from wlgol.life.engines.runner import Runner
 
+Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
 
 # Search scripts take many small steps, each quicker than making an engine. A runner in use is not
 # in here, so threads never share one.
@@ -41,7 +43,8 @@ class Pattern:
 
     A pattern never changes: each operation returns a new one, which shares memory with it.
     `Pattern(rule)` is empty; `wlgol.load`, `from_cells` and `from_numpy` make the others.
-    On a bounded grid, the cells that an operation puts off the grid are dropped.
+    On a bounded grid, cells wrap across joined edges. An operation that would lose any raises a
+    `PatternError`.
     """
 
     __slots__ = ("__weakref__", "_comments", "_generation", "_planes", "_population", "_rule")
@@ -144,10 +147,14 @@ class Pattern:
         return [self.population, *series]
 
     def with_rule(self, rule: Rule | str) -> Pattern:
-        """The same cells under another rule, but for those in a state that it lacks."""
-        rule = Rule(rule)
-        planes = plane_ops.with_states(self._planes, dynamics_of(rule))
-        return assemble(planes, rule, self._generation, self._comments)
+        """The same cells under another rule. Every live cell of a rule with marks stays alive.
+
+        Otherwise cells in a state that the new rule lacks are dropped.
+        """
+        if (rule := Rule(rule)) == self._rule:
+            return _new(self._planes, rule, self._generation, self._comments)
+        planes = dynamics_of(self._rule).converted(self._planes, dynamics_of(rule))
+        return fitted(self, planes, rule)
 
     def with_comments(self, lines: Iterable[str] | str) -> Pattern:
         """The same cells with other comments. Text with line breaks becomes several lines."""
@@ -166,36 +173,39 @@ class Pattern:
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """Moved right by `dx` and down by `dy`."""
-        return replace(self, planes=plane_ops.moved(self._planes, index(dx), index(dy)))
+        return fitted(self, plane_ops.moved(self._planes, index(dx), index(dy)))
 
     def rotate(self, turns: int = 1, *, about: Point | None = None) -> Pattern:
-        """Turned clockwise by quarter turns, about a point or else keeping `bbox`'s top left."""
-        return self._reoriented(SQUARE.orientations[index(turns) % 4], about)
+        """Turned clockwise, about a point or else keeping `bbox`'s top left.
+
+        A turn is a quarter on squares, a sixth on hexagons, and a half on triangles.
+        """
+        choices = self._lattice.turns
+        return self._reoriented(choices[index(turns) % len(choices)], about)
 
     def flip_x(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored left to right, about a point or a column, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_x, as_point(about))
+        point = about if about is None or isinstance(about, Iterable) else (about, 0)
+        return self._reoriented(self._lattice.flip_x, point)
 
     def flip_y(self, *, about: Point | float | None = None) -> Pattern:
         """Mirrored top to bottom, about a point or a row, or else within `bbox`."""
-        return self._reoriented(SQUARE.flip_y, as_point(about))
+        point = about if about is None or isinstance(about, Iterable) else (0, about)
+        return self._reoriented(self._lattice.flip_y, point)
 
     def orientations(self) -> list[Pattern]:
         """The distinct turns and flips that the rule allows and the grid holds, this one first."""
-        dynamics = dynamics_of(self._rule)
-        images = dict.fromkeys(
-            plane_ops.reoriented(self._planes, orientation, dynamics.lattice)
-            for orientation in (IDENTITY, *dynamics.symmetries)
-        )
-        return [
-            self._with(each) for each in images if plane_ops.clipped(each, dynamics.grid) == each
-        ]
+        images: dict[Pattern, None] = {}
+        for orientation in (IDENTITY, *dynamics_of(self._rule).symmetries):
+            with suppress(OffGridError):
+                images[self._reoriented(orientation, None)] = None
+        return list(images)
 
     def components(self) -> list[Pattern]:
         """The groups of cells that touch, each where it is, in reading order."""
         from wlgol.life.matching import components
 
-        return list(map(self._with, components(self._planes, dynamics_of(self._rule).lattice)))
+        return list(map(self._with, components(self._planes, self._lattice)))
 
     def find(self, target: Pattern) -> list[tuple[int, int]]:
         """Each (dx, dy) that moves `target` on to equal cells that have only dead ones around."""
@@ -203,15 +213,14 @@ class Pattern:
 
         if not isinstance(target, Pattern):
             raise TypeError(f"find takes a Pattern, not {type(target).__name__}")
-        self._check_same_rule(target)
+        cells, target = self._under_one_rule(target)
         if not target:
             raise ValueError("an empty pattern would be found everywhere")
-        return find(self._planes, target._planes, dynamics_of(self._rule).lattice)
+        return find(cells._planes, target._planes, self._lattice)
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells within a rectangle, where they are."""
-        box = checked_box(x, y, width, height)
-        return replace(self, planes=[plane.crop(*box) for plane in self._planes])
+        return self._with(plane_ops.cropped(self._planes, checked_box(x, y, width, height)))
 
     def __or__(self, other: Pattern) -> Pattern:
         """The cells of either, in this pattern's state where both have one."""
@@ -233,7 +242,8 @@ class Pattern:
         """Whether the other has each cell of this pattern, in the same state."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        return (other & self)._planes == self._planes
+        mine, theirs = self._under_one_rule(other)
+        return plane_ops.intersection(theirs._planes, mine._planes) == mine._planes
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         import numpy as np
@@ -269,11 +279,12 @@ class Pattern:
             return png_of(self._planes, dynamics_of(self._rule))
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
-        packed = tuple(map(pack, self._planes))
-        parts = packed, str(self._rule), self._generation, self._comments
-        # Version 2 adds the rule's text. Without one, earlier releases can still read the pickle.
-        text = dynamics_of(self._rule).text
-        return _unpickle, (1, parts) if text is None else (2, (*parts, text))
+        packed, text = tuple(map(pack, self._planes)), dynamics_of(self._rule).text
+        return _unpickle, (2, (packed, str(self._rule), self._generation, self._comments, text))
+
+    @property
+    def _lattice(self) -> Lattice:
+        return dynamics_of(self._rule).lattice
 
     def _identity(self) -> tuple[Planes, Rule, int]:
         phase = self._generation % dynamics_of(self._rule).phase_count
@@ -283,28 +294,36 @@ class Pattern:
         """For planes that are known to suit the rule and its grid."""
         return _new(planes, self._rule, self._generation, self._comments)
 
-    def _reoriented(self, orientation: Orientation, about: Any) -> Pattern:
+    def _reoriented(self, orientation: Orientation, about: Point | None) -> Pattern:
+        dynamics = dynamics_of(self._rule)
         if about is None:
-            return replace(self, planes=plane_ops.reoriented(self._planes, orientation))
-        x, y = map(in_halves, about)
+            return fitted(self, plane_ops.reoriented(self._planes, orientation, dynamics))
+        # The move that takes the point's image back to the point, worked out in half cells.
+        x, y = map(_doubled, about)
         image_x, image_y = orientation.map(x, y)
-        dx, dy = x - image_x, y - image_y
-        if dx % 2 or dy % 2:
+        (dx, odd_x), (dy, odd_y) = divmod(x - image_x, 2), divmod(y - image_y - orientation.dy, 2)
+        if odd_x or odd_y or not self._lattice.allows_move(dx, dy):
             raise ValueError(f"about {about}, the cells would not land on cells")
-        turned = plane_ops.oriented(self._planes, orientation)
-        return replace(self, planes=plane_ops.moved(turned, dx // 2, dy // 2))
+        turned = plane_ops.oriented(self._planes, orientation, dynamics)
+        return fitted(self, plane_ops.moved(turned, dx, dy))
 
     def _combined(self, other: object, operation: Callable[[Planes, Planes], Planes]) -> Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented  # type: ignore[no-any-return]
-        self._check_same_rule(other)
-        return self._with(operation(self._planes, other._planes))
+        mine, theirs = self._under_one_rule(other)
+        first, second = dynamics_of(mine._rule).overlapped(mine._planes, theirs._planes)
+        return mine._with(operation(first, second))
 
-    def _check_same_rule(self, other: Pattern) -> None:
-        if self._rule != other._rule:
+    def _under_one_rule(self, other: Pattern) -> tuple[Pattern, Pattern]:
+        """Both patterns. If their rules differ only in marks, the one with more states serves."""
+        if self._rule is other._rule or self._rule == other._rule:
+            return self, other
+        if self._rule.base != other._rule.base:
             raise RuleError(
                 f"cannot combine patterns of {self._rule} and {other._rule}; see with_rule()"
             )
+        rule = max(self._rule, other._rule, key=lambda rule: rule.states)
+        return self.with_rule(rule), other.with_rule(rule)
 
 
 def planes_of(pattern: Pattern) -> Planes:
@@ -318,7 +337,7 @@ def occupied(pattern: Pattern) -> Tree:
 
 def live_cells(pattern: Pattern) -> Tree:
     """The cells that are not in state 0, less those that are only marks."""
-    return plane_ops.live_cells(pattern._planes, dynamics_of(pattern._rule))
+    return dynamics_of(pattern._rule).live_cells(pattern._planes)
 
 
 def assemble(
@@ -345,6 +364,24 @@ def replace(
         pattern._generation if generation is None else generation,
         pattern._comments if comments is None else comments,
     )
+
+
+def fitted(pattern: Pattern, planes: Planes, rule: Rule | None = None) -> Pattern:
+    """The pattern with other cells, which are wrapped on to its grid. None may be lost."""
+    rule = rule or pattern._rule
+    kept = wrapped(planes, dynamics_of(rule))
+    if kept is not planes and (lost := union_population(planes) - union_population(kept)):
+        cells = "1 cell" if lost == 1 else f"{lost:,} cells"
+        raise OffGridError(f"{cells} would not fit on the grid of {rule}", lost)
+    return _new(kept, rule, pattern._generation, pattern._comments)
+
+
+def checked_box(x: int, y: int, width: int, height: int) -> Box:
+    """A box that a caller gave, as exact integers."""
+    box = index(x), index(y), index(width), index(height)
+    if width < 0 or height < 0:
+        raise ValueError("a width or height cannot be negative")
+    return box
 
 
 def painted(pattern: Pattern, cells: Tree, state: int) -> Pattern:
@@ -394,6 +431,15 @@ def _placed_on_grid(planes: Planes, rule: Rule) -> Pattern:
             f"some cells lie off the grid of {rule}, whose top-left cell is {grid.left, grid.top}"
         )
     return pattern
+
+
+def _doubled(coordinate: float) -> int:
+    """Twice the coordinate, as an exact integer: floats and numpy's integers lose large values."""
+    if isinstance(coordinate, SupportsIndex):
+        return 2 * index(coordinate)
+    if 2 * coordinate % 1:
+        raise ValueError(f"about {coordinate}, the cells would not land on cells")
+    return int(2 * coordinate)
 
 
 def _check_generation(generation: int) -> None:

@@ -1,11 +1,11 @@
 """Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 
 from wlgol.life.dynamics import Dynamics, Planes
-from wlgol.life.orientation import SQUARE, Lattice, Orientation
+from wlgol.life.orientation import Orientation
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Grid
@@ -17,8 +17,15 @@ def occupied(planes: Planes) -> Tree:
 
 
 def live_cells(planes: Planes, dynamics: Dynamics) -> Tree:
-    """The cells that are not in state 0, less those that are only marks."""
-    return planes[0] if dynamics.has_marks else occupied(planes)
+    return dynamics.live_cells(planes)
+
+
+def in_state(planes: Planes, state: int) -> Tree:
+    """The cells in one state above 0."""
+    cells = occupied(planes)
+    for bit, plane in enumerate(planes):
+        cells = cells & plane if state >> bit & 1 else cells - plane
+    return cells
 
 
 def each(planes: Planes, change: Callable[[Tree], Tree]) -> Planes:
@@ -27,6 +34,10 @@ def each(planes: Planes, change: Callable[[Tree], Tree]) -> Planes:
 
 def moved(planes: Planes, dx: int, dy: int) -> Planes:
     return tuple(plane.translate(dx, dy) for plane in planes)
+
+
+def cropped(planes: Planes, box: Box) -> Planes:
+    return tuple(plane.crop(*box) for plane in planes)
 
 
 def union(first: Planes, second: Planes) -> Planes:
@@ -59,13 +70,7 @@ def painted(planes: Planes, cells: Tree, state: int) -> Planes:
 
 
 def with_states(planes: Planes, dynamics: Dynamics) -> Planes:
-    """The planes for another rule, without the cells whose state it lacks."""
-    planes += (Tree(),) * (dynamics.plane_count - len(planes))
-    highest = dynamics.states - 1
-    above = Tree()  # the cells whose state exceeds `highest`, judged by the bits seen so far
-    for bit, plane in enumerate(planes):
-        above = plane & above if highest >> bit & 1 else plane | above
-    return difference(planes[: dynamics.plane_count], (above,))
+    return Dynamics.converted(dynamics, planes, dynamics)
 
 
 def clipped(planes: Planes, grid: Grid | None) -> Planes:
@@ -111,17 +116,13 @@ def by_state(planes: Planes) -> dict[int, Tree]:
     return groups
 
 
-def remapped(planes: Planes, new_states: Mapping[int, int]) -> Planes:
-    """Each cell whose state is listed, changed to the state that is given for it."""
-    if new_states and planes:
+def oriented(planes: Planes, orientation: Orientation, dynamics: Dynamics) -> Planes:
+    """Each cell taken to where the orientation maps it. A state that points somewhere turns too."""
+    planes = tuple(_orient(plane, orientation) for plane in planes)
+    if planes and (new_states := dynamics.oriented_states(orientation)):
         for state, cells in by_state(planes).items():
             planes = painted(planes, cells, new_states.get(state, state))
     return planes
-
-
-def oriented(planes: Planes, orientation: Orientation) -> Planes:
-    """Each cell taken to where the orientation maps it."""
-    return tuple(_orient(plane, orientation) for plane in planes)
 
 
 def _orient(tree: Tree, orientation: Orientation) -> Tree:
@@ -136,11 +137,11 @@ def _orient(tree: Tree, orientation: Orientation) -> Tree:
     return tree.translate(int(mirror_x), mirror_y + dy)  # a tree flips x to -1 - x, not to -x
 
 
-def reoriented(planes: Planes, orientation: Orientation, lattice: Lattice = SQUARE) -> Planes:
+def reoriented(planes: Planes, orientation: Orientation, dynamics: Dynamics) -> Planes:
     """Turn or flip the planes, and keep the top-left corner of their box as near as can be."""
-    turned = oriented(planes, orientation)
+    turned = oriented(planes, orientation, dynamics)
     before, after = bounds(planes), bounds(turned)
     if before is None or after is None:
         return planes
     dx, dy = before[0] - after[0], before[1] - after[1]
-    return moved(turned, dx + (lattice.is_chequered and (dx + dy) % 2), dy)
+    return moved(turned, dx if dynamics.lattice.allows_move(dx, dy) else dx + 1, dy)

@@ -31,6 +31,7 @@ from wlgol.life.rule_places import (
     user_folders,
 )
 from wlgol.life.rule_search import TableSearch
+from wlgol.trees.geometry import Grid
 
 __all__ = [
     "LIFE",
@@ -86,6 +87,41 @@ class Rule:
         """How many states a cell can be in, the dead one included."""
         return self._dynamics.states
 
+    @property
+    def base(self) -> "Rule":
+        """The rule without marks, which the live cells follow: Life for LifeHistory."""
+        notation = self._dynamics.base_notation
+        return self if notation is None else Rule(notation + spell_grid(self.grid))
+
+    # The rest of these are for the other layers of wlgol.
+
+    @property
+    def has_marks(self) -> bool:
+        return self._dynamics.has_marks
+
+    def with_marks(self) -> "Rule | None":
+        """This rule if it has marks, or else its History form if there is one."""
+        if self.has_marks:
+            return self
+        history = _from_notation(f"{self.name}History{spell_grid(self.grid)}")
+        return history if isinstance(history, Rule) and history.base == self else None
+
+    @property
+    def name(self) -> str:
+        """The canonical spelling without the grid."""
+        return self._spelling.partition(":")[0]
+
+    @property
+    def grid(self) -> Grid | None:
+        return self._dynamics.grid
+
+    def on_grid(self, grid: Grid | None) -> "Rule":
+        """The same rule on another grid, or on the plane."""
+        if grid == self.grid:
+            return self
+        dynamics = self._dynamics.on_grid(grid)
+        return _new_rule(self.name + spell_grid(grid), dynamics, self._is_installed)
+
     def __str__(self) -> str:
         return self._spelling
 
@@ -101,10 +137,7 @@ class Rule:
         return hash(self._spelling)
 
     def __reduce__(self) -> tuple[Callable[..., "Rule"], tuple[str | None, ...]]:
-        text = self._dynamics.text
-        if text or _split(self._spelling)[0] in BUILT_IN_TABLES:
-            return restore_rule, (self._spelling, text)  # a file of the same name must not count
-        return Rule, (self._spelling,)
+        return restore_rule, (self._spelling, self._dynamics.text)
 
 
 def dynamics_of(rule: Rule) -> Dynamics:
@@ -135,13 +168,16 @@ def find_rule(
         return _search(text, embedded, beside)
 
 
-def rule_beside(text: str, current: Rule) -> Rule:
-    """Like `Rule(text)`, but the name of the current rule's table means that table."""
-    name, suffix = _split(text)
-    if current._dynamics.text and name == _split(current._spelling)[0]:
-        with _naming(text):
-            return _table_rule(name, current._dynamics, suffix, current._is_installed)
-    return Rule(text)
+def rule_beside(text: str, current: Rule, beside: FilePath | None = None) -> Rule:
+    """Like `find_rule`, but the current rule's table serves if no file has its name."""
+    try:
+        return find_rule(text, beside=beside)
+    except UnknownRuleError:
+        name, suffix = _split(text)
+        if name != current.name:
+            raise
+    with _naming(text):
+        return current.on_grid(parse_grid(suffix) if suffix else None)
 
 
 def restore_rule(spelling: str, text: str | None) -> Rule:

@@ -24,3 +24,10 @@ class Grid(NamedTuple):
     @property
     def top(self) -> int:
         return -(self.height // 2)
+
+    def holds(self, box: Box) -> bool:
+        """Whether the whole box lies on the grid."""
+        left, top, width, height = box
+        across = not self.width or self.left <= left <= self.left + self.width - width
+        down = not self.height or self.top <= top <= self.top + self.height - height
+        return across and down

@@ -67,10 +67,9 @@ class Clip(NamedTuple):
         """Turned or flipped where it is. Repeating that brings it back to the same place."""
         x, y, width, height = self.box
         corners = orientation.map(x, y), orientation.map(x + width - 1, y + height - 1)
-        new_states = dynamics_of(self.rule).oriented_states(orientation)
 
         def orient(planes: Planes) -> Planes:
-            return plane_ops.remapped(plane_ops.oriented(planes, orientation), new_states)
+            return plane_ops.oriented(planes, orientation, dynamics_of(self.rule))
 
         turned = self._replace(
             planes=orient(self.planes),

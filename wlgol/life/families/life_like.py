@@ -32,10 +32,14 @@ class LifeLike(Dynamics):
         is_generations: bool = False,  # spelt as one, even if it has only two states
     ) -> None:
         self.tables, self.states, self.grid = tables, states, grid
-        self._is_generations = is_generations or states > 2
+        self._is_spelt_as_generations = is_generations or states > 2
 
     def identity(self) -> Hashable:
         return self.tables, self.states
+
+    @property
+    def is_generations(self) -> bool:
+        return self.states > 2
 
     def state_name(self, state: int) -> str | None:
         return ("dead", "alive", "dying")[min(state, 2)]
@@ -64,7 +68,7 @@ class LifeLike(Dynamics):
 
     @property
     def states_in_leaves(self) -> bool:
-        return self._is_generations
+        return self._is_spelt_as_generations
 
     @property
     def two_state_tables(self) -> tuple[bytes, ...] | None:

@@ -5,7 +5,8 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from wlgol.errors import RuleError
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
+from wlgol.life import planes as plane_ops
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, Planes, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like import against_empty_background
 from wlgol.life.families.life_like_notations import parse_transitions
@@ -13,7 +14,11 @@ from wlgol.life.families.neighbourhoods import Shape, is_symmetric
 from wlgol.life.families.state_rule import StateFamily, StateRule
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
 from wlgol.life.rule_names import named_rule
+from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Grid
+
+MARKED_ALIVE = 3
+_WALL = 6
 
 # The name and the colour of each state. The colours are those that Golly's users know.
 _HISTORY = (
@@ -80,8 +85,8 @@ _STATES: dict[StateFamily, tuple[tuple[str, int], ...]] = {
 }
 
 
-class Marked(Dynamics):
-    """The transitions are in kernels/marks.h, and in words in docs/rules.md."""
+class Annotated(Dynamics):
+    """Any of the three. The transitions are in kernels/marks.h, and in words in docs/rules.md."""
 
     def __init__(self, table: bytes, family: StateFamily, shape: Shape, grid: Grid | None) -> None:
         self.states, self.grid = len(_STATES[family]), grid
@@ -97,10 +102,6 @@ class Marked(Dynamics):
 
     def state_name(self, state: int) -> str:
         return _STATES[self.state_rule.family][state][0]
-
-    @property
-    def has_marks(self) -> bool:
-        return self.state_rule.family != "Investigator"
 
     @property
     def lattice(self) -> Lattice:
@@ -124,7 +125,31 @@ class Marked(Dynamics):
         return StateHashLife(self.state_rule, threads)
 
 
-def parse(stem: str, suffix: str) -> tuple[str, Marked] | None:
+class Marked(Annotated):
+    """History and Super. The odd states are alive, so plane 0 follows the base rule."""
+
+    def live_cells(self, planes: Planes) -> Tree:
+        return planes[0]
+
+    def walls(self, planes: Planes) -> Planes:
+        return plane_ops.intersection(planes, (plane_ops.in_state(planes, _WALL),))
+
+    def converted(self, planes: Planes, target: Dynamics) -> Planes:
+        """A live cell stays alive, even if its mark has no place under the other rule."""
+        # A user's table may well be an extension of History, so it gets the states as they are.
+        keeps_marks = target.has_marks or target.text is not None
+        _, *marks = super().converted(planes if keeps_marks else planes[:1], target)
+        return planes[0], *marks
+
+    def overlapped(self, first: Planes, second: Planes) -> tuple[Planes, Planes]:
+        """A dead mark gives way to a live cell, so live cells combine as under the base rule."""
+        return (
+            plane_ops.difference(first, (second[0] - first[0],)),
+            plane_ops.difference(second, (first[0] - second[0],)),
+        )
+
+
+def parse(stem: str, suffix: str) -> tuple[str, Annotated] | None:
     match = re.fullmatch(rf"(.+?)({'|'.join(_STATES)})", stem, re.IGNORECASE)
     base = match and parse_transitions(named_rule(match[1]) or match[1])
     if not (match and base):
@@ -137,4 +162,9 @@ def parse(stem: str, suffix: str) -> tuple[str, Marked] | None:
         raise RuleError(f"{family} with B0 needs S{base.shape.size} too")
     grid = parse_grid(suffix) if suffix else None
     name = "Life" if base.spelling == "B3/S23" else base.spelling
-    return name + family + spell_grid(grid), Marked(tables[0], family, base.shape, grid)
+    if family == "Investigator":  # its other states act on the cells, so they are no mere marks
+        dynamics = Annotated(tables[0], family, base.shape, grid)
+    else:
+        dynamics = Marked(tables[0], family, base.shape, grid)
+        dynamics.base_notation = base.spelling
+    return name + family + spell_grid(grid), dynamics

@@ -29,6 +29,10 @@ class LargerThanLife(Dynamics):
     def identity(self) -> Hashable:
         return self.neighbourhood.spelling, self.reach, self.phases, self.states
 
+    @property
+    def is_generations(self) -> bool:
+        return self.states > 2
+
     def state_name(self, state: int) -> str:
         return ("dead", "alive", "dying")[min(state, 2)]
 
