@@ -142,7 +142,7 @@ def test_with_rule_drops_the_states_that_the_rule_lacks(states, count):
 
 @pytest.mark.parametrize(
     ("grid", "bbox"),
-    [("T5,4", (-2, -2, 5, 4)), ("T0,3", (-50, -1, 100, 3)), ("S7", (-3, -3, 7, 7))],
+    [("T5,4", (-2, -2, 5, 4)), ("T0,3", (-50, -1, 100, 3)), ("K7,7*", (-3, -3, 7, 7))],
 )
 def test_edits_stay_on_a_bounded_grid(grid, bbox):
     square = Pattern.from_numpy(np.ones((100, 100)), origin=(-50, -50))
