@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wlgol import LimitError, Pattern, RuleError, census, identify, load, loads
-from wlgol.analysis.names import known_names
+from wlgol.analysis.apgcode import known_names
 from wlgol.analysis.picking import object_at
 from wlgol.cli import main
 from wlgol.watch import Cancelled, watching

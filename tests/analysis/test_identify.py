@@ -1,23 +1,31 @@
+import dataclasses
+import doctest
 import json
 import pickle
 import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-import wlgol
 from wlgol import Identification, Pattern, identify, load, loads
+from wlgol.analysis._wechsler import spellings
 from wlgol.analysis.identification import speed_of
 from wlgol.cli import main
-from wlgol.life.orientation import HEXAGONAL, SQUARE
+from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE
+from wlgol.life.pattern import planes_of
 from wlgol.watch import Cancelled, watching
 
-KNOWN = json.loads((Path(__file__).parents[1] / "data/known-patterns.json").read_text())
+DATA = Path(__file__).parents[1] / "data"
+KNOWN = json.loads((DATA / "known-patterns.json").read_text())
 GOLLY = Path("/usr/share/golly/Patterns")
 
 small_soups = st.sets(st.tuples(st.integers(-2, 2), st.integers(-2, 2)), min_size=4, max_size=14)
+
+
+def without_details(found):
+    return Identification(*dataclasses.astuple(found)[:7])
 
 
 def first_repeat(pattern, generations):
@@ -62,7 +70,7 @@ def test_sampling_finds_what_plain_simulation_finds(cells, rule):
     ],
 )
 def test_the_bound_is_exact(name, needed, expected):
-    assert identify(load(name), needed) == expected
+    assert without_details(identify(load(name), needed)) == expected
     assert identify(load(name), needed - 1) == Identification("unknown", searched=needed - 1)
 
 
@@ -75,7 +83,7 @@ def test_settles_at_is_a_generation_number():
 
 def test_a_long_period_on_a_torus():
     found = identify(load("glider", "Life:T97,89"))
-    assert found == Identification("oscillator", 4 * 97 * 89, (0, 0), settles_at=0)
+    assert without_details(found) == Identification("oscillator", 4 * 97 * 89, (0, 0), settles_at=0)
 
 
 def test_a_bounded_axis_allows_no_displacement():
@@ -86,7 +94,7 @@ def test_a_bounded_axis_allows_no_displacement():
 
 
 def test_every_state_must_match():
-    assert identify(load("brain-ship")) == Identification(
+    assert without_details(identify(load("brain-ship"))) == Identification(
         "spaceship", 1, (0, -1), "c orthogonal", None, 0
     )
     assert identify(Pattern.from_numpy([[5]], "/2/9")) == Identification("empty", settles_at=4)
@@ -133,7 +141,7 @@ def test_a_hexagonal_ship_has_one_speed_on_all_six_headings(name, speed):
 )
 def test_gaps_in_an_apgcode(gap, spelt):
     pair = load("block") | load("block").translate(gap + 2, 0)
-    (code,) = wlgol.analysis._wechsler.spellings(pair._planes[0], [(False, False, False)])
+    (code,) = spellings(planes_of(pair), (0, 0), [IDENTITY])
     assert code == f"33{spelt}33"
     assert identify(load(identify(pair).apgcode)) == identify(pair)
 
@@ -146,13 +154,32 @@ def test_an_apgcode_loads_as_the_same_object(cells, rule):
         assert (again.apgcode, again.period, again.settles_at) == (found.apgcode, found.period, 0)
 
 
+def test_hexagonal_twins_share_the_least_code_of_twelve():
+    twins = loads("x = 21, y = 2, rule = B2/S34H\n2o8bo8bo$10bo9bo!").components()
+    assert [identify(each).apgcode for each in twins] == ["xp2_3"] * 3
+    for name in "hex-ship", "hex-spinner":
+        assert len({identify(each).apgcode for each in load(name).orientations()}) == 1
+
+
+@given(small_soups)
+@settings(max_examples=25)
+@example({(1, 0), (2, 0), (2, 1), (3, 1)})
+def test_an_apgcode_keeps_the_parity_of_triangles(cells):
+    pattern = Pattern.from_cells(cells, "R1,C0,S2-3,B3,NL")
+    found = identify(pattern, 60)
+    if found.apgcode:
+        again = identify(load(found.apgcode, pattern.rule), 60)
+        assert (again.apgcode, again.period, again.settles_at) == (found.apgcode, found.period, 0)
+        assert {identify(each, 60).apgcode for each in pattern.orientations()} == {found.apgcode}
+
+
 def test_a_vast_object_has_no_apgcode():
     found = identify(load("block") | load("block").translate(10**6, 0))
-    assert found == Identification("still life", 1, (0, 0), settles_at=0)
+    assert without_details(found) == Identification("still life", 1, (0, 0), settles_at=0)
 
 
 def test_a_gun_is_linear_growth():
-    assert identify(load("gosper-gun")) == Identification("linear growth", 30)
+    assert identify(load("gosper-gun")) == Identification("linear growth", 30, growth="gun")
 
 
 def test_debris_does_not_lengthen_a_guns_period():
@@ -305,8 +332,8 @@ def test_details():
     glider = identify(load("glider"))
     assert (glider.name, glider.growth, glider.mod, glider.heat) == ("glider", None, 2, 4)
     assert (glider.min_rule, glider.max_rule) == ("B3aijn/S2ae3jnr", "B2ikn34-r5-n678/S0234-k5678")
-    assert glider == Identification("spaceship", 4, (1, 1), "c/4 diagonal", "xq4_153", 0)
-    assert pickle.loads(pickle.dumps(glider)).heat == 4
+    assert glider != without_details(glider)
+    assert (dataclasses.asdict(glider)["heat"], "mod=2" in repr(glider)) == (4, True)
     ship = identify(load("brain-ship"))
     assert (ship.heat, ship.min_rule) == (6, None)
 
@@ -320,8 +347,24 @@ def test_an_object_evolves_alike_at_both_ends_of_its_range_of_rules(name):
             assert pattern.with_rule(rule).advance(time) == pattern.advance(time).with_rule(rule)
 
 
+def test_pickles_of_earlier_releases_open_whole():
+    first = pickle.loads((DATA / "1.0.0/identification.pickle").read_bytes())
+    assert first == Identification("spaceship", 4, (1, 1), "c/4 diagonal", "xq4_153", 0)
+    assert pickle.loads((DATA / "identifications/1.1.0.pickle").read_bytes()) == [
+        identify(load("glider")),
+        Identification("linear growth", 20, growth="rake"),
+        Identification("unknown", searched=2000),
+    ]
+
+
 def test_details_on_the_command_line(capsys):
     assert main(["identify", "gosper-gun", "--max-generations", "999", "--details", "--json"]) == 0
     fields = json.loads(capsys.readouterr().out)
     assert list(fields)[6:] == ["name", "growth", "mod", "heat", "min_rule", "max_rule"]
     assert fields["growth"] == "gun"
+
+
+def test_the_python_examples_on_the_page_run():
+    page = Path(__file__).parents[2] / "docs/identify.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 3) == (0, True)

@@ -16,7 +16,9 @@ from wlgol.life.rule import NAMED
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["commands.md", "formats.md", "census.md", "../README.md"])
+@pytest.mark.parametrize(
+    "page", ["commands.md", "formats.md", "census.md", "identify.md", "../README.md"]
+)
 def test_the_examples_run(page, tmp_path_factory, monkeypatch):
     launcher = tmp_path_factory.mktemp("bin") / "wlgol"
     launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m wlgol "$@"\n')
@@ -36,7 +38,7 @@ def test_the_examples_run(page, tmp_path_factory, monkeypatch):
 @pytest.mark.parametrize("name", [None, *COMMANDS])
 def test_every_option_is_on_the_page(command, name):
     options = set(re.findall(r"--[a-z-]+", command(*filter(None, [name, "--help"])).out))
-    page = "".join(path.read_text() for path in DOCS.glob("c*.md"))  # commands and census
+    page = "".join(path.read_text() for path in DOCS.glob("[ci]*.md"))  # commands, census, identify
     assert [option for option in options if option not in page] == []
 
 

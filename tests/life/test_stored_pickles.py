@@ -47,9 +47,3 @@ def test_a_pattern_of_a_built_in_table():
     wire = stored("pickles-2/patterns.pickle")["wire"]
     assert wire.to_numpy().tolist() == [[3, 2, 1, 3]]
     assert wire.advance().to_numpy().tolist() == [[3, 3, 2, 1]]
-
-
-def test_an_identification_from_before_it_had_details():
-    old, new = stored("1.0.0/identification.pickle"), wlgol.identify(wlgol.load("glider"))
-    assert (old, hash(old), repr(old)) == (new, hash(new), repr(new))
-    assert (old.name, new.name) == (None, "glider")

@@ -3,13 +3,14 @@
 The pattern is cut into strips five rows high, with `z` between them. Each column of a strip is one
 digit in base 32, with its top cell as the lowest bit. Empty columns are dropped at the end of a
 strip and abbreviated elsewhere. Cells are sorted, not drawn, so empty space costs little.
+
+A pattern with more states has several layers. They share one corner, and `_` stands between them.
 """
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport INT32_MAX, int32_t
 from libc.stdlib cimport qsort
 
 from wlgol.store._buffers cimport Buffer
-from wlgol.trees._tree cimport Tree
 
 cdef enum:
     STRIP_ROWS = 5
@@ -19,43 +20,59 @@ cdef bytes DIGITS = b"0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 cdef struct Position:
-    uint32_t x, y
+    int32_t x, y
 
 
-def spellings(Tree tree not None, orientations):
-    """The code in each orientation: (transpose, then flip_x, flip_y). Sides must be below 2^31."""
-    left, top, width, height = tree.bbox
-    cdef size_t index, count = tree.population
+def spellings(layers, origin, orientations, bint chequered=False):
+    """The code in each orientation, of trees whose cells lie within 2^29 of the origin.
+
+    On a chequered lattice, a blank first column keeps each cell on the colour that it has when
+    seen from the origin.
+    """
+    left, top = origin
+    cdef size_t start, end, index = 0, count = sum([layer.population for layer in layers])
     cdef Buffer buffer = Buffer()
     buffer.reserve(2 * count * sizeof(Position))
     cdef Position* cells = <Position*>buffer.data
     cdef Position* turned = cells + count
-    for index, (x, y) in enumerate(tree.cells()):
-        cells[index] = Position(x - left, y - top)
+    spans = []
+    for layer in layers:
+        start = index
+        for x, y in layer.cells():
+            cells[index] = Position(x - left, y - top)
+            index += 1
+        spans.append((start, index))
 
-    cdef Position cell, last
-    cdef bint transpose, flip_x, flip_y
+    cdef Position cell, corner
+    cdef int xx, xy, yx, yy, dy
     codes = []
-    for transpose, flip_x, flip_y in orientations:
-        last = Position(height - 1, width - 1) if transpose else Position(width - 1, height - 1)
+    for xx, xy, yx, yy, dy in orientations:
+        corner = Position(INT32_MAX, INT32_MAX)
         for index in range(count):
-            cell = Position(cells[index].y, cells[index].x) if transpose else cells[index]
-            turned[index].x = last.x - cell.x if flip_x else cell.x
-            turned[index].y = last.y - cell.y if flip_y else cell.y
-        qsort(turned, count, sizeof(Position), by_strip_and_column)
-        codes.append(spell(turned, turned + count))
+            cell = cells[index]
+            turned[index] = cell = Position(
+                xx * cell.x + xy * cell.y, yx * cell.x + yy * cell.y + dy
+            )
+            corner = Position(min(corner.x, cell.x), min(corner.y, cell.y))
+        if chequered:
+            corner.x -= (corner.x + corner.y) & 1
+        for index in range(count):
+            turned[index] = Position(turned[index].x - corner.x, turned[index].y - corner.y)
+        codes.append("_".join([spell(turned + start, turned + end) for start, end in spans]))
     return codes
 
 
 cdef int by_strip_and_column(const void* first, const void* second) noexcept nogil:
     cdef const Position* a = <const Position*>first
     cdef const Position* b = <const Position*>second
-    return <int>(a.y // STRIP_ROWS) - <int>(b.y // STRIP_ROWS) or <int>a.x - <int>b.x
+    return a.y // STRIP_ROWS - b.y // STRIP_ROWS or a.x - b.x
 
 
-cdef str spell(const Position* cell, const Position* end):
+cdef str spell(Position* cell, Position* end):
+    """Sorts the cells of one layer, and spells them."""
+    qsort(cell, end - cell, sizeof(Position), by_strip_and_column)
     cdef bytearray code = bytearray()
-    cdef uint32_t strip = 0, column = 0, digit
+    cdef int strip = 0, column = 0, digit
     while cell < end:
         while strip < cell.y // STRIP_ROWS:
             code.append(b"z")
@@ -67,13 +84,13 @@ cdef str spell(const Position* cell, const Position* end):
             cell += 1
         code.append(DIGITS[digit])
         column += 1
-    return code.decode()
+    return code.decode() or "0"
 
 
-cdef int spell_gap(bytearray code, uint32_t gap) except -1:
-    cdef uint32_t part
+cdef int spell_gap(bytearray code, int gap) except -1:
+    cdef int part
     while gap:
-        part = min(gap, <uint32_t>LONGEST_GAP)
+        part = min(gap, <int>LONGEST_GAP)
         if part < 4:
             code.append(b"0wx"[part - 1])
         else:

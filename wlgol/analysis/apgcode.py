@@ -1,16 +1,17 @@
-"""The canonical apgcode of a still life, oscillator or spaceship."""
+"""The canonical apgcode of a still life, oscillator or spaceship, and its common name."""
 
-from functools import lru_cache
+import json
+from functools import cache
 from itertools import islice
+from pathlib import Path
 
 from wlgol.analysis._wechsler import spellings
-from wlgol.analysis.cycles import Cycle, displacement
+from wlgol.analysis.cycles import Cycle, displacement, origin_of
 from wlgol.analysis.trajectory import Advancer
-from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.life.rule import dynamics_of
 
-# Every phase must be spelt eight ways, and a code any longer than this is of no use as a name.
+# Every phase must be spelt in every orientation, and a longer code is of no use as a name.
 _MAX_CELLS = 2_000_000  # in all phases together
 _MAX_SIDE = 65_536
 
@@ -47,6 +48,17 @@ def census_code(cycle: Cycle, advance: Advancer) -> str:
     return f"ov_{_kind(cycle)}"
 
 
+def name_of(apgcode: str | None) -> str | None:
+    return known_names().get(apgcode) if apgcode else None
+
+
+@cache
+def known_names() -> dict[str, str]:
+    """The common names of objects, by apgcode. They are LifeWiki's."""
+    names: dict[str, str] = json.loads(Path(__file__).with_name("names.json").read_bytes())
+    return names
+
+
 def _loadable_phases(cycle: Cycle, advance: Advancer) -> list[Pattern]:
     """A code loads at generation 0, so under an alternating rule only even phases will do."""
     phase_count = dynamics_of(cycle.start.rule).phase_count
@@ -64,8 +76,14 @@ def _fits_a_census(pattern: Pattern) -> bool:
 
 
 def _best_spelling(phases: list[Pattern]) -> str:
-    orientations = _on_squares(dynamics_of(phases[0].rule).symmetries)
-    codes = (code for phase in phases for code in spellings(occupied(phase), orientations))
+    dynamics = dynamics_of(phases[0].rule)
+    codes = (
+        code
+        for phase in phases
+        for code in spellings(
+            [occupied(phase)], origin_of(phase), dynamics.symmetries, dynamics.lattice.is_chequered
+        )
+    )
     return min(codes, key=lambda code: (len(code), code))
 
 
@@ -73,13 +91,3 @@ def _kind(cycle: Cycle) -> str:
     if any(cycle.displacement):
         return f"q{cycle.period}"
     return f"p{cycle.period}" if cycle.period > 1 else f"s{cycle.start.population}"
-
-
-@lru_cache(maxsize=16)
-def _on_squares(symmetries: tuple[Orientation, ...]) -> list[tuple[bool, bool, bool]]:
-    """Those that are turns and flips of the square grid, as (transpose, flip_x, flip_y)."""
-    return [
-        (not each.xx, each.xx + each.xy < 0, each.yx + each.yy < 0)
-        for each in symmetries
-        if each in SQUARE.orientations
-    ]

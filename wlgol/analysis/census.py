@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from wlgol.analysis.apgcode import census_code
+from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.ash import Ash, periodic_clusters
 from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.growth import Growth, start_of_growth
 from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
 from wlgol.analysis.marks import under_base_rule
-from wlgol.analysis.names import name_of
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer, Trajectory

@@ -61,7 +61,7 @@ def origin_of(pattern: Pattern) -> tuple[int, int]:
 
 def _changes_parity(pattern: Pattern, dx: int, dy: int) -> bool:
     """On a lattice of triangles, whether a move would turn each one over."""
-    return bool(dynamics_of(pattern.rule).lattice.flip_y.dy and (dx + dy) % 2)
+    return dynamics_of(pattern.rule).lattice.is_chequered and (dx + dy) % 2 == 1
 
 
 class Phases(NamedTuple):

@@ -4,44 +4,25 @@ from dataclasses import dataclass
 from math import gcd
 from typing import Literal
 
-from wlgol.analysis.apgcode import apgcode_of
+from wlgol.analysis.apgcode import apgcode_of, name_of
 from wlgol.analysis.ash import Ash
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
 from wlgol.analysis.marks import under_base_rule
-from wlgol.analysis.names import name_of
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.orientation import HEXAGONAL, Lattice
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
-DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
-
-
-class _Details:
-    """Not dataclass fields, since programs unpack `astuple` and compare `asdict` as in 1.0.0."""
-
-    name: str | None = None
-    """The object's common name."""
-    growth: str | None = None
-    """"gun", "puffer" or "rake", when the kind is "linear growth"."""
-    mod: int | None = None
-    """The generations after which the object is back in any orientation."""
-    heat: float | None = None
-    """How many cells change in a generation, on average."""
-    min_rule: str | None = None
-    """The isotropic rule with the fewest births and survivals in which the object evolves so."""
-    max_rule: str | None = None
-    """The one with the most."""
-
 
 @dataclass(frozen=True)
-class Identification(_Details):
+class Identification:
     """What `identify` found. A field that does not apply is None; `str()` gives a summary."""
 
+    # Every field after the first needs a default, which older pickles fall back on.
     kind: str
     """"empty", "still life", "oscillator", "spaceship", "ash", "linear growth" or "unknown"."""
     period: int | None = None
@@ -54,6 +35,18 @@ class Identification(_Details):
     """The first generation, from the pattern's own on, that comes back, is empty or is ash."""
     searched: int | None = None
     """How many generations were looked at, when the kind is "unknown"."""
+    name: str | None = None
+    """The object's common name."""
+    growth: str | None = None
+    """"gun", "puffer" or "rake", when the kind is "linear growth"."""
+    mod: int | None = None
+    """The generations after which the object is back in any orientation."""
+    heat: float | None = None
+    """How many cells change in a generation, on average."""
+    min_rule: str | None = None
+    """The isotropic rule with the fewest births and survivals in which the object evolves so."""
+    max_rule: str | None = None
+    """The isotropic rule with the most births and survivals in which it does."""
 
     def __str__(self) -> str:
         if self.kind == "unknown":
@@ -91,7 +84,7 @@ def identify(
             return Identification("ash", settles_at=start.generation)
         case Growth() as growth:
             kind, period = kind_and_period(growth, trajectory.advance)
-            return _with_details(Identification("linear growth", period), growth=kind)
+            return Identification("linear growth", period, growth=kind)
         case None:
             searched = trajectory.samples[-1].generation - pattern.generation
             return Identification("unknown", searched=min(searched, max_generations))
@@ -116,16 +109,16 @@ def _describe(cycle: Cycle, advance: Advancer) -> Identification:
     code = apgcode_of(cycle, advance)
     phases = phases_if_few(cycle, advance)
     min_rule, max_rule = (rule_range(phases) if phases else None) or (None, None)
-    return _with_details(
-        Identification(kind, period, moved, speed, code, start.generation),
+    return Identification(
+        kind,
+        period,
+        displacement=moved,
+        speed=speed,
+        apgcode=code,
+        settles_at=start.generation,
         name=name_of(code),
         mod=mod_of(cycle, advance),
         heat=heat_of(phases) if phases else None,
         min_rule=min_rule,
         max_rule=max_rule,
     )
-
-
-def _with_details(found: Identification, **details: object) -> Identification:
-    vars(found).update(details)  # it is frozen to all but its maker
-    return found

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 
-from wlgol.analysis.names import name_of
+from wlgol.analysis.apgcode import name_of
 from wlgol.life.pattern import Pattern
 
 _MAX_ROWS = 100

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from wlgol.analysis.apgcode import apgcode_of
+from wlgol.analysis.apgcode import apgcode_of, name_of
 from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.marks import under_base_rule
-from wlgol.analysis.names import name_of
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life.pattern import Pattern

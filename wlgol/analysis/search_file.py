@@ -5,8 +5,8 @@ import json
 from collections import Counter
 from typing import Any
 
+from wlgol.analysis.apgcode import name_of
 from wlgol.analysis.census import by_count
-from wlgol.analysis.names import name_of
 from wlgol.analysis.search import Search
 from wlgol.errors import PatternError, RuleError
 from wlgol.formats.atomic import write_atomically

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 
+from wlgol.analysis.apgcode import name_of
 from wlgol.analysis.census import by_count, take_census
-from wlgol.analysis.names import name_of
 from wlgol.analysis.trajectory import Advancer
 from wlgol.cli import identify, options
 from wlgol.life.pattern import Pattern

@@ -4,10 +4,12 @@ import argparse
 import dataclasses
 from functools import partial
 
-from wlgol.analysis.identification import DETAILS, identify
+from wlgol.analysis.identification import identify
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS
 from wlgol.cli import options
 from wlgol.life.pattern import Pattern
+
+_DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +42,9 @@ def _describe(args: argparse.Namespace, pattern: Pattern, out: options.Printer) 
     with options.progress("Identifying"):
         found = identify(pattern, args.max_generations, engine=args.engine, threads=args.threads)
     fields = dataclasses.asdict(found)
-    details = {name: getattr(found, name) for name in DETAILS if args.details}
+    details = {name: fields.pop(name) for name in _DETAILS}
+    if not args.details:
+        details.clear()
     if args.json:
         if found.searched is None:
             del fields["searched"]

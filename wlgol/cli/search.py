@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
+from wlgol.analysis.apgcode import name_of
 from wlgol.analysis.growth_codes import EXPLOSIVE
-from wlgol.analysis.names import name_of
 from wlgol.analysis.search import DEFAULT_SOUPS, Search, Steps, extend, extend_here, new_search
 from wlgol.analysis.search_file import json_of, resume_search, save_search
 from wlgol.cli import options
