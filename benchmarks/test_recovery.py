@@ -52,7 +52,7 @@ def test_many_edits(benchmark, report_ratio, edits, chords):
     for x in range(edits):
         user.app.context.gesture = object()
         cell = wlgol.Pattern.from_cells([(3000 + x, 0)])
-        user.tab.edit_pattern(lambda state, cell=cell: state.pattern | cell)
+        user.tab.edit(lambda pattern, cell=cell: pattern | cell)
         user.turn()
         user.press(*chords)
     user.quit()

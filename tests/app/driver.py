@@ -8,7 +8,6 @@ from wlgol import events
 from wlgol.app.app import App
 from wlgol.app.effects import Copy
 from wlgol.app.settings import Settings
-from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.disk import Disk
 from wlgol.desktop.session import Desktop, Session
@@ -26,7 +25,7 @@ def _opened(pattern):
     if pattern is None:
         return Opened.blank("Life")
     if isinstance(pattern, wlgol.Pattern):
-        return Opened(State.opened(pattern, "test"))
+        return Opened.of(pattern, "test")
     return pattern if isinstance(pattern, Opened) else Disk().open(pattern)
 
 

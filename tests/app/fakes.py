@@ -62,7 +62,7 @@ class ThreadlessWorkers(Workers):
         else:
             self.held.append(job)
 
-    def _submit(self, kind, task):
+    def _submit(self, thread, task):
         task()
 
 

@@ -176,7 +176,7 @@ def test_a_stamp_turns_while_a_jump_goes_on():
     user.press("2", "r")
     user.move(user.at(0, 0))
     assert user.scene().overlays.preview.bbox[2:] == wlgol.load("lwss").rotate().bbox[2:]
-    assert not jump.cancelled
+    assert not jump.must_stop
 
 
 def test_a_stamp_lands_with_the_turns_asked_for_before_the_click_and_no_others():
@@ -238,7 +238,7 @@ def test_an_edit_that_waits_behind_a_step_survives_the_next_edit():
     user.press("space")
     user.drag((5, 5))
     first, user.held_jobs = user.held_jobs[0], []
-    first.queue.finish(first.work())
+    first.finish(first.task.work())
     user.drag((9, 9))
     user.release_jobs()
     assert user.cells == {(0, 0), (5, 5), (9, 9)}

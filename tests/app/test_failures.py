@@ -85,7 +85,7 @@ def test_not_saved_is_said_only_if_it_is_true(user, stops_in_time, message, popu
 
     user.disk.write, user.held_jobs = write, []
     user.press("ctrl+s")
-    user.held_jobs[0].slow = True
+    user.held_jobs[0].report(None)
     user.press("escape")
     assert user.message is None
     user.release_jobs()
@@ -95,7 +95,7 @@ def test_not_saved_is_said_only_if_it_is_true(user, stops_in_time, message, popu
 def test_a_bug_in_a_job_is_reported_and_the_window_goes_on():
     bugs = []
     user = Driver("glider", report_bug=bugs.append)
-    user.tab.edit_pattern(lambda state: 1 / 0)
+    user.tab.edit(lambda pattern: 1 / 0)
     user.turn()
     assert (list(map(type, bugs)), "bug in wlgol" in user.message) == ([ZeroDivisionError], True)
     user.drag((9, 9))

@@ -48,7 +48,7 @@ def test_a_paste_on_an_empty_universe_opens_with_its_rule():
     user = Driver()
     user.paste("#C hello\nx = 2, y = 2, rule = /2/3\n2A$2B!")
     assert (user.pattern.rule, user.pattern[0, 1]) == ("/2/3", 2)
-    assert (user.pattern.comments, user.tab.state.is_edited) == (("hello",), True)
+    assert (user.pattern.comments, user.tab.is_edited) == (("hello",), True)
 
 
 def test_a_paste_with_no_rule_takes_the_one_in_use():

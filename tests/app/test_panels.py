@@ -7,7 +7,6 @@ from wlgol.app.actions import ACTIONS, ARROWS, TITLE_BAR
 from wlgol.app.panels.information import COPY_APGCODE
 from wlgol.app.panels.rules import PRESETS
 from wlgol.app.storage import LibraryItem
-from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.view.chrome.part import SCROLLBAR
 from wlgol.view.chrome.picker import BACK
@@ -20,7 +19,7 @@ def titles(user):
 
 
 def item(title, **fields):
-    return LibraryItem(title, "Yours", "", lambda: Opened(State.opened(BLOCK, title)), **fields)
+    return LibraryItem(title, "Yours", "", lambda: Opened.of(BLOCK, title), **fields)
 
 
 @pytest.mark.parametrize("chord", ["i", "?", "/", "f10", "c", "ctrl+i"])
@@ -250,7 +249,7 @@ def test_export_gives_the_view_as_a_png_and_the_selection_as_a_looping_gif(tmp_p
     with Image.open(tmp_path / "view.png") as view, Image.open(tmp_path / "test.gif") as gif:
         assert view.convert("RGB").tobytes() == shown.tobytes()
         assert (gif.size, gif.n_frames) == ((17 * 8, 17 * 8), 3)
-    assert (user.message, user.tab.state.document.path) == ("Exported test.gif", None)
+    assert (user.message, user.tab.document.path) == ("Exported test.gif", None)
 
 
 def test_the_help_says_what_life_is_and_what_to_try():

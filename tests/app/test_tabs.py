@@ -12,7 +12,7 @@ GLIDER = wlgol.load("glider")
 
 
 def names(user):
-    return [tab.state.document.name for tab in user.app.tabs.open]
+    return [tab.document.name for tab in user.app.tabs.open]
 
 
 def test_the_strip_appears_with_the_second_tab_and_goes_with_it():

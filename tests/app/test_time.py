@@ -137,7 +137,7 @@ def test_a_long_job_is_cancelled(interruption):
     user.answer("ctrl+g", "1e9")
     (job,) = user.held_jobs
     user.press("escape") if interruption == "escape" else user.drag((0, -5))
-    assert job.cancelled
+    assert job.must_stop
     user.release_jobs()
     assert (user.pattern.generation, user.pattern[0, -5]) == (0, int(interruption == "edit"))
 

@@ -44,7 +44,7 @@ def test_one_more_cell_in_eight_million_adds_under_100_kb():
     Window("random:4000x4000:0.5:1").quit()
     before = folder_size()
     again = Window.reopening()
-    again.tab.edit_pattern(lambda state: state.pattern | wlgol.Pattern.from_cells([(5000, 0)]))
+    again.tab.edit(lambda pattern: pattern | wlgol.Pattern.from_cells([(5000, 0)]))
     again.turn()
     again.quit()
     assert again.pattern.population > 7_990_000
@@ -59,9 +59,7 @@ def test_a_click_and_a_step_in_each_session_add_no_full_copies(start):
     copy, shown = folder_size(), []
     for x in range(6):
         user = start()
-        user.tab.edit_pattern(
-            lambda state, x=x: state.pattern | wlgol.Pattern.from_cells([(2000 + x, 0)])
-        )
+        user.tab.edit(lambda pattern, x=x: pattern | wlgol.Pattern.from_cells([(2000 + x, 0)]))
         user.turn()
         shown.append(whole(user.pattern))
         user.press("space")

@@ -35,8 +35,8 @@ def test_a_file_of_version_1_opens_whole():
     edit = start.advance(4) | wlgol.loads("3o!", rule="HighLife").translate(-9, -9)
     assert (state.start.pattern, state.now.edit, state.pattern) == (start, edit, edit.advance(3))
     assert (state.pattern.generation, state.pattern.comments) == (7, ("A comment",))
-    assert (state.document.name, state.document.path) == ("a.rle", Path("/patterns/a.rle"))
-    assert state.is_edited
+    assert (opened.document.name, opened.document.path) == ("a.rle", Path("/patterns/a.rle"))
+    assert opened.document.is_edited(state)
     assert opened.view == (Fraction(3, 2), Fraction(-7, 4), 8)
 
 
@@ -65,16 +65,16 @@ def test_the_files_of_version_2_open_whole():
 
     start = wlgol.load("random:400x400:0.5:1", rule="HighLife").with_comments(["A comment"])
     edit = start.advance(4) | wlgol.Pattern.from_cells([(300, 0)], "HighLife")
-    document, rate = first.state.document, first.player.clock.rate
+    document, rate = first.document, first.player.clock.rate
     assert whole(first.pattern) == whole(edit.advance(3))
     assert (document.name, document.path) == ("a.rle", Path("/patterns/a.rle"))
-    assert (first.state.is_edited, first.state.selection.box, rate) == (True, (1, 2, 3, 4), 30)
+    assert (first.is_edited, first.state.selection.box, rate) == (True, (1, 2, 3, 4), 30)
     assert first.viewport.saved_view == (Fraction(3, 2), Fraction(-7, 4), 8)
     user.app.tabs.switch_to(first)
     assert list(map(whole, user.undo_all()[1:])) == list(
         map(whole, [edit, start.advance(4), start])
     )
-    assert not first.state.is_edited
+    assert not first.is_edited
 
     drift = wlgol.Rule.from_file(DATA / "Drift.rule")
     assert second.pattern == wlgol.Pattern.from_cells([(0, 0), (2, 2)], drift)
@@ -134,7 +134,7 @@ def test_an_unreadable_file_is_set_aside_and_the_one_before_opens(suffix, spoil,
     spoil(path)
     spoilt = path.read_bytes()
     (opened,), _, (message,) = reopen_tabs()
-    assert (opened.state.document.name, reason in message) == ("block", True)
+    assert (opened.document.name, reason in message) == ("block", True)
     assert Path(message.split("kept as ")[1]).read_bytes() == spoilt
 
 
@@ -143,7 +143,7 @@ def test_an_unreadable_list_of_tabs_is_set_aside_and_the_last_work_opens(spoil, 
     Window("block").quit()
     spoil(next(recovery_folder().glob("window-*.json")))
     (opened,), _, (message,) = reopen_tabs()
-    assert (opened.state.document.name, reason in message) == ("block", True)
+    assert (opened.document.name, reason in message) == ("block", True)
     assert Path(message.split("kept as ")[1]).exists()
 
 

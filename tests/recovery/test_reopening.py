@@ -72,7 +72,7 @@ def test_edits_of_the_comments_the_rule_or_the_generation_alone_come_back(end):
         lambda pattern: pattern.with_rule("HighLife"),
     ):
         user.app.context.gesture = object()
-        user.tab.edit_pattern(lambda state, change=change: change(state.pattern))
+        user.tab.edit(change)
         user.wait(2)
         shown.append(whole(user.pattern))
     assert all(shown[3][0]), "all eight planes are in use"
@@ -104,7 +104,7 @@ def test_every_tab_comes_back_as_it_was(end):
         return window.app.tabs.open.index(window.tab), [
             (
                 whole(tab.pattern),
-                tab.state.document.name,
+                tab.document.name,
                 tab.viewport.saved_view,
                 tab.player.clock.rate,
                 tab.state.selection,
@@ -211,11 +211,11 @@ def test_the_tabs_of_windows_that_ended_together_come_back_once():
     for window in windows:
         window.kill()
     again = Window.reopening()
-    names = [tab.state.document.name for tab in again.app.tabs.open]
+    names = [tab.document.name for tab in again.app.tabs.open]
     assert (names, again.pattern.population) == (["glider", "Untitled", "block", "beehive"], 5)
     again.press("ctrl+w", "ctrl+w", "ctrl+w")
     again.quit()
-    assert [tab.state.document.name for tab in Window.reopening().app.tabs.open] == ["beehive"]
+    assert [tab.document.name for tab in Window.reopening().app.tabs.open] == ["beehive"]
 
 
 def test_an_empty_window_does_not_take_the_place_of_the_last_work():

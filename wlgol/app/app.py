@@ -1,6 +1,5 @@
 """The app as the desktop sees it: events and the time go in; effects, jobs and scenes come out."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,9 @@ from wlgol.app.composer import Composer, Layout, scene_of
 from wlgol.app.context import Context, describe
 from wlgol.app.effects import ChooseFile, Fullscreen, Maximise, Request
 from wlgol.app.files import Files
-from wlgol.app.jobs import Job
-from wlgol.app.panels.factory import PanelFactory
+from wlgol.app.jobs import PANEL, Job, Status, Task
 from wlgol.app.panels.host import PanelHost
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import PointerInput
 from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
@@ -49,14 +48,15 @@ class App:
         self.files = Files(context, tabs, storage, self._ask_for_member)
         self.saving = Saving(context, tabs, storage, partial(self.ask_for_path, exists=True))
         self.tools = tools = Toolbox(context, tabs, settings.nine_stamps())
-        self.panels = panels = PanelHost(context)
+        jobs = context.new_queue(PANEL)
+        workspace = Workspace(
+            context, tabs, tools, self.files, self.saving, settings.keys, self.perform, jobs
+        )
+        self.panels = panels = PanelHost(workspace)
         self.pointer = PointerInput(
             context, tabs, panels, Drags(context, tabs, tools), self.perform
         )
         self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
-        factory = PanelFactory(
-            context, panels, tabs, tools, self.files, self.saving, settings.keys, self.perform
-        )
         self.handlers: Handlers = {
             "cancel": self._cancel,
             "theme": self._switch_theme,
@@ -67,7 +67,7 @@ class App:
             "close": partial(context.request, Request.QUIT),
             "quit": partial(context.request, Request.QUIT),
         }
-        for part in (tabs, self.files, self.saving, tools, factory, self.pointer):
+        for part in (tabs, self.files, self.saving, tools, panels, self.pointer):
             self.handlers |= part.handlers()
         self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
         tabs.on_switch = self._tab_switched
@@ -129,28 +129,25 @@ class App:
         """Ask in the window: where the desktop has no dialog, or before replacing a file."""
         from wlgol.app.panels.paths import PathPrompt
 
-        self.panels.show(partial(PathPrompt, request, exists, self.files.storage, self.panels.jobs))
+        self.panels.show(partial(PathPrompt, request, exists))
 
-    def job_failed(self, job: Job[Any], error: BaseException) -> None:
+    def job_failed(self, job: Job, error: BaseException) -> None:
         if isinstance(error, MemoryLimitError):
-            shed_and_retry(job, error, self.tabs)
-        elif isinstance(error, Cancelled):  # only a save reports that it was stopped
+            reason = f"{error}. --max-memory sets the limit"
+            shed_and_retry(job, self.tabs, partial(self._report_failure, job.task, reason))
+        elif isinstance(error, Cancelled):  # Esc has stopped a save in time
             self.context.say("Not saved")
-            job.queue.cancel()
+            job.cancel()
         else:
-            reason = describe(error)
-            reason += ", which --max-memory sets" * bool(
-                re.search(r"memory limit of \S+ MB$", reason)
-            )
-            self.context.say(reason, "error")
-            job.queue.fail(reason)
+            self.context.say(reason := describe(error), "error")
+            job.fail(reason)
 
     # What goes out
 
     @property
     def title(self) -> str:
-        state = self.tabs.current.state
-        return f"{'• ' * state.is_edited}{state.document.name} – wlgol"
+        tab = self.tabs.current
+        return f"{'• ' if tab.is_edited else ''}{tab.document.name} – wlgol"
 
     @property
     def has_unfinished_work(self) -> bool:
@@ -166,7 +163,7 @@ class App:
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
         self.tools.objects.update()
-        slow_job = next((job for job in self._cancellable_jobs() if job.slow), None)
+        slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
         self.layout = self.composer.layout(slow_job)
         self.pointer.spots = self.layout.spots
         self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
@@ -186,7 +183,7 @@ class App:
     def _ask_for_member(self, archive: Path, members: Sequence[str]) -> None:
         from wlgol.app.panels.members import MemberPicker
 
-        self.panels.show(partial(MemberPicker, archive, members, self.files.open_path))
+        self.panels.show(partial(MemberPicker, archive, members))
 
     def _begin_input(self) -> None:
         """The user has done something, so has seen the last message and the opening view."""
@@ -212,22 +209,21 @@ class App:
             return
         self.perform(name)
 
-    def _cancellable_jobs(self) -> list[Job[Any]]:
-        tools, timeline = self.tools, self.tabs.current.timeline
-        owners = timeline, self.files, tools.clipboard, self.saving, self.panels, tools.stamps
-        return [owner.jobs.current for owner in owners if owner.jobs.current is not None]
+    def _visible_jobs(self) -> list[Job]:
+        queues = self.tabs.current.timeline.jobs, *self.context.queues
+        return [queue.current for queue in queues if queue.current is not None]
+
+    def _report_failure(self, task: Task[Any], reason: str) -> None:
+        self.context.say(reason, "error")
+        if task.failed is not None:
+            task.failed(reason)
 
     def _cancel(self) -> None:
-        player, save = self.tabs.current.player, self.saving.jobs.current
-        job = next((job for job in self._cancellable_jobs() if job.slow or not job.is_tick), None)
-        if job is not None and job is save and job.slow:
-            job.stopping = True  # it may already be replacing the file, so wait to hear
-        elif (
-            job and job is not save and job.queue not in (self.panels.jobs, self.tools.stamps.jobs)
-        ):
-            job.queue.cancel()
-            player.pause()
-            self.context.say("Cancelled")
+        player = self.tabs.current.player
+        if job := next((job for job in self._visible_jobs() if job.escape()), None):
+            if job.status is Status.CANCELLED:
+                player.pause()
+                self.context.say("Cancelled")
         elif self.panels.current is not None:
             self.panels.close()
         elif not self.tools.cancel():

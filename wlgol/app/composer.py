@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wlgol.app import actions
 from wlgol.app.clock import EXPONENTIAL
@@ -90,7 +90,7 @@ class Composer:
             self.tools.overlays.shows_ghost and pattern,
         )
 
-    def layout(self, slow_job: Job[Any] | None) -> Layout:
+    def layout(self, slow_job: Job | None) -> Layout:
         # What is hovered depends on the layout and shows in it, so repeat until the two agree.
         hover = self.pointer.hover
         for _ in range(3):
@@ -99,7 +99,7 @@ class Composer:
                 break
         return layout
 
-    def _layout(self, hover: Hover, slow_job: Job[Any] | None) -> Layout:
+    def _layout(self, hover: Hover, slow_job: Job | None) -> Layout:
         context, tab = self.context, self.tabs.current
         size, style, viewport = context.window[:2], context.style, tab.viewport
         hovered = hover.spot and hover.spot.target
@@ -119,7 +119,7 @@ class Composer:
         canvas, layers = _same_canvas(tab.canvas()), _same_layers(layers)
         return Layout(size, canvas, layers, spots, status, readout, hover, self.tick_inputs())
 
-    def _floating_parts(self, hover: Hover, slow_job: Job[Any] | None) -> list[Part]:
+    def _floating_parts(self, hover: Hover, slow_job: Job | None) -> list[Part]:
         canvas, style, spot = self.tabs.current.viewport.canvas, self.context.style, hover.spot
         parts, above_bar = [], canvas
         if buttons := self._bar_buttons():
@@ -159,7 +159,7 @@ class Composer:
 
     def _tab_strip(self, hovered: ClickTarget) -> Part:
         tabs, context = self.tabs, self.context
-        labels = tuple(TabLabel(tab.state.document.name, tab.state.is_edited) for tab in tabs.open)
+        labels = tuple(TabLabel(tab.document.name, tab.is_edited) for tab in tabs.open)
         current = tabs.open.index(tabs.current)
         return tab_strip(labels, current, hovered, context.window.width, context.style)
 
@@ -175,8 +175,8 @@ class Composer:
         )
         return Status(
             self.context.window[:2],
-            state.document.name,
-            state.is_edited,
+            tab.document.name,
+            tab.is_edited,
             room_for(pattern.generation),
             room_for(pattern.population),
             rule=str(pattern.rule),
@@ -212,10 +212,10 @@ class Composer:
             for name, title in titles
         )
 
-    def _message(self, slow_job: Job[Any] | None) -> Note | None:
+    def _message(self, slow_job: Job | None) -> Note | None:
         if slow_job is not None:
             share = "…" if slow_job.progress is None else f" {slow_job.progress:.0%}"
-            return Note(slow_job.label + share, f"{self._key('cancel')} cancels")
+            return Note(slow_job.task.label + share, f"{self._key('cancel')} cancels")
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
         if (direction := self.tools.way_back.direction) and self.panels.current is None:

@@ -1,10 +1,10 @@
 """What all parts of the app share: the time, the window, the message, and the outgoing effects."""
 
 from collections import deque
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wlgol.app.effects import Effect
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Escape, Job, JobQueue, Policy
 from wlgol.events import Configured
 from wlgol.formats.text import printable
 from wlgol.view.chrome.notes import Tone
@@ -26,7 +26,8 @@ class Context:
         self.grid_lines = True
         self.now = 0.0
         self.message: Message | None = None
-        self.effects: deque[Effect | Job[Any]] = deque()
+        self.effects: deque[Effect | Job] = deque()
+        self.queues: list[JobQueue] = []  # those whose progress is shown, but for the tabs' own
         # A new object for each press of a key or button. Changes that share one are one undo step.
         self.gesture = object()
 
@@ -42,10 +43,13 @@ class Context:
     def has_own_border(self) -> bool:
         return self.has_own_title_bar and not self.window.maximised
 
-    def new_queue(self) -> JobQueue:
-        return JobQueue(self.effects.append)
+    def new_queue(self, policy: Policy) -> JobQueue:
+        queue = JobQueue(policy, self.request)
+        if policy.escape is not Escape.HIDDEN:
+            self.queues.append(queue)
+        return queue
 
-    def request(self, effect: Effect) -> None:
+    def request(self, effect: Effect | Job) -> None:
         self.effects.append(effect)
 
     def toggle_grid_lines(self) -> None:

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import Job, Task
 from wlgol.app.tab.history import History, Step
 from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.tab import Tab
 from wlgol.app.tabs import Tabs
-from wlgol.errors import LimitError
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
 from wlgol.trees._packing import weigh
@@ -48,26 +47,22 @@ class _TabSnapshot(NamedTuple):
     discard: Callable[[], None] | None  # if the tab is closed
 
 
-def shed_and_retry(job: Job[Any], error: LimitError, tabs: Tabs) -> None:
-    """If nothing is worth giving up, the job fails with the error's message."""
-    queue, reason = job.queue, str(error)
+def shed_and_retry(job: Job, tabs: Tabs, fail: Callable[[], None]) -> None:
+    """If nothing is worth giving up, `fail` is called instead."""
+    queue = job.queue
     snapshots = [_snapshot(tab, None) for tab in tabs.open]
     snapshots += [_snapshot(tab, partial(_discard, tabs, tab)) for tab in reversed(tabs.closed)]
 
-    def choose() -> list[Candidate]:
-        if chosen := _choose(snapshots):
-            return chosen
-        raise LimitError(reason)
-
     def shed(chosen: list[Candidate]) -> None:
         snapshots.clear()  # they hold what is about to be freed
+        if not chosen:
+            fail()
+            return
         while chosen:
             chosen.pop().give_up()
         queue.retry()
 
-    weighing = Job(job.kind, job.label, choose, shed, job.failed)
-    weighing.is_tick = job.is_tick
-    queue.substitute(weighing)
+    queue.substitute(Task(job.task.label, partial(_choose, snapshots), shed, job.task.failed))
 
 
 def _snapshot(tab: Tab, discard: Callable[[], None] | None) -> _TabSnapshot:

@@ -7,7 +7,6 @@ from itertools import chain, count
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.tab.tab import Opened, Tab
-from wlgol.app.tab.undo import move_in_history
 from wlgol.life.engines.runner import Runner
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.window import canvas_box
@@ -44,8 +43,8 @@ class Tabs:
             "faster": lambda: self.current.player.change_speed(1),
             "slower": lambda: self.current.player.change_speed(-1),
             "trails": lambda: self.current.player.toggle_trails(),
-            "undo": lambda: move_in_history(self._context, self.current, forwards=False),
-            "redo": lambda: move_in_history(self._context, self.current, forwards=True),
+            "undo": lambda: self.current.move_in_history(forwards=False),
+            "redo": lambda: self.current.move_in_history(forwards=True),
             "fit": lambda: self.current.viewport.fit(self.current.pattern),
             "fit-selection": lambda: self.current.fit_selection(),
             "restart": lambda: self.current.restart_generations(),
@@ -64,7 +63,7 @@ class Tabs:
 
     def unused_name(self, stem: str) -> str:
         """The stem, with a number after it if an open tab has that name."""
-        taken = {tab.state.document.name for tab in self.open}
+        taken = {tab.document.name for tab in self.open}
         names = chain([stem], (f"{stem} {number}" for number in count(2)))
         return next(name for name in names if name not in taken)
 

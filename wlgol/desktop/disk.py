@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wlgol.app.storage import LibraryItem
-from wlgol.app.tab.state import FileVersion, State
+from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
 from wlgol.formats.reading import Loaded, read
 from wlgol.formats.text import printable
@@ -21,11 +21,13 @@ class Disk:
     def opened(self, loaded: Loaded, name: str) -> Opened:
         """A document from what was read. `name` is what was asked for, such as a zip's member."""
         path = Path(loaded.path) if loaded.path else None
-        state = State.opened(loaded.pattern, printable(os.path.basename(path or name)))
+        opened = Opened.of(
+            loaded.pattern, printable(os.path.basename(path or name)), loaded.warnings
+        )
+        document = opened.document._replace(lossy=loaded.lossy)
         if path is not None:
-            state.document.path, state.document.version = path.absolute(), self.version(path)
-        state.document.lossy = loaded.lossy
-        return Opened(state, loaded.warnings)
+            document = document._replace(path=path.absolute(), version=self.version(path))
+        return opened._replace(document=document)
 
     def members(self, path: Path) -> Sequence[str]:
         from wlgol.formats.peeking import peek

@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wlgol.app.app import App
 from wlgol.app.effects import ChooseFile, Copy, Effect, Fullscreen, Maximise, Request, Resize
@@ -214,13 +214,13 @@ class Session:
         self._app.context.now = self._desktop.clock()
         callback()
 
-    def _job_failed(self, job: Job[Any], error: BaseException) -> None:
+    def _job_failed(self, job: Job, error: BaseException) -> None:
         if isinstance(error, Exception) and not isinstance(error, EXPECTED):
             self._desktop.report_bug(error)
-            error = RuntimeError(f"{job.label} failed because of a bug in wlgol: {error!r}")
+            error = RuntimeError(f"{job.task.label} failed because of a bug in wlgol: {error!r}")
         self._app.job_failed(job, error)
         self._needs_layout = True
 
-    def _job_changed(self, job: Job[Any]) -> None:
+    def _job_changed(self, job: Job) -> None:
         self._frame_due = True
-        self._needs_layout |= job.slow or not job.is_tick
+        self._needs_layout |= job.is_slow or not job.policy.quiet

@@ -6,9 +6,8 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Any
 
-from wlgol.app.jobs import RESTARTABLE, Job
+from wlgol.app.jobs import Job, Status
 from wlgol.errors import WlgolError
 from wlgol.watch import Cancelled, watching
 
@@ -56,45 +55,46 @@ class Workers:
     def __init__(
         self,
         call_on_loop: Callable[[Callable[[], None]], None],
-        fail: Callable[[Job[Any], BaseException], None],
-        changed: Callable[[Job[Any]], None],
+        fail: Callable[[Job, BaseException], None],
+        changed: Callable[[Job], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`changed` is called when a job has ended or has made progress."""
         self._call_on_loop, self._fail, self._changed = call_on_loop, fail, changed
         self._clock = clock
         self._threads: dict[str, WorkerThread] = {}
-        self._on_threads: list[Job[Any]] = []
-        # The kinds that may run on the loop: restartable, last quick, and not now on a thread.
-        self._quick = set(RESTARTABLE)
+        self._on_threads: list[Job] = []
+        # The threads that have a job, or whose last job was slow. Their jobs do not try the loop.
+        self._busy: set[str] = set()
         self._inline_deadline = 0.0
+        self._is_closing = False
 
-    def run(self, job: Job[Any]) -> None:
-        if job.cancelled:
+    def run(self, job: Job) -> None:
+        if job.status is Status.CANCELLED:
             return
-        if job.does_io or job.kind not in self._quick or not self._ran_inline(job):
-            self._quick.discard(job.kind)
+        thread = job.policy.thread
+        if not job.policy.restarts or thread in self._busy or not self._ran_inline(job):
+            self._busy.add(thread)
             self._on_threads.append(job)
-            self._submit(job.kind, partial(self._run_on_thread, job))
+            self._submit(thread, partial(self._run_on_thread, job))
 
     def close(self) -> None:
-        for job in self._on_threads:
-            job.cancelled = True
+        self._is_closing = True
         for thread in self._threads.values():
             thread.close(timeout=1.0)
 
-    def _submit(self, kind: str, task: Callable[[], None]) -> None:
-        if kind not in self._threads:
-            self._threads[kind] = WorkerThread(kind, traceback.print_exception)
-        self._threads[kind].submit(task)
+    def _submit(self, thread: str, task: Callable[[], None]) -> None:
+        if thread not in self._threads:
+            self._threads[thread] = WorkerThread(thread, traceback.print_exception)
+        self._threads[thread].submit(task)
 
-    def _ran_inline(self, job: Job[Any]) -> bool:
+    def _ran_inline(self, job: Job) -> bool:
         self._inline_deadline = self._clock() + INLINE_SECONDS
         result, error = _attempt(job, self._watch_inline)
         if isinstance(error, Cancelled):
             return False
         if self._clock() > self._inline_deadline:
-            self._quick.discard(job.kind)
+            self._busy.add(job.policy.thread)
         self._deliver(job, result, error)
         return True
 
@@ -102,48 +102,52 @@ class Workers:
         if self._clock() > self._inline_deadline:
             raise Cancelled
 
-    def _run_on_thread(self, job: Job[Any]) -> None:
+    def _run_on_thread(self, job: Job) -> None:
         began = self._clock()
-        next_report = began + SLOW_SECONDS
+        next_report, latest = began + SLOW_SECONDS, None
 
         def watch(progress: float | None) -> None:
-            nonlocal next_report
-            if job.cancelled or job.stopping:
+            nonlocal next_report, latest
+            if job.must_stop or self._is_closing:
                 raise Cancelled
-            if progress is not None:
-                job.progress = progress
+            latest = latest if progress is None else progress
             if self._clock() >= next_report:
-                next_report, job.slow = self._clock() + REPORT_SECONDS, True
-                self._call_on_loop(partial(self._changed, job))
+                next_report = self._clock() + REPORT_SECONDS
+                self._call_on_loop(partial(self._report, job, latest))
 
-        result, error = (None, Cancelled()) if job.cancelled else _attempt(job, watch)
+        is_unwanted = job.status is Status.CANCELLED or self._is_closing
+        result, error = (None, Cancelled()) if is_unwanted else _attempt(job, watch)
         was_quick = error is None and self._clock() - began < INLINE_SECONDS / 2
         self._call_on_loop(partial(self._return_from_thread, job, result, error, was_quick))
 
     def _return_from_thread(
-        self, job: Job[Any], result: object, error: BaseException | None, was_quick: bool
+        self, job: Job, result: object, error: BaseException | None, was_quick: bool
     ) -> None:
         self._on_threads.remove(job)
-        is_free = all(other.kind != job.kind for other in self._on_threads)
-        if was_quick and is_free and job.kind in RESTARTABLE:
-            self._quick.add(job.kind)
-        if not job.cancelled:
+        thread = job.policy.thread
+        if was_quick and all(other.policy.thread != thread for other in self._on_threads):
+            self._busy.discard(thread)
+        if job.status is not Status.CANCELLED:
             self._deliver(job, result, error)
 
-    def _deliver(self, job: Job[Any], result: object, error: BaseException | None) -> None:
+    def _report(self, job: Job, progress: float | None) -> None:
+        job.report(progress)
+        self._changed(job)
+
+    def _deliver(self, job: Job, result: object, error: BaseException | None) -> None:
         if error is None:
-            job.queue.finish(result)
+            job.finish(result)
         else:
             self._fail(job, error)
         self._changed(job)
 
 
 def _attempt(
-    job: Job[Any], watcher: Callable[[float | None], None]
+    job: Job, watcher: Callable[[float | None], None]
 ) -> tuple[object, BaseException | None]:
     try:
         with watching(watcher):
-            return job.work(), None
+            return job.task.work(), None
     except EXPECTED as error:
         error.__context__ = None
         return None, error.with_traceback(None)  # its frames hold the patterns that did not fit

@@ -6,14 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from wlgol.analysis.census import CensusObject, census
-from wlgol.app.context import Context
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Policy, Task
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
-from wlgol.app.tab.tab import Tab
 from wlgol.app.tools.derived import Derived
-from wlgol.app.tools.stamps import Stamps
 from wlgol.errors import RuleError
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
@@ -38,18 +36,20 @@ class CensusList(Picker):
     with_pictures = leaves_half = True
     hint = "Enter visits each"
 
-    def __init__(self, context: Context, tab: Tab, stamps: Stamps, jobs: JobQueue) -> None:
-        self._context, self._tab, self._stamps = context, tab, stamps
+    def __init__(self, app: Workspace) -> None:
+        context, tab = app.context, app.tab
+        self._context, self._tab, self._stamps = context, tab, app.tools.stamps
+        tab.player.pause()
         self._groups: Sequence[ObjectGroup] = ()
         self._shown: Sequence[ObjectGroup] = ()
         self._visited: tuple[ObjectGroup, int] | None = None  # and the number of the object in it
-        self._places: Derived[Tree] = Derived(context, "lookup", _surroundings)
+        self._places: Derived[Tree] = Derived(context, Policy("panel"), _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
         tab.make_room(self._covered_width(), may_zoom=True)
         self.remark = "Running it until it settles…"
         work = partial(_take_census, tab.state, context.style.px(picker.SILHOUETTE_SIDE))
-        jobs.submit(lambda: Job("lookup", "Taking a census", work, self._taken, self._failed))
+        app.jobs.start(Task("Taking a census", work, self._taken, self._failed))
 
     def refresh(self) -> None:
         self._shown = [group for group in self._groups if matches(self.field.text, *group.row[:3])]

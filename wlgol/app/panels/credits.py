@@ -1,8 +1,7 @@
 """Edits a pattern's name, author and comments. The changes apply when the panel closes."""
 
 from wlgol.app.panels.field import Field
-from wlgol.app.panels.panel import Panel
-from wlgol.app.tab.tab import Tab
+from wlgol.app.panels.panel import Panel, Workspace
 from wlgol.events import KeyPressed
 from wlgol.formats.comments import Credits, credits_of
 from wlgol.trees.geometry import Box
@@ -14,8 +13,8 @@ from wlgol.view.chrome.part import Part, Style
 class CreditsForm(Panel):
     takes_text = True
 
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, app: Workspace) -> None:
+        self._tab = tab = app.tab
         name, author, notes = credits_of(tab.pattern.comments)
         self.lines = [name, author, *(notes or [""])]  # comments start at line COMMENTS
         self._original = list(self.lines)
@@ -72,8 +71,8 @@ class CreditsForm(Panel):
             while notes and not notes[-1].strip():
                 notes.pop()
             self._tab.set_comments(Credits(name, author, tuple(notes)).comments())
-            if name.strip() and name != self._original[0] and not self._tab.state.document.path:
-                self._tab.state.document.name = name.strip()
+            if name.strip() and name != self._original[0] and not self._tab.document.path:
+                self._tab.document = self._tab.document._replace(name=name.strip())
 
     def _split_line(self) -> None:
         row, text, caret = self._row, self._field.text, self._field.caret

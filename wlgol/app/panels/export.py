@@ -3,9 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
-from wlgol.app.saving import Saving
-from wlgol.app.tab.tab import Tab
 from wlgol.errors import PatternError
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with
@@ -23,9 +22,9 @@ FORMATS = {
 
 
 class ExportPrompt(Picker):
-    def __init__(self, tab: Tab, saving: Saving) -> None:
-        self._tab, self._saving = tab, saving
-        subject = "selection" if tab.state.selection else "view"
+    def __init__(self, app: Workspace) -> None:
+        self._tab, self._saving = app.tab, app.saving
+        subject = "selection" if app.tab.state.selection else "view"
         super().__init__(f"Export the {subject}", "PNG or GIF")
 
     def refresh(self) -> None:
@@ -37,7 +36,7 @@ class ExportPrompt(Picker):
         self.highlighted = 0 if self.choices else None
 
     def _choose_file(self, ending: str) -> None:
-        tab, document = self._tab, self._tab.state.document
+        tab, document = self._tab, self._tab.document
         box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
         encode = partial(_encoded, tab.pattern, box, self._canvas(), fps)

@@ -3,13 +3,12 @@
 from functools import partial
 
 from wlgol.analysis import Identification, identify
-from wlgol.app.context import Context
 from wlgol.app.effects import Copy
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Task
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.reader import Reader
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
-from wlgol.app.tab.tab import Tab
 from wlgol.events import KeyPressed
 from wlgol.formats.comments import credits_of
 from wlgol.formats.text import printable
@@ -25,11 +24,12 @@ COPY_APGCODE = 0  # the target of its button
 
 
 class Information(Reader):
-    def __init__(self, context: Context, tab: Tab, jobs: JobQueue) -> None:
-        self._context, self._tab, self._jobs = context, tab, jobs
+    def __init__(self, app: Workspace) -> None:
+        context, tab = app.context, app.tab
+        self._context, self._tab, self._jobs = context, tab, app.jobs
         self._subject: object = None
         self._apgcode: str | None = None
-        super().__init__(_sheet(tab.state, [], False))
+        super().__init__(_sheet(tab.document.name, tab.state, [], False))
         tab.make_room(context.style.px(self.content.column_width + 2 * PADDING))
 
     def update(self, canvas: Box, style: Style) -> None:
@@ -38,7 +38,9 @@ class Information(Reader):
         edit = state.now.edit
         if (subject := (edit, edit.comments, generation, state.selection)) != self._subject:
             self._subject, self._apgcode = subject, None
-            self.content = _sheet(state, [SheetEntry("Kind", "looking…")], False)
+            self.content = _sheet(
+                self._tab.document.name, state, [SheetEntry("Kind", "looking…")], False
+            )
             self._jobs.cancel()
             self._jobs.submit(partial(self._plan, state))
         super().update(canvas, style)
@@ -54,7 +56,7 @@ class Information(Reader):
             self._context.request(Copy(self._apgcode))
             self._context.say("Copied the apgcode")
 
-    def _plan(self, state: State) -> Job[tuple[Identification, int]]:
+    def _plan(self, state: State) -> Task[tuple[Identification, int]]:
         def work() -> tuple[Identification, int]:
             pattern = selected_or_all(state)
             return identify(pattern), pattern.population
@@ -63,12 +65,14 @@ class Information(Reader):
             found, population = result
             facts = [*_facts(found, state), SheetEntry("Population", numbers.count(population))]
             self._apgcode = found.apgcode
-            self.content = _sheet(state, facts, found.apgcode is not None)
+            self.content = _sheet(self._tab.document.name, state, facts, found.apgcode is not None)
 
         def failed(_reason: str) -> None:
-            self.content = _sheet(state, [SheetEntry("Kind", "unknown")], False)
+            self.content = _sheet(
+                self._tab.document.name, state, [SheetEntry("Kind", "unknown")], False
+            )
 
-        return Job("lookup", "Identifying", work, done, failed)
+        return Task("Identifying", work, done, failed)
 
 
 def _facts(found: Identification, state: State) -> list[SheetEntry]:
@@ -92,7 +96,7 @@ def _facts(found: Identification, state: State) -> list[SheetEntry]:
     return [SheetEntry(term, text) for term, text in facts.items() if text]
 
 
-def _sheet(state: State, facts: list[SheetEntry], has_apgcode: bool) -> Sheet:
+def _sheet(title: str, state: State, facts: list[SheetEntry], has_apgcode: bool) -> Sheet:
     pattern = state.pattern
     box = state.selection.box if state.selection else pattern.bbox
     name, author, notes = credits_of(pattern.comments)
@@ -118,4 +122,4 @@ def _sheet(state: State, facts: list[SheetEntry], has_apgcode: bool) -> Sheet:
     width = max(320, round(longest * FIXED_CHARACTER_WIDTH) if len(lines) > 1 else 0)
     buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
     buttons += [(COPY_APGCODE, "Copy apgcode")] * has_apgcode
-    return Sheet(state.document.name, entries, width, 100, False, True, tuple(buttons))
+    return Sheet(title, entries, width, 100, False, True, tuple(buttons))

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 
-from wlgol.app.files import Files
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Task
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.folders import FolderPicker
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, matches
-from wlgol.app.storage import Bookmark, LibraryItem
-from wlgol.app.tab.state import State
+from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
-from wlgol.app.tools.stamps import Stamps
 from wlgol.errors import WlgolError
 from wlgol.events import KeyPressed
 from wlgol.formats import library
@@ -27,12 +25,13 @@ class Library(FolderPicker):
     with_pictures = True
     hint = "Enter opens, Shift+Enter takes a stamp"
 
-    def __init__(self, files: Files, stamps: Stamps, jobs: JobQueue, bookmark: Bookmark) -> None:
-        self._files, self._stamps, self._jobs, self._bookmark = files, stamps, jobs, bookmark
+    def __init__(self, app: Workspace) -> None:
+        self._files, self._stamps, self._jobs = app.files, app.tools.stamps, app.jobs
+        self._bookmark = bookmark = app.bookmark
         self._items = [_built_in(entry) for entry in library.entries()]
         self._shown: list[LibraryItem] = []  # for each row; a folder shows its first item's picture
         self._pictures: dict[tuple[LibraryItem, int], Silhouette | None] = {}
-        self._listing: Job[Sequence[LibraryItem]] | None = None
+        self._has_asked_for_list = False
         self._is_loading = True
         self._kept_key: KeyPressed | None = None  # an Enter that waits for the listing
         self._to_confirm: LibraryItem | None = None  # edited work that Delete was pressed on once
@@ -77,13 +76,10 @@ class Library(FolderPicker):
         missing = [key for key in self._picture_keys(style) if key not in self._pictures]
         if missing and self._jobs.current is None:
             work = partial(_pictures_of, missing)
-            self._jobs.submit(lambda: Job("lookup", "Drawing", work, self._pictures.update))
-        if self._listing is None:
-            list_library = self._files.storage.list_library
-            self._listing = Job(
-                "lookup", "Listing", list_library, self._add, lambda _: self._add(())
-            )
-            self._jobs.submit(lambda: self._listing)
+            self._jobs.start(Task("Drawing", work, self._pictures.update))
+        if not self._has_asked_for_list:  # only now, so that the first pictures come before it
+            self._has_asked_for_list, list_library = True, self._files.storage.list_library
+            self._jobs.start(Task("Listing", list_library, self._add, lambda _: self._add(())))
 
     def key(self, event: KeyPressed) -> bool:
         self._kept_key = None
@@ -131,9 +127,7 @@ class Library(FolderPicker):
         if item.edited and item is not self._to_confirm:
             self._to_confirm = item
         else:
-            self._jobs.submit(
-                lambda: Job("write", "Deleting", delete, lambda _: self._remove(item))
-            )
+            self._jobs.start(Task("Deleting", delete, lambda _: self._remove(item)))
 
     def _remove(self, item: LibraryItem) -> None:
         place = self.highlighted or 0
@@ -174,7 +168,7 @@ def _rank(search: str, item: LibraryItem) -> tuple[int, ...]:
 @cache
 def _built_in(entry: library.Entry) -> LibraryItem:
     def load() -> Opened:
-        return Opened(State.opened(library.load(entry.name), entry.name))
+        return Opened.of(library.load(entry.name), entry.name)
 
     section = f"{entry.kind.capitalize()}s"
     return LibraryItem(

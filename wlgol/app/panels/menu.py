@@ -1,10 +1,11 @@
 """Every action by name, with its key: a menu in groups, which can be searched."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
-from wlgol.app.actions import GROUPS, STAMPS, STORES, Keys, key_of
+from wlgol.app.actions import GROUPS, STAMPS, STORES, key_of
 from wlgol.app.panels.folders import FolderPicker
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, matches
 from wlgol.view.chrome.picker import Row
 
@@ -12,12 +13,12 @@ ON_TOP = ("open", "save", "library", "help")  # also listed before the groups
 
 
 class Menu(FolderPicker):
-    def __init__(self, keys: Keys, stamp_titles: Sequence[str], perform: Callable[[str], None]):
+    def __init__(self, app: Workspace) -> None:
         def choice(name: str, title: str) -> Choice:
-            return Choice(Row(title, key_of(name, keys)), partial(perform, name))
+            return Choice(Row(title, key_of(name, app.keys)), partial(app.perform, name))
 
-        stamps = zip(STAMPS, stamp_titles, strict=True)
-        named = [action._replace(title=f"Stamp: {title}") for action, title in stamps]
+        stamps = zip(STAMPS, app.tools.stamps.on_keys, strict=True)
+        named = [action._replace(title=f"Stamp: {title}") for action, (title, _) in stamps]
         groups = {"Files": (), **GROUPS, "Stamp keys": (*named, *STORES)}
         self._groups = {
             group: [choice(*each[:2]) for each in actions if each.name not in ("menu", "cancel")]

@@ -1,12 +1,42 @@
-"""What the app needs from any panel."""
+"""What the app needs from any panel, and what a panel is given."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
+from wlgol.app.actions import Keys
+from wlgol.app.context import Context
+from wlgol.app.files import Files
+from wlgol.app.jobs import JobQueue
+from wlgol.app.saving import Saving
+from wlgol.app.storage import Bookmark
+from wlgol.app.tab.tab import Tab
+from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Intent
+from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import KeyPressed
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Part, Style
+
+
+@dataclass
+class Workspace:
+    """The parts of the app that a panel may work with."""
+
+    context: Context
+    tabs: Tabs
+    tools: Toolbox
+    files: Files
+    saving: Saving
+    keys: Keys
+    perform: Callable[[str], None]  # an action, by its name
+    jobs: JobQueue  # the open panel's; closing the panel cancels them
+    bookmark: Bookmark = field(default_factory=Bookmark)
+
+    @property
+    def tab(self) -> Tab:
+        return self.tabs.current
 
 
 class Panel(ABC):

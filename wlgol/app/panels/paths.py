@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from wlgol.app.effects import ChooseFile
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Task
 from wlgol.app.panels.field import Field
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker
-from wlgol.app.storage import Storage
 from wlgol.events import KeyPressed
 from wlgol.formats.text import printable
 from wlgol.view.chrome.picker import Row
@@ -17,8 +17,8 @@ from wlgol.view.chrome.picker import Row
 class PathPrompt(Picker):
     hint = "Tab completes, Esc closes"
 
-    def __init__(self, request: ChooseFile, exists: bool, storage: Storage, jobs: JobQueue) -> None:
-        self._request, self._storage, self._jobs = request, storage, jobs
+    def __init__(self, request: ChooseFile, exists: bool, app: Workspace) -> None:
+        self._request, self._storage, self._jobs = request, app.files.storage, app.jobs
         self._existing = str(request.suggested) if exists else None
         self._names: Sequence[str] | None = None  # that the text could go on to, once listed
         self._completes = False  # Tab was pressed before they were
@@ -32,7 +32,7 @@ class PathPrompt(Picker):
         self._names, self._completes, self.highlighted, self.choices = None, False, None, ()
         work = partial(self._storage.completions, self.field.text)
         self._jobs.cancel()
-        self._jobs.submit(lambda: Job("lookup", "Listing the folder", work, self._listed))
+        self._jobs.start(Task("Listing the folder", work, self._listed))
 
     def hover(self, target: int) -> None:
         """It highlights nothing, or a nudge of the mouse would change what Enter does."""

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Callable
 
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Picker
-from wlgol.app.tab.player import Player
-from wlgol.app.tab.viewport import Viewport
 from wlgol.errors import LimitError
 from wlgol.life.counts import parse_generations
 from wlgol.view.chrome import numbers
 
 
 class GenerationPrompt(Picker):
-    def __init__(self, player: Player, generation: int) -> None:
-        self._player, self._generation = player, generation
+    def __init__(self, app: Workspace) -> None:
+        self._player, self._generation = app.tab.player, app.tab.pattern.generation
+        self._player.pause()
         self._target: Callable[[int], int] | None = None
         super().__init__("Go to a generation", "1000, 1e9, 2^40, +30 or -30")
 
@@ -41,8 +41,8 @@ class GenerationPrompt(Picker):
 
 
 class PlacePrompt(Picker):
-    def __init__(self, viewport: Viewport) -> None:
-        self._viewport = viewport
+    def __init__(self, app: Workspace) -> None:
+        self._viewport = app.tab.viewport
         self._place: list[int] = []
         super().__init__("Go to x, y", "120, -45")
 

@@ -1,7 +1,7 @@
 """The base of panels that are only read, and the help."""
 
-from wlgol.app.actions import Keys, key_of, manual
-from wlgol.app.panels.panel import Panel
+from wlgol.app.actions import key_of, manual
+from wlgol.app.panels.panel import Panel, Workspace
 from wlgol.events import KeyPressed
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sheet
@@ -44,8 +44,8 @@ class Reader(Panel):
 
 
 class Help(Reader):
-    def __init__(self, keys: Keys) -> None:
-        gun, library, run = (key_of(name, keys) for name in ("stamp-5", "library", "run"))
+    def __init__(self, app: Workspace) -> None:
+        gun, library, run = (key_of(name, app.keys) for name in ("stamp-5", "library", "run"))
         entries = [
             SheetEntry("Conway's Game of Life"),
             SheetEntry(meaning=ABOUT_LIFE),
@@ -54,6 +54,6 @@ class Help(Reader):
             SheetEntry(f"{gun}, click", "Place a stamp, such as the glider gun"),
             SheetEntry(library, "Open a classic from the library"),
         ]
-        for group, rows in manual(keys).items():
+        for group, rows in manual(app.keys).items():
             entries += [SheetEntry(group), *(SheetEntry(*row) for row in rows)]
         super().__init__(Sheet("Help", tuple(entries), 336, term_width=116, centred=True))

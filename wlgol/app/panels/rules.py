@@ -1,10 +1,10 @@
 """The prompt for a rule, with presets. A job looks up what is typed, since it may name a file."""
 
-from collections.abc import Callable
 from functools import partial
 
-from wlgol.app.jobs import Job, JobQueue
+from wlgol.app.jobs import Task
 from wlgol.app.panels.field import Field
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.errors import WlgolError
 from wlgol.life.rule import NAMED, Rule, rule_beside
@@ -27,8 +27,9 @@ GRID_HINT = "Add :T64,48 for a torus, or :P64,48 for a bounded plane"
 
 
 class RulePrompt(Picker):
-    def __init__(self, rule: Rule, set_rule: Callable[[Rule], None], jobs: JobQueue) -> None:
-        self._current, self._set_rule, self._jobs = rule, set_rule, jobs
+    def __init__(self, app: Workspace) -> None:
+        rule = app.tab.pattern.rule
+        self._current, self._set_rule, self._jobs = rule, app.tab.set_rule, app.jobs
         self._grid = "".join(str(rule).partition(":")[1:])  # a rule chosen by name keeps it
         self._typed: Rule | WlgolError | None = None
         self._accepts = False  # Enter was pressed before the look-up had finished
@@ -92,4 +93,4 @@ class RulePrompt(Picker):
             elif self._accepts:
                 self.accept_text()
 
-        self._jobs.submit(lambda: Job("lookup", "Looking for the rule", work, done))
+        self._jobs.start(Task("Looking for the rule", work, done))

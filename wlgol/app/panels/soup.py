@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from wlgol.app.files import Files
 from wlgol.app.panels.field import Field
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.tab import Opened
 from wlgol.formats.soup import symmetric_soup
 from wlgol.formats.symmetries import SYMMETRIES
 from wlgol.life.pattern import assemble
-from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.view.chrome.picker import Row
 
@@ -32,8 +32,9 @@ _CENTRES = {"1": ", centred on a cell", "2": ", centred on an edge", "4": ", cen
 
 
 class SoupPrompt(Picker):
-    def __init__(self, name: str, rule: Rule, files: Files) -> None:
-        self._name, self._rule, self._files = name, rule, files
+    def __init__(self, app: Workspace) -> None:
+        rule = app.tab.pattern.rule
+        self._name, self._rule, self._files = app.tabs.unused_name("Soup"), rule, app.files
         grid = dynamics_of(rule).grid
         width, height = (side or DEFAULT_SIDE for side in (grid[1:3] if grid else (0, 0)))
         self._size = width, height

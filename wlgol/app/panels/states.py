@@ -2,16 +2,16 @@
 
 from functools import partial
 
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
-from wlgol.app.tools.pencil import Pencil
-from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.rule import dynamics_of
 from wlgol.view.chrome.picker import Row
 from wlgol.view.palette import state_colours
-from wlgol.view.theme import Theme
 
 
 class StatePicker(Picker):
-    def __init__(self, rule: Rule, theme: Theme, pencil: Pencil) -> None:
+    def __init__(self, app: Workspace) -> None:
+        rule, theme, pencil = app.tab.pattern.rule, app.context.theme, app.tools.pencil
         dynamics = dynamics_of(rule)
         colours = state_colours(theme, rule.states, dynamics.colours)
         self._all = [

@@ -6,7 +6,7 @@ from functools import partial
 
 from wlgol.app.clock import EXPONENTIAL, Clock
 from wlgol.app.context import Context
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import JUMP, TICK, Task
 from wlgol.app.tab.evolution import evolved, rewound, ticked
 from wlgol.app.tab.state import State
 from wlgol.app.tab.timeline import Timeline
@@ -46,15 +46,14 @@ class Player:
 
     def run(self) -> None:
         self._run = object()
-        if (job := self._timeline.jobs.current) is not None and job.kind == "engine":
-            self._timeline.jobs.cancel()
+        self._timeline.stop_long_work()
         self.clock.start(self._context.now)
         self._start_measuring()
 
     def pause(self) -> None:
         self.clock.stop()
         self._forget_ticks()
-        if (job := self._timeline.jobs.current) is not None and job.is_tick:
+        if (job := self._timeline.jobs.current) is not None and job.policy is TICK:
             self._timeline.jobs.cancel()
 
     def toggle(self) -> None:
@@ -87,9 +86,7 @@ class Player:
         """Pause, and go where `target` says for the generation that is current by then."""
         self.pause()
         gesture = self._context.gesture
-        self._timeline.jobs.submit(
-            lambda: self._plan_jump(target, gesture), gesture, expendable=True
-        )
+        self._timeline.jobs.submit(lambda: self._plan_jump(target, gesture), gesture, JUMP)
 
     def reset(self) -> None:
         self.pause()
@@ -125,10 +122,10 @@ class Player:
             if state is not start:
                 self._commit_tick(state)
         if self._ticks_due:
-            timeline.jobs.submit(self._plan_tick)
+            timeline.jobs.submit(self._plan_tick, policy=TICK)
         return state is not start
 
-    def _plan_tick(self) -> Job[list[State]]:
+    def _plan_tick(self) -> Task[list[State]]:
         context, runner, trails, batch = self._context, self._runner, self.trails, self.clock.batch
         before, count, began = self._timeline.state, self._ticks_due, context.now
         # Look further ahead each time that all was used, and not at all after an interruption.
@@ -151,9 +148,7 @@ class Player:
             self._stride_ahead = batch
 
         work = partial(ticked, runner, before, count, further, trails)
-        tick = Job("engine", "Running", work, done, self._stop)
-        tick.is_tick = True
-        return tick
+        return Task("Running", work, done, self._stop)
 
     def _stop(self, reason: str) -> None:
         self.pause()
@@ -166,7 +161,7 @@ class Player:
         if self._context.now - self._measured_since >= RATE_SECONDS:
             self._finish_measuring()
 
-    def _plan_jump(self, target: Callable[[int], int], gesture: object) -> Job[State] | None:
+    def _plan_jump(self, target: Callable[[int], int], gesture: object) -> Task[State] | None:
         timeline, runner, trails = self._timeline, self._runner, self.trails
         state = timeline.state
         here = state.pattern.generation
@@ -183,7 +178,7 @@ class Player:
             return state.rewound(rewound(runner, state.past, there, trails))
 
         label = "Visiting every generation for the trails" if trails else "Computing"
-        return Job("engine", label, work, lambda new: self._arrive(new, gesture))
+        return Task(label, work, lambda new: self._arrive(new, gesture))
 
     def _arrive(self, state: State, gesture: object) -> None:
         timeline = self._timeline

@@ -1,7 +1,6 @@
 """All that undo restores, as one immutable value. It is cheap: its patterns share trees."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -24,9 +23,8 @@ class FileVersion(NamedTuple):
     size: int
 
 
-@dataclass(eq=False)
-class Document:
-    """Where the work came from or was last saved. States share one, since a save is not undone."""
+class Document(NamedTuple):
+    """Where a tab's work came from or was last saved. It is no part of `State`: undo keeps it."""
 
     name: str
     saved: Pattern | None  # the edit that the source holds, or a later generation of it
@@ -34,6 +32,9 @@ class Document:
     path: Path | None = None
     version: FileVersion | None = None
     lossy: bool = False  # the file holds something that saving over it would drop
+
+    def is_edited(self, state: "State") -> bool:
+        return self.saved is None or not _same(state.now.edit, self.saved)
 
     @property
     def stem(self) -> str:
@@ -63,30 +64,25 @@ class Selection(NamedTuple):
 
 
 class State(NamedTuple):
-    document: Document
     start: Moment
     now: Moment
     past: tuple[Moment, ...] = ()  # earlier generations to rewind from, oldest first
     selection: Selection | None = None
 
     @staticmethod
-    def opened(pattern: Pattern, name: str) -> "State":
+    def opened(pattern: Pattern) -> "State":
         moment = Moment(pattern, pattern).counted()
-        return State(Document(name, pattern, pattern.generation), moment, moment)
+        return State(moment, moment)
 
     @staticmethod
-    def recovered(document: Document, start: Pattern, now: Moment) -> "State":
+    def recovered(start: Pattern, now: Moment) -> "State":
         """Recovery stores only a step's last edit, so rewinding stops there."""
         past = (Moment(now.edit, now.edit),) if now.edit.generation < now.pattern.generation else ()
-        return State(document, Moment(start, start), now.counted(), past)
+        return State(Moment(start, start), now.counted(), past)
 
     @property
     def pattern(self) -> Pattern:
         return self.now.pattern
-
-    @property
-    def is_edited(self) -> bool:
-        return self.document.saved is None or not _same(self.now.edit, self.document.saved)
 
     def edited(self, pattern: Pattern, selection: Selection | None) -> "State":
         if _same(pattern, self.pattern):
@@ -94,18 +90,22 @@ class State(NamedTuple):
         now = Moment(pattern, pattern, self.now.trail).counted()
         # An empty start is replaced too, so that Reset never returns to nothing.
         if pattern.generation == self.start.pattern.generation or not self.start.pattern:
-            return State(self.document, now, now, (), selection)
-        return State(self.document, self.start, now, self.past, selection)
+            return State(now, now, (), selection)
+        return State(self.start, now, self.past, selection)
+
+    def with_pattern(self, pattern: Pattern) -> "State":
+        """After an edit that leaves the selection's box where it is."""
+        return self.edited(pattern, self.settled_selection)
 
     def advanced(self, now: Moment) -> "State":
         past = (*self.past, self.now)
         if len(past) % THIN_EVERY == 0:
             past = _thinned(past, now.pattern.generation)
-        return State(self.document, self.start, now, past, self.settled_selection)
+        return State(self.start, now, past, self.settled_selection)
 
     def rewound(self, moments: tuple[Moment, ...]) -> "State":
         """The state at the last of the moments, with the others as its past."""
-        return State(self.document, self.start, moments[-1], moments[:-1], self.settled_selection)
+        return State(self.start, moments[-1], moments[:-1], self.settled_selection)
 
     @property
     def settled_selection(self) -> Selection | None:

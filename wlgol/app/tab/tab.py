@@ -8,7 +8,7 @@ from wlgol.app.tab.history import History
 from wlgol.app.tab.marks import with_rule
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.population_log import PopulationLog
-from wlgol.app.tab.state import Moment, State
+from wlgol.app.tab.state import Document, Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
 from wlgol.life.engines.runner import Runner
@@ -21,6 +21,7 @@ from wlgol.view.scene import Canvas
 class Opened(NamedTuple):
     """What a tab is made from."""
 
+    document: Document
     state: State
     warnings: tuple[str, ...] = ()
     view: SavedView | None = None
@@ -28,21 +29,24 @@ class Opened(NamedTuple):
     history: History | None = None
 
     @staticmethod
+    def of(pattern: Pattern, name: str, warnings: tuple[str, ...] = ()) -> "Opened":
+        return Opened(Document(name, pattern, pattern.generation), State.opened(pattern), warnings)
+
+    @staticmethod
     def blank(rule: Rule | str) -> "Opened":
-        return Opened(State.opened(Pattern(rule), "Untitled"))
+        return Opened.of(Pattern(rule), "Untitled")
 
     @staticmethod
     def unsaved(pattern: Pattern, name: str, warnings: tuple[str, ...] = ()) -> "Opened":
         """For a pattern that no file holds, and that therefore counts as edited."""
-        state = State.opened(pattern, name)
-        state.document.saved = None
-        return Opened(state, warnings)
+        return Opened(Document(name, None, pattern.generation), State.opened(pattern), warnings)
 
 
 class Tab:
     def __init__(
         self, context: Context, opened: Opened, canvas: Box, runner: Runner, speed: float
     ) -> None:
+        self.document = opened.document
         self.history = opened.history or History(opened.state)
         self.timeline = Timeline(context, self.history)
         self.player = Player(context, self.timeline, runner, opened.speed or speed)
@@ -64,10 +68,14 @@ class Tab:
         return self.history.state.now.pattern
 
     @property
+    def is_edited(self) -> bool:
+        return self.document.is_edited(self.state)
+
+    @property
     def is_blank(self) -> bool:
         """Whether nothing would be lost with it."""
         history = self.history
-        has_work = self.pattern or history.undoable or history.redoable or self.state.document.path
+        has_work = self.pattern or history.undoable or history.redoable or self.document.path
         return not has_work and self.timeline.jobs.current is None
 
     def canvas(self) -> Canvas:
@@ -96,9 +104,21 @@ class Tab:
                 self.log = PopulationLog(pattern.generation)
             self.log.record(pattern.generation, pattern.population)
 
-    def edit_pattern(self, change: Callable[[State], Pattern]) -> None:
-        """Replace the pattern, as one undo step. `change` runs in a job."""
-        self.timeline.edit(lambda state: state.edited(change(state), state.settled_selection))
+    def edit(
+        self,
+        change: Callable[[Pattern], Pattern],
+        done: Callable[[], None] | None = None,
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
+        """Replace the pattern, as one step of undo, after any edits that are waiting.
+
+        `change` runs in a job. Then `done` is called, or else `failed` with the reason.
+        """
+        self.timeline.edit(lambda state: state.with_pattern(change(state.pattern)), done, failed)
+
+    def move_in_history(self, forwards: bool) -> None:
+        self.player.pause()
+        self.timeline.move(forwards)
 
     def set_rule(self, rule: Rule) -> None:
         before = self.pattern
@@ -109,8 +129,7 @@ class Tab:
                 text = f"This rule has no place for {lost:,} cells; undo brings them back"
                 self._context.say(text)
 
-        self.edit_pattern(lambda state: with_rule(state.pattern, rule))
-        self.timeline.jobs.submit(report_loss)
+        self.edit(lambda pattern: with_rule(pattern, rule), report_loss)
 
     def restart_generations(self) -> None:
         """Make the current generation 0, and the one that Reset returns to."""
@@ -129,7 +148,7 @@ class Tab:
         def commented(state: State) -> State:
             start = state.start.pattern.with_comments(comments)  # so that Reset keeps them
             state = state._replace(start=Moment(start, start))
-            return state.edited(state.pattern.with_comments(comments), state.settled_selection)
+            return state.with_pattern(state.pattern.with_comments(comments))
 
         self.timeline.edit(commented)
 

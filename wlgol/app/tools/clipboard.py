@@ -6,9 +6,9 @@ from weakref import ref
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.effects import Copy, Request
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import CLIPBOARD, Task
 from wlgol.app.tab.selection import cleared, selected_or_all
-from wlgol.app.tab.state import Document, State
+from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
@@ -24,9 +24,11 @@ LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 
 class ClipboardTool:
     def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
-        self.jobs = context.new_queue()  # copies and pastes; a cut is one of the tab's edits
+        self.jobs = context.new_queue(
+            CLIPBOARD
+        )  # copies and pastes; a cut is one of the tab's edits
         self._context, self._tabs, self._stamps = context, tabs, stamps
-        self._last_cut: tuple[Document, int] | None = None  # from where, and the text's hash
+        self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
         self._wants_new_tab = False  # for the text that the desktop has been asked for
 
@@ -44,7 +46,7 @@ class ClipboardTool:
 
         def done(loaded: Loaded) -> None:
             # Cutting everything and pasting it back is a move, not the start of another document.
-            is_move = self._last_cut == (tab.state.document, hash(data))
+            is_move = self._source() is tab and self._last_cut == hash(data)
             if loaded.pattern and (in_new_tab or not (tab.pattern or is_move)):
                 name = printable(credits_of(loaded.pattern.comments).name[:LONGEST_NAME])
                 name = self._tabs.unused_name(name or "Pasted")
@@ -55,7 +57,7 @@ class ClipboardTool:
 
         def queue() -> None:
             work = partial(parse, data, "clipboard", default=tab.pattern.rule, keep_marks=True)
-            self.jobs.submit(lambda: Job("read", "Pasting", work, done))  # its rule may be a file
+            self.jobs.start(Task("Pasting", work, done))  # its rule may be a file
 
         tab.timeline.after_edits(queue)
 
@@ -69,11 +71,11 @@ class ClipboardTool:
 
     def _copy(self) -> None:
         tab = self._tabs.current
-        self._source = ref(tab)
+        self._source, self._last_cut = ref(tab), None
 
         def queue() -> None:
             work, done = partial(_text, tab.state), partial(self._offer, tab.state)
-            self.jobs.submit(lambda: Job("edit", "Copying", work, done))
+            self.jobs.start(Task("Copying", work, done))
 
         tab.timeline.after_edits(queue)
 
@@ -81,7 +83,7 @@ class ClipboardTool:
         tab, gesture = self._tabs.current, self._context.gesture
         self._source = ref(tab)
 
-        def plan() -> Job[tuple[str, State]] | None:
+        def plan() -> Task[tuple[str, State]] | None:
             state = tab.state
             if state.selection is None:
                 self._context.say("Select something to cut; Ctrl+A selects it all")
@@ -90,10 +92,10 @@ class ClipboardTool:
             def done(result: tuple[str, State]) -> None:
                 text, without = result
                 self._offer(state, text)
-                self._last_cut = state.document, hash(text.encode())
+                self._last_cut = hash(text.encode())
                 tab.history.commit(without, gesture)
 
-            return Job("edit", "Cutting", lambda: (_text(state), cleared(state)), done)
+            return Task("Cutting", lambda: (_text(state), cleared(state)), done)
 
         tab.timeline.interrupt(plan)
 

@@ -27,8 +27,7 @@ class Marker:
             rule, news = base_rule(marked), "Marks are off; undo brings them back"
         else:
             rule, news = marked, "Marks are on: cells leave a trail, and marked cells stand out"
-        tab.edit_pattern(lambda state: with_rule(state.pattern, rule))
-        self._context.say(news)
+        tab.edit(lambda pattern: with_rule(pattern, rule), lambda: self._context.say(news))
 
     def _mark(self) -> None:
         def marked(state: State) -> Pattern:
@@ -41,7 +40,7 @@ class Marker:
         if self._tabs.current.state.selection is None:
             self._context.say("Select the cells to mark")
         elif self._history_rule() is not None:
-            self._tabs.current.edit_pattern(marked)
+            self._tabs.current.timeline.edit(lambda state: state.with_pattern(marked(state)))
 
     def _clear(self) -> None:
         def cleared(state: State) -> Pattern:
@@ -52,7 +51,7 @@ class Marker:
             return replace(state.pattern, planes=[alive, *kept])
 
         if dynamics_of(self._tabs.current.pattern.rule).has_marks:
-            self._tabs.current.edit_pattern(cleared)
+            self._tabs.current.timeline.edit(lambda state: state.with_pattern(cleared(state)))
         else:
             self._context.say("This rule has no marks")
 

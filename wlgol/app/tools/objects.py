@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from wlgol.app.context import Context
+from wlgol.app.jobs import Policy
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.motion import lane_of
 from wlgol.app.tab.selection import selected_or_all
@@ -26,7 +27,9 @@ class SelectedObject(NamedTuple):
 
 class Objects:
     def __init__(self, context: Context, tabs: Tabs) -> None:
-        self.selected: Derived[SelectedObject] = Derived(context, "naming", _selected_object)
+        self.selected: Derived[SelectedObject] = Derived(
+            context, Policy("naming"), _selected_object
+        )
         self._tabs = tabs
 
     def update(self) -> None:

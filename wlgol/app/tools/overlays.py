@@ -4,6 +4,7 @@ from functools import partial
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
+from wlgol.app.jobs import Policy
 from wlgol.app.tab.clip import Clip, Mode
 from wlgol.app.tab.marks import converted
 from wlgol.app.tab.motion import lane_of
@@ -29,9 +30,9 @@ class OverlayBuilder:
         self.shows_ghost = False
         self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
         self._context, self._tabs, self._stamps, self._objects = context, tabs, stamps, objects
-        self._preview = Derived[Tree](context, "overlay", _preview)
-        self._selection = Derived[Tree](context, "overlay", Tree.box)
-        self._lane = Derived[Tree](context, "lane", _lane)
+        self._preview = Derived[Tree](context, Policy("overlay", restarts=True), _preview)
+        self._selection = Derived[Tree](context, Policy("overlay", restarts=True), Tree.box)
+        self._lane = Derived[Tree](context, Policy("lane", restarts=True), _lane)
         self._ghost = self._new_ghost()
 
     def handlers(self) -> Handlers:
@@ -59,7 +60,7 @@ class OverlayBuilder:
         )
 
     def _new_ghost(self) -> Derived[Tree]:
-        return Derived(self._context, "ghost", partial(_ghost, Runner()))
+        return Derived(self._context, Policy("ghost"), partial(_ghost, Runner()))
 
     def _toggle_ghost(self) -> None:
         self.shows_ghost = not self.shows_ghost

@@ -23,9 +23,7 @@ class Pencil:
 
     def draw_line(self, start: Cell, end: Cell, value: int) -> None:
         line = _line(start, end)
-        self._tabs.current.edit_pattern(
-            lambda state: painted(state.pattern, Tree.from_cells(line), value)
-        )
+        self._tabs.current.edit(lambda pattern: painted(pattern, Tree.from_cells(line), value))
 
     def choose(self, state: int) -> None:
         self._state = state

@@ -34,7 +34,9 @@ class Selector:
         self._select(lambda state: (box := state.pattern.bbox) and Selection(box, is_all=True))
 
     def transform(self, change: Callable[[Clip], Clip], supersedes: bool = False) -> None:
-        self._tabs.current.timeline.edit(lambda state: transformed(state, change), supersedes)
+        self._tabs.current.timeline.edit(
+            lambda state: transformed(state, change), supersedes=supersedes
+        )
 
     def move_to(self, left: int, top: int) -> None:
         self.transform(lambda clip: clip.moved_to(left, top), supersedes=True)
@@ -75,7 +77,7 @@ class Selector:
             cells = soup(width, height).translate(left + width // 2, top + height // 2)
             return Clip.of((cells,), state.pattern.rule, box).put_on(state.pattern, "replace")
 
-        self._tabs.current.edit_pattern(fill)
+        self._tabs.current.timeline.edit(lambda state: state.with_pattern(fill(state)))
 
 
 def _inside_grid(box: Box, rule: Rule) -> Box:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wlgol.app.actions import STAMPS, STORES, Handlers
 from wlgol.app.context import Context
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import STAMP, Task
 from wlgol.app.tab.clip import MODES, Clip, Mode
 from wlgol.app.tab.marks import base_rule
 from wlgol.app.tab.selection import selected_or_all
@@ -31,7 +31,7 @@ class Stamps:
         self.held: Stamp | None = None
         self.mode: Mode = "add"
         self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
-        self.jobs = context.new_queue()  # its own, so that turning a stamp never waits for a run
+        self.jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
@@ -59,9 +59,7 @@ class Stamps:
     def place(self, cell: Cell) -> None:
         assert self.held is not None
         clip, mode = self.held.changed_clip, self.mode
-        self._tabs.current.edit_pattern(
-            lambda state: clip().held_at(*cell).put_on(state.pattern, mode)
-        )
+        self._tabs.current.edit(lambda pattern: clip().held_at(*cell).put_on(pattern, mode))
 
     def transform(self, change: Callable[[Clip], Clip]) -> None:
         assert self.held is not None
@@ -79,7 +77,7 @@ class Stamps:
 
         def stored(pattern: Pattern) -> None:
             if pattern:
-                self.on_keys[key - 1] = f"From {tab.state.document.name}", pattern
+                self.on_keys[key - 1] = f"From {tab.document.name}", pattern
             self._context.say(f"It is now stamp {key}" if pattern else "The selection is empty")
 
         def queue() -> None:
@@ -87,7 +85,7 @@ class Stamps:
                 self._context.say("Select something to put on the key")
             else:
                 work = partial(selected_or_all, tab.state)
-                self.jobs.submit(lambda: Job("edit", "Copying", work, stored))
+                self.jobs.start(Task("Copying", work, stored))
 
         tab.timeline.after_edits(queue)
 
@@ -105,7 +103,7 @@ class Stamps:
         if self.held is None:
             self._context.say(f"Stamps and pastes will {self.mode}")
 
-    def _plan_change(self) -> Job[Clip] | None:
+    def _plan_change(self) -> Task[Clip] | None:
         if (stamp := self.held) is None or not stamp.pending:
             return None
 
@@ -113,4 +111,4 @@ class Stamps:
             if (held := self.held) is not None and held.clip is stamp.clip:
                 self.held = held._replace(clip=clip, pending=held.pending[len(stamp.pending) :])
 
-        return Job("edit", "Editing", stamp.changed_clip, done, lambda _: done(stamp.clip))
+        return Task("Editing", stamp.changed_clip, done, lambda _: done(stamp.clip))

@@ -4,7 +4,7 @@ from functools import partial
 from math import atan2, pi
 
 from wlgol.app.context import Context
-from wlgol.app.jobs import Job
+from wlgol.app.jobs import Policy, Task
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.store._store import overdraft
@@ -23,7 +23,7 @@ class WayBack:
         self.direction: str | None = None
         self.recheck_at = 0.0
         self._context, self._tabs = context, tabs
-        self._jobs = context.new_queue()
+        self._jobs = context.new_queue(Policy("overlay", restarts=True, quiet=True))
         self._inputs: object = None
 
     def update(self) -> None:
@@ -31,9 +31,8 @@ class WayBack:
         self.recheck_at = self._context.now + RECHECK_SECONDS
         if (inputs := (tab.pattern, tab.viewport.cells_in_view)) != self._inputs:
             self._inputs = inputs
-            job = Job("overlay", "Looking", partial(_direction, *inputs), self._set)
-            job.is_tick = True  # the layout need not be redone unless the direction changes
-            self._jobs.submit(lambda: job, series=self)
+            task = Task("Looking", partial(_direction, *inputs), self._set)
+            self._jobs.submit(lambda: task, series=self)
 
     def _set(self, direction: str | None) -> None:
         self.direction = direction

@@ -2,7 +2,6 @@
 
 import traceback
 from collections.abc import Callable
-from copy import copy
 from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,7 +39,7 @@ class _Mark(NamedTuple):
 
     @staticmethod
     def of(tab: Tab) -> "_Mark":
-        history, state, document = tab.history, tab.state, tab.state.document
+        history, state, document = tab.history, tab.state, tab.document
         selection = state.selection and (state.selection.box, state.selection.is_all)
         saved = document.name, document.path, document.version, document.saved_generation
         return _Mark(history.current, state.now.edit, (history.edit_count, selection, saved))
@@ -135,7 +134,7 @@ class Recovery:
         if (changed or final or tab in self._unchecked) and (is_open or not _is_untouched(tab)):
             steps = *history.undoable, history.current, *reversed(history.redoable)
             contents = HistorySnapshot(
-                copy(history.state.document),
+                tab.document,
                 [StepSnapshot(step, step.state, step.stored) for step in steps],
                 len(history.undoable),
                 [StepSnapshot(step, step.state, step.stored) for step in history.dropped],

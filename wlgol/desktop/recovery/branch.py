@@ -42,7 +42,6 @@ class StoredStep:
 
     branch: Branch
     record: StepRecord
-    document: Document
 
     def __call__(self) -> State:
         path = self.branch.path
@@ -88,14 +87,14 @@ def _open(database: Connection, branch: Branch, record: BranchRecord) -> Opened:
         None if record.path_version is None else FileVersion(*record.path_version),
         record.lossy,
     )
-    stored = [StoredStep(branch, step, document) for step in record.steps]
+    stored = [StoredStep(branch, step) for step in record.steps]
     state = _load_state(database, stored[record.position])
     history = History(state)
     history.branch, history.current.stored = branch, stored[record.position]
     history.undoable = [Step(None, step) for step in stored[: record.position]]
     history.redoable = [Step(None, step) for step in reversed(stored[record.position + 1 :])]
     view, speed = records.decode_view(record.camera), records.decode_speed(record.speed)
-    return Opened(state, view=view, speed=speed, history=history)
+    return Opened(document, state, view=view, speed=speed, history=history)
 
 
 def _load_state(database: Connection, stored: StoredStep) -> State:
@@ -104,6 +103,6 @@ def _load_state(database: Connection, stored: StoredStep) -> State:
     now = edit
     if step.generation != edit.generation:
         now = run_to_step(database, branch.id, step, edit)
-    state = State.recovered(stored.document, start, Moment(now, edit))
+    state = State.recovered(start, Moment(now, edit))
     selection = step.selection and Selection(step.selection, is_all=step.selects_all)
     return state._replace(selection=selection)

@@ -128,7 +128,7 @@ class BranchWriter:
                     step = step._replace(selection=selection.box, selects_all=selection.is_all)
                 steps.append(step)
                 if snapshot.stored is None:
-                    self._stored.append((snapshot, StoredStep(self._branch, step, state.document)))
+                    self._stored.append((snapshot, StoredStep(self._branch, step)))
                 before = state.now
         return steps
 
@@ -153,7 +153,7 @@ class BranchWriter:
             saved=None if saved is None else self._store(database, saved, state.start),
             saved_generation=document.saved_generation,
             lossy=document.lossy,
-            unsaved=state._replace(document=document).is_edited,
+            unsaved=document.is_edited(state),
             population=state.pattern.population,
             camera=records.encode_view(self._tab.view),
             speed=str(self._tab.speed),

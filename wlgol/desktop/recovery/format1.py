@@ -54,7 +54,7 @@ def read(path: Path) -> Opened:
         view = decode_view(tuple(header["camera"][key] for key in ("x", "y", "cell_size")))
     if (start, start.generation) == (edit, edit.generation):
         start = edit
-    return Opened(State.recovered(document, start, Moment(now, edit)), view=view)
+    return Opened(document, State.recovered(start, Moment(now, edit)), view=view)
 
 
 def _pattern(archive: zipfile.ZipFile, described: Any) -> Pattern:

@@ -15,7 +15,7 @@ class StepSnapshot(NamedTuple):
 
 
 class HistorySnapshot(NamedTuple):
-    document: Document  # a copy
+    document: Document
     steps: list[StepSnapshot]  # oldest first
     position: int  # of the current step
     dropped: list[StepSnapshot]  # those that left the history before they were stored
