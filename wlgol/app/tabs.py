@@ -52,13 +52,19 @@ class Tabs:
             "graph": lambda: self.current.toggle_graph(),
         }
 
-    def add(self, opened: Opened) -> None:
-        """Show a document in a new tab, which takes the place of the current one if it is blank."""
+    def add(self, opened: Opened, index: int | None = None, show: bool = True) -> None:
+        """Put a document in a new tab, by default after the current one.
+
+        If the current tab is blank, the new one takes its place, and so is always shown.
+        """
         before = self.current
-        self._insert(self._make_tab(opened, before.viewport.canvas))
+        tab = self._make_tab(opened, before.viewport.canvas)
+        self.open.insert(self.open.index(before) + 1 if index is None else index, tab)
+        if show or before.is_blank:
+            self.switch_to(tab)
         if before.is_blank:
             self.open.remove(before)
-            self.fit_to_window()
+        self.fit_to_window()
         self._context.warn(opened.warnings)
 
     def unused_name(self, stem: str) -> str:
