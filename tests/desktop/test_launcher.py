@@ -2,8 +2,11 @@
 
 import json
 import os
+import pty
+import select
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -62,46 +65,71 @@ def test_patterns_are_told_from_other_files(name, content, expected, installed, 
     assert description.split()[-1] == expected
 
 
-def in_bash(script, line):
-    commands = f"""source "$0"; COMP_WORDS=({line}); COMP_CWORD={line.count(" ")}
-        _shtab_wlgol 2>/dev/null; echo "${{COMPREPLY[@]}}" """
-    return output_of("bash", "-c", commands, script)
+# How to start each shell, and what loads the completions and makes `wlgol` record its last word.
+RECORD = 'wlgol() { printf %s "${@: -1}" > ../word; }'
+SHELLS = {
+    "bash": ("bash --norc", f'. "$SCRIPT"; {RECORD}'),
+    "fish": (
+        "fish --no-config",
+        "function wlgol; printf %s $argv[-1] > ../word; end; source $SCRIPT",
+    ),
+    "zsh": ("zsh -f", f"fpath+=(${{SCRIPT:h}}); autoload compinit; compinit -uD; {RECORD}"),
+}
+FILES = "plain.rle", "my gun (1).rle", "zz$(touch X).rle", "yy`touch X`;'\"*.rle"
+COMPLETED = {
+    "iden": "identify",
+    "gosp": "gosper-gun",
+    "pla": "plain.rle",
+    "run gosp": "gosper-gun",
+    "run glider -o pla": "plain.rle",
+    "identify glider --max-g": "--max-generations",
+    "run glider --engine h": "hashlife",
+    "desktop un": "uninstall",
+    **{f"{before}{name[:2]}": name for name in FILES[1:] for before in ("", "run ", "run a -o ")},
+    r"run my\ gun\ \(": "my gun (1).rle",
+    r"run zz\$\(touch\ X\)": "zz$(touch X).rle",
+    "run 'zz$(tou": "zz$(touch X).rle",
+    "run zz\tmy": "my gun (1).rle",
+    "zz\tmy": "my gun (1).rle",
+    "convert gosp": "gosper-gun",
+    "run a --rules fo": "folder $(touch X)",
+    "run fo\tinn": "folder $(touch X)/inner.rle",
+}
 
 
-def in_fish(script, line):
-    commands = f"function wlgol; end; source $argv[1]; complete -C '{line}' | cut -f1"
-    return output_of("fish", "--no-config", "-c", commands, script)
+@pytest.mark.parametrize("shell", SHELLS)
+def test_tab_completes_a_word_and_runs_nothing(shell, installed, tmp_path):
+    """Types each line into the real shell, then Tab and Enter."""
+    folder, word = tmp_path / "patterns", tmp_path / "word"
+    (folder / "folder $(touch X)").mkdir(parents=True)
+    for name in (*FILES, "folder $(touch X)/inner.rle"):
+        (folder / name).touch()
+    command, setup = SHELLS[shell]
+    script = str(installed / COMPLETIONS[shell])
+    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "SCRIPT": script, "TERM": "xterm"}
+    screen, terminal = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    process = subprocess.Popen(["setsid", "-c", *command.split()], cwd=folder, env=env, **streams)
 
+    def enter(line):
+        word.unlink(missing_ok=True)
+        os.write(screen, f"{line}\n".encode())
+        shown, deadline = b"", time.monotonic() + 30
+        while not (word.exists() and word.read_text()):
+            assert time.monotonic() < deadline, shown
+            if select.select([screen], [], [], 0.01)[0]:
+                shown += os.read(screen, 1 << 16)
+        return word.read_text().removesuffix("/")
 
-def in_zsh(script, line):
-    """Only an interactive zsh completes, so type the line into one and have it run `wlgol`."""
-    commands = f"""zmodload zsh/zpty; export FUNCTIONS=${{0:h}}; zpty shell zsh -fi
-        zpty -w shell 'fpath+=($FUNCTIONS); autoload compinit; compinit -uD'
-        zpty -w shell 'wlgol() {{ print -- $@[-1] > word; exit }}'
-        zpty -w shell '{line}\t'; zpty -r shell > /dev/null; cat word"""
-    return output_of("zsh", "-fc", commands, script)
-
-
-@pytest.mark.parametrize("shell", COMPLETIONS)
-@pytest.mark.parametrize(
-    ("words", "expected"),
-    [
-        ("iden", "identify"),
-        ("gosp", "gosper-gun"),
-        ("myg", "mygun.rle"),
-        ("run gosp", "gosper-gun"),
-        ("run myg", "mygun.rle"),
-        ("run glider -o myg", "mygun.rle"),
-        ("identify glider --max-g", "--max-generations"),
-        ("run glider --engine h", "hashlife"),
-        ("desktop un", "uninstall"),
-    ],
-)
-def test_shells_complete(shell, words, expected, installed, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "mygun.rle").touch()
-    complete = {"bash": in_bash, "fish": in_fish, "zsh": in_zsh}[shell]
-    assert complete(installed / COMPLETIONS[shell], f"wlgol {words}").split() == [expected]
+    try:
+        enter(f"{setup}; wlgol ready")
+        assert {typed: enter(f"wlgol {typed}\t") for typed in COMPLETED} == COMPLETED
+    finally:
+        process.kill()
+        process.wait()
+        os.close(screen)
+        os.close(terminal)
+    assert not (folder / "X").exists()
 
 
 def test_uninstall_removes_our_files_and_no_others(installed, capsys):

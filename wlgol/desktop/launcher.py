@@ -39,6 +39,7 @@ Exec={quoted_program} -P -m wlgol %F
 Terminal=false
 Categories=Game;Simulation;
 MimeType=application/x-life-pattern;
+StartupNotify=true
 StartupWMClass=wlgol
 """
 
