@@ -59,7 +59,11 @@ def main() -> None:
     root = Path(__file__).parents[1]
     settings = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["importlinter"]
     layers = [re.sub("[()]", "", layer) for layer in settings["contracts"][0]["layers"]]
-    sys.exit("\n".join(faults(import_graph(root), layers)) or None)
+    graph = import_graph(root)
+    for exception in settings["contracts"][0]["ignored_imports"]:
+        importer, imported = exception.split(" -> ")
+        graph[importer].discard(imported)
+    sys.exit("\n".join(faults(graph, layers)) or None)
 
 
 if __name__ == "__main__":

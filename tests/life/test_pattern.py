@@ -1,7 +1,6 @@
 """The public Pattern, against dictionaries of states."""
 
 import copy
-import io
 import pickle
 import subprocess
 import sys
@@ -11,7 +10,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 import wlgol
 from wlgol import LimitError, Pattern, PatternError, Rule, RuleError
@@ -39,10 +37,6 @@ def states_of(pattern):
 
 def vast():
     return assemble([Tree.box(3, -5, 2**38, 2**38)], Rule("Life"))
-
-
-def picture_of(pattern):
-    return np.asarray(Image.open(io.BytesIO(pattern._repr_png_())).convert("L"))
 
 
 def test_an_empty_pattern():
@@ -239,20 +233,6 @@ def test_bad_arguments(attempt, error):
 def test_repr():
     expected = "<Pattern rule=B3/S23 generation=0 population=5 bbox=(0, 0, 3, 3)>"
     assert repr(Pattern.from_cells(GLIDER)) == expected
-
-
-def test_the_notebook_picture_shows_each_cell():
-    glider = Pattern.from_cells(GLIDER).translate(-17, 2**70)
-    centres = picture_of(glider)[14:-8:12, 14:-8:12]
-    assert np.array_equal(centres, 255 - 255 * glider.to_numpy())
-    assert picture_of(Pattern()).min() == 255
-
-
-@pytest.mark.parametrize("distance", [600, 5000, 2**200])
-def test_the_notebook_picture_fits_any_size_and_loses_no_cell(distance):
-    picture = picture_of(Pattern.from_cells([(0, 0), (distance, distance)]))
-    assert 256 < len(picture) <= 528
-    assert np.argwhere(picture < 200).tolist() == [[8, 8], [len(picture) - 9] * 2]
 
 
 def test_threads_share_patterns():

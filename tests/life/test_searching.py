@@ -1,11 +1,9 @@
 """What search scripts use: parts, copies, orientations, and turning about a point."""
 
-import io
 import random
 
 import numpy as np
 import pytest
-from PIL import Image
 
 import wlgol
 from wlgol import Pattern
@@ -137,11 +135,6 @@ def test_subsets_and_arrays():
     assert not Pattern.from_numpy([[1]], "/2/4") <= Pattern.from_numpy([[3]], "/2/4")
     assert np.asarray(GLIDER).tolist() == GLIDER.to_numpy().tolist()
     assert np.asarray(GLIDER, float).dtype == float
-
-
-def test_a_notebook_shows_each_state_in_its_own_colour():
-    picture = Image.open(io.BytesIO(Pattern.from_numpy([[1, 2, 3]], "/2/4")._repr_png_()))
-    assert len(picture.getcolors()) == 4
 
 
 @pytest.mark.parametrize("rule", ["Life", "/2/3:T20,20", "B03/S23", "LifeHistory"])

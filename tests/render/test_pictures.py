@@ -1,5 +1,6 @@
 """to_image, thumbnails, and the render command."""
 
+import io
 from fractions import Fraction
 
 import numpy as np
@@ -202,3 +203,21 @@ def test_render_takes_a_box_and_follows_a_spaceship_round_one_period(tmp_path):
         first = flight.convert("RGB").tobytes()
         flight.seek(40)
         assert (flight.convert("RGB").tobytes(), flight.width < 14) == (first, True)
+
+
+def in_notebook(pattern):
+    return Image.open(io.BytesIO(pattern._repr_png_()))
+
+
+@pytest.mark.parametrize("name", ["glider", "brain-ship", "wireworld-clock", "hex-ship"])
+def test_a_notebook_shows_the_light_picture(name):
+    pattern = wlgol.load(name).translate(-17, 2**70)
+    assert in_notebook(pattern).tobytes() == wlgol.to_image(pattern, theme="light").tobytes()
+
+
+@pytest.mark.parametrize("rule", ["Life", "WireWorld"])
+@pytest.mark.parametrize("distance", [600, 5000, 2**200])
+def test_a_notebooks_picture_fits_any_size_and_loses_no_cell(rule, distance):
+    image = in_notebook(wlgol.Pattern.from_cells([(0, 0), (distance, distance)], rule))
+    assert 256 < image.width <= 528
+    assert sum(count for count, _ in sorted(image.getcolors())[:-1]) == 2

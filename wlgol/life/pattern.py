@@ -273,10 +273,10 @@ class Pattern:
         )
 
     def _repr_png_(self) -> bytes:
-        from wlgol.life.preview import png_of
+        from wlgol.view.picture import notebook_png  # the one import that goes up the layers
 
         with overdraft():
-            return png_of(self._planes, dynamics_of(self._rule))
+            return notebook_png(self)
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
         packed, text = tuple(map(pack, self._planes)), dynamics_of(self._rule).text

@@ -23,6 +23,7 @@ Size = tuple[int, int]
 
 MAX_SIDE = 16_384
 DEFAULT_ROOM = (1280, 1024)  # a picture of no given size is cut down from this
+NOTEBOOK_ROOM = (512, 512)
 DEFAULT_CELL_PX = 16
 LARGEST_FITTED_PX = 64
 MARGIN_CELLS = 2
@@ -92,6 +93,11 @@ def encode_png(pattern: Pattern, canvas: Canvas) -> bytes:
     return file.getvalue()
 
 
+def notebook_png(pattern: Pattern) -> bytes:
+    """What a notebook shows for a pattern: a small picture, light as most notebooks are."""
+    return encode_png(pattern, canvas_for([pattern], None, None, "light", room=NOTEBOOK_ROOM))
+
+
 def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.Image:
     """The pattern fitted and centred, in one 0xRRGGBB colour on a transparent background."""
     if (dynamics := dynamics_of(pattern.rule)).colours:  # its states do not fade, as ages do
@@ -131,6 +137,7 @@ def canvas_for(
     size: Size | None,
     theme: str,
     box: Box | None = None,
+    room: Size = DEFAULT_ROOM,
 ) -> Canvas:
     """One canvas for all the frames of a picture, with the meanings that `to_image` gives."""
     if theme not in THEMES:
@@ -146,7 +153,7 @@ def canvas_for(
     elif size is not None:
         camera = _fitted(box, size, LARGEST_FITTED_PX, margin)
     else:
-        camera = _fitted(box, DEFAULT_ROOM, DEFAULT_CELL_PX, margin)
+        camera = _fitted(box, room, DEFAULT_CELL_PX, margin)
     size = size or _room_for(box, camera, margin)
     dynamics = dynamics_of(patterns[0].rule)
     return Canvas(

@@ -1,3 +1,0 @@
-from wlgol.trees._tree import Tree
-
-def shades(tree: Tree, scale: int, width: int, height: int) -> bytearray: ...
