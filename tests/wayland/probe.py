@@ -51,7 +51,7 @@ def start_drag(window, mime_type, data):
     )
     source.offer(mime_type)
     source.set_actions(1)
-    seat.clipboard._device.start_drag(source, window._proxy, None, seat.state.serial)
+    seat.clipboard._device.start_drag(source, window._proxy, None, seat.serial)
     return source
 
 

@@ -63,6 +63,25 @@ def test_copy_to_another_program_and_to_ourselves(sway, probe):
     assert probe.client.stderr() == []
 
 
+def test_a_copy_that_the_compositor_ignores_is_not_pasted(sway, probe):
+    """A long copy ends after another program's, and so its serial is out of date."""
+    sway.input.press("ctrl+c")
+    probe.take()
+    other = Probe(sway)
+    copy(sway, other, "b'theirs'")
+    probe.do("window.copy(b'ours')")
+    probe.take()
+    assert sway.paste() == b"theirs"
+    sway.command("focus left")
+    assert paste(probe) == Pasted(b"theirs")
+    sway.input.press("ctrl+c")
+    probe.take()
+    probe.do("window.copy(b'again'); window.paste()")
+    assert answer(probe) == Pasted(b"again")
+    assert len(probe.client.messages("wl_data_source.destroy")) == 1
+    assert probe.client.stderr() == []
+
+
 def test_a_reader_that_leaves_early_does_no_harm(sway, probe):
     copy(sway, probe, "bytes(5 << 20)")
     descriptors = probe.client.descriptors()

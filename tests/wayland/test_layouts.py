@@ -113,3 +113,12 @@ def test_the_number_row_needs_no_shift(layouts):
 )
 def test_the_german_dead_circumflex(keys, text):
     assert Keyboard("de").type(*keys) == text
+
+
+@pytest.mark.parametrize(("has_tables", "text"), [(True, "2^10ê"), (False, "2^10^e")])
+def test_dead_keys_in_a_locale_with_no_table_of_its_own(has_tables, text, monkeypatch, tmp_path):
+    monkeypatch.setattr(xkb.locale, "setlocale", lambda _category: "en_IN")
+    monkeypatch.setattr(xkb, "_compose_state", xkb._compose_state.__wrapped__)
+    if not has_tables:
+        monkeypatch.setenv("XLOCALEDIR", str(tmp_path))
+    assert Keyboard("de").type("2", "`", "1", "0", "`", "e") == text

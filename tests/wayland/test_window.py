@@ -237,3 +237,12 @@ def test_no_compositor(monkeypatch, has_runtime_folder):
     (line,) = result.stderr.splitlines()
     assert "Wayland" in line
     assert "wlgol run" in line
+
+
+@pytest.mark.parametrize("variable", ["XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"])
+def test_the_launchers_token_is_used_and_not_passed_on(sway, variable):
+    probe = Probe(sway, env={variable: "token-1"})
+    (request,) = probe.client.messages("xdg_activation_v1.activate")
+    assert request.arguments[0] == '"token-1"'
+    probe.do(f"say(os.environ.get({variable!r}, 'gone'))")
+    assert probe.next(str) == "gone"

@@ -10,8 +10,7 @@ from contextlib import ExitStack, suppress
 from typing import Self
 
 from wlgol.events import CloseRequested, Event
-from wlgol.wayland.connection import Connection
-from wlgol.wayland.scheduler import Callback
+from wlgol.wayland.connection import Callback, Connection
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _FROM_THREAD = b"\0"  # signals write their numbers to the same pipe
@@ -19,7 +18,7 @@ _LONGEST_POLL = 86_400.0  # seconds; poll counts milliseconds in an int
 
 
 class Loop:
-    """Implements wayland.scheduler.Scheduler. Only `call_from_thread` is for other threads."""
+    """Implements wayland.connection.Scheduler. Only `call_from_thread` is for other threads."""
 
     def __init__(self, connection: Connection) -> None:
         self.terminated = False  # by SIGTERM or SIGHUP, which cannot be asked to wait

@@ -2,9 +2,8 @@
 
 from wlgol.errors import DisplayError
 from wlgol.events import Configured
-from wlgol.wayland.connection import Connection
+from wlgol.wayland.connection import Connection, Output
 from wlgol.wayland.layer_shell_protocol import LayerShellInterface
-from wlgol.wayland.output import Output
 from wlgol.wayland.surface import Surface
 
 _BACKGROUND_LAYER, _BOTTOM_LAYER = 0, 1

@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
-from pywayland.protocol.wayland import WlDataDeviceManager, WlDataOfferProxy
+from pywayland.protocol.wayland import WlDataDeviceManager, WlDataOfferProxy, WlSeatProxy
 
 from wlgol.events import Event, FileDropped, Pasted, TransferFailed
-from wlgol.wayland.connection import release, version_of
-from wlgol.wayland.scheduler import Scheduler
-from wlgol.wayland.seat_state import SeatState
+from wlgol.wayland.connection import Connection, Scheduler, release, version_of
 from wlgol.wayland.transfer import PipeReader, PipeWriter
 
 _FILES = "text/uri-list"
 _TEXT = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain", "STRING", "TEXT")  # best first
+_OWN_COPY = "application/x-wlgol-copy-"  # begins a type that labels one copy of ours
 _COPY = WlDataDeviceManager.dnd_action.copy
 
 
@@ -43,18 +43,17 @@ class _Offer:
 
 
 class Clipboard:
-    def __init__(self, seat: SeatState, loop: Scheduler) -> None:
+    def __init__(self, connection: Connection, loop: Scheduler, seat: WlSeatProxy) -> None:
         self._loop = loop
-        self._seat = seat
-        self._connection = seat.connection
-        self._manager = seat.connection.require(WlDataDeviceManager, max_version=3)
+        self._connection = connection
+        self._manager = connection.require(WlDataDeviceManager, max_version=3)
         self._version = version_of(self._manager)
         self._new_offer: _Offer | None = None  # a `selection` or `enter` event will claim it
         self._selection: _Offer | None = None
         self._dragged: _Offer | None = None
-        self._sources: dict[Any, bytes] = {}  # our copies that are not yet replaced
-        self._device = self._manager.get_data_device(seat.proxy)
-        seat.connection.listen(
+        self._copies: dict[str, tuple[Any, bytes]] = {}  # our sources and their data, by label
+        self._device = self._manager.get_data_device(seat)
+        connection.listen(
             self._device,
             data_offer=self._add_offer,
             selection=self._set_selection,
@@ -63,36 +62,47 @@ class Clipboard:
             drop=self._drop,
         )
 
-    def copy(self, data: bytes) -> None:
-        source = self._manager.create_data_source()
-        self._sources[source] = data
-
-        def cancelled() -> None:
-            del self._sources[source]
-            # The handlers hold the data, and the proxy holds them until it is collected.
-            source.dispatcher["send"] = None
-            source.destroy()
-
+    def copy(self, data: bytes, serial: int) -> None:
+        """The compositor may ignore this, without a word, if another program has copied since."""
+        source, label = self._manager.create_data_source(), _OWN_COPY + os.urandom(8).hex()
+        self._copies[label] = source, data
         # No handler for `target`: pywayland fails on its null string.
         self._connection.listen(
-            source, send=lambda _type, fd: PipeWriter(self._loop, fd, data), cancelled=cancelled
+            source,
+            send=lambda _type, fd: PipeWriter(self._loop, fd, data),
+            cancelled=partial(self._drop_copy, label),
         )
-        for kind in _TEXT:
+        for kind in (*_TEXT, label):
             source.offer(kind)
-        self._device.set_selection(source, self._seat.serial)
+        self._device.set_selection(source, serial)
 
     def paste(self) -> None:
-        if self._sources:  # the compositor may not have offered our own copy back yet
-            self._connection.events.append(Pasted(next(reversed(self._sources.values()))))
-        elif self._selection is None:
-            self._connection.events.append(TransferFailed("The clipboard is empty"))
-        else:
-            self._receive(self._selection, "The clipboard", lambda _taken: None)
+        """First lets the compositor answer any copy that is on its way."""
+        self._connection.when_answered(self._paste_selection)
 
     def destroy(self) -> None:
         self._set_selection(None)
         self._end_drag()
         release(self._device, self._version >= 2)
+
+    def _paste_selection(self) -> None:
+        if self._selection is None:
+            self._connection.events.append(TransferFailed("The clipboard is empty"))
+        elif label := self._selected_copy():
+            self._connection.events.append(Pasted(self._copies[label][1]))
+        else:
+            self._receive(self._selection, "The clipboard", lambda _taken: None)
+
+    def _selected_copy(self) -> str | None:
+        """The label of the copy of ours that the clipboard holds, if it holds one."""
+        types = self._selection.types if self._selection else ()
+        return next((kind for kind in types if kind in self._copies), None)
+
+    def _drop_copy(self, label: str) -> None:
+        source, _ = self._copies.pop(label)
+        # The handlers hold the data, and the proxy holds them until it is collected.
+        source.dispatcher["send"] = None
+        source.destroy()
 
     def _add_offer(self, proxy: WlDataOfferProxy) -> None:
         offer = self._new_offer = _Offer(proxy)
@@ -102,6 +112,9 @@ class Clipboard:
         if self._selection is not None:
             self._selection.proxy.destroy()
         self._selection = None if proxy is None else self._new_offer
+        if selected := self._selected_copy():  # an ignored copy is never cancelled
+            while (oldest := next(iter(self._copies))) != selected:
+                self._drop_copy(oldest)
 
     def _begin_drag(
         self, serial: int, _surface: object, _x: float, _y: float, proxy: WlDataOfferProxy | None

@@ -15,16 +15,17 @@ import errno
 import os
 import time
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from pywayland import ffi
 from pywayland.client import Display
-from pywayland.protocol.wayland import WlKeyboard, WlOutput, WlPointer, WlSurface
+from pywayland.protocol.wayland import WlKeyboard, WlOutput, WlOutputProxy, WlPointer, WlSurface
 from pywayland.protocol_core import Argument, ArgumentType, Interface, Proxy
 
 from wlgol.errors import DisplayError
 from wlgol.events import Event
-from wlgol.wayland.output import Output
+
+Callback = Callable[[], None]
 
 NO_COMPOSITOR = "the window needs a Wayland desktop and none was found; `wlgol run` needs none"
 
@@ -48,6 +49,49 @@ def version_of(proxy: Proxy[Any]) -> int:
     return int(proxy.user_data)
 
 
+class Scheduler(Protocol):
+    """What this package needs from the loop, which lives in a layer above it."""
+
+    def watch(self, fd: int, callback: Callback, *, writing: bool = False) -> None:
+        """Call back whenever the descriptor is ready or its other end has closed."""
+
+    def unwatch(self, fd: int) -> None: ...
+
+    def call_at(self, when: float, callback: Callback) -> None:
+        """Call back once, at a time.monotonic() time. A callback has one timer: this moves it."""
+
+    def cancel(self, callback: Callback) -> None: ...
+
+
+class Output:
+    """The size, scale and refresh rate of one screen."""
+
+    def __init__(self, proxy: WlOutputProxy) -> None:
+        self.proxy = proxy
+        self.scale = 1
+        self.refresh_interval = 0.0  # seconds; 0 when unknown
+        self._pixels = (0, 0)
+        self._sideways = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In logical pixels, or zeros until described. A fractional scale makes it a low guess."""
+        width, height = self._pixels[::-1] if self._sideways else self._pixels
+        return width // self.scale, height // self.scale
+
+    def on_geometry(self, *description: int) -> None:
+        transform = description[-1]
+        self._sideways = transform % 2 == 1  # the odd transforms turn by 90° or 270°
+
+    def on_mode(self, flags: int, width: int, height: int, millihertz: int) -> None:
+        if flags & WlOutput.mode.current:
+            self._pixels = width, height
+            self.refresh_interval = 1000 / millihertz if millihertz > 0 else 0.0
+
+    def on_scale(self, factor: int) -> None:
+        self.scale = factor
+
+
 class Connection:
     """One per process: pywayland gives new objects to the first registry that it finds."""
 
@@ -62,6 +106,7 @@ class Connection:
         self._shared: dict[type[Interface], Any] = {}
         self._global_watchers: dict[str, tuple[Callable[[int], None], Callable[[int], None]]] = {}
         self._error: BaseException | None = None
+        self._syncs: set[Any] = set()
         self._display = _connect()
         try:
             self._registry = self._display.get_registry()
@@ -168,6 +213,18 @@ class Connection:
                 self._error = self._error or error
 
         return call
+
+    def when_answered(self, callback: Callback) -> None:
+        """Call back once the compositor has answered every request so far."""
+        sync: Any = self._display.sync()
+        self._syncs.add(sync)
+
+        def done(_serial: int) -> None:
+            self._syncs.remove(sync)
+            sync.destroy()
+            callback()
+
+        self.listen(sync, done=done)
 
     def report_input(self, event: Event) -> None:
         self.events.append(event)

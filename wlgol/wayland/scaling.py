@@ -8,8 +8,7 @@ from typing import Any
 
 from pywayland.protocol.wayland import WlOutputProxy, WlSurfaceProxy
 
-from wlgol.wayland.connection import Connection
-from wlgol.wayland.output import Output
+from wlgol.wayland.connection import Connection, Output
 
 _UNIT = 120  # fractional-scale-v1 counts in 120ths, and so do we
 

@@ -7,9 +7,8 @@ from typing import Any
 from pywayland.protocol.wayland import WlCompositor
 
 from wlgol.wayland.buffers import BufferPool, ShmBuffer
-from wlgol.wayland.connection import Connection
+from wlgol.wayland.connection import Connection, Output
 from wlgol.wayland.frames import FrameRequests
-from wlgol.wayland.output import Output
 from wlgol.wayland.presentation import Presentation, Presented
 from wlgol.wayland.scaling import Scaling
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from wlgol.wayland.scheduler import Scheduler
+from wlgol.wayland.connection import Scheduler
 
 TIMEOUT = 3.0  # seconds without progress
 MAX_BYTES = 64 << 20

@@ -1,5 +1,6 @@
 """An xdg-shell window, with the seats that point and type into it."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -7,10 +8,8 @@ from pywayland.protocol.wayland import WlSeat
 from pywayland.protocol.xdg_shell import XdgToplevel, XdgWmBase
 
 from wlgol.events import CloseRequested, Configured, Cursor, Edge, TransferFailed
-from wlgol.wayland.clipboard import Clipboard
-from wlgol.wayland.connection import Connection
+from wlgol.wayland.connection import Connection, Scheduler
 from wlgol.wayland.cursor import Cursors
-from wlgol.wayland.scheduler import Scheduler
 from wlgol.wayland.seat import Seat
 from wlgol.wayland.surface import Surface
 
@@ -18,6 +17,8 @@ APP_ID = "wlgol"
 _MAX_SCREEN_FRACTION = 0.9  # leaves room for panels and a title bar, if no bounds are sent
 _MAX_TITLE_LENGTH = 500  # characters; a whole Wayland message must fit in 4,096 bytes
 _EDGE_BITS = {"n": 1, "s": 2, "w": 4, "e": 8}
+_NO_CLIPBOARD = TransferFailed("This desktop has no clipboard")
+_TOKEN_VARIABLES = "XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID"  # older launchers set the second
 
 
 class Window(Surface):
@@ -65,6 +66,7 @@ class Window(Surface):
         self._seats: dict[int, Seat] = {}
         connection.watch_globals(WlSeat, self._add_seat, self._remove_seat)
         self._proxy.commit()
+        self._claim_focus()
         connection.flush()
 
     def set_title(self, title: str) -> None:
@@ -96,27 +98,31 @@ class Window(Surface):
     def begin_move(self) -> None:
         """Call this while a button is down. The compositor takes over the drag."""
         if (seat := self._latest_seat()) and seat.pointer:
-            self._toplevel.move(seat.state.proxy, seat.pointer.press_serial)
+            self._toplevel.move(seat.proxy, seat.pointer.press_serial)
 
     def begin_resize(self, edge: Edge) -> None:
         if (seat := self._latest_seat()) and seat.pointer:
             edges = sum(_EDGE_BITS[side] for side in edge)
-            self._toplevel.resize(seat.state.proxy, seat.pointer.press_serial, edges)
+            self._toplevel.resize(seat.proxy, seat.pointer.press_serial, edges)
 
     def show_menu(self) -> None:
         """Open the desktop's menu for this window under the pointer."""
         if (seat := self._latest_seat()) and seat.pointer:
             x, y = map(int, seat.pointer.position)
-            self._toplevel.show_window_menu(seat.state.proxy, seat.pointer.press_serial, x, y)
+            self._toplevel.show_window_menu(seat.proxy, seat.pointer.press_serial, x, y)
 
     def copy(self, data: bytes) -> None:
-        if clipboard := self._clipboard():
-            clipboard.copy(data)
+        if (seat := self._latest_seat()) and seat.clipboard:
+            seat.clipboard.copy(data, seat.serial)
+        else:
+            self.connection.events.append(_NO_CLIPBOARD)
 
     def paste(self) -> None:
         """Answers later, with Pasted, FileDropped (for a copied file) or TransferFailed."""
-        if clipboard := self._clipboard():
-            clipboard.paste()
+        if (seat := self._latest_seat()) and seat.clipboard:
+            seat.clipboard.paste()
+        else:
+            self.connection.events.append(_NO_CLIPBOARD)
 
     def export(self, done: Callable[[str], None]) -> None:
         """Call back with a handle by which a dialog can name this window its parent, or with ""."""
@@ -129,6 +135,17 @@ class Window(Surface):
             self._exported.destroy()
         self._exported = self.connection.require(ZxdgExporterV2).export_toplevel(self._proxy)
         self.connection.listen(self._exported, handle=done)
+
+    def _claim_focus(self) -> None:
+        """Show the launcher's token, or a desktop that guards focus opens the window behind others.
+
+        A token serves once, so it is taken out of the environment that child processes inherit.
+        """
+        tokens = [token for name in _TOKEN_VARIABLES if (token := os.environ.pop(name, ""))]
+        if tokens and self.connection.offers("xdg_activation_v1"):
+            from pywayland.protocol.xdg_activation_v1 import XdgActivationV1
+
+            self.connection.require(XdgActivationV1).activate(tokens[0], self._proxy)
 
     def _ask_for_decorations(self) -> None:
         from pywayland.protocol import xdg_decoration_unstable_v1 as protocol
@@ -193,13 +210,7 @@ class Window(Surface):
 
     def _latest_seat(self) -> Seat | None:
         """The seat with the latest input, which is the one that the user is acting through."""
-        return max(self._seats.values(), key=lambda seat: seat.state.used_at, default=None)
-
-    def _clipboard(self) -> Clipboard | None:
-        if (seat := self._latest_seat()) and seat.clipboard:
-            return seat.clipboard
-        self.connection.events.append(TransferFailed("This desktop has no clipboard"))
-        return None
+        return max(self._seats.values(), key=lambda seat: seat.used_at, default=None)
 
     def _show_cursors(self) -> None:
         for seat in self._seats.values():

@@ -13,7 +13,9 @@ from wlgol.errors import DisplayError
 _KEY_OFFSET = 8  # XKB numbers keys as X11 did
 _NO_DEFAULT_INCLUDES = 1  # the compositor's keymap is complete
 _TEXT_FORMAT = 1
-_COMPOSING, _CANCELLED = 1, 3
+_COMPOSING = 1
+_LOCALE_WITH_TABLE = "C.UTF-8"  # en_IN and some 150 other locales have no compose table
+_ASCII_ACCENTS = {"dead_circumflex": "^", "dead_grave": "`", "dead_tilde": "~"}
 _SPACE = 0x20
 # Shift to Hyper, the ISO level and group keys, Mode_switch and Num_Lock.
 _MODIFIERS = {*range(0xFFE1, 0xFFEF), *range(0xFE01, 0xFE14), 0xFF7E, 0xFF7F}
@@ -54,9 +56,10 @@ _lib.xkb_context_set_log_level(_context, 0)
 @cache
 def _compose_state() -> int | None:
     """Tracks sequences such as ^ then e. None where the system has no table of them."""
-    name = locale.setlocale(locale.LC_CTYPE).encode()
-    table = _lib.xkb_compose_table_new_from_locale(_context, name, 0)
-    return _lib.xkb_compose_state_new(table, 0) if table else None
+    for name in (locale.setlocale(locale.LC_CTYPE), _LOCALE_WITH_TABLE):
+        if table := _lib.xkb_compose_table_new_from_locale(_context, name.encode(), 0):
+            return int(_lib.xkb_compose_state_new(table, 0))
+    return None
 
 
 def _string_from(function: Any, subject: int) -> str:
@@ -68,8 +71,6 @@ def _string_from(function: Any, subject: int) -> str:
 def _compose(*symbols: int) -> tuple[int, str]:
     """The status of a compose sequence, and its text if it is complete."""
     state = _compose_state()
-    if state is None:
-        return _CANCELLED, ""
     _lib.xkb_compose_state_reset(state)
     for symbol in symbols:
         _lib.xkb_compose_state_feed(state, symbol)
@@ -116,6 +117,8 @@ class Xkb:
         name, character = self.name(symbol), self.character(symbol)
         if not self._sequence and not name.startswith(("dead_", "Multi_key")):
             return character  # without loading the table of sequences, which is slow
+        if _compose_state() is None:
+            return _ASCII_ACCENTS.get(name, "")
         if self.is_modifier(symbol):
             return ""
         before, self._sequence = self._sequence, []
