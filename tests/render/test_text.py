@@ -82,3 +82,14 @@ def test_the_locale_does_not_choose_a_font_without_latin_letters():
     usual = in_new_process(code, LC_ALL="C.UTF-8")
     for locale in ("hi_IN", "bn_BD", "th_TH", "ta_IN", "ur_PK", "am_ET", "km_KH"):
         assert in_new_process(code, LC_ALL=f"{locale}.UTF-8") == usual
+
+
+def test_the_face_that_fontconfig_picks_from_a_collection(tmp_path):
+    family = "WenQuanYi Micro Hei Mono"  # the second face of its .ttc
+    (tmp_path / "fonts.conf").write_text(
+        f"<fontconfig><dir>/usr/share/fonts</dir><cachedir>/var/cache/fontconfig</cachedir>"
+        f"<alias><family>monospace</family><prefer><family>{family}</family></prefer></alias>"
+        "</fontconfig>"
+    )
+    code = "print(font(13, fixed=True).getname()[0])"
+    assert in_new_process(code, FONTCONFIG_FILE=str(tmp_path / "fonts.conf")) == f"{family}\n"

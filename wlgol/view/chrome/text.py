@@ -4,6 +4,7 @@ Pillow draws a line that needs only the one font, left to right. Pango draws any
 Throughout, `fixed` selects the fixed-width font.
 """
 
+import os
 import re
 import subprocess
 from functools import cache, lru_cache
@@ -33,6 +34,7 @@ _SIMPLE = re.compile(
 
 class _Face(NamedTuple):
     file: str = ""
+    index: str = "0"  # of the face in its file, since a .ttc holds several
     family: str = ""
     charset: str = ""  # hexadecimal code points, as in "20-7e a0 a2-17f"
 
@@ -46,7 +48,7 @@ def begin_font_search() -> None:
 def _font_search(fixed: bool) -> subprocess.Popen[bytes] | None:
     # Without the language, a Hindi or Thai locale gets a font that has no Latin letters.
     pattern = f"{_FAMILIES[fixed]}:lang=en"
-    command = ["fc-match", "--format=%{file}\n%{family[0]}\n%{charset}", pattern]
+    command = ["fc-match", "--format=%{file}\n%{index}\n%{family[0]}\n%{charset}", pattern]
     try:
         return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     except OSError:
@@ -57,13 +59,16 @@ def _font_search(fixed: bool) -> subprocess.Popen[bytes] | None:
 def _face(fixed: bool) -> _Face:
     search = _font_search(fixed)
     answer = search.communicate()[0] if search else b""
-    return _Face(*answer.decode(errors="surrogateescape").rsplit("\n", 2))
+    return _Face(*os.fsdecode(answer).rsplit("\n", 3))
 
 
 @lru_cache(maxsize=16)
 def font(size: int, fixed: bool = False) -> Font:
+    face = _face(fixed)
     try:
-        return ImageFont.truetype(_face(fixed).file, size, layout_engine=ImageFont.Layout.BASIC)
+        return ImageFont.truetype(
+            face.file, size, int(face.index), layout_engine=ImageFont.Layout.BASIC
+        )
     except OSError:
         built_in = ImageFont.load_default(size)
         assert isinstance(built_in, Font)
