@@ -84,3 +84,9 @@ def test_a_key_that_is_given_twice_stays_with_the_first():
         ("space",),
         ("ctrl+enter",),
     ]
+
+
+@pytest.mark.parametrize("opening", ["[", "{a = "])
+def test_nesting_without_end_is_one_line(opening):
+    line = f"{settings_file()}: its lists or tables are nested too deeply to read"
+    assert read("stamps = " + opening * 100_000) == (Settings(), (line,))

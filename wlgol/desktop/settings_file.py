@@ -40,6 +40,8 @@ def read_settings() -> tuple[Settings, tuple[str, ...]]:
         settings, mistakes = Settings(), [error.strerror or str(error)]
     except ValueError as error:  # TOML's own errors name the line
         settings, mistakes = Settings(), [str(error)]
+    except RecursionError:
+        settings, mistakes = Settings(), ["its lists or tables are nested too deeply to read"]
     return settings, tuple(f"{path}: {mistake}" for mistake in mistakes)
 
 
