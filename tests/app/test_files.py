@@ -103,7 +103,7 @@ def test_saving_keeps_comments_and_clears_the_mark_in_the_title(glider_file):
             lambda user: None,
             "a-edited.rle",
         ),
-        ("a.cells", "OOO\n", lambda user: user.answer("ctrl+l", "HighLife"), "a-edited.rle"),
+        ("a.cells", "OOO\n", lambda user: user.answer("ctrl+l", "Life:P9"), "a-edited.rle"),
         (
             "a.mcl",
             "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 3A\n",

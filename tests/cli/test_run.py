@@ -52,10 +52,9 @@ def test_warnings_go_to_standard_error(command):
         0,
         "",
         "wlgol: warning: a: dropped its marks, and kept its live cells under B36/S23; "
-        "--keep-marks keeps them\n"
-        "wlgol: warning: a.cells: .cells cannot hold the rule (B36/S23)\n",
+        "--keep-marks keeps them\n",
     )
-    assert Path("a.cells").read_text() == "O\n"
+    assert Path("a.cells").read_text() == "!Rule: B36/S23\nO\n"
 
 
 @pytest.mark.parametrize(

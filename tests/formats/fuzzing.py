@@ -8,9 +8,8 @@ from pathlib import Path
 
 from wlgol import LimitError, WlgolError
 from wlgol.formats.reading import parse
-from wlgol.formats.writing import FORMATS, stream
-from wlgol.life.pattern import live_cells, occupied
-from wlgol.life.rule import inline_text
+from wlgol.formats.writing import FORMATS, refusal, stream
+from wlgol.life.pattern import occupied
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
@@ -109,7 +108,7 @@ def _check_round_trips(pattern):
     for kind in FORMATS:
         if kind.name == "plaintext" and width * height > _MOST_WRITTEN:
             continue
-        if "table" in kind.lacks and inline_text(pattern.rule):
+        if refusal(pattern, kind.extensions[0]):
             continue
         chunks = []
         try:
@@ -118,9 +117,6 @@ def _check_round_trips(pattern):
             assert occupied(pattern).level > 1000
             continue
         again = parse(b"".join(chunks), "output", keep_marks=True).pattern
-        cells = live_cells(pattern) if "states" in kind.lacks else occupied(pattern)
-        assert again.population == cells.population
-        if "position" not in kind.lacks:
-            assert occupied(again) == cells
-        if set(kind.lacks) <= {"table"}:
-            assert (again, again.generation) == (pattern, pattern.generation)
+        assert (again.rule, again.population) == (pattern.rule, pattern.population)
+        assert "position" in kind.lacks or again == pattern
+        assert "generation" in kind.lacks or again.generation == pattern.generation

@@ -1,3 +1,4 @@
+import errno
 import os
 import resource
 import signal
@@ -123,3 +124,54 @@ def test_errors_name_the_target(tmp_path):
     with pytest.raises(FileNotFoundError) as caught:
         write_atomically(tmp_path / "missing" / "a", b"")
     assert caught.value.filename == str(tmp_path / "missing" / "a")
+
+
+def failing(number):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    return fail
+
+
+def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
+    synced = []
+
+    def record(descriptor):
+        synced.append((stat.S_ISDIR(os.fstat(descriptor).st_mode), (tmp_path / "a").exists()))
+
+    monkeypatch.setattr(os, "fsync", record)
+    write_atomically(tmp_path / "a", b"")
+    assert synced == [(False, False), (True, True)]
+
+
+def test_an_owner_that_a_container_does_not_map(tmp_path, monkeypatch):
+    (tmp_path / "a").write_text("old")
+    monkeypatch.setattr(os, "fchown", failing(errno.EINVAL))
+    write_atomically(tmp_path / "a", b"new")
+    assert (tmp_path / "a").read_text() == "new"
+
+
+@pytest.fixture(params=["mounted", "in a read-only folder"])
+def irreplaceable(request, monkeypatch):
+    if request.param == "mounted":
+        monkeypatch.setattr(os, "replace", failing(errno.EBUSY))
+    else:
+        monkeypatch.setattr(os, "access", lambda path, _: not os.path.isdir(path))
+
+
+@pytest.mark.parametrize("new", [b"", b"n", b"new and longer"])
+def test_a_file_that_cannot_be_replaced_is_overwritten(tmp_path, irreplaceable, new):
+    path = tmp_path / "a"
+    path.write_text("old")
+    inode = path.stat().st_ino
+    write_atomically(path, new)
+    assert (path.read_bytes(), path.stat().st_ino, list(tmp_path.iterdir())) == (new, inode, [path])
+
+
+def test_a_failure_leaves_a_file_that_cannot_be_replaced_whole(old, irreplaceable, monkeypatch):
+    with pytest.raises(wlgol.LimitError):
+        wlgol.save(wlgol.loads(f"{2**31}o!") | wlgol.loads(f"b{2**31}o!"), old)
+    disk_full, inode = failing(errno.ENOSPC), old.stat().st_ino
+    monkeypatch.setattr(os, "fsync", lambda file: os.fstat(file).st_ino == inode and disk_full())
+    with pytest.raises(OSError, match="No space"):
+        write_atomically(old, b"new and longer")

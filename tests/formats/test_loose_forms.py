@@ -130,12 +130,40 @@ def test_a_rule_with_no_space_after_its_tag(body):
     assert (pattern.rule, pattern.comments) == ("B36/S23", ("really",))
 
 
-def test_a_rule_that_is_only_in_a_comment_is_reported():
-    text = "!Rule: 23/36\nOOO"
-    warning = "test: only a comment names the rule B36/S23, so it runs under B3/S23"
-    assert parse(text, "test").warnings == (warning,)
-    assert parse(text, "test", "Life").warnings == ()
-    assert parse("!Rule: Life\n!Rules are rules\nOOO", "test").warnings == ()
+@pytest.mark.parametrize(
+    "layout", ["!{}\nOOO", "#C {}\nx = 3, y = 1\n3o!", "#Life 1.06\n#D {}\n0 0"]
+)
+@pytest.mark.parametrize(
+    ("comment", "rule"),
+    [
+        ("Rule: B36/S23", "B36/S23"),
+        (" rule = 23/36 ", "B36/S23"),
+        ("B36/S23", "B36/S23"),
+        ("Rule b36s23", "B36/S23"),
+        ("B2/S:T9", "B2/S:T9,9"),
+        ("R2,C0,S3-9,B5,NN", "R2,C0,S3-9,B5,NN"),
+        ("Rule: WireWorld", "WireWorld"),
+        ("Rule: Day & Night", "B3678/S34678"),
+    ],
+)
+def test_a_comment_names_the_rule_if_nothing_else_does(layout, comment, rule):
+    loaded = parse(layout.format(comment), "test")
+    assert (loaded.pattern.rule, loaded.pattern.comments, loaded.warnings) == (rule, (), ())
+    assert parse(layout.format(comment), "test", "Life").pattern.rule == "B3/S23"
+    assert wlgol.loads(f"#C {comment}\nx = 1, y = 1, rule = Seeds\no!").rule == "B2/S"
+
+
+@pytest.mark.parametrize(
+    "comment", ["Replicator", "3/4/5", "B52", "B29s", "BS", "Rules are rules", "B36/S23 has it too"]
+)
+def test_other_comments_name_no_rule(comment):
+    pattern = wlgol.loads(f"!{comment}\nOOO")
+    assert (pattern.rule, pattern.comments) == ("B3/S23", (comment,))
+
+
+def test_an_unknown_rule_in_a_comment_does_not_become_life():
+    with pytest.raises(wlgol.RuleError, match="Unheard-of"):
+        wlgol.loads("!Rule: Unheard-of\nOOO")
 
 
 @pytest.mark.parametrize(

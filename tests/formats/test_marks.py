@@ -1,9 +1,6 @@
 """When a History or Super file keeps its marks."""
 
-import pytest
-
 import wlgol
-from tests.formats.test_readers import states
 from wlgol.cli import main
 from wlgol.formats.reading import parse
 
@@ -39,11 +36,3 @@ def test_a_macrocell_with_marks(tmp_path, capsys):
     assert wlgol.load(path, keep_marks=True) == conduit
     assert main(["convert", path, "-", "--keep-marks"]) == 0
     assert capsys.readouterr() == (wlgol.dumps(conduit), "")
-
-
-@pytest.mark.parametrize("kind", ["cells", "lif"])
-def test_a_two_state_format_saves_only_the_live_cells(kind):
-    marked = wlgol.loads("x = 4, y = 1, rule = LifeHistory\nABCD!", keep_marks=True)
-    with pytest.warns(UserWarning, match="cannot hold .*the marks"):
-        text = wlgol.dumps(marked, kind)
-    assert states(wlgol.loads(text)) == {(0, 0): 1, (2, 0): 1}

@@ -10,6 +10,13 @@ from tests.formats import corpus
 from tests.formats.test_archive import in_empty_folder, zipped  # noqa: F401
 from wlgol.cli import main
 from wlgol.formats.reading import parse, read
+from wlgol.life.rule import set_rule_folders
+
+
+@pytest.fixture(autouse=True)
+def no_rule_folders():
+    yield
+    set_rule_folders([])
 
 
 def table(name="Turn", state=2):
@@ -142,11 +149,13 @@ def test_a_rule_from_beside_the_pattern_goes_with_it(tmp_path):
     pattern = wlgol.load("here/a.rle")
     wlgol.save(pattern, "there/a.rle")
     assert wlgol.load("there/a.rle") == pattern
-    with pytest.warns(UserWarning, match=r"\.mc cannot hold the table of Turn \(\.rle can\)"):
+    with pytest.raises(wlgol.PatternError, match=r"\.mc cannot hold the table of Turn; use \.rle"):
         wlgol.save(pattern, "there/a.mc")
 
     # bgolly 3.3 ignores an inline rule, so it gets that part of the text as a file.
     Path("there/Turn.rule").write_text(Path("there/a.rle").read_text().partition("!\n\n")[2])
+    with pytest.warns(UserWarning, match="cannot hold the table"):
+        wlgol.save(pattern, "there/a.mc")
     for path in ("there/a.rle", "there/a.mc"):
         assert corpus.run_bgolly(path, pattern, 1, tmp_path / "there")[0] == pattern.advance()
 

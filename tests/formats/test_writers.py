@@ -2,13 +2,13 @@ import gzip
 import warnings
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import wlgol
 from wlgol import LimitError, Pattern, PatternError, Rule
-from wlgol.formats.writing import losses
-from wlgol.life.pattern import assemble, occupied, painted, replace
+from wlgol.formats.writing import refusal
+from wlgol.life.pattern import assemble, painted, replace
 from wlgol.trees._tree import Tree
 
 GLIDER = wlgol.loads("#N Glider\n#C It moves.\nbo$2bo$3o!")
@@ -49,17 +49,18 @@ def test_everything_survives(kind, pattern):
 
 
 @given(patterns())
-def test_life106_keeps_position_rule_and_comments(pattern):
+def test_life106_keeps_all_but_the_generation(pattern):
+    assume(not refusal(pattern, "a.lif"))
     again = quiet_round_trip(pattern, "life106")
-    assert occupied(again) == occupied(pattern)
-    assert (again.rule, again.comments) == (pattern.rule, pattern.comments)
+    assert (again, again.comments) == (pattern, pattern.comments)
 
 
 @given(patterns(reach=0))
-def test_plaintext_keeps_shape_and_comments(pattern):
+def test_plaintext_keeps_the_evolution_and_comments(pattern):
+    assume(pattern and not refusal(pattern, "a.cells"))
     again = quiet_round_trip(pattern, "plaintext")
-    left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
-    assert occupied(again).translate(left, top) == occupied(pattern)
+    move = pattern.bbox[0] - again.bbox[0], pattern.bbox[1] - again.bbox[1]
+    assert again.advance(2).translate(*move) == replace(pattern, generation=0).advance(2)
     assert again.comments == pattern.comments
 
 
@@ -102,20 +103,6 @@ def test_rle_costs_runs_and_not_cells():
     assert wlgol.loads(wlgol.dumps(solid)) == solid
     with pytest.raises(LimitError, match=r"2\^31; save it as macrocell"):
         wlgol.dumps(solid | solid.translate(1, 0))
-
-
-def test_what_a_format_cannot_hold_is_named(tmp_path):
-    ship = wlgol.loads("#CXRLE Pos=1,2 Gen=3\nx = 2, y = 2, rule = /2/3\n2A$2B!")
-    with pytest.warns(UserWarning, match="a.cells") as caught:
-        wlgol.save(ship, tmp_path / "a.cells")
-    assert str(caught[0].message).endswith(
-        ".cells cannot hold the rule (/2/3) or states above 1 (those cells are saved as live)"
-        " or the position (1, 2) or the generation (3)"
-    )
-    assert caught[0].filename == __file__
-    assert losses(ship, "a.rle") == losses(ship, "a.mc.gz") == losses(GLIDER, "a.cells") == ()
-    assert losses(GLIDER.advance(4), "a.cells", serious_only=True) == ()
-    assert losses(GLIDER.with_rule("B0/S").advance(1), "a.lif", serious_only=True)
 
 
 def test_the_extension_picks_the_format(tmp_path):

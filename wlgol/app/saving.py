@@ -131,14 +131,14 @@ class Saving:
 
 def _objection(document: Document, state: State, path: Path) -> str | None:
     """Why the document's own file should not be overwritten, if there is a reason."""
-    from wlgol.formats.writing import losses
+    from wlgol.formats.writing import refusal
 
     if state.pattern.generation != document.saved_generation:
         return f"holds generation {document.saved_generation:,}"
     if document.lossy:
         return "holds more than wlgol kept of it"
     try:
-        if losses(state.pattern, path, serious_only=True):
+        if refusal(state.pattern, path):
             return "is in a format that cannot hold all of this"
     except WlgolError:
         return "is in a format that wlgol does not write"

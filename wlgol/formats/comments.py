@@ -4,13 +4,24 @@ That is how plaintext files write them, so they pass from any format to any othe
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wlgol.formats.text import printable
+from wlgol.life.pattern import Pattern
+from wlgol.life.rule import LIFE
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _LABELS = {"N": "Name: ", "O": "Author: "}
+
+_RULE_COMMENTS = (
+    re.compile(r"(?i)\s*rule(?:string)?\s*[:=]\s*(\S.*)"),
+    re.compile(
+        r"(?i)\s*(?:rule\s+)?"
+        r"((?:B(?:[0-8]\S{0,80}?)?/S|B[0-8]\S{0,80}?S(?=[0-8])|S[0-8]\S{0,80}?/B|R[0-9]+,C)"
+        r"(?:[0-9/:]\S*)?(?<![.,]))\s*"
+    ),
+)
 
 # Golly reads the rest of a much longer line as a new one, which could then pass for cells.
 _LONGEST_LINE = 2000
@@ -59,6 +70,24 @@ def comment_in(line: str) -> str:
     if tag in _LABELS and text:
         return _LABELS[tag] + text
     return text if tag in ("", "C", "c", "D") else line[1:]
+
+
+def rule_comment(comments: Sequence[str]) -> tuple[int, str] | None:
+    """The index of the first comment that names a rule, and that rule.
+
+    `Rule: …` comes before a comment that is only a rule. Such a one must be in a notation that
+    nothing else looks like, for `Replicator` may be a title and `3/4/5` a date.
+    """
+    for form in _RULE_COMMENTS:
+        for index, comment in enumerate(comments):
+            if named := form.fullmatch(comment):
+                return index, named[1]
+    return None
+
+
+def must_name_rule(pattern: Pattern) -> bool:
+    """Whether a file that did not name the pattern's rule would open under another."""
+    return pattern.rule != LIFE or rule_comment(list(_safe_lines(pattern.comments))) is not None
 
 
 def comment_lines(comments: Iterable[str], prefix: str, labelled: bool = False) -> str:

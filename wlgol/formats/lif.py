@@ -7,7 +7,7 @@ from wlgol.formats import limits
 from wlgol.formats._cells import read_coordinates, read_picture
 from wlgol.formats._row_builder import RowBuilder
 from wlgol.formats._rows import write_coordinates
-from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.comments import comment_in, comment_lines, must_name_rule, split_tag
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, live_cells
@@ -79,6 +79,6 @@ def write(pattern: Pattern, emit: Emit) -> None:
     cells = live_cells(pattern)
     if cells.population * _SHORTEST_LINE > limits.MAX_TEXT:
         raise limits.text_too_long()
-    rule = "" if pattern.rule == LIFE else f"#R {pattern.rule}\n"
+    rule = f"#R {pattern.rule}\n" if must_name_rule(pattern) else ""
     emit(f"#Life 1.06\n{comment_lines(pattern.comments, '#D ')}{rule}".encode())
     write_coordinates(cells, emit)

@@ -6,22 +6,27 @@ from typing import NamedTuple, Protocol, cast
 
 from wlgol import watch
 from wlgol.formats import streams
+from wlgol.formats.comments import rule_comment
 from wlgol.formats.detection import detect
 from wlgol.formats.rule_resolver import RuleResolver
 from wlgol.formats.source import Source, StateCheck, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern
-from wlgol.life.rule import LIFE, Rule, is_spelling
+from wlgol.life.rule import LIFE, Rule
 
 
 class Loaded(NamedTuple):
     pattern: Pattern
     format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
     warnings: tuple[str, ...]
-    lossy: bool  # saving it back would drop something that the file held
+    omitted: tuple[str, ...]  # what the file holds and the pattern does not, in words
     path: str | None = None  # the file, if it could be saved over: not a zip or a member
     seeded_name: str | None = None  # of a `random:` soup whose seed was made up
+
+    @property
+    def lossy(self) -> bool:
+        return bool(self.omitted)
 
 
 class _Reader(Protocol):
@@ -64,8 +69,6 @@ def parse(
         planes = _reader_for(kind).read_cells(source, resolver.check_state)
         source.error_at = None
         _warn_of_scripts(source)
-        if override is None and not source.rule:
-            _warn_of_rule_in_comment(source, resolver.rule)
         with watch.subtask():
             return loaded_from(source, resolver.pattern_of(planes), kind)
 
@@ -81,11 +84,17 @@ def read_header(source: Source) -> str:
         _reader_for(kind).read_header(source)
     if source.inline_rules and not source.rule:
         source.rule = next(iter(source.inline_rules)).removesuffix(".rule")
+    if not source.rule and (named := rule_comment(source.comments)):
+        del source.comments[named[0]]
+        source.set_rule(named[1])
+        source.rule_may_be_remark = True
     return kind
 
 
 def loaded_from(source: Source, pattern: Pattern, kind: str) -> Loaded:
-    return Loaded(pattern, kind, tuple(map(printable, source.warnings)), source.lossy)
+    return Loaded(
+        pattern, kind, tuple(map(printable, source.warnings)), ("what was not read",) * source.lossy
+    )
 
 
 def _unpacked(data: bytes, name: str, member: str | None) -> Source:
@@ -109,13 +118,3 @@ def _warn_of_scripts(source: Source) -> None:
     scripts = " ".join(re.findall(r"\[\[([^\]]*+)", text)) if "[[" in text else ""
     if scripts and (command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", scripts)):
         source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")
-
-
-def _warn_of_rule_in_comment(source: Source, used: Rule) -> None:
-    """Plaintext has no place for a rule, so people write `!Rule: B36/S23`, which Golly ignores."""
-    for comment in source.comments:
-        if comment.lstrip()[:4].lower() == "rule":
-            text = comment.lstrip()[4:].lstrip(" :=")
-            if is_spelling(text) and Rule(text) != used:
-                source.warn(f"only a comment names the rule {Rule(text)}, so it runs under {used}")
-                return

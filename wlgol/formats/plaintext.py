@@ -10,11 +10,13 @@ from wlgol.errors import PatternError
 from wlgol.formats import limits
 from wlgol.formats._cells import read_picture
 from wlgol.formats._row_builder import RowBuilder
-from wlgol.formats.comments import comment_in, comment_lines, split_tag
+from wlgol.formats.comments import comment_in, comment_lines, must_name_rule, split_tag
+from wlgol.formats.placement import offset_on
 from wlgol.formats.source import Emit, Source, StateCheck
 from wlgol.formats.typed_pictures import redraw_in_dots
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, live_cells
+from wlgol.life.rule import dynamics_of
 from wlgol.trees._bands import mark_states
 
 _CHARACTERS = bytes.maketrans(b"\0\1", b".O")
@@ -51,15 +53,34 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
 def write(pattern: Pattern, emit: Emit) -> None:
     cells = live_cells(pattern)
     left, top, width, height = cells.bbox or (0, 0, 1, 1)
-    stride = width + 1
+    margin = _margin(pattern)
+    left, stride = left - margin, margin + width + 1
     if stride * height > limits.MAX_TEXT:
         raise limits.text_too_long()
-    emit(comment_lines(pattern.comments, "!").encode())
+    rule = f"!Rule: {pattern.rule}\n" if must_name_rule(pattern) else ""
+    emit((rule + comment_lines(pattern.comments, "!")).encode())
     rows_per_slab = max(_SLAB_BYTES // stride, 1)
     for first in range(0, height, rows_per_slab):
         rows = min(rows_per_slab, height - first)
         slab = bytearray(rows * stride)
         mark_states(cells, memoryview(slab).cast("B", (rows, stride)), left, top + first, 0)
-        slab[width::stride] = b"\n" * rows
+        slab[stride - 1 :: stride] = b"\n" * rows
         emit(bytes(slab.translate(_CHARACTERS)))
         watch.checkpoint(first / height)
+
+
+def move_on_reopening(pattern: Pattern) -> tuple[int, int]:
+    """How far the cells will have moved when a picture of them is read."""
+    if pattern.bbox is None:
+        return 0, 0
+    left, top, width, height = pattern.bbox
+    grid = pattern.rule.grid
+    x, y = offset_on(grid, (0, 0, width, height), None) if grid else (_margin(pattern), 0)
+    return x - left, y - top
+
+
+def _margin(pattern: Pattern) -> int:
+    """1 if a column of dots is needed to keep each triangle the same way up."""
+    left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
+    lattice = dynamics_of(pattern.rule).lattice
+    return 0 if pattern.rule.grid or lattice.allows_move(left, top) else 1

@@ -1,19 +1,23 @@
-"""Saves a pattern in the format that a file's extension names."""
+"""Saves a pattern in the format that a file's extension names, unless that would lose something.
+
+A format is refused if the file would open as a pattern that evolves differently. A position or a
+generation that makes no difference is left out with a warning.
+"""
 
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple
 
-from wlgol.errors import LimitError, PatternError
+from wlgol.errors import LimitError, PatternError, WlgolError
 from wlgol.formats import lif, limits, macrocell, plaintext, rle
-from wlgol.formats.atomic import StrPath, replacing
-from wlgol.formats.source import Emit
+from wlgol.formats.atomic import StrPath, check_writable, replacing
+from wlgol.formats.reading import Loaded, read
+from wlgol.formats.source import Emit, locating_errors
 from wlgol.formats.text import printable
-from wlgol.formats.two_states import lost_states
-from wlgol.life.pattern import Pattern
-from wlgol.life.rule import LIFE, dynamics_of, inline_text
+from wlgol.life.pattern import Pattern, planes_of, replace
+from wlgol.life.rule import LIFE, dynamics_of, find_rule, inline_text
 from wlgol.store._store import overdraft
 
 _GZIP = ".gz"
@@ -28,25 +32,20 @@ class Format(NamedTuple):
 
 
 RLE = Format("rle", (".rle",), rle.write)
-MACROCELL = Format("macrocell", (".mc",), macrocell.write, lacks=("table",))
-FORMATS = (
-    RLE,
-    Format(
-        "plaintext",
-        (".cells", ".txt"),
-        plaintext.write,
-        lacks=("rule", "states", "position", "generation"),
-    ),
-    Format("life106", (".lif", ".life"), lif.write, lacks=("table", "states", "generation")),
-    MACROCELL,
+PLAINTEXT = Format(
+    "plaintext", (".cells", ".txt"), plaintext.write, ("table", "states", "position", "generation")
 )
+LIFE_106 = Format("life106", (".lif", ".life"), lif.write, ("table", "states", "generation"))
+MACROCELL = Format("macrocell", (".mc",), macrocell.write, ("table",))
+FORMATS = RLE, PLAINTEXT, LIFE_106, MACROCELL
 
 
 def save(pattern: Pattern, path: StrPath) -> None:
     """Write a `.rle`, `.cells`, `.lif` or `.mc` file, gzipped if `.gz` follows.
 
-    A failed write leaves the old file whole. Whatever the format cannot hold is reported through
-    `warnings`. Raises `PatternError` or `LimitError`.
+    A format that would drop states or change the evolution is refused, and a failed write leaves
+    the old file whole. A position or a generation that is left out is reported through `warnings`.
+    Raises `PatternError` or `LimitError`.
     """
     _warn(write(pattern, path))
 
@@ -57,9 +56,11 @@ def dumps(pattern: Pattern, format: str = "rle") -> str:
     An extension such as `cells` or `mc` serves too. Warns and raises as `save` does.
     """
     chosen = _format_named(format)
+    if reason := _refusal(pattern, chosen):
+        raise PatternError(f"{chosen.name} {reason}")
     chunks: list[bytes] = []
     stream(pattern, chunks.append, chosen)
-    _warn(_losses(pattern, chosen, chosen.name))
+    _warn(_warnings(pattern, chosen, chosen.name))
     return b"".join(chunks).decode()
 
 
@@ -69,23 +70,17 @@ def _warn(messages: tuple[str, ...]) -> None:
 
 
 def write(pattern: Pattern, path: StrPath) -> tuple[str, ...]:
-    """Save the pattern, and say what the file could not hold."""
+    """Save the pattern, and give the warnings."""
     name = os.fsdecode(path)
+    check_save(pattern, name)
     chosen = format_of(name)
-    try:
-        with replacing(name) as file, _emitting(file, name) as emit:
-            stream(pattern, emit, chosen)
-    except LimitError as error:
-        raise type(error)(printable(f"{name}: {error}")) from None
-    except OSError as error:
-        raise PatternError(printable(f"{name}: {error.strerror}")) from error
-    return losses(pattern, name)
+    with locating_errors(name), replacing(name) as file, _emitting(file, name) as emit:
+        stream(pattern, emit, chosen)
+    return _warnings(pattern, chosen, f"{printable(name)}: {chosen.extensions[0]}")
 
 
 def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
     """Give the text to `emit` piece by piece. It is never more than could be read back."""
-    if not isinstance(pattern, Pattern):
-        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
     size = 0
 
     def counted(chunk: bytes) -> None:
@@ -103,11 +98,33 @@ def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
         raise LimitError(f"{error}{advice}") from None
 
 
-def losses(pattern: Pattern, path: StrPath, serious_only: bool = False) -> tuple[str, ...]:
-    """What a file of this name would not hold. A loss is serious if it changes the evolution."""
-    name = os.fsdecode(path)
-    subject = f"{printable(name)}: {format_of(name).extensions[0]}"
-    return _losses(pattern, format_of(name), subject, serious_only)
+@contextmanager
+def _emitting(file: BinaryIO, name: str) -> Iterator[Emit]:
+    if not _is_gzipped(name):
+        yield file.write
+        return
+    import gzip
+
+    # With no name and no time inside, the same pattern gives the same bytes.
+    with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as zipped:
+        yield zipped.write
+
+
+def as_posted(pattern: Pattern) -> str:
+    """RLE for the clipboard, with only as much of the position and generation as matters."""
+    if pattern and not pattern.rule.grid:
+        pattern = pattern.translate(*plaintext.move_on_reopening(pattern))
+    phase = pattern.generation % dynamics_of(pattern.rule).phase_count
+    return dumps(replace(pattern, generation=phase))
+
+
+def name_of(pattern: Pattern) -> str:
+    """A name that `load` opens as this pattern with no file, such as `rle:bo$2bo$3o!`."""
+    text = as_posted(replace(pattern, comments=())).partition("!")[0]
+    *position, header = text[: text.index("\n", text.index("x = "))].split("\n")
+    cells = text.partition(f"{header}\n")[2].replace("\n", "")
+    is_plain = pattern and pattern.rule == LIFE
+    return "rle:" + " ".join([*position, *([] if is_plain else [header]), f"{cells}!"])
 
 
 def format_of(name: str) -> Format:
@@ -120,43 +137,134 @@ def format_of(name: str) -> Format:
 
 
 def _format_named(name: str) -> Format:
+    key = str(name).lower()
     for each in FORMATS:
-        if (
-            str(name).lower() == each.name
-            or "." + str(name).lower().removeprefix(".") in each.extensions
-        ):
+        if key == each.name or "." + key.removeprefix(".") in each.extensions:
             return each
     known = ", ".join(each.name for each in FORMATS)
     raise PatternError(f"cannot write the format {name!r}; the formats are {known}")
 
 
-def _losses(
-    pattern: Pattern, chosen: Format, subject: str, serious_only: bool = False
-) -> tuple[str, ...]:
+def _is_gzipped(name: str) -> bool:
+    return name.lower().endswith(_GZIP)
+
+
+# Would this write lose something? Each check raises a PatternError, and writes nothing.
+
+
+def check_destination(path: StrPath) -> None:
+    """Refuse a name that picks no format, or a place that cannot be written."""
+    name = os.fsdecode(path)
+    format_of(name)
+    with locating_errors(name):
+        check_writable(name)
+
+
+def check_save(
+    pattern: Pattern, path: StrPath, *, generations: int = 0, source: Loaded | None = None
+) -> None:
+    """Refuse to save the pattern, or whatever it may become in so many generations, at `path`.
+
+    If the pattern comes from `source`, also refuse to replace a file that holds more than that.
+    """
+    name = os.fsdecode(path)
+    check_destination(name)
+    chosen = format_of(name)
+    if reason := refusal(pattern, name, generations):
+        raise PatternError(printable(f"{name}: {chosen.extensions[0]} {reason}"))
+    if source is not None and _is_same_file(source.path, name):
+        lost = source.omitted
+        if source.format != chosen.name:
+            lost += _left_out(source.pattern, chosen)
+        if lost:
+            problem = f"replacing it would lose {' and '.join(lost)}; choose another name"
+            raise PatternError(printable(f"{name}: {problem}"))
+
+
+def check_copy(source: Loaded, path: StrPath) -> None:
+    """Refuse to replace one file with a mere copy of another, as `convert *.rle` on two would."""
+    name, original = os.fsdecode(path), source.path
+    if not (original and os.path.isfile(name) and os.path.getsize(name)):
+        return
+    ending = name.lower().removesuffix(_GZIP).rpartition(".")[2]
+    is_named_alike = original.lower().removesuffix(_GZIP).endswith(f".{ending}")
+    is_same_format = is_named_alike or source.format == format_of(name).name
+    if not is_same_format or _is_gzipped(original) != _is_gzipped(name):
+        return
+    if not (_is_same_file(original, name) or _holds_only(name, source.pattern)):
+        problem = f"differs from {original}, and is in the same format; remove it to replace it"
+        raise PatternError(printable(f"{name}: {problem}"))
+
+
+def refusal(pattern: Pattern, path: StrPath, generations: int = 0) -> str | None:
+    """Why a file of this name cannot hold the pattern, as "cannot hold …"; None if it can."""
+    name = os.fsdecode(path)
+    return _refusal(pattern, format_of(name), generations, os.path.dirname(name))
+
+
+def _refusal(
+    pattern: Pattern, chosen: Format, generations: int = 0, folder: str | None = None
+) -> str | None:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+    rule, lacks = pattern.rule, chosen.lacks
+    has_states = any(planes_of(pattern)[1:]) or (generations and rule.states > 2)
+    if "states" in lacks and has_states:
+        lost = "the marks" if rule.has_marks else f"the states of {rule}"
+    elif "generation" in lacks and (
+        (pattern.generation + generations) % dynamics_of(rule).phase_count
+    ):
+        lost = f"an odd generation, which matters under {rule}"
+    elif "position" in lacks and _position_matters(pattern, generations):
+        lost = f"a position on the grid of {rule}"
+    elif "table" in lacks and inline_text(rule) and not _finds_table(pattern, folder):
+        return f"cannot hold the table of {rule}; use .rle, or put {rule.name}.rule beside the file"
+    else:
+        return None
+    return f"cannot hold {lost}; use .rle"
+
+
+def _position_matters(pattern: Pattern, generations: int) -> bool:
+    """On the plane and on a torus every place is alike, unless triangles meet at its edges."""
+    grid, lattice = pattern.rule.grid, dynamics_of(pattern.rule).lattice
+    if grid is None or (grid.kind == "T" and lattice.allows_move(1, 0)):
+        return False
+    return generations > 0 or any(plaintext.move_on_reopening(pattern))
+
+
+def _finds_table(pattern: Pattern, folder: str | None) -> bool:
+    with suppress(WlgolError):
+        return find_rule(str(pattern.rule), beside=folder) == pattern.rule
+    return False
+
+
+def _left_out(pattern: Pattern, chosen: Format) -> tuple[str, ...]:
+    """What a format that is not refused still does not hold."""
     lost = []
-    if "rule" in chosen.lacks and pattern.rule != LIFE:
-        lost.append(f"the rule ({pattern.rule})")
     if "table" in chosen.lacks and inline_text(pattern.rule):
-        lost.append(f"the table of {pattern.rule} (.rle can)")
-    if "states" in chosen.lacks and (states := lost_states(pattern)):
-        lost.append(states)
-    if "position" in chosen.lacks and not serious_only:
-        left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
-        if left or top:
-            lost.append(f"the position ({left}, {top})")
-    phase = pattern.generation % dynamics_of(pattern.rule).phase_count
-    if "generation" in chosen.lacks and (phase if serious_only else pattern.generation):
+        lost.append(f"the table of {pattern.rule}")
+    if "position" in chosen.lacks and pattern.bbox and any(plaintext.move_on_reopening(pattern)):
+        lost.append(f"the position {pattern.bbox[:2]}")
+    if "generation" in chosen.lacks and pattern.generation:
         lost.append(f"the generation ({pattern.generation})")
+    return tuple(lost)
+
+
+def _warnings(pattern: Pattern, chosen: Format, subject: str) -> tuple[str, ...]:
+    lost = _left_out(pattern, chosen)
     return (f"{subject} cannot hold {' or '.join(lost)}",) if lost else ()
 
 
-@contextmanager
-def _emitting(file: BinaryIO, name: str) -> Iterator[Emit]:
-    if not name.lower().endswith(_GZIP):
-        yield file.write
-        return
-    import gzip
+def _is_same_file(first: str | None, second: str) -> bool:
+    with suppress(OSError):
+        return first is not None and os.path.samefile(first, second)
+    return False
 
-    # With no name and no time inside, the same pattern gives the same bytes.
-    with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as zipped:
-        yield zipped.write
+
+def _holds_only(name: str, pattern: Pattern) -> bool:
+    with suppress(WlgolError):
+        loaded = read(name, keep_marks=True)
+        held = loaded.pattern
+        same_notes = (held.generation, held.comments) == (pattern.generation, pattern.comments)
+        return held == pattern and same_notes and not loaded.omitted
+    return False
