@@ -5,20 +5,26 @@ BIN := .venv/bin
 COMPILED_SOURCES := setup.py $(shell find wlgol -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 CYTHON_SOURCES := $(shell find wlgol benchmarks tests -name '*.pyx' -o -name '*.px[di]')
 COMPILED_MODULES := $(subst /,.,$(basename $(filter %.pyx,$(COMPILED_SOURCES))))
+QUICK_TESTS := tests/life
+INSTALL := $(BIN)/pip install --disable-pip-version-check
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test lint bench build clean
+.PHONY: run quick test lint bench build clean
 
 run: build
 	@scripts/install-packages window
 	$(BIN)/python -m scripts.demo
 
-test: build
+# One test file for each part of the core. It needs no compositor and no bgolly.
+quick: build .venv/has-tools
+	$(BIN)/pytest -q -n auto $(QUICK_TESTS)
+
+test: build .venv/has-tools
 	@scripts/install-packages window headless test
 	$(BIN)/pytest
 
-lint: build
+lint: build .venv/has-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@$(BIN)/cython-lint $(CYTHON_SOURCES)
@@ -28,7 +34,7 @@ lint: build
 	$(BIN)/lint-imports
 	$(BIN)/python -m scripts.check_imports
 
-bench: build .venv/has-lifelib
+bench: build .venv/has-tools .venv/has-lifelib
 	@scripts/install-packages window headless bench
 	$(BIN)/python -m compileall -q wlgol
 	$(BIN)/pytest --benchmark-only
@@ -49,13 +55,18 @@ clean:
 .venv/has-packages: pyproject.toml
 	@PYTHON='$(PYTHON)' scripts/install-packages build
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	@PYTHON=$(BIN)/python scripts/install-packages pywayland
+	$(INSTALL) --editable '.[compile]'
 	@touch $@ .venv/has-compiled
+
+.venv/has-tools: pyproject.toml | .venv/has-packages
+	$(INSTALL) --no-build-isolation --editable '.[dev]'
+	@touch $@
 
 .venv/has-compiled: $(COMPILED_SOURCES) | .venv/has-packages
 	@test -z "$$(find $^ -newer $@ 2>&1)" || $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
 .venv/has-lifelib: pyproject.toml | .venv/has-packages
-	$(BIN)/pip install --disable-pip-version-check python-lifelib
+	$(INSTALL) python-lifelib
 	@touch $@

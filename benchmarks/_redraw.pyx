@@ -10,9 +10,9 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memset
 
 from wlgol._bits cimport lowest_bit
-from wlgol.paint._palette cimport Palette
+from wlgol._render cimport Palette
 from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at
-from wlgol.paint._sample cimport shade_of
+from wlgol._render cimport shade_of
 from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
 from wlgol.trees._tree cimport Tree
 

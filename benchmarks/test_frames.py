@@ -9,9 +9,9 @@ import pytest
 import wlgol
 from benchmarks.frames import Stage, generations
 from benchmarks.ratios import Ratio
+from wlgol._render import Glyphs, Sprite
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with
-from wlgol.paint._sprites import Glyphs, Sprite
 from wlgol.view.camera import Camera
 from wlgol.view.scene import Layer, Readout
 

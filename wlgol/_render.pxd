@@ -1,30 +1,32 @@
-from libc.stdint cimport uint64_t
+# What the benchmarks' full redraw shares with the renderer, so that both draw the same pixels.
 
-from wlgol.paint._damage cimport Damage
-from wlgol.paint._dot_planes cimport BLOCK_SIDE, DotPlanes
-from wlgol.paint._pixels cimport Rect, Raster
-from wlgol.paint._scanlines cimport ScanlinePainter
-from wlgol.paint._view cimport View
+from libc.stdint cimport uint8_t
 
-# The visible dots of one block that differ from a snapshot.
-cdef struct Change:
-    int block
-    int x, y  # of the block's first dot
-    uint64_t rows, columns  # a bit for each that has any
-    uint64_t dots[BLOCK_SIDE]
+from wlgol.paint._pixels cimport Pixel
 
-# Called for each rectangle of pixels once it is painted, to put back what lies over it.
-ctypedef void (*DrawLayers)(void* context, Rect painted) noexcept
+cdef extern from "kernels/pixels.h":
+    ctypedef struct CellSprite:
+        Pixel top[4]
+        Pixel body[4]
+
+# Which of a cell's own lines are tenth lines.
+cdef enum:
+    TENTH_LEFT = 1
+    TENTH_TOP = 2
+    LINE_KINDS = 4
+
+# The colours of one part of a cell.
+cdef struct ColourTable:
+    Pixel* colours  # by index: a dot's bit in each plane
+    Pixel quads[16][4]  # four dots that use only the first plane
+    uint8_t channels[3][16]  # blue, green and red, for dots that use only the first four
 
 
-cdef class Changes:
-    cdef View view
-    cdef Change* blocks  # in reading order
-    cdef int count
+cdef class Palette:
+    cdef ColourTable body, line, tenth_line
+    cdef CellSprite* sprites  # by index, then kind of lines
+    cdef Py_ssize_t size
+    cdef int weight  # of a line, in pixels; 0 for none
 
-    cdef void find(self, DotPlanes snapshot) noexcept
-    cdef void outline(self, Damage* damage) noexcept
-    cdef Py_ssize_t repaint(
-        self, ScanlinePainter scanlines, Raster raster, DrawLayers cover, void* context
-    ) noexcept
-    cdef void record(self, DotPlanes snapshot) noexcept
+
+cpdef int shade_of(float share, int shift) noexcept

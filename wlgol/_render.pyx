@@ -9,24 +9,48 @@ which so many differ that scanlines are cheaper: there the span from the first t
 written, with the same result.
 
 For damage, the changes in a block are split where a row or a column has none, so two gliders give
-two boxes even if they share a block. `_damage` then merges the boxes that are not worth having.
+two boxes even if they share a block. `damage.pxi` then merges boxes that are not worth having.
+
+The rest of the renderer is in `paint/`, and is compiled as part of this module.
 """
 
 cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
+from cpython.ref cimport PyObject
+from libc.math cimport ldexpf
 from libc.stddef cimport ptrdiff_t
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
-from wlgol._bits cimport lowest_bit
+from wlgol._bits cimport leading_zeros, lowest_bit
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._damage cimport BOX_COST_PIXELS, Damage, add_damage
-from wlgol.paint._dot_planes cimport (
-    BLOCK_SIDE, DotPlanes, bit_length, bits_between, block_words, read_block
+from wlgol.paint._pixels cimport (
+    Pixel, Raster, Rect, area, encloses, hull, is_empty, overlap, pixel_at, rect_at,
 )
-from wlgol.paint._palette cimport LINE_KINDS, TENTH_TOP, CellSprite
-from wlgol.paint._pixels cimport Pixel, Rect, Raster, overlap, pixel_at, rect_at
-from wlgol.paint._scanlines cimport ScanlinePainter
-from wlgol.paint._view cimport View, pixels_of
+from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
+from wlgol.trees._tree cimport Tree
+
+include "paint/dot_planes.pxi"
+include "paint/regions.pxi"
+include "paint/dot_states.pxi"
+include "paint/sample.pxi"
+include "paint/view.pxi"
+include "paint/palette.pxi"
+include "paint/scanlines.pxi"
+include "paint/sprites.pxi"
+include "paint/layers.pxi"
+include "paint/damage.pxi"
+
+# The visible dots of one block that differ from a snapshot.
+cdef struct Change:
+    int block
+    int x, y  # of the block's first dot
+    uint64_t rows, columns  # a bit for each that has any
+    uint64_t dots[BLOCK_SIDE]
+
+# Called for each rectangle of pixels once it is painted, to put back what lies over it.
+ctypedef void (*DrawLayers)(void* context, Rect painted) noexcept
 
 cdef extern from "kernels/dots.h" nogil:
     uint64_t differ_with_avx2(
@@ -304,6 +328,10 @@ cdef Py_ssize_t repaint_band(
 cdef class Changes:
     """How a view differs from one snapshot."""
 
+    cdef View view
+    cdef Change* blocks  # in reading order
+    cdef int count
+
     def __cinit__(self, View view not None):
         self.view = view
         self.blocks = <Change*>PyMem_Malloc(view.planes.block_count * sizeof(Change))
@@ -355,3 +383,6 @@ cdef class Changes:
         for change in self.blocks[:self.count]:
             snapshot.copy_block(self.view.planes, change.block)
         snapshot.clock = self.view.planes.clock
+
+
+include "paint/frame.pxi"

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from wlgol.paint._sprites import Glyphs, Sprite
+from wlgol._render import Glyphs, Sprite
 from wlgol.view import palette
 
 # The least share of live cells for each shade from 2 up: 1/128, 3/256, 1/64 ... 1/2, 3/4.

@@ -5,7 +5,7 @@ import pytest
 
 from tests.render import naive
 from tests.render.screen import GLIDER, NEXT_GLIDER, Screen, mask_of, noise, scene_of
-from wlgol.paint._sprites import Glyphs, Sprite
+from wlgol._render import Glyphs, Sprite
 from wlgol.view.scene import Layer, Readout
 
 BAR = Layer(0, 200, naive.sprite_of(noise(320, 40)))

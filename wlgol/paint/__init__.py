@@ -1,1 +1,1 @@
-"""What `_render` paints with: sampling, scanlines, sprites and damage boxes."""
+"""The parts that `_render` includes: sampling, scanlines, sprites, damage boxes and the frame."""

@@ -1,4 +1,4 @@
-# Pixels and rectangles, shared by the modules that draw.
+# Pixels and rectangles, shared by all that draws.
 
 from libc.stdint cimport int64_t, uint32_t
 

@@ -1,8 +1,6 @@
 """Paints scenes into buffers, writing only what differs from what each buffer holds."""
 
-from wlgol.paint._palette import Palette
-from wlgol.paint._view import View
-from wlgol.view._frame import Renderer, Target
+from wlgol._render import Palette, Renderer, Target, View
 from wlgol.view.palette import is_shaded, palette_for
 from wlgol.view.scene import Canvas
 

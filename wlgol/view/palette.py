@@ -5,9 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from wlgol.paint._palette import MAX_WEIGHT, Palette
-from wlgol.paint._sample import shade_of
-from wlgol.paint._view import SHADES
+from wlgol._render import MAX_WEIGHT, SHADES, Palette, shade_of
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import Theme
 

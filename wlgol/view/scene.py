@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wlgol.paint._sprites import Glyphs, Sprite
+from wlgol._render import Glyphs, Sprite
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Grid
 from wlgol.view.camera import Camera

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from wlgol.paint._sprites import Sprite
+from wlgol._render import Sprite
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.text import draw, measure
 

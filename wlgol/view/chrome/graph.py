@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.paint._sprites import Glyphs
+from wlgol._render import Glyphs
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers, sprites
 from wlgol.view.chrome.bitmap import Bitmap

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from wlgol.paint._sprites import Sprite
+from wlgol._render import Sprite
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Part, Spot, Style, box_of

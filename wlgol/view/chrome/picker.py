@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.paint._sprites import Sprite
+from wlgol._render import Sprite
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import field, sprites
 from wlgol.view.chrome.bitmap import Bitmap

@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from wlgol._render import Glyphs, Sprite
 from wlgol.life.pattern import Pattern
-from wlgol.paint._sprites import Glyphs, Sprite
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.text import NORMAL, measure

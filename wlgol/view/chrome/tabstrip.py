@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wlgol.paint._sprites import Sprite
+from wlgol._render import Sprite
 from wlgol.view.chrome import sprites, toolbar
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import icon

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from wlgol._render import Sprite
 from wlgol.life.pattern import Pattern
-from wlgol.paint._sprites import Sprite
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import ICONS, SIDE, icon

@@ -1,19 +1,12 @@
-"""A palette, laid out in the tables that painting reads. `view.palette` chooses the colours.
-
-A cell owns its top and left grid lines, so painting it whole never touches a neighbour and never
-loses a line. Each part has a colour for every index:
-
-    c t t t t t       t  the top line
-    l b b b b b       l  the left line
-    l b b b b b       c  their crossing, which is strong if either is a tenth line
-    l b b b b b       b  the body
-"""
-
-cimport cython
-from cpython.mem cimport PyMem_Free
-
-from wlgol.paint._pixels cimport Pixel
-from wlgol.paint._dot_planes cimport allocate
+# A palette, laid out in the tables that painting reads. `view.palette` chooses the colours.
+#
+# A cell owns its top and left grid lines, so painting it whole never touches a neighbour and never
+# loses a line. Each part has a colour for every index:
+#
+#     c t t t t t       t  the top line
+#     l b b b b b       l  the left line
+#     l b b b b b       c  their crossing, which is strong if either is a tenth line
+#     l b b b b b       b  the body
 
 MAX_WEIGHT = 3  # so that the fourth pixel of a sprite's row is never the left line's
 

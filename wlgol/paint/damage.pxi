@@ -1,13 +1,18 @@
-"""Gathers changed rectangles into a few boxes to report to the compositor.
+# Gathers changed rectangles into a few boxes to report to the compositor.
+#
+# Each box is a request, which costs about as much as the compositor pays for ten thousand needless
+# pixels. So two boxes become one unless keeping them apart saves more area than that. Merging only
+# ever takes the hull of two boxes, so the result stays inside the bounding box of what was added.
 
-Each box is a request, which costs about as much as the compositor pays for ten thousand needless
-pixels. So two boxes become one unless keeping them apart saves more area than that. Merging only
-ever takes the hull of two boxes, so the result stays inside the bounding box of what was added.
-"""
+cdef enum:
+    BOX_COST_PIXELS = 10000  # one more box costs as much as so many needless pixels
+    MAX_BOXES = 16  # for one frame
+    MAX_PENDING_BOXES = 32  # while they are still coming in
 
-from libc.stdint cimport INT64_MAX, int64_t
 
-from wlgol.paint._pixels cimport Rect, area, hull, is_empty
+cdef struct Damage:
+    int count
+    Rect boxes[MAX_PENDING_BOXES]
 
 
 cdef inline int64_t waste(Rect a, Rect b) noexcept nogil:
@@ -49,6 +54,7 @@ cdef void reduce_damage(Damage* damage, int limit) noexcept nogil:
 
 
 cdef int list_damage(const Damage* damage, list boxes) except -1:
+    """Append each box as (x, y, width, height)."""
     cdef Rect box
     cdef int i
     for i in range(damage.count):

@@ -1,25 +1,13 @@
-"""Brings a buffer up to a scene, and reports the damage.
+# Brings a buffer up to a scene, and reports the damage.
+#
+# Each buffer has a snapshot of what it holds: dots, layers and readouts. What is repainted is the
+# difference from that snapshot, so a buffer that missed some frames catches up by the ordinary
+# route. What is damaged is the difference from the snapshot of the buffer painted last, which is
+# what the compositor shows. With one buffer they are the same, and it is found once.
+#
+# Whatever part of the canvas is repainted, the layers over that part are then drawn again. So every
+# write leaves finished pixels, and the order in which changes are handled does not matter.
 
-Each buffer has a snapshot of what it holds: dots, layers and readouts. What is repainted is the
-difference from that snapshot, so a buffer that missed some frames catches up by the ordinary
-route. What is damaged is the difference from the snapshot of the buffer painted last, which is
-what the compositor shows. With one buffer they are the same, and it is found once.
-
-Whatever part of the canvas is repainted, the layers over that part are then drawn again. So every
-write leaves finished pixels, and the order in which changes are handled does not matter.
-"""
-
-cimport cython
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-
-from wlgol._render cimport Changes, DrawLayers
-from wlgol.paint._damage cimport MAX_BOXES, Damage, add_damage, list_damage, reduce_damage
-from wlgol.paint._dot_planes cimport DotPlanes
-from wlgol.paint._layers cimport LayerList, layer_list
-from wlgol.paint._palette cimport Palette
-from wlgol.paint._pixels cimport Pixel, Rect, Raster, area, encloses, is_empty, overlap, rect_at
-from wlgol.paint._scanlines cimport ScanlinePainter
-from wlgol.paint._view cimport View, dots_of
 
 cdef extern from "kernels/pixels.h" nogil:
     void finish_streaming()

@@ -1,18 +1,18 @@
-"""The layers or the readouts of a scene: where they lie, and how they differ from another frame's.
+# The layers or the readouts of a scene: where they lie, and how they differ from another frame's.
+#
+# A list is immutable, and is made only when the scene brings a new tuple, so two frames with the
+# same bars compare in one step. Otherwise the items that both lists have, in the same order, are
+# paired off. Each of the rest has changed its own box, and a readout that stayed where it was has
+# changed only the glyphs that differ.
 
-A list is immutable, and is made only when the scene brings a new tuple, so two frames with the
-same bars compare in one step. Otherwise the items that both lists have, in the same order, are
-paired off. Each of the rest has changed its own box, and a readout that stayed where it was has
-changed only the glyphs that differ.
-"""
+# The references are borrowed from the tuple that the list holds.
+cdef struct LayerRef:
+    Rect box
+    PyObject* source  # a Sprite, or the Glyphs of a readout
+    PyObject* text  # NULL for a layer
+    bint opaque
 
-cimport cython
-from cpython.mem cimport PyMem_Free
-from cpython.ref cimport PyObject
-
-from wlgol.paint._dot_planes cimport allocate
-from wlgol.paint._pixels cimport Rect, Raster, encloses, is_empty, overlap, rect_at
-from wlgol.paint._sprites cimport Glyphs, Sprite
+ctypedef void (*Report)(void* context, Rect changed) noexcept
 
 
 cdef int read_item(tuple entry, LayerRef* item) except -1:
@@ -68,6 +68,10 @@ cdef void compare_text(
 
 @cython.final
 cdef class LayerList:
+    cdef tuple entries  # of `scene.Layer` or `scene.Readout`, bottom first
+    cdef LayerRef* items
+    cdef int count
+
     def __dealloc__(self):
         PyMem_Free(self.items)
 

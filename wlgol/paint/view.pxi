@@ -1,23 +1,37 @@
-"""What the camera sees, as bit planes.
+# What the camera sees, as bit planes.
+#
+# This is where coordinates of any size end. Aiming the camera works out, in Python integers, the
+# place of four large squares that cover the canvas. Everything from there to the pixels is in small
+# C integers relative to those, and is as exact 2^1000 cells from the origin as it is beside it.
+#
+# The planes are the cells' own (one for each bit of the state, or four of shade when `shaded`),
+# then one for each overlay, then one for the outside of a bounded grid. `view.palette` has a colour
+# for each combination, so the renderer never knows what a plane means.
 
-This is where coordinates of any size end. Aiming the camera works out, in Python integers, the
-place of four large squares that cover the canvas. Everything from there to the pixels is in small
-C integers relative to those, and is as exact 2^1000 cells from the origin as it is beside it.
+# The planes that follow those of the cells, in the order of `scene.Overlays`.
+cdef enum:
+    OVERLAY_COUNT = 4
+    OUTSIDE_PLANE = 4  # beyond the edge of a bounded grid
+    COVER_PLANES = 5
 
-The planes are the cells' own (one for each bit of the state, or four of shade when `shaded`),
-then one for each overlay, then one for the outside of a bounded grid. `view.palette` has a colour
-for each combination, so the renderer never knows what a plane means.
-"""
 
-cimport cython
-from libc.stdint cimport uint64_t
+cdef inline Rect pixels_of(View view, Rect dots) noexcept:
+    """Where some dots lie in the buffer, before clipping to the canvas."""
+    cdef int size = view.cell_px
+    return Rect(
+        view.left + dots.left * size, view.top + dots.top * size,
+        view.left + dots.right * size, view.top + dots.bottom * size,
+    )
 
-from wlgol.paint._dot_planes cimport BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, bits_between, block_words
-from wlgol.paint._pixels cimport Rect, encloses, rect_at
-from wlgol.paint._regions cimport Coordinate
-from wlgol.paint._sample cimport SHADE_PLANES, Sampler
 
-from wlgol.trees._tree import Tree
+cdef inline Rect dots_of(View view, Rect pixels) noexcept:
+    """The dots that some pixels of the canvas touch."""
+    cdef int size = view.cell_px
+    return Rect(
+        (pixels.left - view.left) // size, (pixels.top - view.top) // size,
+        (pixels.right - 1 - view.left) // size + 1, (pixels.bottom - 1 - view.top) // size + 1,
+    )
+
 
 SHADES = (1 << SHADE_PLANES) - 1
 cdef object NO_CELLS = Tree()
@@ -43,6 +57,23 @@ cdef (int, int) dots_inside(start, length, shift, first_dot, int dots):
 @cython.final
 cdef class View:
     """A canvas of one size, at one zoom, for one number of states. `aim` it before sampling."""
+
+    cdef DotPlanes planes
+    cdef int cell_planes  # of states, or of shades
+    cdef int tree_count, shift, cell_px
+    cdef list cell_samplers
+    cdef list overlay_samplers  # None until that overlay is first shown
+    cdef object overlays  # as last sampled
+
+    cdef object block_x, block_y  # of the first block, in the whole universe
+    cdef Anchors anchors
+    cdef list anchor_bits  # owns what the anchors point to
+
+    cdef Rect box  # the canvas, in the buffer
+    cdef Rect visible  # the dots that it shows, in whole or in part
+    cdef Rect whole  # those that its edges do not cut
+    cdef int left, top  # the buffer pixel where the first block starts
+    cdef int tenth_x, tenth_y  # the first dot's coordinates, modulo ten
 
     def __cinit__(self, int width, int height, int cell_px, int shift, int states, bint shaded):
         if cell_px < 1 or shift < 0:

@@ -1,15 +1,7 @@
-"""Pictures that are drawn once and then only copied: sprites, and sheets of glyphs.
-
-Pillow draws the bars, icons and text, which is slow. What it drew is kept here in the buffer's own
-pixel format, so showing any part of it again is a copy, or a blend where it is translucent.
-"""
-
-cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memcpy
-
-from wlgol.paint._pixels cimport Pixel, Rect, Raster, is_empty, overlap, pixel_at, rect_at
+# Pictures that are drawn once and then only copied: sprites, and sheets of glyphs.
+#
+# Pillow draws the bars, icons and text, which is slow. What it drew is kept here in the buffer's
+# own pixel format, so showing any part of it again is a copy, or a blend where it is translucent.
 
 
 cdef inline uint32_t mix_lanes(uint32_t over, uint32_t under, uint32_t alpha) noexcept nogil:
@@ -34,6 +26,10 @@ cdef inline void blend_row(Pixel* row, const Pixel* source, int count) noexcept 
 @cython.final
 cdef class Sprite:
     """An immutable picture, from straight RGBA bytes as Pillow gives them."""
+
+    cdef readonly int width, height
+    cdef Pixel* pixels  # straight alpha, row by row
+    cdef bint opaque
 
     def __cinit__(self, int width, int height, bytes rgba not None):
         cdef Py_ssize_t i, count = <Py_ssize_t>width * height
@@ -78,6 +74,11 @@ cdef class Glyphs:
 
     A glyph need not be a letter: with a thin column for each height, a string is a chart.
     """
+
+    cdef readonly int width, height  # of one glyph
+    cdef Sprite sheet
+    cdef uint32_t* places  # by code point: which glyph of the sheet
+    cdef uint32_t place_count
 
     def __cinit__(self, str characters not None, Sprite sheet not None):
         if not characters or not sheet.width or sheet.width % len(characters):

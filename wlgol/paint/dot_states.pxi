@@ -1,8 +1,5 @@
 # Chooses the state that a dot of several cells shows, under a rule with colours of its own.
 
-from wlgol.paint._regions cimport MAX_PLANES, Region, copy_regions, quadrant, quadrants
-from wlgol.store._store cimport EMPTY, LEAF_LEVEL, Id, leaf_rows
-
 
 cdef inline int rank_of(int state) noexcept:
     """Lower is shown first. Odd states are the live ones where a rule has marks."""

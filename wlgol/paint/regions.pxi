@@ -1,10 +1,5 @@
-# Finding and walking the squares of several trees side by side. All is inline, for the sampler.
+# Finding and walking the squares of several trees side by side.
 
-from libc.stdint cimport uint8_t, uint16_t
-from libc.string cimport memcmp, memcpy
-
-from wlgol.store._store cimport EMPTY, Id, children
-from wlgol.trees._tree cimport Tree
 
 cdef enum:
     MAX_PLANES = 8  # the bit planes of 256 states

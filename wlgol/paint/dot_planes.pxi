@@ -1,26 +1,49 @@
-"""Bit planes of dots: what the camera sees, and what a buffer holds.
+# Bit planes of dots: what the camera sees, and what a buffer holds.
+#
+# A dot is a cell, or one pixel's worth of cells when zoomed out. It has a bit in each plane, and
+# those bits together index the palette. Dots are stored in blocks of 64 by 64, one word to a row:
+#
+#     block 0   block 1   block 2        Blocks are aligned with the nodes of the tree, not with the
+#     +---------+---------+---------+    canvas, so a node is sampled without shifting, and a pan
+#     |    .....|.........|...      |    keeps every block that stays in sight.
+#     |    :    | canvas  |  :      |
+#     +----:----+---------+--:------+    A block records which planes it uses and when it last
+#     |    :....|.........|..:      |    changed. So a plane that is empty costs nothing, and
+#     +---------+---------+---------+    neither does a block that stands still.
 
-A dot is a cell, or one pixel's worth of cells when zoomed out. It has a bit in each plane, and
-those bits together index the palette. Dots are stored in blocks of 64 by 64, one word to a row:
+cdef enum:
+    BLOCK_LEVEL = 6
+    BLOCK_SIDE = 64
+    BLOCK_BYTES = 8 * BLOCK_SIDE  # in one plane
+    MAX_DEPTH = 16
 
-    block 0   block 1   block 2        Blocks are aligned with the nodes of the tree, not with the
-    +---------+---------+---------+    canvas, so a node is sampled without shifting, and a pan
-    |    .....|.........|...      |    keeps every block that stays in sight.
-    |    :    | canvas  |  :      |
-    +----:----+---------+--:------+    A block records which planes it uses and when it last
-    |    :....|.........|..:      |    changed. So a plane that is empty costs nothing, and
-    +---------+---------+---------+    neither does a block that stands still.
-"""
 
-cimport cython
-from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
-from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memmove
+cdef uint64_t BLANK[BLOCK_SIDE]  # never written
 
-from wlgol._bits cimport lowest_bit
+
+cdef inline uint64_t* block_words(DotPlanes planes, int plane, int block) noexcept:
+    return planes.words + (<size_t>plane * planes.block_count + block) * BLOCK_SIDE
+
+
+cdef inline const uint64_t* read_block(DotPlanes planes, int plane, int block) noexcept:
+    return block_words(planes, plane, block) if planes.used[block] >> plane & 1 else &BLANK[0]
+
+
+cdef inline int bit_length(uint64_t word) noexcept nogil:
+    return 64 - leading_zeros(word)
+
+
+cdef inline uint64_t bits_below(int end) noexcept nogil:
+    return 0 if end <= 0 else ~<uint64_t>0 >> (64 - min(end, 64))
+
+
+cdef inline uint64_t bits_between(int start, int end) noexcept nogil:
+    """The bits from `start` up to `end`; either may lie outside the word."""
+    return bits_below(end) & ~bits_below(start)
 
 
 cdef void* allocate(size_t count, size_t size) except NULL:
+    """Zeroed memory, for PyMem_Free."""
     cdef void* memory = PyMem_Calloc(count, size)
     if not memory:
         raise MemoryError
@@ -40,6 +63,13 @@ cdef void slide(void* items, size_t size, int count, int distance) noexcept:
 
 @cython.final
 cdef class DotPlanes:
+    cdef int columns, rows  # of blocks
+    cdef int block_count, depth
+    cdef uint64_t* words  # by plane, then block, then row; bit 0 is the left dot
+    cdef uint16_t* used  # by block, a bit for each plane; without it, the words there are garbage
+    cdef uint64_t* changed_at  # by block: the clock when it last changed
+    cdef uint64_t clock
+
     def __cinit__(self, int columns, int rows, int depth):
         if not (columns > 0 and rows > 0 and 0 < depth <= MAX_DEPTH):
             raise ValueError(f"cannot hold {depth} planes of {columns}x{rows} blocks")

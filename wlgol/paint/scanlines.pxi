@@ -1,20 +1,9 @@
-"""Paints parts of the canvas by scanlines: after a pan, under a layer, or where much has changed.
+# Paints parts of the canvas by scanlines: after a pan, under a layer, or where much has changed.
+#
+# A scanline is built in the cache and then copied to each row of pixels that shows it. Dots become
+# colours a word at a time, by the cheapest table that the planes in use allow. On a canvas too
+# large for the cache the copy is streamed past it, which saves reading the pixels that it replaces.
 
-A scanline is built in the cache and then copied to each row of pixels that shows it. Dots become
-colours a word at a time, by the cheapest table that the planes in use allow. On a canvas too large
-for the cache the copy is streamed past it, which saves reading the pixels that it replaces.
-"""
-
-cimport cython
-from cpython.mem cimport PyMem_Free
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy
-
-from wlgol.kernels._simd cimport use_avx2
-from wlgol.paint._dot_planes cimport BLOCK_SIDE, MAX_DEPTH, DotPlanes, allocate, read_block
-from wlgol.paint._palette cimport ColourTable, Palette
-from wlgol.paint._pixels cimport Pixel, Rect, Raster, area, overlap, pixel_at
-from wlgol.paint._view cimport View, dots_of, pixels_of
 
 cdef extern from "kernels/pixels.h" nogil:
     void widen_cells(
@@ -114,6 +103,14 @@ cdef inline void copy_rows(Raster raster, Rect rect, const Pixel* scanline, bint
 
 @cython.final
 cdef class ScanlinePainter:
+    cdef View view
+    cdef Palette palette
+    # One row of dots, a colour for each.
+    cdef Pixel* bodies
+    cdef Pixel* left_lines
+    cdef Pixel* top_lines
+    cdef Pixel* scanline  # one row of pixels
+
     def __cinit__(self, View view not None, Palette palette not None):
         if palette.size != 1 << view.planes.depth or (palette.weight and view.cell_px < QUAD):
             raise ValueError("the palette is not for this view")

@@ -1,38 +1,34 @@
-"""Samples trees into bit planes, visiting only what is in sight and has changed.
+# Samples trees into bit planes, visiting only what is in sight and has changed.
+#
+# A sampler remembers the tree that it drew last, and walks that and the new one side by side. Equal
+# ids are equal squares, so it turns back wherever they match: a frame costs what moved, however
+# much stands still. Each block also remembers its own node, so that after a pan only the blocks
+# that came into sight are drawn.
+#
+# At a pixel or more to a cell, a leaf's rows are copied as they are. Further out the walk stops at
+# the level of one pixel, and the dot gets a shade from the density there: 0 if it is empty, and 1
+# to 15 in steps of half an octave. An overlay has one plane, which says only whether there is any
+# cell. Several trees, the bit planes of a rule's states, can be shaded as one: their leaves are
+# merged, and above the leaves the densest tree stands for them all. If the rule has colours of its
+# own, a dot instead takes the state of one of its cells, so that signals show on their wires.
+#
+# Shades are put together a row at a time, in a word that has a lane of 16 dots for each plane:
+#
+#     63        48 47        32 31        16 15         0
+#     [ plane 3  ] [ plane 2  ] [ plane 1  ] [ plane 0  ]
 
-A sampler remembers the tree that it drew last, and walks that and the new one side by side. Equal
-ids are equal squares, so it turns back wherever they match: a frame costs what moved, however much
-stands still. Each block also remembers its own node, so that after a pan only the blocks that came
-into sight are drawn.
+cdef enum:
+    SHADE_PLANES = 4
+    DUPLICATE_BITS = 10
 
-At a pixel or more to a cell, a leaf's rows are copied as they are. Further out the walk stops at
-the level of one pixel, and the dot gets a shade from the density there: 0 if it is empty, and 1 to
-15 in steps of half an octave. An overlay has one plane, which says only whether there is any cell.
-Several trees, the bit planes of a rule's states, can be shaded as one: their leaves are merged,
-and above the leaves the densest tree stands for them all. If the rule has colours of its own, a
-dot instead takes the state of one of its cells, so that signals show on their wires.
+# Four squares, two by two, that together cover the grid of blocks.
+cdef struct Anchors:
+    Coordinate x[2]
+    Coordinate y[2]
+    int level
+    int side  # in blocks
+    int left, top  # of the first, in blocks; never above zero
 
-Shades are put together a row at a time, in a word that has a lane of 16 dots for each plane:
-
-    63        48 47        32 31        16 15         0
-    [ plane 3  ] [ plane 2  ] [ plane 1  ] [ plane 0  ]
-"""
-
-cimport cython
-from cpython.mem cimport PyMem_Free
-from libc.math cimport ldexpf
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
-
-from wlgol.paint._dot_planes cimport (
-    BLOCK_BYTES, BLOCK_LEVEL, BLOCK_SIDE, DotPlanes, allocate, block_words, slide
-)
-from wlgol.paint._dot_states cimport state_in_dot, state_in_leaf
-from wlgol.paint._regions cimport (
-    MAX_PLANES, Region, all_empty, copy_regions, quadrant, quadrants, same_regions, square_at
-)
-from wlgol.store._store cimport EMPTY, LEAF_LEVEL, LEAF_SIDE, Id, children, density, leaf_rows
-from wlgol.trees._tree cimport Tree
 
 cdef enum:
     DENSEST = (1 << SHADE_PLANES) - 1
@@ -106,6 +102,19 @@ cdef inline uint64_t shade_row(const uint16_t* cells, int shift, const uint64_t*
 @cython.final
 cdef class Sampler:
     """Keeps `depth` planes, from `first_plane` on, showing some trees at one zoom."""
+
+    cdef DotPlanes planes
+    cdef int first_plane, depth  # the planes that this sampler writes
+    cdef int tree_count, shift
+    cdef bint by_state  # a dot shows bits of one cell's state, from `first_plane` up, not a shade
+    cdef uint64_t lanes_by_count[65]  # a dot's value, by its population
+    cdef uint64_t lanes_by_pair[256]  # two dots of 2x2 cells, by their top and bottom nibbles
+    cdef tuple trees  # last sampled; holding them keeps every id below from being reused
+    cdef Region anchored[4][MAX_PLANES]  # their squares at the anchors
+    cdef Region* drawn  # by block, then tree: what the block shows
+    cdef bint moved  # whether blocks have changed places since the last sample
+    # By a hash of a node: a block that may already show it.
+    cdef int duplicates[1 << DUPLICATE_BITS]
 
     def __cinit__(
         self, DotPlanes planes not None, int first_plane, int depth, int trees, int shift,
