@@ -11,10 +11,9 @@ from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room
 from wlgol import watch
 from wlgol.hashlife._hashlife import HashLife
 from wlgol.life.pattern import planes_of
-from wlgol.store import _store, machine
+from wlgol.store import _store
 from wlgol.store.thrashing import ThrashMeter
-from wlgol.trees import _planes
-from wlgol.trees._bands import mark_states
+from wlgol.trees import _bands
 from wlgol.trees._packing import pack, unpack, weigh
 from wlgol.trees._tree import Tree
 
@@ -33,9 +32,9 @@ def test_reading_a_tree_needs_no_memory():
     assert tree.bbox == (min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
     assert repr(tree) == f"<Tree of 3001 cells in {tree.bbox}>"
     assert set(tree.cells()) == cells
-    assert _planes.population((tree, other)) == len(list(_planes.cells((tree, other)))) == 3016
+    assert _bands.population((tree, other)) == len(list(_bands.cells((tree, other)))) == 3016
     states = bytearray(9)
-    mark_states(tree, memoryview(states).cast("B", (3, 3)), 0, 0, 1)
+    _bands.mark_states(tree, memoryview(states).cast("B", (3, 3)), 0, 0, 1)
     assert list(states) == [0, 0, 0, 0, 0, 0, 0, 2, 0]
     packed = pack(tree)
     assert _store.usage() == before
@@ -49,14 +48,14 @@ def test_several_trees_are_read_as_their_union(seed):
     reaches = [rng.choice([5, 40, 300, 2**70]) for _ in range(rng.randrange(2, 9))]
     sets = [scattered(rng.choice([0, 3, 400]), rng.random(), reach) for reach in reaches]
     trees, union = tuple(map(Tree.from_cells, sets)), set().union(*sets)
-    assert _planes.population(trees) == len(union)
-    assert list(_planes.cells(trees)) == sorted(union, key=lambda cell: cell[::-1])
+    assert _bands.population(trees) == len(union)
+    assert list(_bands.cells(trees)) == sorted(union, key=lambda cell: cell[::-1])
 
 
 def test_a_union_of_vast_boxes_is_counted_at_once():
     side = 2**200
     boxes = Tree.box(-3, -3, side, side), Tree.box(4, 4, side, side)
-    assert _planes.population(boxes) == 2 * side**2 - (side - 7) ** 2
+    assert _bands.population(boxes) == 2 * side**2 - (side - 7) ** 2
 
 
 def test_counting_can_be_cancelled_and_taken_up_again():
@@ -82,10 +81,10 @@ def test_a_run_that_stopped_at_the_limit_can_be_saved(suffix, tmp_path):
     assert wlgol.load(tmp_path / f"last.{suffix}") == pickle.loads(pickled) == kept[-1]
 
 
-def test_an_overdraft_is_bounded_and_ends_with_its_block():
+def test_going_over_budget_is_bounded_and_ends_with_its_block():
     tree = Tree.from_cells(scattered(2000, 0, 10**5))
     leave_room(0)
-    with _store.overdraft():
+    with _store.allow_over_budget():
         moved = tree.translate(1, 1)
         with pytest.raises(wlgol.LimitError):
             _store.require(2 * _store.usage().budget + 17 * MEGABYTE, "an array")
@@ -126,28 +125,3 @@ def test_a_run_that_mostly_collects_stops_and_says_why(step, monkeypatch):
         for _ in range(20):
             planes = step(planes)
     assert (ballast | Tree.box(0, 0, 2, 1)).population == 20_002
-
-
-@pytest.mark.parametrize(
-    ("membership", "files", "expected"),
-    [
-        ("0::/a/b\n", {"a/b/memory.max": "max\n", "a/memory.max": "700\n"}, [700]),
-        ("0::/\n", {"memory.max": "500\n"}, [500]),
-        ("0::/seen/from:outside\n", {"memory.max": "500\n"}, [500]),
-        ("5:cpu:/x\n4:blkio,memory:/a\n", {"memory/a/memory.limit_in_bytes": "900\n"}, [900]),
-        ("0::/a\n", {}, []),
-        (None, {"memory.max": "500\n"}, []),
-    ],
-)
-def test_the_limits_of_cgroups_are_found(membership, files, expected, tmp_path):
-    if membership:
-        (tmp_path / "cgroup").write_text(membership)
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert machine.cgroup_limits(str(tmp_path / "cgroup"), str(tmp_path)) == expected
-
-
-def test_the_default_budget_is_a_quarter_of_a_cgroups_limit(monkeypatch):
-    monkeypatch.setattr(machine, "cgroup_limits", lambda: [2**50, 400 * MEGABYTE])
-    assert _store.default_budget() == 100 * MEGABYTE

@@ -19,7 +19,7 @@ from wlgol import watch
 from wlgol.hashlife._hashlife import HashLife
 from wlgol.life.rule import dynamics_of
 from wlgol.store import _store
-from wlgol.store._helpers import helper_counts
+from wlgol.store._lock import helper_counts
 from wlgol.trees._tree import Tree
 
 SEEDS = dynamics_of(wlgol.Rule("B2/S"))
@@ -226,7 +226,7 @@ def test_a_child_forked_during_a_jump_collects_by_itself():
 def test_python_can_exit_while_a_daemon_thread_jumps():
     script = """if True:
         import threading, wlgol
-        from wlgol.store._helpers import helper_counts
+        from wlgol.store._lock import helper_counts
         soup = wlgol.load("random:64x64:0.3:1", rule="B2/S")
         options = {"generations": 2**40, "engine": "hashlife", "threads": 4}
         threading.Thread(target=soup.advance, kwargs=options, daemon=True).start()

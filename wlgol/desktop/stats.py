@@ -8,7 +8,7 @@ from collections import Counter
 from typing import TextIO
 
 from wlgol.life.dynamics import Planes
-from wlgol.trees._planes import population
+from wlgol.trees._bands import population
 
 _HIDDEN = 1.0  # seconds late, past which the window was hidden or stopped rather than slow
 _SAME_PACE = 0.005  # the clock locks on to the display within this

@@ -81,7 +81,7 @@ cdef class RowBuilder:
         flush(self)
         planes = [Tree()] * self.depth
         for (left, top, plane), builder in self.regions.items():
-            planes[plane] |= builder.tree().translate(left, top)
+            planes[plane] |= Tree.from_builder(builder).translate(left, top)
             checkpoint()
         return tuple(planes)
 

@@ -18,7 +18,7 @@ from wlgol.formats.source import Emit, locating_errors
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern, planes_of, replace
 from wlgol.life.rule import LIFE, dynamics_of, find_rule, inline_text
-from wlgol.store._store import overdraft
+from wlgol.store._store import allow_over_budget
 
 _GZIP = ".gz"
 _GZIP_LEVEL = 6  # gzip's own default; Python's takes several times as long for 1% less
@@ -91,7 +91,7 @@ def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
         emit(chunk)
 
     try:
-        with overdraft():  # work must not be lost because it has filled the memory budget
+        with allow_over_budget():  # work must not be lost because it has filled the memory budget
             chosen.write(pattern, counted)
     except limits.TooLargeError as error:
         advice = "" if chosen is MACROCELL else "; save it as macrocell (.mc)"

@@ -9,8 +9,9 @@ from libc.stdint cimport uint64_t
 from wlgol.hashlife._recursion cimport MAX_BATCH, BaseCase, advance_square
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
-from wlgol.store._arena cimport EMPTY, Allocator, Id, Square, arena, children, prefetch
-from wlgol.store._index cimport intern_leaves, intern_nodes
+from wlgol.store._arena cimport (
+    EMPTY, Allocator, Id, Square, arena, children, intern_leaves, intern_nodes, prefetch,
+)
 from wlgol.trees._tree cimport Tree, grown, tree_of
 
 from wlgol.hashlife._recursion import OutOfTime

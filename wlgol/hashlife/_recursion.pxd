@@ -1,5 +1,7 @@
-from wlgol.hashlife._parts cimport MAX_BATCH  # no-cython-lint
 from wlgol.store._arena cimport Allocator, Id
+
+cdef enum:
+    MAX_BATCH = 64  # nodes; more is no faster
 
 # Replaces up to MAX_BATCH nodes of a level by their centres, from 0 to 2^(level-2) generations
 # later. Only with 0 may a node be EMPTY. Several threads call it at once, so it may only read, and

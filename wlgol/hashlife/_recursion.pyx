@@ -25,21 +25,21 @@ finds parts of them that nobody has claimed. So no thread waits for another, and
 the same result simply agree. Only the first thread's answer is used; the others fill the cache.
 """
 
+cimport cython
 from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
 
-from wlgol.hashlife._parts cimport join_in_four, split_in_nine, take_centres
-from wlgol.hashlife._tags cimport Lease
 from wlgol.store._arena cimport (
-    CLAIMED, EMPTY, FULL, MAX_THREADS, PARTIAL, Node, arena, square_count, update_counts,
+    CLAIMED, EMPTY, FULL, MAX_THREADS, NE, NO_RESULT, NW, PARTIAL, SE, SW, Node, arena, children,
+    has_bit, id_bound, intern_nodes, prefetch, square_count, update_counts,
 )
 from wlgol.store._atomics cimport atomic_get, atomic_set
 from wlgol.store._budget cimport affordable
-from wlgol.store._helpers cimport helper_count, helpers_must_stop, start_helpers, stop_helpers
-from wlgol.store._index cimport intern_nodes
-from wlgol.store._lock cimport holds_lock, now
-from wlgol.store._schedule cimport postpone_collection
+from wlgol.store._collector cimport postpone_collection
+from wlgol.store._lock cimport (
+    helper_count, helpers_must_stop, holds_lock, now, start_helpers, stop_helpers,
+)
 from wlgol.store._store cimport TemporaryRoots, has_room, safepoint
 
 cdef enum:
@@ -238,6 +238,76 @@ cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 n
     return 0
 
 
+# Cutting and joining. Each function lists the children of all the nodes that it wants, and then
+# looks them up at one go, so that the cache misses overlap.
+
+
+cdef inline void set_four(Id* quarters, Id nw, Id ne, Id sw, Id se) noexcept nogil:
+    quarters[NW], quarters[NE], quarters[SW], quarters[SE] = nw, ne, sw, se
+
+
+cdef inline void prefetch_children(const Id* nodes, int count) noexcept nogil:
+    cdef int i, quarter
+    for i in range(count):
+        for quarter in range(4):
+            prefetch(arena.squares + children(nodes[i])[quarter])
+
+
+cdef void take_centres(Allocator* allocator, Id* nodes, int count) noexcept nogil:
+    """Replace nodes, whose children are nodes too, by their centres."""
+    cdef Id keys[4 * MAX_BATCH]
+    cdef int i, quarter
+    prefetch_children(nodes, count)
+    for i in range(count):
+        for quarter in range(4):
+            keys[4 * i + quarter] = children(children(nodes[i])[quarter])[SE - quarter]
+    intern_nodes(allocator, keys, nodes, count)
+
+
+cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* parts) noexcept nogil:
+    """For each node, the nine of the next level down that overlap to cover it, row by row."""
+    cdef Id keys[5 * 4 * MAX_BATCH]
+    cdef Id between[5 * MAX_BATCH]
+    cdef const Id* quarters
+    cdef const Id* nw
+    cdef const Id* ne
+    cdef const Id* sw
+    cdef const Id* se
+    cdef Id* five
+    cdef Id* nine
+    cdef int i
+    if count < 1:
+        return
+    prefetch_children(nodes, count)
+    for i in range(count):
+        quarters, five = children(nodes[i]), keys + 20 * i
+        nw, ne = children(quarters[NW]), children(quarters[NE])
+        sw, se = children(quarters[SW]), children(quarters[SE])
+        set_four(five, nw[NE], ne[NW], nw[SE], ne[SW])  # north
+        set_four(five + 4, nw[SW], nw[SE], sw[NW], sw[NE])  # west
+        set_four(five + 8, nw[SE], ne[SW], sw[NE], se[NW])  # centre
+        set_four(five + 12, ne[SW], ne[SE], se[NW], se[NE])  # east
+        set_four(five + 16, sw[NE], se[NW], sw[SE], se[SW])  # south
+    intern_nodes(allocator, keys, between, 5 * count)
+    for i in range(count):
+        quarters, five, nine = children(nodes[i]), between + 5 * i, parts + 9 * i
+        nine[0], nine[1], nine[2] = quarters[NW], five[0], quarters[NE]
+        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
+        nine[6], nine[7], nine[8] = quarters[SW], five[4], quarters[SE]
+
+
+cdef void join_in_four(Allocator* allocator, Id* parts, int count) noexcept nogil:
+    """Replace `count` groups of 3×3 squares by as many groups of the 2×2 nodes that overlap."""
+    cdef Id keys[4 * 4 * MAX_BATCH]
+    cdef const Id* corner
+    cdef int i, quarter
+    for i in range(count):
+        for quarter in range(4):
+            corner = parts + 9 * i + 3 * (quarter // 2) + quarter % 2
+            set_four(keys + 16 * i + 4 * quarter, corner[0], corner[1], corner[3], corner[4])
+    intern_nodes(allocator, keys, parts, 4 * count)
+
+
 # Threads and safepoints
 
 
@@ -295,6 +365,60 @@ cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
         advance_all(&worker, stack, 1, step.level, PARTIAL)
     free(stack)
     free(places)
+
+
+# Tags. Results of many rules and steps live side by side in the store, and one is used only if its
+# tag is the one wanted. When the tags of a kind run out, all results of that kind are forgotten,
+# and the tags are used again, except those that a running step has leased.
+
+cdef object TAGS = range(NO_RESULT + 1, CLAIMED)
+
+cdef list tags_by_key = [{}, {}]  # for each kind
+cdef list unused = [iter(TAGS), iter(TAGS)]
+cdef list leases = []
+
+
+cdef void forget_results(int kind) noexcept nogil:
+    cdef Id square
+    for square in range(id_bound()):
+        if has_bit(arena.taken, square) and not has_bit(arena.is_leaf, square):
+            arena.squares[square].node.tags[kind] = NO_RESULT
+
+
+cdef int recycle(int kind) except -1:
+    cdef Lease lease
+    cdef dict leased = {}
+    for lease in leases:
+        leased.update({key: tags_by_key[kind][key] for of, key in lease.keys if of == kind})
+    with nogil:
+        forget_results(kind)
+    tags_by_key[kind] = leased
+    unused[kind] = iter(set(TAGS).difference(leased.values()))
+    return 0
+
+
+@cython.internal
+cdef class Lease:
+    """Hands out tags, which keep their meaning until the end of its `with` block."""
+
+    cdef list keys  # (kind, key) for each
+
+    def __enter__(self):
+        self.keys = []
+        leases.append(self)
+        return self
+
+    def __exit__(self, *exception):
+        leases.remove(self)
+
+    cdef uint16_t tag(self, int kind, object key) except 0:
+        tag = tags_by_key[kind].get(key) or next(unused[kind], None)
+        if not tag:
+            recycle(kind)
+            tag = next(unused[kind])
+        tags_by_key[kind][key] = tag
+        self.keys.append((kind, key))
+        return tag
 
 
 # One step

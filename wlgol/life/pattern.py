@@ -17,10 +17,10 @@ from wlgol.life.dynamics import Planes
 from wlgol.life.orientation import IDENTITY, Lattice, Orientation
 from wlgol.life.rule import LIFE, Rule, dynamics_of, restore_rule
 from wlgol.life.wrapping import wrapped
-from wlgol.store._store import overdraft
+from wlgol.store._store import allow_over_budget
+from wlgol.trees._bands import cells as union_cells
+from wlgol.trees._bands import population as union_population
 from wlgol.trees._packing import pack, unpack
-from wlgol.trees._planes import cells as union_cells
-from wlgol.trees._planes import population as union_population
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 
@@ -275,7 +275,7 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         from wlgol.view.picture import notebook_png  # the one import that goes up the layers
 
-        with overdraft():
+        with allow_over_budget():
             return notebook_png(self)
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:

@@ -1,16 +1,12 @@
 """The hash-consed squares that trees are made of, their collector, and the memory budget.
 
-    _store        what other packages use: `writes`, `make_node`, `safepoint`, `charge`
-    _buffers      working memory for one operation
-    _schedule     decides when to collect, with `thrashing`
-    _collector    collects garbage and grows the index
-    _roots        what the collector must keep
-    _populations  counts cells
-    _budget       the memory limit; `machine` finds what the system allows
-    _lock         the writer's lock, and polling for cancellation
-    _helpers      threads that work for the holder of that lock
-    _index        finds a square by its contents
-    _arena        the array of squares, and the allocation of ids
+    _store      what other packages use: `writes`, `make_node`, `safepoint`, `charge`
+    _buffers    working memory for one operation
+    _collector  collects garbage and grows the index; `thrashing` tells when that takes too long
+    _roots      what the collector must keep, and the counts of its cells
+    _budget     the memory limit; `machine` finds what the system allows
+    _lock       the writer's lock, its holder's helper threads, and polling for cancellation
+    _arena      the array of squares, and the index that finds one by its contents
 
 The rules for threads:
 

@@ -1,6 +1,5 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from wlgol._bits cimport lowest_bit
 from wlgol.store._atomics cimport atomic_add, atomic_get
 
 cdef extern from * nogil:
@@ -34,7 +33,7 @@ cdef struct Node:
     Id children[4]
     Id results[2]  # indexed by FULL and PARTIAL
     uint16_t tags[2]  # the rule and step that each result is for
-    uint32_t population  # see _populations.pyx; 0 until someone asks
+    uint32_t population  # see _roots.pyx; 0 until someone asks
 
 cdef union Square:
     Node node
@@ -61,7 +60,14 @@ cdef struct Arena:
     char more_padding[104]
     Allocator allocators[MAX_THREADS]  # the first is for the holder of the writer's lock
 
+cdef struct Index:
+    uint32_t* slots  # 0 if vacant, else an id, with bits of the square's hash in the bits above it
+    size_t size  # slots
+    size_t capacity  # the count of squares that it has room for
+    uint32_t id_mask
+
 cdef Arena arena
+cdef Index live_index
 
 cdef size_t id_bound() noexcept nogil  # no id from here up is taken
 cdef void* map_zeros(size_t size) noexcept nogil  # NULL if the system refuses
@@ -69,6 +75,26 @@ cdef bint reserve(size_t ids) noexcept nogil  # may move the arena; False if the
 
 # Frees each square whose bit is not set, and returns the memory of unused ids from `capacity` up.
 cdef void keep_only(const uint64_t* marks, size_t capacity) noexcept nogil
+
+# These find or add squares, and give EMPTY for those that are all zeros. The caller has made sure
+# of room. Several threads may call them at once, each with its own allocator.
+cdef Id intern_node(Allocator* allocator, const Id* quarters) noexcept nogil
+cdef Id intern_leaf(Allocator* allocator, const Square* leaf) noexcept nogil
+
+# The same for many squares, with their cache misses overlapped. Each node is four ids of
+# `quarters`, which must not overlap `ids`.
+cdef void intern_nodes(
+    Allocator* allocator, const Id* quarters, Id* ids, size_t count
+) noexcept nogil
+cdef void intern_leaves(
+    Allocator* allocator, const Square* leaves, Id* ids, size_t count
+) noexcept nogil
+
+# For building an index aside, to replace the live one.
+cdef int open_index(Index* index, size_t capacity) except -1 nogil
+cdef void add_word(Index* index, size_t word, uint64_t members) noexcept nogil  # of a bitmap of ids
+cdef void swap_with_live(Index* index) noexcept nogil
+cdef void close_index(Index* index) noexcept nogil
 
 
 cdef inline const Id* children(Id node) noexcept nogil:  # indexed by NW, NE, SW, SE
@@ -85,25 +111,6 @@ cdef inline size_t square_count() noexcept nogil:
 
 cdef inline bint has_bit(const uint64_t* bits, Id square) noexcept nogil:
     return bits[square >> 6] >> (square & 63) & 1
-
-
-# A free id, which stays free until `take_id`. The caller has made sure of room.
-cdef inline Id next_id(Allocator* allocator) noexcept nogil:
-    while not allocator.free:
-        allocator.word += 1
-        if allocator.word % RUN_WORDS == 0:
-            allocator.word = atomic_add(&arena.cursor, RUN_WORDS)
-        allocator.free = ~arena.taken[allocator.word]
-    return <Id>(allocator.word * 64 + lowest_bit(allocator.free))
-
-
-cdef inline void take_id(Allocator* allocator, bint is_leaf) noexcept nogil:
-    if is_leaf:
-        arena.is_leaf[allocator.word] |= allocator.free & -allocator.free
-        allocator.leaves += 1
-    allocator.free &= allocator.free - 1
-    arena.taken[allocator.word] = ~allocator.free
-    allocator.made += 1
 
 
 cdef inline void update_counts(Allocator* allocator) noexcept nogil:

@@ -4,7 +4,7 @@ cdef enum:
 
 cdef struct Budget:
     size_t limit  # bytes
-    size_t overdraft_limit  # what applies instead to a thread in `overdraft`
+    size_t raised_limit  # what applies instead to a thread within `allow_over_budget`
     size_t charged  # bytes outside the arena; any thread may change it
 
 cdef Budget budget

@@ -1,7 +1,7 @@
 """The memory budget: one limit for the squares and for all other large allocations.
 
 The squares are counted by the arena. Anything else, such as tiles and buffers, is charged and
-refunded by its owner. This module only does the sums; _schedule.pyx decides when to collect.
+refunded by its owner. This module only does the sums; _collector.pyx decides when to collect.
 """
 
 from wlgol.store._arena cimport square_count
@@ -11,12 +11,16 @@ from wlgol.errors import LimitError
 
 cdef extern from * nogil:
     """
-    static _Thread_local int overdrafts;
+    static _Thread_local int over_budget_depth;
     """
-    int overdrafts
+    int over_budget_depth
 
 
-class MemoryLimitError(LimitError):
+class OverBudgetError(LimitError):
+    """The work needs more than the memory limit."""
+
+
+class MemoryLimitError(OverBudgetError):
     """The budget is spent, though perhaps on garbage."""
 
 
@@ -24,23 +28,23 @@ class ThrashingError(MemoryLimitError):
     """The work fits the budget, but so barely that it makes little progress."""
 
 
-class overdraft:
+class allow_over_budget:
     """Lets this thread pass the limit, by about as much again, within a `with` block.
 
     It is for keeping work: a pattern that has reached the limit must still be saved.
     """
 
     def __enter__(self):
-        global overdrafts
-        overdrafts += 1
+        global over_budget_depth
+        over_budget_depth += 1
 
     def __exit__(self, *exception):
-        global overdrafts
-        overdrafts -= 1
+        global over_budget_depth
+        over_budget_depth -= 1
 
 
 cdef size_t current_limit() noexcept nogil:
-    return atomic_get(&budget.overdraft_limit if overdrafts else &budget.limit)
+    return atomic_get(&budget.raised_limit if over_budget_depth else &budget.limit)
 
 
 cdef size_t affordable() noexcept nogil:

@@ -8,6 +8,11 @@ writer, and edits go on in the old index. Marks and the new index are built asid
 rebuild catches up, without pausing, with the few squares that those edits made or found. Children
 never change, so the new roots are all that it needs for that. Results do change, so a rebuild that
 was overtaken by HashLife, or by another rebuild, starts again, and then keeps the lock.
+
+Garbage is collected once it far outweighs what lives, so a small pattern stays small. Collecting a
+large store is slow, so it is left to the thread that made the garbage, and an edit on another does
+not start it. When the budget forces collections so often that they take most of the time, the run
+is stopped with `ThrashingError`.
 """
 
 from libc.stdint cimport uint16_t, uint64_t
@@ -15,18 +20,25 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from wlgol.store._arena cimport (
-    CLAIMED, EMPTY, HELD_IDS, NO_RESULT, Id, Node, arena, has_bit, id_bound, keep_only, prefetch,
+    CLAIMED, EMPTY, HELD_IDS, NO_RESULT, Id, Index, Node, add_word, arena, close_index, has_bit,
+    id_bound, keep_only, live_index, open_index, prefetch, square_count, swap_with_live,
 )
-from wlgol.store._budget cimport affordable
-from wlgol.store._helpers cimport stop_helpers
-from wlgol.store._index cimport Index, add_word, close_index, live_index, open_index, swap_with_live
-from wlgol.store._lock cimport poll_cancel, wait_for_unrooted_writers, yield_lock
-from wlgol.store._populations cimport forget_dead
-from wlgol.store._roots cimport TemporaryRoots, copy_of_roots
+from wlgol.store._atomics cimport atomic_get
+from wlgol.store._budget cimport affordable, exhausted, thrashing
+from wlgol.store._lock cimport (
+    poll_cancel, stop_helpers, this_thread, wait_for_unrooted_writers, writer_lock, yield_lock,
+)
+from wlgol.store._roots cimport TemporaryRoots, any_temporary_roots, copy_of_roots, forget_dead
+
+from time import process_time, thread_time
+
+from wlgol.store.thrashing import ThrashMeter
 
 cdef enum:
     SQUARES_PER_POLL = 1 << 13
     PAGE_SLOTS = 1 << 19  # of the index, in a huge page
+    MIN_GARBAGE = 1 << 17  # squares that are not worth a collection
+    GARBAGE_RATIO = 3  # to what lives; it makes the pauses of a full-screen soup rare
 
 cdef enum Pauses:
     NEVER, FOR_CANCELLING, FOR_OTHER_WRITERS
@@ -41,6 +53,8 @@ cdef struct Rebuild:
     size_t epoch  # as it was at the start
 
 cdef size_t epoch = 0
+cdef object meter = ThrashMeter()
+schedule.collect_at = MIN_GARBAGE
 
 
 class Overtaken(RuntimeError):
@@ -148,16 +162,21 @@ cdef int try_growing(size_t capacity, Pauses pauses) except -1:
 # Collection
 
 
-cdef int collect_garbage(bint keep_results, size_t factor, size_t spare) except -1:
+cdef int collect_now(bint keep_results) except -1:
     stop_helpers()
     try:
-        try_collecting(keep_results, factor, spare, FOR_OTHER_WRITERS)
+        try_collecting(keep_results, FOR_OTHER_WRITERS)
     except Overtaken:
-        try_collecting(keep_results, factor, spare, FOR_CANCELLING)
-    return forget_dead()
+        try_collecting(keep_results, FOR_CANCELLING)
+    forget_dead()
+    schedule.allowance = schedule.blamed_count = schedule.collecting_thread = 0
+    cdef size_t kept = square_count()
+    schedule.survivors = kept
+    schedule.collect_at = kept + max(GARBAGE_RATIO * kept, <size_t>MIN_GARBAGE)
+    return 0
 
 
-cdef int try_collecting(bint keep_results, size_t factor, size_t spare, Pauses pauses) except -1:
+cdef int try_collecting(bint keep_results, Pauses pauses) except -1:
     cdef Rebuild rebuild
     cdef TemporaryRoots roots
     cdef size_t capacity
@@ -168,7 +187,7 @@ cdef int try_collecting(bint keep_results, size_t factor, size_t spare, Pauses p
         roots = copy_of_roots()
         with roots, nogil:
             mark_roots(&rebuild, roots.ids, roots.count)
-            capacity = min(affordable(), factor * rebuild.marked + spare)
+            capacity = min(affordable(), (1 + GARBAGE_RATIO) * rebuild.marked + 2 * MIN_GARBAGE)
             build_index(&rebuild, &rebuild.marks, max(capacity, rebuild.marked))
         if pauses == FOR_OTHER_WRITERS:
             wait_for_unrooted_writers()
@@ -221,3 +240,50 @@ cdef int mark(Rebuild* rebuild, const Id* squares, size_t count) except -1 nogil
             reached[4 + kind] = node.results[kind] if tag else EMPTY
         mark(rebuild, reached, 6)
     return 0
+
+
+# When to collect, and on which thread
+
+
+cdef bint is_idle() noexcept:
+    # With TemporaryRoots about, HashLife is paused in mid-step, and the garbage is its cache.
+    return not atomic_get(&writer_lock.unrooted_writers) and not any_temporary_roots()
+
+
+cdef void choose_collecting_thread() noexcept:
+    """It is the one that takes the count past the mark, or well beyond if that one is gone."""
+    cdef size_t mark = max(schedule.collect_at, schedule.blamed_count + schedule.collect_at // 4)
+    if square_count() > mark and is_idle():
+        schedule.collecting_thread, schedule.blamed_count = this_thread(), square_count()
+
+
+cdef bint collection_is_due() noexcept:
+    if square_count() <= schedule.collect_at or not is_idle():
+        return False
+    return schedule.collecting_thread == this_thread() or square_count() < 2 * MIN_GARBAGE
+
+
+cdef int collect_under_pressure(bint keep_results, bint may_give_up) except -1:
+    schedule.shortages += 1
+    start = thread_time()
+    collect_now(keep_results)
+    is_thrashing = meter.record(thread_time() - start, process_time())
+    if is_thrashing and may_give_up and square_count() > affordable() // 2:
+        raise thrashing("collecting garbage")
+    return 0
+
+
+cdef int collect_in_mid_step(size_t needed) except -1:
+    cdef size_t half = affordable() // 2
+    if schedule.survivors + needed <= half:
+        collect_under_pressure(keep_results=True, may_give_up=False)
+        if square_count() + needed <= half:
+            return 0
+    collect_under_pressure(keep_results=False, may_give_up=True)
+    if square_count() + needed > affordable() // 8 * 7:
+        raise exhausted("the pattern")
+    return 0
+
+
+cdef void postpone_collection(size_t garbage) noexcept:
+    schedule.collect_at = max(schedule.collect_at, schedule.survivors + garbage)

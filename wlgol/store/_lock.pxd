@@ -1,3 +1,7 @@
+from wlgol.store._arena cimport Allocator
+
+ctypedef void (*Task)(void* context, Allocator* allocator) noexcept nogil
+
 cdef struct WriterLock:
     unsigned long holder  # a thread, or 0
     unsigned long handovers  # counts each time that a holder let others in before it had finished
@@ -24,3 +28,11 @@ cdef void count_unrooted(int change) noexcept nogil  # 1 as this thread becomes 
 cdef int forget_other_threads() except -1  # in a forked child
 
 cdef int poll_cancel() except -1 nogil  # calls `watch.checkpoint` if that is due; for any thread
+
+# For the holder of the writer's lock. Each helper calls `task` once, with an allocator of its own.
+# Fewer start if the system refuses threads.
+cdef void start_helpers(Task task, void* context, int count) noexcept nogil
+cdef void stop_helpers() noexcept nogil  # waits until each has returned
+cdef int helper_count() noexcept nogil  # started, and not yet stopped
+
+cdef bint helpers_must_stop() noexcept nogil  # a task asks this every few microseconds

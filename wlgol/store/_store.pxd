@@ -6,8 +6,7 @@ from wlgol.store._arena cimport (  # no-cython-lint
     EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, Id, arena, children, leaf_rows,
 )
 from wlgol.store._lock cimport now, poll_cancel  # no-cython-lint
-from wlgol.store._populations cimport density  # no-cython-lint
-from wlgol.store._roots cimport Root, TemporaryRoots  # no-cython-lint
+from wlgol.store._roots cimport Root, TemporaryRoots, density  # no-cython-lint
 
 cdef enum:
     MIN_ROOT_LEVEL = 6

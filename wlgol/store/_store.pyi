@@ -2,7 +2,8 @@ from collections.abc import Callable
 from typing import NamedTuple, ParamSpec, TypeVar
 
 from wlgol.store._budget import MemoryLimitError as MemoryLimitError
-from wlgol.store._budget import overdraft as overdraft
+from wlgol.store._budget import OverBudgetError as OverBudgetError
+from wlgol.store._budget import allow_over_budget as allow_over_budget
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")

@@ -8,32 +8,35 @@ Growing a large index is slow, so it is left to the writers that fill it: they s
 edit finds room without it.
 """
 
+cimport cython
 from libc.string cimport memcpy
 
-from wlgol.store._arena cimport Square, reserve, square_count, update_counts
+from wlgol.store._arena cimport (
+    Square, intern_leaf, intern_leaves, intern_node, live_index, reserve, square_count,
+    update_counts,
+)
 from wlgol.store._atomics cimport atomic_add, atomic_get, atomic_set, atomic_subtract
 from wlgol.store._budget cimport (
     MOST_SQUARES, SQUARE_COST, affordable, budget, current_limit, exhausted, fits,
 )
-from wlgol.store._collector cimport grow_index, invalidate_rebuilds
-from wlgol.store._helpers cimport stop_helpers
-from wlgol.store._index cimport intern_leaf, intern_leaves, intern_node, live_index
+from wlgol.store._collector cimport (
+    choose_collecting_thread, collect_in_mid_step, collect_now, collect_under_pressure,
+    collection_is_due, grow_index, invalidate_rebuilds, schedule,
+)
 from wlgol.store._lock cimport (
-    acquire, count_unrooted, forget_other_threads, lock_depth, release, wait_for_unrooted_writers,
-    writer_lock, yield_lock,
+    acquire, count_unrooted, forget_other_threads, lock_depth, release, stop_helpers,
+    wait_for_unrooted_writers, writer_lock, yield_lock,
 )
 from wlgol.store._roots cimport drop_roots_of_other_threads
-from wlgol.store._schedule cimport (
-    choose_collecting_thread, collect_in_mid_step, collect_now, collect_under_pressure,
-    collection_is_due, schedule,
-)
 
 import functools
 import os
 from collections import namedtuple
 
 from wlgol.errors import LimitError
-from wlgol.store._budget import MemoryLimitError, ThrashingError, overdraft  # no-cython-lint
+from wlgol.store._budget import (
+    MemoryLimitError, OverBudgetError, ThrashingError, allow_over_budget,  # no-cython-lint
+)
 from wlgol.store.machine import available_memory
 
 cdef enum:
@@ -59,6 +62,7 @@ def writes(function):
     """Decorate a function that makes squares. It is run again if memory runs out."""
 
     @functools.wraps(function)
+    @cython.binding(True)
     def writer(*args, **keywords):
         acquire()
         try:
@@ -250,7 +254,7 @@ cdef void refund(size_t size) noexcept nogil:
 def require(size, str what):
     """Raise LimitError unless `size` more bytes, for `what`, fit the budget."""
     if size > current_limit():  # not MemoryLimitError, since there is no point in freeing anything
-        raise LimitError(*exhausted(what).args)
+        raise OverBudgetError(*exhausted(what).args)
     if size + atomic_get(&budget.charged) > current_limit():
         raise exhausted(what)
     if not fits(size):
@@ -279,11 +283,11 @@ def set_budget(size):
             collect_now(keep_results=False)
         wait_for_unrooted_writers()  # they may hold pointers into the arena, which may move
         in_use = square_count() * SQUARE_COST + atomic_get(&budget.charged)
-        overdraft_limit = 2 * max(size, in_use) + 16 * MIB
-        if not reserve(min(overdraft_limit // SQUARE_COST, MOST_SQUARES)):
+        raised_limit = 2 * max(size, in_use) + 16 * MIB
+        if not reserve(min(raised_limit // SQUARE_COST, MOST_SQUARES)):
             raise LimitError(f"the system will not reserve a memory limit of {size / MIB:g} MB")
         atomic_set(&budget.limit, size)
-        atomic_set(&budget.overdraft_limit, overdraft_limit)
+        atomic_set(&budget.raised_limit, raised_limit)
         schedule.allowance = 0
         invalidate_rebuilds()
     finally:

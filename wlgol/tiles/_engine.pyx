@@ -19,8 +19,7 @@ from wlgol.store._store cimport (
     EMPTY, LEAF_SIDE, NE, NW, SE, SW, Id, charge, children, leaf_rows, make_leaves, make_node, now,
     refund, yield_and_poll,
 )
-from wlgol.trees._graft cimport Placed, grafted
-from wlgol.trees._tree cimport Tree, grown
+from wlgol.trees._tree cimport Placed, Tree, grafted, grown
 
 from wlgol.errors import LimitError
 from wlgol.store._store import require, writes

@@ -1,19 +1,25 @@
-"""Reads a Tree in the order of a page: rows from top to bottom, each from left to right.
+"""Reads Trees: their cells in the order of a page, their bounding box, and their joint population.
 
-A strip is the squares of one level that lie side by side and are not empty. Its upper halves form a
-strip of the next level down, and so do its lower halves. The walk keeps one strip for each level,
-and the strips of leaves are the bands. Each node is visited twice and gaps cost nothing.
+Nothing here makes a square or is charged to the budget, so it all works at the memory limit.
 
-Nothing here makes a square or is charged to the budget.
+A page has rows from top to bottom, each from left to right. A *strip* is the squares of one level
+that lie side by side and are not empty. Its upper halves form a strip of the next level down, and
+so do its lower halves. The walk keeps one strip for each level, and the strips of leaves are the
+*bands*. Each node is visited twice and gaps cost nothing.
+
+To count their union, trees are walked side by side, a *stack* of one square from each. Their roots
+may differ in level, but all meet at the origin. So each quadrant of the plane is walked apart, and
+a smaller square stays in the corner that touches the origin until the walk comes down to its level.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from wlgol._bits cimport lowest_bit
 from wlgol.store._buffers cimport MISSING, Memo
+from wlgol.store._roots cimport count_cells, population as square_population
 from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, children, leaf_rows, poll_cancel,
+    EMPTY, LEAF_LEVEL, LEAF_SIDE, NE, NW, SE, SW, arena, children, leaf_rows, poll_cancel,
 )
 
 from itertools import groupby
@@ -25,11 +31,22 @@ cdef enum:
     ROW_BITS = 28  # the largest pattern file can spell out 2^28 cells in one row
     WIDEST_BAND = 1 << (ROW_BITS - LEAF_LEVEL)
     ARRAY_LEVEL = 9  # a square of this level is copied into an array at one go
+    NODES_PER_POLL = 1 << 12
+    MAX_TREES = 16
+    UNREMEMBERED_LEVEL = 7  # a stack of this level is quicker to count than to look up
+
+cdef struct Stack:
+    int count
+    Id squares[MAX_TREES]  # none is EMPTY
+    int levels[MAX_TREES]
 
 cdef struct Array:
     uint8_t* states
     int64_t width, height
     uint8_t bit
+
+
+# Cells in the order of a page
 
 
 @cython.final
@@ -160,6 +177,9 @@ def _leaf_rows(Root tree not None):
                     yield y, bands.left_of(index), bits
 
 
+# Cells into an array
+
+
 def mark_states(Root tree not None, uint8_t[:, ::1] states not None, left, top, int plane):
     """Sets bit `plane` of the elements that are cells. Element [0, 0] is the cell (left, top)."""
     cdef Array array = Array(NULL, states.shape[1], states.shape[0], 1 << plane)
@@ -206,3 +226,143 @@ cdef void mark_near(const Array* array, Id square, int level, int64_t x, int64_t
             if 0 <= column < array.width:
                 array.states[row * array.width + column] |= array.bit
             bits &= bits - 1
+
+
+# The bounding box
+
+
+def bounding_box(Root root not None):
+    """(left, top, width, height) of a tree that is not empty, by a walk along its edges."""
+    half = <object>1 << (root.level - 1)
+    left, right = margin(root, NW, SW), margin(root, NE, SE)
+    top, bottom = margin(root, NW, NE), margin(root, SW, SE)
+    return left - half, top - half, 2 * half - left - right, 2 * half - top - bottom
+
+
+cdef object margin(Root root, int corner, int next_corner):
+    """The number of empty lines along the side of a root that runs between two corners.
+
+    The front is the set of distinct squares nearest to that side. At each level it moves to their
+    near children or, if those are all empty, to their far children.
+    """
+    cdef Buffer front = Buffer(charged=False), following = Buffer(charged=False)
+    cdef Memo seen = Memo(charged=False)
+    front.reserve(sizeof(Id))
+    (<Id*>front.data)[0] = root.id
+    cdef size_t count = 1, found
+    lines = 0
+    for _ in range(LEAF_LEVEL, root.level):
+        lines *= 2
+        found = gather(<Id*>front.data, count, corner, next_corner, seen, following)
+        if not found:
+            lines += 1
+            found = gather(<Id*>front.data, count, SE - corner, SE - next_corner, seen, following)
+        front, following, count = following, front, found
+    return lines * LEAF_SIDE + leaf_margin(<Id*>front.data, count, corner, next_corner)
+
+
+cdef Py_ssize_t gather(
+    const Id* nodes, size_t count, int corner, int next_corner, Memo seen, Buffer found
+) except -1:
+    """Lists the distinct children in two corners of the nodes, and returns their number."""
+    found.reserve(2 * count * sizeof(Id))
+    cdef size_t index, total = 0
+    cdef Id child
+    for index in range(2 * count):
+        if index % NODES_PER_POLL == NODES_PER_POLL - 1:
+            poll_cancel()
+        child = children(nodes[index >> 1])[next_corner if index & 1 else corner]
+        if child != EMPTY and seen.get(child, 0) == MISSING:
+            seen.put(child, 0, True)
+            (<Id*>found.data)[total] = child
+            total += 1
+    return total
+
+
+cdef int leaf_margin(const Id* leaves, size_t count, int corner, int next_corner) noexcept:
+    cdef bint side_is_horizontal = next_corner - corner == 1
+    cdef unsigned used_lines = 0
+    cdef const uint16_t* rows
+    cdef size_t index
+    cdef int y, lines = 0
+    for index in range(count):
+        rows = leaf_rows(leaves[index])
+        for y in range(LEAF_SIDE):
+            used_lines |= (rows[y] != 0) << y if side_is_horizontal else rows[y]
+    while not used_lines >> (lines if corner == NW else LEAF_SIDE - 1 - lines) & 1:
+        lines += 1
+    return lines
+
+
+# The population of a union
+
+
+def population(tuple planes not None):
+    """The number of cells that are in any of the trees."""
+    if len(planes) == 1:
+        return planes[0].population
+    if len(planes) > MAX_TREES:
+        raise ValueError(f"at most {MAX_TREES} trees can be counted together")
+    cdef int quarter, level = max([tree.level for tree in planes])
+    cdef Stack stack
+    cdef dict known = {}
+    total = 0
+    for quarter in range(4):
+        stack.count = 0
+        for plane in planes:
+            push(&stack, children((<Root?>plane).id)[quarter], plane.level - 1)
+        total += count_large(&stack, level - 1, SE - quarter, known)
+    return total
+
+
+cdef inline void push(Stack* stack, Id square, int level) noexcept:
+    stack.squares[stack.count], stack.levels[stack.count] = square, level
+    stack.count += square != EMPTY
+
+
+cdef inline void take_quarter(
+    const Stack* stack, int level, int corner, int quarter, Stack* part
+) noexcept:
+    cdef int i
+    part.count = 0
+    for i in range(stack.count):
+        if stack.levels[i] == level:
+            push(part, children(stack.squares[i])[quarter], level - 1)
+        elif quarter == corner:
+            push(part, stack.squares[i], stack.levels[i])
+
+
+cdef object count_large(const Stack* stack, int level, int corner, dict known):
+    cdef Stack part
+    cdef int quarter
+    if stack.count <= 1:
+        return square_population(stack.squares[0], stack.levels[0]) if stack.count else 0
+    if level <= UNREMEMBERED_LEVEL:
+        return count_small(stack, level, corner)
+    key = corner, (<char*>stack.squares)[:stack.count * sizeof(Id)]
+    total = known.get(key)
+    if total is None:
+        poll_cancel()
+        total = 0
+        for quarter in range(4):
+            take_quarter(stack, level, corner, quarter, &part)
+            total += count_large(&part, level - 1, corner, known)
+        known[key] = total
+    return total
+
+
+cdef unsigned count_small(const Stack* stack, int level, int corner) noexcept:
+    cdef uint64_t[4] either = [0, 0, 0, 0]
+    cdef unsigned total = 0
+    cdef Stack part
+    cdef int i, word
+    if level == LEAF_LEVEL:
+        for i in range(stack.count):
+            for word in range(4):
+                either[word] |= arena.squares[stack.squares[i]].words[word]
+        return count_cells(either)
+    for i in range(4):
+        take_quarter(stack, level, corner, i, &part)
+        if part.count:
+            total += count_small(&part, level - 1, corner)
+    return total

@@ -1,13 +1,13 @@
+from collections.abc import Iterable
 from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wlgol.trees._bitmaps import Bitmaps
-from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 
 @final
-class Builder(Bitmaps):
-    def tree(self) -> Tree: ...
+class Builder: ...
 
-def from_states(states: NDArray[np.uint8], plane: int) -> Tree: ...
+def read_cells(cells: Iterable[Cell]) -> dict[Cell, Builder]: ...
+def read_states(states: NDArray[np.uint8], plane: int) -> Builder: ...

@@ -1,4 +1,5 @@
 from wlgol.store._store cimport Id, Root
+from wlgol.trees._squares cimport Placed
 
 cdef enum:
     MAX_LEVEL = 1025  # coordinates run from -2^1024 up to 2^1024
@@ -17,3 +18,7 @@ cdef Tree tree_of(Id square, int level)
 
 # The square of a level, no lower than the tree's, that holds the tree at its centre. For writers.
 cdef Id grown(Tree tree, int level) except 0xFFFFFFFF
+
+# The tree with squares of one level, at distinct places, put in instead of what was there. The tree
+# must be less than 2^63 such squares wide. This reorders the array. For writers.
+cdef Tree grafted(Tree tree, Placed* squares, size_t count, int level)

@@ -16,16 +16,16 @@ from wlgol.store._store cimport (
     EMPTY, LEAF_LEVEL, LEAF_SIDE, MIN_ROOT_LEVEL, NE, NW, SE, SW, children, leaf_rows, make_leaf,
     make_node,
 )
-from wlgol.trees._bitmaps cimport Bitmaps, split_into_regions
-from wlgol.trees._bounds cimport bounding_box
+from wlgol.trees._builder cimport Builder
 from wlgol.trees._squares cimport (
     DIAGONAL, DIFFERENCE, INTERSECTION, LEFT_RIGHT, SYMMETRIC_DIFFERENCE, TOP_BOTTOM, UNION,
-    Mirror, Operation, combined, cropped, filled, mirrored, window,
+    Mirror, Operation, combined, cropped, depth_holding, filled, mirrored, window, with_squares,
 )
 
 from wlgol.errors import LimitError
 from wlgol.store._store import writes
 from wlgol.trees import _bands
+from wlgol.trees._builder import read_cells, read_states
 
 
 @cython.final
@@ -45,10 +45,22 @@ cdef class Tree(Root):
     @staticmethod
     def from_cells(cells):
         """The Tree of (x, y) pairs of any size."""
-        (_, near), *far = split_into_regions(cells).items()
-        tree = from_bitmaps(near)
-        for corner, bitmaps in far:
-            tree |= from_bitmaps(bitmaps).translate(*corner)
+        (_, near), *far = read_cells(cells).items()
+        tree = Tree.from_builder(near)
+        for corner, builder in far:
+            tree |= Tree.from_builder(builder).translate(*corner)
+        return tree
+
+    @staticmethod
+    def from_states(states, plane):
+        """The elements of an array that have bit `plane` set. Element [0, 0] is at the origin."""
+        return Tree.from_builder(read_states(states, plane))
+
+    @staticmethod
+    def from_builder(Builder builder not None):
+        tree = _join(builder)
+        for x, y, length in builder.long_runs:
+            tree |= Tree.box(x, y, length, 1)
         return tree
 
     def __eq__(self, other):
@@ -79,7 +91,7 @@ cdef class Tree(Root):
     def bbox(self):
         """(left, top, width, height), or None. It costs a walk along the four edges, once."""
         if self.known_bbox is None and self.id != EMPTY:
-            self.known_bbox = bounding_box(self)
+            self.known_bbox = _bands.bounding_box(self)
         return self.known_bbox
 
     def contains(self, x, y):
@@ -160,6 +172,11 @@ cdef Id grown(Tree tree, int level) except 0xFFFFFFFF:
     return square
 
 
+cdef Tree grafted(Tree tree, Placed* squares, size_t count, int level):
+    cdef int depth = depth_holding(squares, count, tree.level - level)
+    return tree_of(with_squares(grown(tree, level + depth), depth, squares, count), level + depth)
+
+
 cdef bint has_empty_border(Id node) noexcept:
     cdef int quarter, part
     for quarter in range(4):
@@ -196,9 +213,9 @@ cdef Id surrounded_leaf(const uint16_t* rows) except 0xFFFFFFFF:
 # Writers
 
 @writes
-def from_bitmaps(Bitmaps bitmaps not None):
+def _join(Builder builder):
     cdef int level
-    cdef Id square = bitmaps.join(&level)
+    cdef Id square = builder.join(&level)
     return tree_of(square, level)
 
 

@@ -7,7 +7,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import Policy, Task
 from wlgol.app.tabs import Tabs
 from wlgol.life.pattern import Pattern, planes_of
-from wlgol.store._store import overdraft
+from wlgol.store._store import allow_over_budget
 from wlgol.trees.geometry import Box
 
 RECHECK_SECONDS = 3.0  # during a run, since a check for each tick would cost more than the tick
@@ -43,7 +43,7 @@ def _direction(pattern: Pattern, view: Box) -> str | None:
         return None
     left, top, width, height = view
     is_inside = 0 <= box[0] - left <= width - box[2] and 0 <= box[1] - top <= height - box[3]
-    with overdraft():  # looking around must work at the memory limit too
+    with allow_over_budget():  # looking around must work at the memory limit too
         if is_inside or any(plane.crop(*view) for plane in planes_of(pattern)):
             return None
     # From the middle of the view to the nearest point of the box.

@@ -15,7 +15,7 @@ from wlgol.desktop.recovery.records import encode_view
 from wlgol.desktop.recovery.snapshot import Stored, TabSnapshot, WindowSnapshot, WriteResult
 from wlgol.desktop.recovery.windows import TabRecord, WindowRecord
 from wlgol.errors import WlgolError
-from wlgol.store._store import overdraft
+from wlgol.store._store import allow_over_budget
 
 
 class Writer:
@@ -31,7 +31,7 @@ class Writer:
         outcome = WriteResult([], [], None)
         has_new_tab = any(_branch_of(tab).record is None for tab in snapshot.tabs)
         try:
-            with locked(fcntl.LOCK_SH), overdraft():
+            with locked(fcntl.LOCK_SH), allow_over_budget():
                 self._mark_running()
                 for tab in snapshot.tabs:
                     try:

@@ -16,7 +16,7 @@ from wlgol.life.engines.interface import Engine
 from wlgol.life.engines.tiles import TilesOnlyEngine
 from wlgol.store._store import require
 from wlgol.tiles._engine import tiles_needed
-from wlgol.trees._planes import population
+from wlgol.trees._bands import population
 from wlgol.watch import checkpoint, subtask, watching
 
 ENGINES = ("auto", "tiles", "hashlife")

@@ -88,7 +88,7 @@ class LifeLike(Dynamics):
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
         if self.states > 2:
-            from wlgol.hashlife._plane_leaves import StateHashLife
+            from wlgol.hashlife._multistate import StateHashLife
 
             return StateHashLife(StateRule(self.tables[0], self.states), threads)
         from wlgol.hashlife._hashlife import HashLife

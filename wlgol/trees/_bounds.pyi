@@ -1,1 +1,0 @@
-# This module has only a C interface: see its .pxd file.

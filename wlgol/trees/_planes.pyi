@@ -1,6 +1,0 @@
-from collections.abc import Iterator
-
-from wlgol.trees._tree import Tree
-
-def population(planes: tuple[Tree, ...]) -> int: ...
-def cells(trees: tuple[Tree, ...]) -> Iterator[tuple[int, int]]: ...
