@@ -40,6 +40,7 @@ bench: build .venv/has-tools .venv/has-lifelib
 	$(BIN)/pytest --benchmark-only
 	$(BIN)/python -m benchmarks.peers $(if $(GIANTS),--giants $(GIANTS))
 	$(BIN)/python -m benchmarks.small
+	$(BIN)/python -m benchmarks.objects
 	$(BIN)/python -m benchmarks.search
 	$(BIN)/python -m benchmarks.edit_waits
 	$(BIN)/python -m benchmarks.files

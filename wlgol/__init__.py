@@ -18,6 +18,7 @@ __all__ = [
     "LimitError",
     "Pattern",
     "PatternError",
+    "PatternObject",
     "Rule",
     "RuleError",
     "WlgolError",
@@ -36,6 +37,7 @@ __all__ = [
 if TYPE_CHECKING:
     from wlgol.analysis.census import Census, census
     from wlgol.analysis.identification import Identification, identify
+    from wlgol.analysis.objects import PatternObject
     from wlgol.analysis.search import search
     from wlgol.formats.library import library
     from wlgol.formats.reading import load, loads
@@ -51,6 +53,7 @@ else:
         "census": "analysis.census",
         "Identification": "analysis.identification",
         "identify": "analysis.identification",
+        "PatternObject": "analysis.objects",
         "search": "analysis.search",
         "library": "formats.library",
         "load": "formats.reading",

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from wlgol import LimitError, Pattern, RuleError, census, identify, load, loads
 from wlgol.analysis.apgcode import known_names
-from wlgol.analysis.picking import object_at
 from wlgol.cli import main
 from wlgol.watch import Cancelled, watching
 
@@ -204,21 +203,6 @@ def test_a_notebook_shows_a_row_and_a_picture_for_each_kind():
     html = census(load("r-pentomino"))._repr_html_()
     assert html.count('<img src="data:image/png;base64,iVBOR') == 7
     assert re.search("1,103.*<td>8</td><td>block</td><td><code>xs4_33<", html)
-
-
-def test_picking_an_object_out_of_chaos():
-    pattern = load("acorn").advance(300) | loads("2ob2o$2ob2o!").translate(90, 0)
-    assert object_at(pattern, 94, 1) == (BLOCK.translate(93, 0), 1, (0, 0), "xs4_33", "block")
-    assert object_at(pattern, 110, 0) is None
-    assert object_at(load("r-pentomino"), 1, 1) == (load("r-pentomino"), None, None, None, None)
-
-
-@pytest.mark.parametrize("name", ["queen-bee-shuttle", "pulsar", "lwss", "brain-ship"])
-def test_any_cell_picks_the_whole_object(name):
-    pattern = load(name)
-    for cell in list(pattern.cells())[::7]:
-        picked = object_at(pattern, *cell)
-        assert (picked.pattern, picked.period) == (pattern, identify(pattern).period)
 
 
 def test_the_command(capsys):

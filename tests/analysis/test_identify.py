@@ -368,3 +368,11 @@ def test_the_python_examples_on_the_page_run():
     page = Path(__file__).parents[2] / "docs/identify.md"
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 3) == (0, True)
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper"])
+def test_trails_are_never_growth(rule):
+    wall = Pattern.from_numpy([[6]], rule, (-20, 0))
+    assert identify(wall | load("glider")) == Identification("ash", settles_at=0)
+    assert identify(wall | load("diehard")) == Identification("empty", settles_at=130)
+    assert identify(wall | load("gosper-gun"), 999) == identify(load("gosper-gun"), 999)

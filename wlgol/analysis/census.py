@@ -11,11 +11,11 @@ from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.growth import Growth, start_of_growth
 from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
-from wlgol.analysis.marks import under_base_rule
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.errors import RuleError
+from wlgol.life.editing import unmarked
 from wlgol.life.pattern import Pattern, replace
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.rule_names import without_marks
@@ -72,7 +72,7 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
 
 
 def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
-    trajectory = Trajectory(under_base_rule(pattern), advance)
+    trajectory = Trajectory(unmarked(pattern), advance)
     check_rule(trajectory.first.rule)
     fate = follow(trajectory, max_generations)
     if isinstance(fate, Cycle | Ash):

@@ -11,10 +11,16 @@ from math import inf, isqrt
 from typing import NamedTuple
 
 from wlgol.analysis.trajectory import Advancer, Trajectory
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.planes import origin
 from wlgol.life.rule import dynamics_of
 from wlgol.trees.geometry import Box
 from wlgol.watch import checkpoint
+
+# `cycle_from` takes a pattern to be exploding once it has grown so many times over, and by so many
+# cells. Under a rule such as Seeds, following it for a long period would fill the memory.
+_MAX_SWELL = 32
+_SMALL_POPULATION = 4096
 
 
 class Cycle(NamedTuple):
@@ -47,21 +53,17 @@ def displacement(earlier: Pattern, later: Pattern) -> tuple[int, int] | None:
     if before[2:] != after[2:]:
         return None
     dx, dy = after[0] - before[0], after[1] - before[1]
-    grid = dynamics_of(earlier.rule).grid
-    if _changes_parity(earlier, dx, dy) or (grid and ((dx and grid.width) or (dy and grid.height))):
+    dynamics = dynamics_of(earlier.rule)
+    if (grid := dynamics.grid) and ((dx and grid.width) or (dy and grid.height)):
+        return None
+    if not dynamics.lattice.allows_move(dx, dy):
         return None
     return (dx, dy) if earlier.translate(dx, dy) == later else None
 
 
 def origin_of(pattern: Pattern) -> tuple[int, int]:
     """A point at the top left, such that copies which evolve alike lie alike around theirs."""
-    left, top, _, _ = pattern.bbox or (0, 0, 0, 0)
-    return left - _changes_parity(pattern, left, top), top
-
-
-def _changes_parity(pattern: Pattern, dx: int, dy: int) -> bool:
-    """On a lattice of triangles, whether a move would turn each one over."""
-    return dynamics_of(pattern.rule).lattice.is_chequered and (dx + dy) % 2 == 1
+    return origin(planes_of(pattern), dynamics_of(pattern.rule).lattice)
 
 
 class Phases(NamedTuple):
@@ -101,9 +103,9 @@ def run_until_repeat(
 
 def cycle_from(pattern: Pattern, max_period: int, advance: Advancer) -> Cycle | None:
     """The cycle of a pattern that is already in it."""
-    phase = pattern
+    phase, most = pattern, _MAX_SWELL * pattern.population + _SMALL_POPULATION
     for period in range(1, max_period + 1):
-        if not (phase := advance(phase, 1)):
+        if not 0 < (phase := advance(phase, 1)).population <= most:
             break
         if (moved := displacement(pattern, phase)) is not None:
             return Cycle(pattern, period, moved)

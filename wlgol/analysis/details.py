@@ -10,6 +10,7 @@ from wlgol.analysis.trajectory import Advancer
 from wlgol.life.families.neighbourhoods import CENTRE, MOORE, letters_for, with_count, with_letter
 from wlgol.life.orientation import SQUARE
 from wlgol.life.pattern import Pattern, occupied, planes_of
+from wlgol.life.planes import differences
 from wlgol.life.rule import Rule, dynamics_of
 
 # Heat and the range of rules need every phase, so they are left out past this much work.
@@ -45,8 +46,7 @@ def phases_if_few(cycle: Cycle, advance: Advancer) -> list[Pattern] | None:
 def heat_of(phases: list[Pattern]) -> float:
     changes = 0
     for phase, following in pairwise(phases):
-        planes = zip(planes_of(phase), planes_of(following), strict=True)
-        changes += reduce(or_, (before ^ after for before, after in planes)).population
+        changes += differences(planes_of(phase), planes_of(following)).population
     return changes / (len(phases) - 1)
 
 

@@ -10,11 +10,12 @@ from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.growth import Growth
 from wlgol.analysis.growth_kinds import kind_and_period
-from wlgol.analysis.marks import under_base_rule
+from wlgol.analysis.notebook import table_of_fields
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.trajectory import Advancer, Trajectory
+from wlgol.life.editing import unmarked
 from wlgol.life.orientation import HEXAGONAL, Lattice
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import dynamics_of
 
 
@@ -60,6 +61,9 @@ class Identification:
             parts.append(f"from generation {self.settles_at:,}")
         return ", ".join(parts)
 
+    def _repr_html_(self) -> str:
+        return table_of_fields(self)
+
 
 def identify(
     pattern: Pattern,
@@ -73,10 +77,10 @@ def identify(
     The search ends sooner if the pattern explodes; `searched` then says how far it got.
     """
     max_generations = check_arguments("identify", pattern, max_generations)
-    trajectory = Trajectory(under_base_rule(pattern), Advancer(engine, threads))
+    trajectory = Trajectory(unmarked(pattern), Advancer(engine, threads, keep_marks=False))
     limit = pattern.generation + max_generations
     match follow(trajectory, max_generations):
-        case Cycle(start) if not start and start.generation <= limit:
+        case Cycle(start) if not live_cells(start) and start.generation <= limit:
             return Identification("empty", settles_at=start.generation)
         case Cycle(start, period) as cycle if start.generation + period <= limit:
             return _describe(cycle, trajectory.advance)

@@ -1,8 +1,10 @@
-"""The table that a notebook shows for a census."""
+"""The tables that a notebook shows for results."""
 
 from base64 import b64encode
 from collections.abc import Mapping
+from dataclasses import fields
 from html import escape
+from typing import Any
 
 from wlgol.analysis.apgcode import name_of
 from wlgol.life.pattern import Pattern
@@ -21,8 +23,29 @@ def table_of(
     return f"<table><caption>{caption}</caption>{header}{''.join(rows)}</table>"
 
 
+def table_of_fields(result: Any) -> str:
+    """A row for each field of a dataclass that is not None. A pattern is shown as a picture."""
+    values = {field.name: getattr(result, field.name) for field in fields(result)}
+    rows = (
+        f"<tr><th>{name}</th><td>{_shown(value)}</td></tr>"
+        for name, value in values.items()
+        if value is not None
+    )
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _shown(value: object) -> str:
+    if not isinstance(value, Pattern):
+        return escape(str(value))
+    source = "data:image/png;base64," + b64encode(value._repr_png_()).decode()
+    return f'<img src="{source}" alt="" style="max-width:96px;max-height:96px">'
+
+
 def _row(code: str, count: int, example: Pattern) -> str:
-    source = "data:image/png;base64," + b64encode(example._repr_png_()).decode()
-    picture = f'<img src="{source}" alt="" style="max-width:96px;max-height:96px">'
-    cells = picture, f"{count:,}", escape(name_of(code) or ""), f"<code>{escape(code)}</code>"
+    cells = (
+        _shown(example),
+        f"{count:,}",
+        escape(name_of(code) or ""),
+        f"<code>{escape(code)}</code>",
+    )
     return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"

@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from wlgol.analysis._patches import patches
+from wlgol.life.editing import unmarked
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, occupied
 from wlgol.life.rule import dynamics_of
@@ -33,7 +34,11 @@ _FIRST_JUDGEMENT = 4000  # cells
 class Advancer:
     """Advances patterns on one engine. The work can be cancelled, but reports no progress."""
 
-    def __init__(self, engine: str = "auto", threads: int | None = None) -> None:
+    def __init__(
+        self, engine: str = "auto", threads: int | None = None, keep_marks: bool = True
+    ) -> None:
+        """Without `keep_marks`, only live cells and walls are left after each step: no trails."""
+        self._keep_marks = keep_marks
         self._runner, self._threads = Runner(engine, threads), threads
         self._may_choose, self._regular = engine == "auto", False
 
@@ -41,7 +46,10 @@ class Advancer:
         if not generations:
             return pattern
         with subtask():
-            return advance_with(self._runner, pattern, generations)
+            later = advance_with(self._runner, pattern, generations)
+        if self._keep_marks or not later.rule.has_marks:
+            return later
+        return unmarked(later).with_rule(later.rule)
 
     def expect(self, pattern: Pattern, regular: bool) -> None:
         """Runs what is regular on HashLife, which `auto` is slow to choose in short steps."""

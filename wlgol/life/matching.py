@@ -1,13 +1,17 @@
-"""Finds the parts of a pattern: its connected groups, and the copies of a given object."""
+"""The parts of a pattern: its groups of cells, and finding, placing and replacing copies of one.
+
+A set of moves is itself a tree, so a million copies in a regular array cost no more than a few.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cmp_to_key
 from itertools import product
 
 from wlgol import watch
 from wlgol.life import planes as plane_ops
 from wlgol.life._groups import group_labels
-from wlgol.life.dynamics import Planes
+from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.life.orientation import HEXAGONAL, Lattice
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
@@ -31,6 +35,86 @@ def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
 
 def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
     """Each move that puts the target on equal cells, with none touching them, in reading order."""
+    moves = _listed(_moves_onto(planes, target, lattice))
+    return [move for move in moves if lattice.allows_move(*move)]
+
+
+def replaced(
+    planes: Planes, pairs: Iterable[tuple[Planes, Planes]], dynamics: Dynamics, new: Dynamics
+) -> tuple[Tree, Planes]:
+    """The cells of each isolated copy of a pair's first, and those of its second in their stead.
+
+    Every orientation that the rule allows is tried. The first that gives a shape decides how that
+    shape is replaced. The pairs' seconds, and the result, have the states of `new`.
+    """
+    removed, added, seen = Tree(), (Tree(),) * new.plane_count, set[Planes]()
+    for orientation, (old, other) in product(dynamics.symmetries, pairs):
+        old = plane_ops.oriented(old, orientation, dynamics)
+        if (shape := _at_origin(old, dynamics.lattice)) in seen:
+            continue
+        seen.add(shape)
+        if moves := _allowed(_moves_onto(planes, old, dynamics.lattice), dynamics.lattice):
+            removed |= convolved(moves, plane_ops.occupied(old))
+            more = copies(moves, plane_ops.oriented(other, orientation, new), new)
+            added = plane_ops.union(*new.overlapped(added, more))
+    return removed, added
+
+
+def copies(moves: Tree, planes: Planes, dynamics: Dynamics) -> Planes:
+    """A copy of the planes for each move. Where copies overlap, the lowest live state wins."""
+    if len(planes) == 1:
+        return (convolved(moves, planes[0]),)
+    result = empty = (Tree(),) * len(planes)
+    for state, cells in plane_ops.by_state(planes).items():
+        layer = plane_ops.painted(empty, convolved(moves, cells), state)
+        result = plane_ops.union(*dynamics.overlapped(result, layer))
+    return result
+
+
+def convolved(first: Tree, second: Tree) -> Tree:
+    """The sum of each cell of one tree and each cell of the other.
+
+    The tree with fewer cells is halved, along the edges of its squares, down to single cells. The
+    sum for a piece is the union of the sums for its halves, and equal pieces share one sum.
+    """
+    cut, whole = sorted((first, second), key=lambda tree: tree.population)
+    if not cut:
+        return cut
+    sums = {Tree.box(0, 0, 1, 1): whole}  # by piece, with its box at the origin
+    piece, corner = _with_corner(cut)
+    unfinished = [(piece, corner)]  # a stack, since a vast tree is too deep to recurse through
+    while unfinished:
+        watch.checkpoint()
+        current, place = unfinished[-1]
+        if current in sums:
+            unfinished.pop()
+            continue
+        halves = _halves(current, place)
+        if missing := [(half, at) for half, at in halves if half not in sums]:
+            unfinished += missing
+            continue
+        one, other = (sums[half].translate(x - place[0], y - place[1]) for half, (x, y) in halves)
+        sums[current] = one | other
+    return sums[piece].translate(*corner)
+
+
+def canonical(planes: Planes, dynamics: Dynamics) -> Planes:
+    """The least of the orientations that the rule allows, with its box at the origin."""
+
+    def compare(first: Planes, second: Planes) -> int:
+        """The one with the higher state, at the first cell where they differ, is the lesser."""
+        cell = plane_ops.first_cell(plane_ops.differences(first, second))
+        return plane_ops.state_at(second, cell) - plane_ops.state_at(first, cell)
+
+    images = {
+        _at_origin(plane_ops.oriented(planes, orientation, dynamics), dynamics.lattice)
+        for orientation in dynamics.symmetries
+    }
+    return min(images, key=cmp_to_key(compare))
+
+
+def _moves_onto(planes: Planes, target: Planes, lattice: Lattice) -> Tree:
+    """As `find`, but on triangles the moves that would turn the target over are still there."""
     inside = _listed(plane_ops.occupied(target))
     around = {(x + dx, y + dy) for (x, y), (dx, dy) in product(inside, lattice.adjacent)}
     decisive = [*inside, *around.difference(inside)]
@@ -39,20 +123,59 @@ def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
     # quicker to test each of them whole.
     moves = plane_ops.occupied(planes).translate(-inside[0][0], -inside[0][1])
     for checked, (x, y) in enumerate(decisive):
-        watch.checkpoint(checked / len(decisive))
+        watch.checkpoint()
         if moves.population < len(decisive) - checked:
             window = Tree.from_cells(decisive)
-            return [move for move in moves.cells() if _matches(planes, target, window, move)]
+            return Tree.from_cells(
+                move for move in _listed(moves) if _matches(planes, target, window, move)
+            )
         for plane, wanted in zip(planes, target, strict=True):
             shifted = plane.translate(-x, -y)
             moves = moves & shifted if wanted.contains(x, y) else moves - shifted
-    return _listed(moves)
+    return moves
+
+
+def _allowed(moves: Tree, lattice: Lattice) -> Tree:
+    """The moves that turn no triangle over."""
+    if not lattice.is_chequered:
+        return moves
+    board, side = Tree.from_cells([(0, 0), (1, 1)]), 2
+    while side < 1 << moves.level:
+        board |= board.translate(side, 0)
+        board |= board.translate(0, side)
+        side *= 2
+    return moves & board.translate(-side // 2, -side // 2)
 
 
 def _matches(planes: Planes, target: Planes, window: Tree, move: Cell) -> bool:
-    return plane_ops.intersection(planes, (window.translate(*move),)) == plane_ops.moved(
-        target, *move
-    )
+    covered = plane_ops.intersection(planes, (window.translate(*move),))
+    return covered == plane_ops.moved(target, *move)
+
+
+def _at_origin(planes: Planes, lattice: Lattice) -> Planes:
+    x, y = plane_ops.origin(planes, lattice)
+    return plane_ops.moved(planes, -x, -y)
+
+
+def _with_corner(tree: Tree) -> tuple[Tree, Cell]:
+    """The cells with their box at the origin, and where its corner was."""
+    left, top, _, _ = tree.bbox or (0, 0, 0, 0)
+    return tree.translate(-left, -top), (left, top)
+
+
+def _halves(piece: Tree, place: Cell) -> list[tuple[Tree, Cell]]:
+    """The two parts of a piece that stood at `place`, each with where it stood.
+
+    The cut runs across the longer side, along the edge of the largest squares that it can.
+    """
+    _, _, width, height = piece.bbox or (0, 0, 0, 0)
+    start, length = (place[0], width) if width > height else (place[1], height)
+    last = start + length - 1
+    bits = (start ^ last).bit_length() - 1
+    edge = 0 if start < 0 <= last else last >> bits << bits
+    near = piece.crop(0, 0, *((edge - start, height) if width > height else (width, edge - start)))
+    parts = map(_with_corner, (near, piece - near))
+    return [(part, (place[0] + x, place[1] + y)) for part, (x, y) in parts]
 
 
 def _listed(tree: Tree) -> list[Cell]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from operator import index
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, final
+from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, final
 
 from wlgol.errors import LimitError, OffGridError, PatternError, RuleError
 from wlgol.life import planes as plane_ops
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+    from wlgol.analysis.objects import PatternObject
     from wlgol.life.engines.runner import Runner
 
 Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
@@ -35,6 +36,12 @@ Point = tuple[float, float]  # whole numbers are the centres of cells, and halve
 # Search scripts take many small steps, each quicker than making an engine. A runner in use is not
 # in here, so threads never share one.
 _idle_runners: dict[tuple[str, int | None], Runner] = {}
+
+
+class _Analysis(Protocol):
+    def objects_of(self, pattern: Pattern) -> list[PatternObject]: ...
+    def rewound(self, pattern: Pattern, generations: int) -> Pattern: ...
+    def phases_of(self, pattern: Pattern) -> list[Pattern]: ...
 
 
 @final
@@ -105,7 +112,7 @@ class Pattern:
         if not isinstance(cell, tuple) or len(cell) != 2:
             raise TypeError("a cell is pattern[x, y]; pattern.cells() lists them")
         x, y = map(index, cell)
-        return sum(plane.contains(x, y) << bit for bit, plane in enumerate(self._planes))
+        return plane_ops.state_at(self._planes, (x, y))
 
     def cells(self) -> Iterator[tuple[int, int]]:
         """The (x, y) of each cell that is not in state 0, row by row."""
@@ -211,12 +218,62 @@ class Pattern:
         """Each (dx, dy) that moves `target` on to equal cells that have only dead ones around."""
         from wlgol.life.matching import find
 
-        if not isinstance(target, Pattern):
-            raise TypeError(f"find takes a Pattern, not {type(target).__name__}")
-        cells, target = self._under_one_rule(target)
+        cells, target = self._under_one_rule(_checked("find", target))
         if not target:
             raise ValueError("an empty pattern would be found everywhere")
         return find(cells._planes, target._planes, self._lattice)
+
+    def objects(self) -> list[PatternObject]:
+        """The still lifes, oscillators and spaceships as they are now, in reading order.
+
+        Any cells that do not repeat when they are run alone are one more object, the last.
+        """
+        return _analysis().objects_of(self)
+
+    def rewind(self, generations: int = 1) -> Pattern:
+        """An earlier pattern of the same objects, which gives this one when it is advanced.
+
+        Raises `PatternError` if there is none. The generation stops at 0.
+        """
+        if (generations := index(generations)) < 0:
+            raise ValueError("a pattern cannot be rewound forwards")
+        return _analysis().rewound(self, generations) if generations else self
+
+    def replace(self, old: Pattern, new: Pattern) -> Pattern:
+        """With each isolated `old`, in any orientation and phase, changed to `new` likewise.
+
+        `new` is moved, turned and advanced just as `old` had to be, so their places matter.
+        """
+        from wlgol.life.matching import replaced
+
+        self._under_one_rule(_checked("replace", old))
+        mine, _ = self._under_one_rule(_checked("replace", new))
+        if not live_cells(old):
+            raise ValueError("an empty pattern would be found everywhere")
+        alive, pairs = self.with_rule(self._rule.base), []
+        dynamics, rule = dynamics_of(alive._rule), mine._rule.on_grid(None)
+        new = assemble(new._planes, new._rule.on_grid(None), old._generation)
+        for phase in _analysis().phases_of(old):
+            if (phase._generation - self._generation) % dynamics.phase_count == 0:
+                new = new.advance(phase._generation - new._generation)
+                pairs.append((phase._planes, new.with_rule(rule)._planes))
+        removed, added = replaced(alive._planes, pairs, dynamics, dynamics_of(rule))
+        return painted(mine, removed, 0) | mine._with_overlapping(added)
+
+    def convolve(self, other: Pattern) -> Pattern:
+        """A copy of `other` moved by the (x, y) of each live cell. The result stays compressed."""
+        from wlgol.life.matching import copies
+
+        mine, other = self._under_one_rule(_checked("convolve", other))
+        planes = copies(live_cells(mine), other._planes, dynamics_of(mine._rule))
+        return mine._with_overlapping(planes)
+
+    def canonical(self) -> Pattern:
+        """The same value for every place and orientation. It is at the origin, on the plane."""
+        from wlgol.life.matching import canonical
+
+        planes = canonical(self._planes, dynamics_of(self._rule))
+        return _new(planes, self._rule.on_grid(None), self._generation, self._comments)
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells within a rectangle, where they are."""
@@ -293,6 +350,12 @@ class Pattern:
     def _with(self, planes: Planes) -> Pattern:
         """For planes that are known to suit the rule and its grid."""
         return _new(planes, self._rule, self._generation, self._comments)
+
+    def _with_overlapping(self, planes: Planes) -> Pattern:
+        """For copies of a pattern, which may land on each other when they wrap round the grid."""
+        dynamics = dynamics_of(self._rule)
+        has_dead_edges = dynamics.grid and dynamics.grid.kind == "P"
+        return fitted(self, planes if has_dead_edges else wrapped(planes, dynamics))
 
     def _reoriented(self, orientation: Orientation, about: Point | None) -> Pattern:
         dynamics = dynamics_of(self._rule)
@@ -398,6 +461,19 @@ def advance_with(
     _check_generation(generation + count)
     planes, done = runner.advance(dynamics_of(rule), pattern._planes, generation, count, within)
     return _new(planes, rule, generation + done, pattern._comments)
+
+
+def _analysis() -> _Analysis:
+    """The one import that goes up the layers: objects are found by running parts of a pattern."""
+    from wlgol.analysis import objects
+
+    return objects
+
+
+def _checked(method: str, argument: Pattern) -> Pattern:
+    if not isinstance(argument, Pattern):
+        raise TypeError(f"{method} takes a Pattern, not {type(argument).__name__}")
+    return argument
 
 
 def _new_runner(engine: str, threads: int | None) -> Runner:

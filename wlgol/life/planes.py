@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import or_
+from operator import or_, xor
 
 from wlgol.life.dynamics import Dynamics, Planes
-from wlgol.life.orientation import Orientation
+from wlgol.life.orientation import Lattice, Orientation
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Grid
+from wlgol.trees.geometry import Box, Cell, Grid
 
 
 def occupied(planes: Planes) -> Tree:
@@ -18,6 +18,10 @@ def occupied(planes: Planes) -> Tree:
 
 def live_cells(planes: Planes, dynamics: Dynamics) -> Tree:
     return dynamics.live_cells(planes)
+
+
+def state_at(planes: Planes, cell: Cell) -> int:
+    return sum(plane.contains(*cell) << bit for bit, plane in enumerate(planes))
 
 
 def in_state(planes: Planes, state: int) -> Tree:
@@ -63,6 +67,18 @@ def symmetric_difference(first: Planes, second: Planes) -> Planes:
     return tuple(map(or_, difference(first, second), difference(second, first)))
 
 
+def differences(first: Planes, second: Planes) -> Tree:
+    """The cells that are not in the same state in both."""
+    return reduce(or_, map(xor, first, second))
+
+
+def first_cell(tree: Tree) -> Cell:
+    """The first in reading order, of a tree that has cells. No row need be listed."""
+    assert tree.bbox
+    left, top, width, _ = tree.bbox
+    return (tree.crop(left, top, width, 1).bbox or tree.bbox)[0], top
+
+
 def painted(planes: Planes, cells: Tree, state: int) -> Planes:
     return tuple(
         plane | cells if state >> bit & 1 else plane - cells for bit, plane in enumerate(planes)
@@ -93,6 +109,12 @@ def bounds(planes: Planes) -> Box | None:
         return planes[0].bbox
     boxes = [plane.bbox for plane in planes if plane.bbox]
     return hull(boxes) if boxes else None
+
+
+def origin(planes: Planes, lattice: Lattice) -> Cell:
+    """A point at the top left, such that copies which evolve alike lie alike around theirs."""
+    left, top, _, _ = bounds(planes) or (0, 0, 0, 0)
+    return left if lattice.allows_move(left, top) else left - 1, top
 
 
 def hull(boxes: Sequence[Box]) -> Box:

@@ -1,0 +1,225 @@
+"""The objects in a pattern that need not have settled, and what can be done once they are known.
+
+An object is a set of cells that repeats when it is run alone. Which cells belong together depends
+on how far ahead one looks. The block of a shuttle is part of the shuttle, which only a long look
+shows, while gliders that are about to collide are apart only in a short one. So clusters are cut
+with the longest look first, and a cluster that does not repeat is cut again with a shorter one.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, reduce
+from operator import or_
+from typing import NamedTuple
+
+from wlgol.analysis.apgcode import apgcode_of, name_of
+from wlgol.analysis.clusters import clusters_of, interaction_distance
+from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
+from wlgol.analysis.notebook import table_of_fields
+from wlgol.analysis.separation import separate
+from wlgol.analysis.trajectory import Advancer
+from wlgol.errors import PatternError
+from wlgol.life import planes as plane_ops
+from wlgol.life.editing import on_plane
+from wlgol.life.matching import convolved
+from wlgol.life.pattern import Pattern, assemble, occupied, painted, planes_of, replace
+from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
+from wlgol.watch import checkpoint
+
+MAX_PERIOD = 1024
+# For each look: how far light travels in it, and the longest period that is then tried.
+_LOOKS = ((256, MAX_PERIOD), (64, 256), (16, 64), (4, 64), (0, 64))
+_SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
+_SPARK_LIFE = 2  # generations; the sparks of the standard spaceships are gone by then
+_AIM = 2  # cells; a hollow object can be picked by its middle
+
+
+@dataclass(frozen=True)
+class PatternObject:
+    """One of a pattern's objects. Cells that do not repeat have None in all but `pattern`."""
+
+    pattern: Pattern
+    """Its live cells, in their place."""
+    period: int | None = None
+    displacement: tuple[int, int] | None = None
+    """The (x, y) that it moves by in one period."""
+    apgcode: str | None = None
+    name: str | None = None
+    """Its common name, if it has one."""
+
+    def _repr_html_(self) -> str:
+        return table_of_fields(self)
+
+
+class _Placed(NamedTuple):
+    cycle: Cycle  # shared by all the copies of an object in one phase and orientation
+    move: Cell  # from where the cycle starts to where this copy is
+
+    @property
+    def cells(self) -> Tree:
+        return occupied(self.cycle.start).translate(*self.move)
+
+
+def objects_of(pattern: Pattern) -> list[PatternObject]:
+    finder = _Finder()
+    placed, rest = finder.split(_alone(pattern))
+    objects = [finder.described(each, pattern) for each in placed]
+    objects.sort(key=lambda each: plane_ops.first_cell(occupied(each.pattern))[::-1])
+    return [*objects, PatternObject(_part(pattern, rest))] if rest else objects
+
+
+def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
+    """The object that has the live cell nearest to (x, y), or else the cluster of cells there."""
+    nearby = _alone(_around(pattern, x, y, _SURROUNDINGS))
+    aimed = _around(nearby, x, y, _AIM).cells()
+    cell = min(aimed, key=lambda cell: abs(cell[0] - x) + abs(cell[1] - y), default=None)
+    if cell is None:
+        return None
+    finder = _Finder()
+    for each in finder.objects_in(nearby, 0, cell):
+        if each.cells.contains(*cell):
+            return finder.described(each, pattern)
+    cluster = next(part for part in clusters_of(nearby, 1, finder.advance) if part[cell])
+    return PatternObject(_part(pattern, occupied(cluster)))
+
+
+def rewound(pattern: Pattern, generations: int) -> Pattern:
+    """Takes each object back along its cycle, and runs the result forward to check it."""
+    finder, now = _Finder(), _alone(pattern)
+    placed, rest = finder.split(now)
+    if rest:
+        raise PatternError(
+            f"cannot rewind: the cell at {plane_ops.first_cell(rest)} is not part of a still life,"
+            " an oscillator or a spaceship"
+        )
+    generation = pattern.generation - generations
+    earlier_phase = cache(lambda cycle: cycle.at(generation, finder.advance))
+    objects = (earlier_phase(cycle).translate(*move) for cycle, move in placed)
+    cells = reduce(or_, objects, Pattern(now.rule))
+    if generation < 0:  # under an alternating rule, the cells make sense only with their parity
+        generation %= dynamics_of(pattern.rule).phase_count
+    # Cells that were already as they are now keep their marks, and dead marks stay too.
+    cells = cells.with_rule(pattern.rule.base)
+    changed = plane_ops.differences(planes_of(now), planes_of(cells))
+    earlier = replace(painted(pattern, changed, 0) | cells, generation=generation)
+    if _alone(finder.advance(earlier, generations)) != now:
+        raise PatternError(
+            f"cannot rewind by {generations:,}: the objects would have met something on their way"
+        )
+    return earlier
+
+
+def phases_of(pattern: Pattern) -> list[Pattern]:
+    """Each generation of a pattern's period, run alone. One that does not repeat has only its own.
+
+    Under an alternating rule there is a phase of each parity even so.
+    """
+    start, advance = _alone(pattern), Advancer()
+    if cycle := cycle_from(start, MAX_PERIOD, advance):
+        return list(cycle.phases(advance))[:-1]
+    return [advance(start, count) for count in range(dynamics_of(start.rule).phase_count)]
+
+
+class _Finder:
+    """Cuts patterns into objects, and examines each different cluster only once."""
+
+    def __init__(self) -> None:
+        self.advance = Advancer()
+        self._objects: dict[tuple[Pattern, int], list[_Placed]] = {}
+        self._cycles_after_sparks: dict[Pattern, Cycle | None] = {}
+        self._apgcodes: dict[Cycle, str | None] = {}
+
+    def split(self, pattern: Pattern) -> tuple[list[_Placed], Tree]:
+        """The objects, and the cells that are left over."""
+        # The shortest look usually explains everything, and costs far less than the longest.
+        placed = list(self.objects_in(pattern, len(_LOOKS) - 1))
+        if not (rest := occupied(pattern) - _cells_of(placed)):
+            return placed, rest
+        side = 2 * _SURROUNDINGS + 1
+        surroundings = convolved(rest, Tree.box(-_SURROUNDINGS, -_SURROUNDINGS, side, side))
+        placed = [each for each in placed if not each.cells & surroundings]
+        doubtful = painted(pattern, _cells_of(placed), 0)
+        others = list(self.objects_in(doubtful, 0))
+        return placed + others, occupied(doubtful) - _cells_of(others)
+
+    def objects_in(self, pattern: Pattern, look: int, at: Cell | None = None) -> Iterator[_Placed]:
+        """What this look and the shorter ones find, in every cluster or the one `at` a cell."""
+        window = _LOOKS[look][0] // dynamics_of(pattern.rule).reach
+        for cluster in clusters_of(pattern, window, self.advance):
+            if at is None or cluster[at]:
+                checkpoint()
+                x, y = origin_of(cluster)
+                key = cluster.translate(-x, -y), look
+                if key not in self._objects:
+                    within = at and (at[0] - x, at[1] - y)
+                    self._objects[key] = list(self._objects_in_cluster(*key, within))
+                for cycle, (dx, dy) in self._objects[key]:
+                    yield _Placed(cycle, (x + dx, y + dy))
+
+    def described(self, placed: _Placed, pattern: Pattern) -> PatternObject:
+        cycle = placed.cycle
+        if cycle not in self._apgcodes:
+            self._apgcodes[cycle] = apgcode_of(cycle, self.advance)
+        code, cells = self._apgcodes[cycle], _part(pattern, placed.cells)
+        return PatternObject(cells, cycle.period, cycle.displacement, code, name_of(code))
+
+    def _objects_in_cluster(
+        self, cluster: Pattern, look: int, at: Cell | None
+    ) -> Iterable[_Placed]:
+        if cycle := cycle_from(cluster, _LOOKS[look][1], self.advance):
+            return [_Placed(part, (0, 0)) for part in separate(cycle, self.advance)]
+        if look + 1 < len(_LOOKS):
+            return self.objects_in(cluster, look + 1, at)
+        return self._crowded_objects(cluster)
+
+    def _crowded_objects(self, cluster: Pattern) -> list[_Placed]:
+        """Objects that lie so close together that they share neighbours, though none touch.
+
+        Chaos has many such shapes by chance. So unless objects make up the whole cluster, only
+        those count that their neighbours leave alone in this generation.
+        """
+        found, rest = [], cluster
+        for body in cluster.components():
+            x, y = origin_of(body)
+            if body <= rest and (cycle := self._cycle_after_sparks(body.translate(-x, -y))):
+                whole = cycle.start.translate(x, y)
+                if body <= whole <= rest:
+                    found.append(_Placed(cycle, (x, y)))
+                    rest -= whole
+        return [each for each in found if not rest or self._is_undisturbed(each, cluster)]
+
+    def _cycle_after_sparks(self, body: Pattern) -> Cycle | None:
+        """The object that some cells become, as it would be now: with its loose sparks."""
+        if body not in self._cycles_after_sparks:
+            cycle = cycle_from(self.advance(body, _SPARK_LIFE), _LOOKS[-1][1], self.advance)
+            if cycle:
+                start = replace(cycle.at(body.generation, self.advance), generation=body.generation)
+                cycle = cycle._replace(start=start)
+            self._cycles_after_sparks[body] = cycle
+        return self._cycles_after_sparks[body]
+
+    def _is_undisturbed(self, placed: _Placed, cluster: Pattern) -> bool:
+        alone, margin = placed.cycle.start.translate(*placed.move), interaction_distance(cluster)
+        left, top, width, height = alone.bbox or (0, 0, 0, 0)
+        both = cluster.crop(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
+        return self.advance(both, 1) == self.advance(alone, 1) | self.advance(both - alone, 1)
+
+
+def _alone(pattern: Pattern) -> Pattern:
+    """The live cells, with no marks, walls or edges to disturb them."""
+    return on_plane(pattern.with_rule(pattern.rule.base))
+
+
+def _cells_of(placed: list[_Placed]) -> Tree:
+    return reduce(or_, (each.cells for each in placed), Tree())
+
+
+def _part(pattern: Pattern, cells: Tree) -> Pattern:
+    planes = plane_ops.intersection(planes_of(pattern), (cells,))
+    return assemble(planes, pattern.rule, pattern.generation)
+
+
+def _around(pattern: Pattern, x: int, y: int, distance: int) -> Pattern:
+    return pattern.crop(x - distance, y - distance, 2 * distance + 1, 2 * distance + 1)
