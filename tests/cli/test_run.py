@@ -47,20 +47,5 @@ def test_a_dash_prints_rle_alone(command):
 
 
 def test_warnings_go_to_standard_error(command):
-    Path("a").write_text("x = 2, y = 1, rule = HighLifeHistory\nCD!")
-    assert command("convert", "a", "a.cells") == (
-        0,
-        "",
-        "wlgol: warning: a: dropped its marks, and kept its live cells under B36/S23; "
-        "--keep-marks keeps them\n",
-    )
-    assert Path("a.cells").read_text() == "!Rule: B36/S23\nO\n"
-
-
-@pytest.mark.parametrize(
-    ("output", "cause"), [("a.png", "the name must end in"), ("none/a.rle", "no such folder")]
-)
-def test_a_bad_output_is_refused_before_the_work(command, output, cause):
-    result = command("run", "random:999x999", "--rule", "Seeds", "-g", "1e9", "-o", output)
-    assert result.status == 1
-    assert result.err.startswith(f"wlgol: {output}: {cause}")
+    warning = "wlgol: warning: a.lif: .lif cannot hold the generation (2)\n"
+    assert command("run", "blinker", "-g", "2", "-o", "a.lif")[::2] == (0, warning)

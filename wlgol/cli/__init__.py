@@ -15,12 +15,12 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    status = 0
     try:
         status = _execute(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)  # so that a full disk or a closed pipe is noticed here
     except BrokenPipeError:  # whoever was reading has all that they want
         _abandon_output()
-        return 0
     except KeyboardInterrupt:
         return INTERRUPTED
     except UsageError as error:

@@ -1,16 +1,19 @@
-"""`wlgol convert`: save patterns in another format."""
+"""`wlgol convert`: save patterns in another format. `run -o` saves in the same way."""
 
 import argparse
 import os
 import re
+import sys
 from typing import TYPE_CHECKING
 
 from wlgol.cli import options
-from wlgol.cli.output import STANDARD_OUTPUT, check_output, write_output
 from wlgol.errors import PatternError
 
 if TYPE_CHECKING:
+    from wlgol.formats.reading import Loaded
     from wlgol.life.pattern import Pattern
+
+STANDARD_OUTPUT = "-"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,31 +32,68 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
+    from wlgol.formats.writing import check_copy
+
     is_folder = args.output.endswith("/") or os.path.isdir(args.output)
     if args.to is not None and is_folder:
         return _convert_into_folder(args)
     if args.to is not None or len(args.patterns) > 1:
         raise options.UsageError("expected PATTERN FILE, or PATTERN... FOLDER/ --to FORMAT")
-    check_output(args.output)
+    check_place(args.output)
     printed = args.output == STANDARD_OUTPUT  # a soup's seed then shows in its comments
-    loaded = options.load_pattern(args, args.patterns[0], report_seed=not printed)
-    write_output(loaded.pattern, args.output)
+    source = options.load_pattern(args, args.patterns[0], report_seed=not printed)
+    check_losses(source, args.patterns[0], args.output)
+    if not printed and args.rule is None and args.keep_marks:
+        check_copy(source, args.output)
+    write_output(source.pattern, args.output)
     return 0
+
+
+def check_place(output: str) -> None:
+    """Refuse an output that cannot be written, before anything is read."""
+    from wlgol.formats.writing import check_destination
+
+    if output != STANDARD_OUTPUT:
+        check_destination(output)
+    elif sys.stdout is None:
+        raise PatternError("standard output is closed")
+
+
+def check_losses(source: "Loaded", name: str, output: str, generations: int = 0) -> None:
+    """Refuse an output that would lose part of the PATTERN `name`, after so many generations."""
+    from wlgol.formats.writing import check_save
+
+    if name == "-":  # which the shell may have opened on the very file that is the output
+        source = source._replace(path="/dev/stdin")
+    if output != STANDARD_OUTPUT:
+        check_save(source.pattern, output, generations=generations, source=source)
+
+
+def write_output(pattern: "Pattern", output: str) -> None:
+    from wlgol.formats.writing import stream, write
+
+    if output == STANDARD_OUTPUT:
+        stream(pattern, sys.stdout.buffer.write)
+        return
+    with options.progress("Writing"):
+        warnings = write(pattern, output)
+    options.warn(warnings)
 
 
 def _convert_into_folder(args: argparse.Namespace) -> int:
     # No result may replace another pattern, whether one that was given or one just saved.
     owners = {os.path.realpath(name): name for name in args.patterns if os.path.isfile(name)}
 
-    def save(pattern: "Pattern", out: options.Printer) -> None:
+    def save(source: "Loaded", out: options.Printer) -> None:
         target = os.path.join(args.output, f"{_stem(out.name)}.{args.to}")
         owner = owners.setdefault(os.path.realpath(target), out.name)
         if owner != out.name:
             raise PatternError(f"not saved, because {target} already holds {owner}")
-        write_output(pattern, target)
+        check_losses(source, out.name, target)
+        write_output(source.pattern, target)
 
     os.makedirs(args.output, exist_ok=True)
-    return options.for_each_pattern(args, save)
+    return options.for_each_source(args, save)
 
 
 def _stem(name: str) -> str:

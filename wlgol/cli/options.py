@@ -26,6 +26,7 @@ __all__ = [
     "apply_memory_limit",
     "argument_type",
     "for_each_pattern",
+    "for_each_source",
     "generations",
     "load_pattern",
     "parse_tps",
@@ -40,10 +41,7 @@ _Value = TypeVar("_Value")
 
 
 def add_pattern_arguments(
-    parser: argparse.ArgumentParser,
-    optional: bool = False,
-    several: bool = False,
-    always_keep_marks: bool = False,
+    parser: argparse.ArgumentParser, optional: bool = False, several: bool = False
 ) -> None:
     """Add PATTERN as `pattern`, or as the list `patterns`, and the options that go with it."""
     parser.add_argument(
@@ -67,12 +65,10 @@ def add_pattern_arguments(
     )
     parser.add_argument(
         "--keep-marks",
-        action="store_true",
-        help=argparse.SUPPRESS
-        if always_keep_marks
-        else "open History and Super files with their marks, rather than under the base rule",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="open History and Super files as written, or else under the base rule",
     )
-    parser.set_defaults(keep_marks=always_keep_marks)
     parser.add_argument(
         "--engine",
         choices=("auto", "tiles", "hashlife"),
@@ -137,6 +133,10 @@ def load_pattern(
 
 
 def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printer], None]) -> int:
+    return for_each_source(args, lambda source, out: work(source.pattern, out))
+
+
+def for_each_source(args: argparse.Namespace, work: Callable[["Loaded", Printer], None]) -> int:
     """Load each of `args.patterns` and pass it to `work`. Gives the command's status.
 
     A pattern that fails gets its line on standard error, and the rest go on.
@@ -148,9 +148,9 @@ def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printe
     for name in args.patterns:
         prefix = ""  # an error in reading names the file itself
         try:
-            pattern = load_pattern(args, name).pattern
+            source = load_pattern(args, name)
             prefix = f"{name}: " if several else ""
-            work(pattern, Printer(name, several))
+            work(source, Printer(name, several))
         except WlgolError as error:
             report(f"{prefix}{error}")
             status = 1

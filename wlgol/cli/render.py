@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from wlgol import watch
 from wlgol.cli import options
-from wlgol.cli.output import check_folder
 from wlgol.errors import PatternError
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ BYTES_PER_FRAME = 500  # roughly what keeping a pattern costs, apart from its ce
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser, always_keep_marks=True)
+    options.add_pattern_arguments(parser)
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="a .png or .gif file")
     options.add_generations_argument(parser)
     parser.add_argument(
@@ -51,23 +50,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from wlgol.formats.atomic import write_atomically
+    from wlgol.formats.atomic import check_writable, write_atomically
     from wlgol.view import animation, picture
 
     path = Path(args.output)
     animated = _is_animation(path, args)
-    if args.size:
-        picture.check_size(args.size)
-    check_folder(str(path))
+    check_writable(path)
     fps = args.fps or DEFAULT_FPS
     if fps > animation.MAX_FPS:
         fps = animation.MAX_FPS
         options.warn([f"a GIF plays at most {fps} frames a second; --step makes it faster"])
 
-    frames = _frames(options.load_pattern(args).pattern, args, args.frames if animated else 1)
+    source, theme = options.load_pattern(args), args.theme or "dark"
+    if source.path and path.exists() and path.samefile(source.path):
+        raise PatternError(f"{path}: replacing it would lose the pattern; choose another name")
+    # If the sizes that were given are too large even for one cell, say so before the work.
+    picture.canvas_for([source.pattern], args.cell_size, args.size, theme, args.box or (0, 0, 1, 1))
+    frames = _frames(source.pattern, args, args.frames if animated else 1)
     boxes = animation.following(frames, args.box) if args.follow else []
     shown = args.box or (picture.with_margin(boxes[0]) if boxes else None)
-    canvas = picture.canvas_for(frames, args.cell_size, args.size, args.theme or "dark", shown)
+    canvas = picture.canvas_for(frames, args.cell_size, args.size, theme, shown)
     with options.progress("Drawing"):
         if animated:
             data = animation.encode_gif(frames, canvas, fps, boxes)
@@ -88,30 +90,22 @@ def _is_animation(path: Path, args: argparse.Namespace) -> bool:
 
 def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> list["Pattern"]:
     """All are computed before any is drawn, since together they decide the picture's extent."""
-    from wlgol.life.engines.runner import Runner
-    from wlgol.life.pattern import advance_with
+    from wlgol.analysis.cycles import run_until_repeat
+    from wlgol.analysis.trajectory import Advancer
     from wlgol.store._store import require
 
-    most = count or DEFAULT_FRAMES
+    most, step = count or DEFAULT_FRAMES, args.step or 1
     require(most * BYTES_PER_FRAME, f"an animation of {most:,} frames")
-    runner = Runner(args.engine, args.threads)
     with options.progress("Advancing"):
-        frames = [advance_with(runner, pattern, args.generations)]
+        frames = [pattern.advance(args.generations, engine=args.engine, threads=args.threads)]
+    advance = Advancer(args.engine, args.threads)
     with options.progress("Animating"):
-        while len(frames) < most:
-            watch.checkpoint(len(frames) / most)
-            with watch.subtask():
-                frame = advance_with(runner, frames[-1], args.step or 1)
-            if count is None and _shape(frame, args.follow) == _shape(frames[0], args.follow):
-                break
-            frames.append(frame)
+        if count is None:
+            return run_until_repeat(frames[0], most, advance, step=step, may_move=args.follow)[0]
+        while len(frames) < count:
+            watch.checkpoint(len(frames) / count)
+            frames.append(advance(frames[-1], step))
     return frames
-
-
-def _shape(pattern: "Pattern", follow: bool) -> "Pattern":
-    """What a frame shows: to a camera that follows, a spaceship comes round too."""
-    box = pattern.bbox
-    return pattern.translate(-box[0], -box[1]) if follow and box else pattern
 
 
 def _box(text: str) -> tuple[int, ...]:

@@ -1,18 +1,15 @@
 """`wlgol run`: advance patterns, then describe or save them."""
 
 import argparse
-from collections.abc import Iterator
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wlgol.cli import options
-from wlgol.cli.output import STANDARD_OUTPUT, check_output, write_output
+from wlgol.cli.convert import STANDARD_OUTPUT, check_losses, check_place, write_output
 from wlgol.formats.text import printable
 
 if TYPE_CHECKING:
+    from wlgol.formats.reading import Loaded
     from wlgol.life.pattern import Pattern
-
-_COLUMNS = "generation\tpopulation\tleft\ttop\twidth\theight\trule"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,69 +32,83 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    several = len(args.patterns) > 1
     if args.every == 0:
         raise options.UsageError("--every takes a number from 1 up")
     if args.output == STANDARD_OUTPUT and (args.json or args.every):
         other = "--json" if args.json else "--every"
         raise options.UsageError(f"{other} and '-o -' cannot share standard output")
     if args.output is not None:
-        if several:
+        if len(args.patterns) > 1:
             raise options.UsageError("-o saves one pattern, but several were given")
-        check_output(args.output)
-    if args.every and several and not args.json:
-        print(f"pattern\t{_COLUMNS}")
-    return options.for_each_pattern(args, partial(_run_in_steps if args.every else _run, args))
+        check_place(args.output)
+    return options.for_each_source(args, _Run(args).run)
 
 
-def _run(args: argparse.Namespace, pattern: "Pattern", out: options.Printer) -> None:
-    if args.generations:
-        with options.progress("Running"):
-            pattern = pattern.advance(args.generations, engine=args.engine, threads=args.threads)
-    if args.output is not None:
-        write_output(pattern, args.output)
-    if args.json:
-        out.json(_fields(pattern))
-    elif args.output != STANDARD_OUTPUT:
-        box = pattern.bbox
-        extent = "none" if box is None else f"{box[2]:,} x {box[3]:,} at ({box[0]}, {box[1]})"
-        out.text(
-            f"generation  {pattern.generation:,}\npopulation  {pattern.population:,}\n"
-            f"bbox        {extent}\nrule        {pattern.rule}"
-        )
+class _Run:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self._args = args
+        self._columns: list[str] = []  # of the table that --every is printing
 
+    def run(self, source: "Loaded", out: options.Printer) -> None:
+        args, pattern = self._args, source.pattern
+        end = pattern.generation + args.generations
+        if args.output is not None:
+            check_losses(source, out.name, args.output, args.generations)
+        if args.every:
+            pattern = self._print_steps(pattern, end, out)
+        if left := end - pattern.generation:
+            with options.progress("Running"):
+                pattern = pattern.advance(left, engine=args.engine, threads=args.threads)
+        try:
+            if args.output is not None:
+                write_output(pattern, args.output)
+        finally:  # a result that cannot be saved is still described
+            if not args.every and args.output != STANDARD_OUTPUT:
+                self._print(pattern, out)
 
-def _run_in_steps(args: argparse.Namespace, start: "Pattern", out: options.Printer) -> None:
-    prefix = f"{printable(out.name)}\t" if out.several else ""
-    if not (args.json or out.several):
-        print(_COLUMNS)
-    for pattern in _steps(args, start):
-        if args.json:
-            out.json(_fields(pattern))
+    def _print_steps(self, pattern: "Pattern", end: int, out: options.Printer) -> "Pattern":
+        """Prints the start, each --every generations and the end. Gives the last one reached."""
+        from wlgol.life.engines.runner import Runner
+        from wlgol.life.pattern import advance_with
+
+        runner = Runner(self._args.engine, self._args.threads)
+        try:
+            self._print(pattern, out)
+            while left := end - pattern.generation:
+                pattern = advance_with(runner, pattern, min(self._args.every, left))
+                self._print(pattern, out)
+        except BrokenPipeError:
+            if self._args.output is None:  # otherwise the file is wanted, if the lines are not
+                raise
+        return pattern
+
+    def _print(self, pattern: "Pattern", out: options.Printer) -> None:
+        summary = _summary(pattern)
+        if self._args.json:
+            out.json(summary)
+        elif self._args.every:
+            self._print_row(summary, out)
         else:
-            box = "\t".join(map(str, pattern.bbox or ("",) * 4))
-            print(f"{prefix}{pattern.generation}\t{pattern.population}\t{box}\t{pattern.rule}")
-    if args.output is not None:
-        write_output(pattern, args.output)
+            box = summary["bbox"]
+            summary["bbox"] = f"{box[2]:,} x {box[3]:,} at ({box[0]}, {box[1]})" if box else "none"
+            for name, value in summary.items():
+                out.text(f"{name:<12}{value:,}" if isinstance(value, int) else f"{name:<12}{value}")
+
+    def _print_row(self, summary: dict[str, Any], out: options.Printer) -> None:
+        row = {"pattern": printable(out.name)} if out.several else {}
+        row |= {name: summary[name] for name in ("generation", "population")}
+        row |= zip(("left", "top", "width", "height"), summary["bbox"] or ("",) * 4, strict=True)
+        row |= {name: summary[name] for name in ("rule", "alive") if name in summary}
+        if list(row) != self._columns:
+            self._columns = list(row)
+            print(*row, sep="\t")
+        print("\t".join(map(str, row.values())))
 
 
-def _steps(args: argparse.Namespace, pattern: "Pattern") -> Iterator["Pattern"]:
-    """The pattern at the start, after each --every generations, and at the end."""
-    from wlgol.life.engines.runner import Runner
-    from wlgol.life.pattern import advance_with
+def _summary(pattern: "Pattern") -> dict[str, Any]:
+    from wlgol.life.pattern import live_cells
 
-    runner = Runner(args.engine, args.threads)
-    yield pattern
-    for done in range(0, args.generations, args.every):
-        count = min(args.every, args.generations - done)
-        pattern = advance_with(runner, pattern, count)
-        yield pattern
-
-
-def _fields(pattern: "Pattern") -> dict[str, object]:
-    return {
-        "generation": pattern.generation,
-        "population": pattern.population,
-        "bbox": pattern.bbox,
-        "rule": str(pattern.rule),
-    }
+    summary: dict[str, Any] = {"generation": pattern.generation, "population": pattern.population}
+    if pattern.rule.has_marks:
+        summary["alive"] = live_cells(pattern).population
+    return summary | {"bbox": pattern.bbox, "rule": str(pattern.rule)}

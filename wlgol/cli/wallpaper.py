@@ -8,7 +8,7 @@ DEFAULT_TPS = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser, optional=True, always_keep_marks=True)
+    options.add_pattern_arguments(parser, optional=True)
     parser.add_argument(
         "--tps",
         metavar="N",

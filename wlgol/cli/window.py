@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_pattern_arguments(parser, optional=True, several=True, always_keep_marks=True)
+    options.add_pattern_arguments(parser, optional=True, several=True)
     parser.add_argument("--run", action="store_true", help="start running rather than paused")
     parser.add_argument(
         "--tps",

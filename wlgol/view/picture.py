@@ -10,7 +10,7 @@ from PIL import Image
 
 from wlgol.errors import LimitError
 from wlgol.life import planes
-from wlgol.life.pattern import Pattern, assemble, occupied, planes_of
+from wlgol.life.pattern import Pattern, assemble, live_cells, occupied, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
 from wlgol.trees.geometry import Box
@@ -100,9 +100,8 @@ def notebook_png(pattern: Pattern) -> bytes:
 
 def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.Image:
     """The pattern fitted and centred, in one 0xRRGGBB colour on a transparent background."""
-    if (dynamics := dynamics_of(pattern.rule)).colours:  # its states do not fade, as ages do
-        live = planes_of(pattern)[0] if dynamics.has_marks else None
-        pattern = assemble([live or occupied(pattern)], LIFE)
+    if dynamics_of(pattern.rule).colours:  # its states do not fade, as ages do
+        pattern = assemble([live_cells(pattern) or occupied(pattern)], LIFE)
     box = pattern.bbox or EMPTY_VIEW
     fits = box[2] <= width and box[3] <= height
     if fits:
@@ -154,7 +153,7 @@ def canvas_for(
         camera = _fitted(box, size, LARGEST_FITTED_PX, margin)
     else:
         camera = _fitted(box, room, DEFAULT_CELL_PX, margin)
-    size = size or _room_for(box, camera, margin)
+    check_size(size := size or _room_for(box, camera, margin))
     dynamics = dynamics_of(patterns[0].rule)
     return Canvas(
         (0, 0, *size),
@@ -188,7 +187,7 @@ def _drawn(pattern: Pattern, canvas: Canvas) -> Image.Image:
 
 
 def _subject(patterns: Sequence[Pattern]) -> Box:
-    grid = dynamics_of(patterns[0].rule).grid
+    grid = patterns[0].rule.grid
     if grid and all(0 < side <= WHOLE_GRID_SIDE for side in (grid.width, grid.height)):
         return grid.left, grid.top, grid.width, grid.height
     trees = tuple(tree for pattern in patterns for tree in planes_of(pattern))
