@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Census",

@@ -5,6 +5,8 @@ import json
 import pytest
 from PIL import Image
 
+import wlgol
+
 COMMON = "--rule", "Life", "--engine", "auto", "--threads", "1"
 
 
@@ -70,5 +72,5 @@ def test_every_command_with_a_pattern_has_the_common_flags(command, name):
 
 
 def test_statuses(command):
-    assert command("--version").out.startswith("wlgol 1.")
+    assert command("--version").out.startswith(f"wlgol {wlgol.__version__}")
     assert [command("run", "no-such").status, command("run", "--no-such").status] == [1, 2]

@@ -19,7 +19,7 @@ def test_exports():
     names += " dumps identify load loads save set_max_memory to_image"
     assert set(names.split()) <= set(wlgol.__all__)
     assert all(hasattr(wlgol, name) for name in wlgol.__all__)
-    assert wlgol.__version__.split(".")[0] == "1"
+    assert int(wlgol.__version__.split(".")[0]) >= 1
     for error in wlgol.LimitError, wlgol.PatternError, wlgol.RuleError:
         assert issubclass(error, wlgol.WlgolError)
 
