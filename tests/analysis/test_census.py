@@ -165,7 +165,7 @@ def test_marks_are_ignored_unless_there_are_walls():
     marked = load("glider", "LifeHistory").advance(40)
     assert census(marked).counts == {"xq4_153": 1}
     assert identify(marked).speed == "c/4 diagonal"
-    with pytest.raises(RuleError, match=r"use Life.* walls"):
+    with pytest.raises(RuleError, match=r"use B3/S23.* walls"):
         census(marked | Pattern.from_numpy([[6]], "LifeHistory", origin=(50, 50)))
 
 
@@ -229,3 +229,8 @@ def test_the_python_examples_on_the_page_run():
     page = Path(__file__).parents[2] / "docs/census.md"
     failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 5) == (0, True)
+
+
+def test_an_object_on_hexagons_has_one_code_however_it_is_turned():
+    twins = loads("x = 21, y = 2, rule = B2/S34H\n2o8bo8bo$10bo9bo!")
+    assert census(twins).counts == {"xp2_3": 3}

@@ -6,17 +6,24 @@ import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.cli.conftest import command, in_empty_folder
-from wlgol import RuleError, census, load, search
-from wlgol.analysis import dask_cluster
-from wlgol.analysis.search import extend, extend_here, new_search
-from wlgol.analysis.search_file import json_of
-from wlgol.watch import Cancelled, watching
+from wlgol import LimitError, RuleError, census, load, search
+from wlgol.analysis import batches, executors
+from wlgol.analysis.batches import Task, map_batches
+from wlgol.analysis.executors import dask_executor, local_executor
+from wlgol.analysis.search import extend, new_search
+from wlgol.analysis.search_file import SearchFile, json_of
+from wlgol.formats.symmetries import SYMMETRIES
+from wlgol.watch import Cancelled, checkpoint, watching
 
 __all__ = ["command", "in_empty_folder"]
 
@@ -30,7 +37,7 @@ def fresh():
 
 @pytest.fixture(scope="module")
 def expected():
-    *_, found = extend_here(fresh(), SOUPS, workers=1)
+    *_, found = extend(fresh(), SOUPS, None)
     return found
 
 
@@ -74,41 +81,99 @@ def test_the_published_frequencies():
 
 
 def test_the_workers_make_no_difference(expected):
-    assert list(extend_here(fresh(), SOUPS, workers=3))[-1] == expected
+    with local_executor(3) as processes:
+        assert search(SOUPS, seed="k_test", executor=processes) == expected
     with ThreadPoolExecutor(2) as threads:
         assert search(SOUPS, seed="k_test", executor=threads) == expected
 
 
 def test_a_local_worker_that_is_killed_is_replaced(expected):
     others = set(multiprocessing.active_children())
-    steps = extend_here(fresh(), SOUPS, workers=2)
-    assert next(steps).soups < SOUPS
-    (set(multiprocessing.active_children()) - others).pop().kill()
-    assert list(steps)[-1] == expected
+    with local_executor(2) as processes:
+        steps = extend(fresh(), SOUPS, processes)
+        assert next(steps).soups < SOUPS
+        (set(multiprocessing.active_children()) - others).pop().kill()
+        assert list(steps)[-1] == expected
+
+
+def test_work_that_always_kills_its_worker_is_given_up():
+    with local_executor(2) as processes, pytest.raises(LimitError, match="keep dying"):
+        next(map_batches(lambda _: Task(1, partial(os._exit, 1)), processes))
+
+
+def work_without_end():
+    while True:
+        checkpoint()
+        time.sleep(0.001)
+
+
+def test_work_under_way_is_cancelled_when_the_pool_is_left():
+    with local_executor(2) as processes:
+        future = processes.submit(work_without_end)
+        while not future.running():
+            time.sleep(0.001)
+    assert isinstance(future.exception(), Cancelled)
+
+
+@pytest.mark.parametrize("lost", [{0}, {3, 9}, set(range(8))])
+def test_a_stalled_worker_does_not_stop_the_rest(lost, expected, monkeypatch):
+    class Stalling(ThreadPoolExecutor):
+        submitted = -1
+
+        def submit(self, *arguments):
+            self.submitted += 1
+            return Future() if self.submitted in lost else super().submit(*arguments)
+
+    monkeypatch.setattr(batches, "_PATIENCE_BATCHES", 3)
+    with Stalling(2) as threads:
+        assert search(SOUPS, seed="k_test", executor=threads) == expected
+
+
+def test_workers_beyond_the_first_few_are_used():
+    busy, many_are_busy = set(), threading.Event()
+
+    def work():
+        busy.add(threading.get_ident())
+        if len(busy) >= 40:
+            many_are_busy.set()
+        time.sleep(0.02)
+        busy.remove(threading.get_ident())
+
+    with ThreadPoolExecutor(50) as threads:
+        results = map_batches(lambda _: Task(1, work), threads)
+        assert any(many_are_busy.is_set() for _ in zip(range(3000), results, strict=False))
+        results.close()
+
+
+def test_a_search_inside_a_worker_of_a_pool(expected):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(search, (SOUPS,), {"seed": "k_test"}) == expected
 
 
 def test_a_dask_cluster_that_loses_a_worker_and_then_its_scheduler(expected, cluster, command):
     address = cluster.scheduler_address
     done = command(*SEARCH[:3], "--soups", str(SOUPS), "--scheduler", address, "--json")
     assert done.out == json_of(expected) + "\n"
+    with dask_executor(address) as (executor, _):
+        assert executor.submit(search, SOUPS, seed="k_test").result() == expected
 
-    with dask_cluster.dask_executor(address) as (executor, workers):
-        steps = extend(fresh(), SOUPS, executor, workers)
+    with dask_executor(address) as (executor, _):
+        steps = extend(fresh(), SOUPS, executor)
         assert next(steps).soups < SOUPS
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
         assert list(steps)[-1] == expected
 
     def search_without_end():
-        with dask_cluster.dask_executor(address) as (executor, workers):
-            for _ in extend(fresh(), 10**9, executor, workers):
+        with dask_executor(address) as (executor, _):
+            for _ in extend(fresh(), 10**9, executor):
                 cluster.close()
 
-    with pytest.raises(dask_cluster.WlgolError, match="lost the Dask scheduler"):
+    with pytest.raises(executors.WlgolError, match="lost the Dask scheduler"):
         search_without_end()
 
 
 def test_an_unreachable_scheduler_gives_one_line(command, monkeypatch):
-    monkeypatch.setattr(dask_cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(executors, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:  # bound, so that the port is ours, but not listening
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -181,6 +246,55 @@ def test_a_file_that_is_no_search_is_left_alone(spoil, command):
     assert "out.json: not a search" in err
 
 
+def test_a_second_search_on_one_file_is_refused(command):
+    Path("link.json").symlink_to("out.json")
+    with closing(SearchFile("out.json")) as file:
+        for _ in range(3):  # before the first save, and after each has replaced the file
+            before = Path("out.json").read_bytes()
+            for name in "out.json", "link.json":
+                status, out, err = command(*SEARCH, "--soups", "5", "-o", name)
+                assert (status, out, "another search is using it" in err) == (1, "", True)
+            assert Path("out.json").read_bytes() == before
+            file.save(fresh())
+    assert command(*SEARCH, "--soups", "5", "-o", "out.json").status == 0
+    assert sorted(os.listdir()) == ["link.json", "out.json"]
+
+
+@pytest.mark.parametrize(
+    "rule", ["Life", "B2/S34H", "B2/S013V", "R1,C0,S2-3,B3,NL", "R1,C0,S2-3,B3,NW111101010"]
+)
+def test_a_symmetry_is_refused_unless_the_rule_keeps_it(rule):
+    for symmetry, (group, shift_x, shift_y) in SYMMETRIES.items():
+        soups = [load(f"soup:k_{n}:{symmetry}", rule).advance(1) for n in range(3)]
+        if all(is_symmetric(set(soup.cells()), group, shift_x, shift_y) for soup in soups):
+            assert search(0, rule=rule, symmetry=symmetry).symmetry == symmetry
+        else:
+            with pytest.raises(RuleError, match=r"does not keep .*choose from C1"):
+                search(0, rule=rule, symmetry=symmetry)
+
+
+def is_symmetric(cells, group, shift_x, shift_y):
+    a, b = shift_x - 1, shift_y - 1
+    maps = {
+        "flip x": lambda x, y: (a - x, y),
+        "flip y": lambda x, y: (x, b - y),
+        "half": lambda x, y: (a - x, b - y),
+        "quarter": lambda x, y: (a - y, x),
+        "transpose": lambda x, y: (y, x),
+    }
+    names = {
+        "C1": [],
+        "C2": ["half"],
+        "C4": ["quarter"],
+        "D2_+": ["flip y"],
+        "D2_x": ["transpose"],
+        "D4_+": ["flip x", "flip y"],
+        "D4_x": ["half", "transpose"],
+        "D8": ["quarter", "transpose"],
+    }
+    return all({maps[name](*cell) for cell in cells} == cells for name in names[group])
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_an_editor_has_saved_resumes(encoding, command):
     fields = json.loads(command(*SEARCH, "--soups", "5", "--json").out)
@@ -220,6 +334,7 @@ def test_an_explosive_rule_is_reported(command):
         ("--rule Life:T64", 1),
         ("--rule LifeHistory", 1),
         ("--scheduler foo://127.0.0.1:1", 1),
+        ("--scheduler tls://127.0.0.1:1", 1),
         ("-o no/folder.json", 1),
         ("--symmetry C3", 2),
         ("--soups -1", 2),
@@ -270,3 +385,12 @@ def test_a_stored_search_resumes(command):
     soups = ("--soups", "60", "--json")
     resumed = command("search", "-o", "out.json", *soups)
     assert ("10 soups in" in resumed.err, resumed.out) == (True, command(*SEARCH, *soups).out)
+
+
+def test_a_stored_search_on_hexagons_resumes_with_one_code_for_each_object(command):
+    stored = Path(__file__).parents[1] / "data" / "search-1-hexagons.json"
+    shutil.copy(stored, "out.json")
+    soups = ("--rule", "B2/S34H", "--soups", "60", "--json")
+    resumed = json.loads(command("search", "-o", "out.json", *soups).out)["objects"]
+    assert resumed == json.loads(command(*SEARCH, *soups).out)["objects"]
+    assert len(resumed) < len(json.loads(stored.read_text())["objects"])

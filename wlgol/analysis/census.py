@@ -18,7 +18,6 @@ from wlgol.errors import RuleError
 from wlgol.life.editing import unmarked
 from wlgol.life.pattern import Pattern, replace
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.life.rule_names import without_marks
 
 # In a pattern that never settles, what repeats within this many generations is an object.
 _MAX_PERIOD = 120
@@ -83,9 +82,8 @@ def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Ce
 
 def check_rule(rule: Rule) -> None:
     dynamics = dynamics_of(rule)
-    if dynamics.has_marks:
-        base = without_marks(str(rule))
-        raise RuleError(f"no census in {rule}: use {base}, which has no marks or walls (state 6)")
+    if rule.has_marks:
+        raise RuleError(f"no census in {rule}: use {rule.base}, which has no marks or walls")
     if dynamics.states > 2:
         raise RuleError(f"no census in {rule}: apgcodes spell two states, not {dynamics.states}")
     if dynamics.grid:

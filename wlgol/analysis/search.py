@@ -1,29 +1,43 @@
 """`search`: the census of many soups, on this machine's cores or on any executor."""
 
-import os
 import secrets
 import string
 from collections import Counter
 from collections.abc import Generator
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import closing
+from concurrent.futures import Executor
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import index
 
-from wlgol.analysis.batches import local_pool, map_batches
+from wlgol.analysis.batches import Task, map_batches
 from wlgol.analysis.census import by_count, check_rule
+from wlgol.analysis.executors import local_executor
 from wlgol.analysis.soups import MAX_SAMPLES, Batch, census_soups
-from wlgol.errors import LimitError
-from wlgol.formats.apg_soup import soup_name, symmetry_named
-from wlgol.life.rule import LIFE, Rule
+from wlgol.errors import RuleError
+from wlgol.formats.apg_soup import SOUP_SYMMETRIES, soup_name, symmetry_named
+from wlgol.formats.symmetries import SYMMETRIES
+from wlgol.life.orientation import Orientation
+from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.watch import checkpoint
 
 DEFAULT_SOUPS = 100_000
 
-_ASSUMED_WORKERS = 64  # an executor does not say how many it has
-_MAX_RESTARTS = 3  # of a local pool, with no batch done in between
 _ROOT_LENGTH = 12
+
+_HALF_TURN, _QUARTER_TURN = Orientation(-1, 0, 0, -1), Orientation(0, -1, 1, 0)
+_FLIP_X, _FLIP_Y = Orientation(-1, 0, 0, 1), Orientation(1, 0, 0, -1)
+_TRANSPOSE = Orientation(0, 1, 1, 0)
+_GENERATORS = {  # of each group of a soup's symmetries
+    "C1": (),
+    "C2": (_HALF_TURN,),
+    "C4": (_QUARTER_TURN,),
+    "D2_+": (_FLIP_Y,),
+    "D2_x": (_TRANSPOSE,),
+    "D4_+": (_FLIP_X, _FLIP_Y),
+    "D4_x": (_TRANSPOSE, _HALF_TURN),
+    "D8": (_TRANSPOSE, _FLIP_Y),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,15 +72,16 @@ def search(
     """Count the objects in apgsearch's soups. With no `seed`, one is made up.
 
     The work goes to `executor`, or else to a process for each core; the result is the same. Raises
-    `RuleError` unless the rule has two states and no bounded grid.
+    `RuleError` unless the rule has two states and no bounded grid, and keeps the symmetry.
     """
     if index(soups) < 0:
         raise ValueError("the number of soups cannot be negative")
     found = new_search(rule, symmetry, seed)
-    steps = (
-        extend(found, soups, executor, _ASSUMED_WORKERS) if executor else extend_here(found, soups)
-    )
-    with closing(steps):
+    check_symmetry(found)
+    with (
+        nullcontext(executor) if executor else local_executor(None, soups) as chosen,
+        closing(extend(found, soups, chosen)) as steps,
+    ):
         for found in steps:
             checkpoint(found.soups / soups)
     return found
@@ -82,32 +97,45 @@ def new_search(rule: Rule | str, symmetry: str, seed: str | None) -> Search:
     return Search(rule, symmetry_named(symmetry), seed)
 
 
-def extend(found: Search, soups: int, executor: Executor | None, workers: int) -> Steps:
+def check_symmetry(found: Search) -> None:
+    """A soup whose symmetry the rule breaks at once would be counted under a false label."""
+    kept = [name for name in SOUP_SYMMETRIES if _keeps(found.rule, name)]
+    if found.symmetry not in kept:
+        raise RuleError(
+            f"{found.rule} does not keep the symmetry {found.symmetry};"
+            f" choose from {', '.join(kept)}"
+        )
+
+
+def _keeps(rule: Rule, symmetry: str) -> bool:
+    group, shift_x, shift_y = SYMMETRIES.get(symmetry, SYMMETRIES["C1"])  # a strip has none
+    dynamics = dynamics_of(rule)
+
+    def keeps(wanted: Orientation) -> bool:
+        # The soup's mirrors lie off the origin, so each image is also moved.
+        dx = shift_x - 1 if wanted.xx + wanted.xy < 0 else 0
+        dy = shift_y - 1 if wanted.yx + wanted.yy < 0 else 0
+        return any(
+            each._replace(dy=0) == wanted and dynamics.lattice.allows_move(dx, dy - each.dy)
+            for each in dynamics.symmetries
+        )
+
+    return all(map(keeps, _GENERATORS[group]))
+
+
+def extend(found: Search, soups: int, executor: Executor | None) -> Steps:
     """Yields the search after each batch, until it has so many soups. No executor means inline."""
-    work = partial(census_soups, found.rule, found.symmetry, found.seed)
-    with closing(map_batches(work, range(found.soups, soups), executor, workers)) as batches:
+    numbers = range(found.soups, soups)
+
+    def take(count: int) -> Task[Batch] | None:
+        nonlocal numbers
+        share, numbers = numbers[:count], numbers[count:]
+        work = partial(census_soups, found.rule, found.symmetry, found.seed, share)
+        return Task(len(share), work) if share else None
+
+    with closing(map_batches(take, executor, soups - found.soups)) as batches:
         for batch in batches:
             yield (found := _with_batch(found, batch))
-
-
-def extend_here(found: Search, soups: int, workers: int | None = None) -> Steps:
-    """The same on local processes, which are replaced if one dies."""
-    workers = min(workers or len(os.sched_getaffinity(0)), soups - found.soups)
-    if workers <= 1:
-        yield from extend(found, soups, None, 1)
-        return
-    restarts = 0
-    while found.soups < soups:
-        try:
-            with local_pool(workers) as pool, closing(extend(found, soups, pool, workers)) as steps:
-                for found in steps:
-                    restarts = 0
-                    yield found
-        except BrokenExecutor:
-            if (restarts := restarts + 1) > _MAX_RESTARTS:
-                raise LimitError(
-                    "the workers keep dying; the system may be out of memory"
-                ) from None
 
 
 def _with_batch(found: Search, batch: Batch) -> Search:

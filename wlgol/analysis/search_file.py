@@ -1,15 +1,25 @@
 """The JSON of a search, which is both its result and all that it needs to resume."""
 
+import fcntl
 import hashlib
 import json
+import os
+import re
 from collections import Counter
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from typing import Any
 
-from wlgol.analysis.apgcode import name_of
+from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.census import by_count
+from wlgol.analysis.cycles import cycle_from
 from wlgol.analysis.search import Search
+from wlgol.analysis.soups import MAX_SAMPLES
+from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import PatternError, RuleError
-from wlgol.formats.atomic import write_atomically
+from wlgol.formats.atomic import replacing
+from wlgol.formats.reading import read
+from wlgol.life.orientation import HEXAGONAL
 from wlgol.life.rule import Rule, dynamics_of
 
 _MAX_BYTES = 256 << 20
@@ -26,14 +36,67 @@ def json_of(found: Search) -> str:
     return json.dumps(soups | {"soups": found.soups, "objects": objects})
 
 
-def save_search(found: Search, path: str) -> None:
-    write_atomically(path, f"{json_of(found)}\n".encode())
+class SearchFile:
+    """The file that one search resumes from and saves to. No other search can have it meanwhile.
+
+    Saving replaces the file, and a lock belongs to a file rather than to its name. So each new file
+    is locked before it takes the name, and the old one is released after.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._is_placeholder = not os.path.exists(path)  # until the first save
+        self._locked: int | None = None  # a descriptor; a pipe or a device has none
+        while self._locked is None and (os.path.isfile(path) or not os.path.exists(path)):
+            self._hold(os.open(path, os.O_RDWR | os.O_CREAT, 0o666))
+
+    def resume(self, fresh: Search, any_seed: bool) -> Search:
+        """What the file holds of the same search. Raises PatternError if it holds anything else."""
+        if self._locked is None:
+            return fresh
+        with open(self._locked, "rb", closefd=False) as file:
+            return _resumed(fresh, file.read(_MAX_BYTES), self._path, any_seed)
+
+    def save(self, found: Search) -> None:
+        with ExitStack() as kept:
+            with replacing(self._path) as file:
+                file.write(f"{json_of(found)}\n".encode())
+                kept.callback(os.close, draft := os.dup(file.fileno()))
+                if self._locked is not None:
+                    self._lock(draft)
+            if self._locked is not None:
+                self._hold(os.dup(draft))
+        self._is_placeholder = False
+
+    def close(self) -> None:
+        if self._locked is not None:
+            if self._is_placeholder and not os.fstat(self._locked).st_size:
+                os.unlink(os.path.realpath(self._path))
+            os.close(self._locked)
+            self._locked = None
+
+    def _hold(self, descriptor: int) -> None:
+        """Keeps this file locked in place of the last, if it still has the name."""
+        unwanted: int | None = descriptor
+        try:
+            self._lock(descriptor)
+            if os.path.samestat(os.fstat(descriptor), os.stat(self._path)):
+                self._locked, unwanted = descriptor, self._locked
+        finally:
+            if unwanted is not None:
+                os.close(unwanted)
+
+    def _lock(self, descriptor: int) -> None:
+        with suppress(OSError):  # some file systems have no locks
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise PatternError(
+                    f"{self._path}: another search is using it; stop that, or name another file"
+                ) from None
 
 
-def resume_search(fresh: Search, path: str, any_seed: bool) -> Search:
-    """What a file holds of the same search. Raises PatternError if it holds anything else."""
-    with open(path, "rb") as file:
-        data = file.read(_MAX_BYTES)
+def _resumed(fresh: Search, data: bytes, path: str, any_seed: bool) -> Search:
     if not data.strip():
         return fresh
     try:
@@ -49,7 +112,23 @@ def resume_search(fresh: Search, path: str, any_seed: bool) -> Search:
             )
     if fields.get("table") != _table_digest(fresh.rule):
         raise PatternError(f"{path}: the file of {fresh.rule} has changed since; name another file")
-    return saved
+    return _respelt(saved) if dynamics_of(saved.rule).lattice == HEXAGONAL else saved
+
+
+def _respelt(saved: Search) -> Search:
+    """Release 1.1 gave an object on hexagons up to three codes, by the way that it was turned."""
+    counts, samples, advance = Counter[str](), dict[str, list[str]](), Advancer()
+    for stored, count in saved.counts.items():
+        code = stored
+        if spelt := re.fullmatch(r"x(?:s[0-9]+|[pq]([0-9]{1,6}))_[0-9a-z_]+", stored):
+            pattern = read(stored, saved.rule).pattern
+            if cycle := cycle_from(pattern, int(spelt[1] or 1), advance):
+                code = census_code(cycle, advance)
+        counts[code] += count
+        soups = {*samples.get(code, ()), *saved.samples[stored]}
+        # The names differ only in the soup's number, so the shorter is the earlier.
+        samples[code] = sorted(soups, key=lambda name: (len(name), name))[:MAX_SAMPLES]
+    return replace(saved, counts=counts, samples=samples)
 
 
 def _table_digest(rule: Rule) -> str | None:

@@ -2,7 +2,6 @@
 
 import threading
 from collections import Counter
-from time import thread_time
 from typing import NamedTuple
 
 from wlgol.analysis._soups import SoupRunner
@@ -31,11 +30,9 @@ class Batch(NamedTuple):
     soups: int
     counts: Counter[str]
     samples: dict[str, list[int]]  # the numbers of the first soups that have each apgcode
-    seconds: float  # of CPU time
 
 
 def census_soups(rule: Rule, symmetry: str, root: str, numbers: range) -> Batch:
-    started = thread_time()
     counter = _counter_for(rule)
     counts, samples, sampled = Counter[str](), dict[str, list[int]](), set[str]()
     for number in numbers:
@@ -47,7 +44,7 @@ def census_soups(rule: Rule, symmetry: str, root: str, numbers: range) -> Batch:
                 samples.setdefault(code, []).append(number)
                 if len(samples[code]) == MAX_SAMPLES:
                     sampled.add(code)
-    return Batch(len(numbers), counts, samples, thread_time() - started)
+    return Batch(len(numbers), counts, samples)
 
 
 class SoupCounter:

@@ -2,16 +2,16 @@
 
 import argparse
 import logging
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 from wlgol.analysis.apgcode import name_of
+from wlgol.analysis.executors import dask_executor, local_executor
 from wlgol.analysis.growth_codes import EXPLOSIVE
-from wlgol.analysis.search import DEFAULT_SOUPS, Search, Steps, extend, extend_here, new_search
-from wlgol.analysis.search_file import json_of, resume_search, save_search
+from wlgol.analysis.search import DEFAULT_SOUPS, Search, Steps, check_symmetry, extend, new_search
+from wlgol.analysis.search_file import SearchFile, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
 from wlgol.cli.console import report, warn
@@ -19,7 +19,6 @@ from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.text import printable
 
 _SAVE_SECONDS = 1.0
-_MIN_CLUSTER_WORKERS = 8  # to keep busy; more may join than a cluster has at first
 _RARE_AFTER = 1000  # soups; what turns up sooner is common
 
 
@@ -46,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--workers",
         metavar="N",
         type=options.positive_integer,
-        help="how many processes to use (default: one for each core)",
+        help="how many processes to use (default: one for each processor)",
     )
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("-o", "--output", metavar="FILE", help="keep the JSON in this file, and resume from it")
@@ -57,12 +56,17 @@ def execute(args: argparse.Namespace) -> int:
     if args.output == "-":
         raise options.UsageError("-o needs a file to resume from; --json prints the same")
     found = new_search(args.rule, args.symmetry, args.seed)
-    if args.output and os.path.isfile(args.output):
-        found = resume_search(found, args.output, any_seed=args.seed is None)
+    with closing(SearchFile(args.output)) if args.output else nullcontext() as file:
+        return _search(file.resume(found, args.seed is None) if file else found, file, args)
+
+
+def _search(found: Search, file: SearchFile | None, args: argparse.Namespace) -> int:
+    if not found.soups:  # a stored search goes on as it began
+        check_symmetry(found)
 
     def save() -> None:
-        if args.output:
-            save_search(found, args.output)
+        if file:
+            file.save(found)
 
     with _steps(found, args) as steps:
         save()  # to learn now, and not after the work, if the file cannot be written
@@ -88,16 +92,13 @@ def execute(args: argparse.Namespace) -> int:
 def _steps(found: Search, args: argparse.Namespace) -> Iterator[Steps]:
     with ExitStack() as stack:
         if args.scheduler is None:
-            steps = extend_here(found, args.soups, args.workers)
+            executor = stack.enter_context(local_executor(args.workers, args.soups - found.soups))
         else:
-            from wlgol.analysis.dask_cluster import dask_executor
-
             logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in a line
-            executor, workers = stack.enter_context(dask_executor(args.scheduler))
-            if not workers:
+            executor, has_workers = stack.enter_context(dask_executor(args.scheduler))
+            if not has_workers:
                 report(f"waiting for a worker to join {args.scheduler}")
-            steps = extend(found, args.soups, executor, max(workers, _MIN_CLUSTER_WORKERS))
-        yield stack.enter_context(closing(steps))
+        yield stack.enter_context(closing(extend(found, args.soups, executor)))
 
 
 @contextmanager

@@ -48,6 +48,12 @@ typedef struct {
 #define OWN_LANES ((Lanes){0, -1, -1, -1, -1, -1, -1, 0})
 #define OWN_CELLS (OWN_LANES & 0x0FFFFFF0)
 
+#ifdef __clang__ /* gcc has this form only from release 12, and clang lacks the other */
+#define SHUFFLED(lanes, ...) __builtin_shufflevector(lanes, lanes, __VA_ARGS__)
+#else
+#define SHUFFLED(lanes, ...) __builtin_shuffle(lanes, (Lanes){__VA_ARGS__})
+#endif
+
 #define FOR_EACH_BIT(index, mask) \
     for (uint64_t index##_left = (mask), index; \
          index##_left && (index = __builtin_ctzll(index##_left), 1); index##_left &= index##_left - 1)
@@ -67,11 +73,11 @@ KERNEL Row lanes_row(Lanes cells) {
 
 /* The rows above those of the first vector are in the last one, a lane earlier; and so below. */
 KERNEL Cells from_lane_before(Cells cells) {
-    return (Cells)__builtin_shuffle((Lanes)cells, (Lanes){7, 0, 1, 2, 3, 4, 5, 6});
+    return (Cells)SHUFFLED((Lanes)cells, 7, 0, 1, 2, 3, 4, 5, 6);
 }
 
 KERNEL Cells from_lane_after(Cells cells) {
-    return (Cells)__builtin_shuffle((Lanes)cells, (Lanes){1, 2, 3, 4, 5, 6, 7, 0});
+    return (Cells)SHUFFLED((Lanes)cells, 1, 2, 3, 4, 5, 6, 7, 0);
 }
 
 /* Life moves the sums of those rows across, rather than add them up twice. */
@@ -108,9 +114,9 @@ KERNEL void load_tile(BoardBits *from, BoardPlace at, Lanes *tile) {
 }
 
 KERNEL uint32_t any_lane(Lanes lanes) {
-    lanes |= __builtin_shuffle(lanes, (Lanes){4, 5, 6, 7, 0, 1, 2, 3});
-    lanes |= __builtin_shuffle(lanes, (Lanes){2, 3, 0, 1, 6, 7, 4, 5});
-    lanes |= __builtin_shuffle(lanes, (Lanes){1, 0, 3, 2, 5, 4, 7, 6});
+    lanes |= SHUFFLED(lanes, 4, 5, 6, 7, 0, 1, 2, 3);
+    lanes |= SHUFFLED(lanes, 2, 3, 0, 1, 6, 7, 4, 5);
+    lanes |= SHUFFLED(lanes, 1, 0, 3, 2, 5, 4, 7, 6);
     return lanes[0];
 }
 
