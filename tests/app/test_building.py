@@ -230,9 +230,9 @@ def test_a_double_click_selects_an_object_alone_and_names_it():
     cell = next(pulsar.cells())
     user.drag(cell, shift=True)
     user.drag(cell, shift=True)
-    assert (user.selection, user.app.tools.objects.selected.value.name) == (pulsar.bbox, "pulsar")
+    assert (user.selection, user.app.tools.overlays.selected.value.name) == (pulsar.bbox, "pulsar")
     user.press("delete")
-    assert (user.pattern, user.app.tools.objects.selected.value) == (dot, None)
+    assert (user.pattern, user.app.tools.overlays.selected.value) == (dot, None)
 
 
 def test_any_generation_can_become_the_start():

@@ -108,20 +108,20 @@ def test_a_plain_drag_pans_with_the_hand_or_where_cells_are_too_small_to_aim_at(
         ("3;1e3", (3, 1000), "above"),
     ],
 )
-def test_going_to_a_place_and_the_way_back(typed, cell, direction):
+def test_going_to_a_place_and_the_offscreen_hint(typed, cell, direction):
     user = Driver(GLIDER)
     user.answer("ctrl+j", typed)
-    viewport, way_back = user.tab.viewport, user.app.tools.way_back
-    assert (viewport.cell_at(*viewport.centre), way_back.direction) == (cell, direction)
+    viewport, offscreen = user.tab.viewport, user.app.tools.offscreen
+    assert (viewport.cell_at(*viewport.centre), offscreen.direction.value) == (cell, direction)
     user.press("f")
-    assert way_back.direction is None
+    assert offscreen.direction.value is None
 
 
-def test_the_way_back_appears_when_a_spaceship_has_left():
+def test_the_offscreen_hint_appears_when_a_spaceship_has_left():
     user = Driver(GLIDER, size=(480, 360))
     user.press("enter")
     user.wait(20)
-    assert user.app.tools.way_back.direction == "down and to the right"
+    assert user.app.tools.offscreen.direction.value == "down and to the right"
     assert 280 < user.scene().layers[-1].y < 330
 
 

@@ -122,8 +122,8 @@ def test_a_moved_selection_does_not_harm_what_it_passes_over():
     assert user.selection == (10, 1, 4, 4)
 
 
-def test_a_selection_stops_at_the_edge_of_a_grid():
-    user = Driver(wlgol.load("glider", rule="Life:T8,8"))
+def test_a_selection_stops_at_a_dead_edge():
+    user = Driver(wlgol.load("glider", rule="Life:P8,8"))
     user.press("ctrl+a", *["right"] * 9, *["up"] * 9)
     assert (user.pattern.population, user.pattern.bbox) == (5, (1, -4, 3, 3))
 
@@ -226,9 +226,9 @@ def test_a_bad_rule_is_explained_as_it_is_typed():
 
 
 def test_cells_that_a_new_rule_drops_are_reported():
-    user = Driver("gosper-gun")
-    user.answer("ctrl+l", "life:p10")
-    assert "no place for 34 cells" in user.message
+    user = Driver(wlgol.loads("ABCC!", rule="WireWorld"))
+    user.answer("ctrl+l", "life")
+    assert "no state for 3 cells" in user.message
 
 
 def test_an_edit_that_waits_behind_a_step_survives_the_next_edit():

@@ -162,18 +162,17 @@ class App:
         tab.track_pattern()
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
-        self.tools.objects.update()
         slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
         self.layout = self.composer.layout(slow_job)
         self.pointer.spots = self.layout.spots
         self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
-        self.tools.way_back.update()
+        self.tools.offscreen.update()
 
     def follow_ticks(self) -> None:
         """Like `lay_out`, but quick, for when only ticks have happened since."""
         self.tabs.current.track_pattern()
-        if self.context.now >= self.tools.way_back.recheck_at:
-            self.tools.way_back.update()
+        if self.context.now >= self.tools.offscreen.recheck_at:
+            self.tools.offscreen.update()
         if self.composer.tick_inputs() != self.layout.tick_inputs:
             self.lay_out()
 

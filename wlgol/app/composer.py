@@ -86,7 +86,7 @@ class Composer:
             tab.player.achieved,
             tab.viewport.camera,
             tab.log and tab.log.axes,
-            self.tools.way_back.direction,
+            self.tools.offscreen.direction.value,
             self.tools.overlays.shows_ghost and pattern,
         )
 
@@ -166,7 +166,7 @@ class Composer:
     def _status(self, hover: Hover) -> Status:
         tab = self.tabs.current
         state, pattern, achieved = tab.state, tab.pattern, tab.player.achieved
-        overlays, selected = self.tools.overlays, self.tools.objects.selected.value
+        overlays, selected = self.tools.overlays, self.tools.overlays.selected.value
         switches = (
             ("follow", "Following", tab.viewport.following),
             ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
@@ -218,7 +218,7 @@ class Composer:
             return Note(slow_job.task.label + share, f"{self._key('cancel')} cancels")
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
-        if (direction := self.tools.way_back.direction) and self.panels.current is None:
+        if (direction := self.tools.offscreen.direction.value) and self.panels.current is None:
             return Note(f"The pattern is {direction}", f"{self._key('fit')} shows it")
         state = self.tabs.current.state
         if state.pattern or state.selection or self.panels.current or self.tools.stamps.held:
@@ -243,7 +243,7 @@ class Composer:
 
 
 def _phase(clip: Clip | None, wraps: bool) -> str:
-    if clip is None or not clip.first_phase:
+    if clip is None or clip.first_phase is None:
         return ""
     return f"{clip.phase + 1} of {clip.period}" if wraps and clip.period else f"{clip.phase:+}"
 

@@ -19,6 +19,7 @@ A dot means no change. The last three are final, so a result that comes after a 
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
@@ -70,6 +71,13 @@ WRITE = Policy("write", Escape.STOPS_IF_SLOW)
 CLIPBOARD = Policy("clipboard", Escape.CANCELS)
 PANEL = Policy("panel", Escape.PASSES)
 STAMP = Policy("edit", Escape.PASSES, restarts=True)
+
+# For what is only shown. Each that can be slow has a thread, so as not to hold up the others.
+OVERLAY = Policy("overlay", restarts=True)
+OFFSCREEN_HINT = Policy("overlay", restarts=True, quiet=True)
+LANE = Policy("lane", restarts=True)
+GHOST = Policy("ghost")
+NAMING = Policy("naming")
 
 
 class Task(NamedTuple, Generic[Result]):
@@ -205,3 +213,31 @@ class JobQueue:
             if (task := waiting.plan()) is not None:
                 self._started = waiting
                 self.substitute(task)
+
+
+class Derived(Generic[Result]):
+    """A value that a job computes from some inputs, and again whenever those change.
+
+    When computing it is slow, it lags behind its inputs instead of blocking the loop.
+    """
+
+    def __init__(self, jobs: JobQueue, compute: Callable[..., Result | None]) -> None:
+        self.value: Result | None = None
+        self._jobs, self._compute = jobs, compute
+        self._inputs: tuple[object, ...] | None = None
+
+    def update(self, inputs: tuple[object, ...] | None) -> None:
+        """With no inputs there is no value, and no job."""
+        if inputs == self._inputs:
+            return
+        self._inputs, job = inputs, self._jobs.current
+        if inputs is None or (job is not None and job.is_slow):
+            self.value = None
+            self._jobs.cancel_all()
+        if inputs is not None:
+            work = partial(self._compute, *inputs)
+            task = Task("Previewing", work, self._set, lambda _: self._set(None))
+            self._jobs.submit(lambda: task, series=self)
+
+    def _set(self, value: Result | None) -> None:
+        self.value = value

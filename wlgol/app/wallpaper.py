@@ -9,7 +9,7 @@ from wlgol.errors import LimitError
 from wlgol.formats.soup import soup
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, assemble, occupied, planes_of
-from wlgol.life.planes import hull, with_states
+from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Grid
@@ -85,7 +85,7 @@ class WallpaperPattern:
             faded(theme),
             scale,
             states=rule.states,
-            bounds=dynamics_of(rule).grid,
+            bounds=rule.grid,
             colours=_faded_colours(rule, theme),
         )
 
@@ -147,13 +147,11 @@ class WallpaperPattern:
         return self._canvas.camera.cells_within(*self._size)
 
     def _is_over(self) -> bool:
-        has_marks = dynamics_of(self.pattern.rule).has_marks  # which never die
-        cells = planes_of(self.pattern)[0] if has_marks else occupied(self.pattern)
+        cells = self.pattern.with_rule(self.pattern.rule.base)  # since marks never die
         if isinstance(self._subject, Pattern):
             return not cells.crop(*self._cells_in_view())
         # By plane, since the total never changes under rules such as WireWorld.
-        planes = [cells] if has_marks else planes_of(self.pattern)
-        population = tuple(plane.population for plane in planes)
+        population = tuple(plane.population for plane in planes_of(cells))
         self._repeats = self._repeats + 1 if population in self._populations else 0
         self._populations.append(population)
         return not cells or self._repeats == REPEATS_TO_SETTLE
@@ -174,7 +172,7 @@ def _soup(
         return assemble([cells], rule)
     seeds = (None if seed is None else seed + 1 + bit for bit in range(dynamics.plane_count))
     planes = tuple(cells & soup(width, height, 0.5, each) for each in seeds)
-    return assemble(with_states(planes, dynamics), rule)
+    return assemble(dynamics.converted(planes, dynamics), rule)
 
 
 def _trimmed(pattern: Pattern, box: Box) -> Pattern:

@@ -131,7 +131,7 @@ def dot_colours(
     if cover.ghost:
         body = mix(body, theme.ghost, 0.5) if occupied else theme.ghost
     if cover.preview:
-        if cover.outside:  # a stamp would lose these cells
+        if cover.outside:  # these cells will wrap, or keep the stamp from being placed
             body = mix(body, theme.preview, 0.35)
         else:
             body = theme.overlap if occupied else theme.preview

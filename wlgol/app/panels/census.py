@@ -6,12 +6,11 @@ from functools import partial
 from typing import NamedTuple
 
 from wlgol.analysis.census import CensusObject, census
-from wlgol.app.jobs import Policy, Task
+from wlgol.app.jobs import NAMING, Derived, Task
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
-from wlgol.app.tools.derived import Derived
 from wlgol.errors import RuleError
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
@@ -43,7 +42,7 @@ class CensusList(Picker):
         self._groups: Sequence[ObjectGroup] = ()
         self._shown: Sequence[ObjectGroup] = ()
         self._visited: tuple[ObjectGroup, int] | None = None  # and the number of the object in it
-        self._places: Derived[Tree] = Derived(context, Policy("panel"), _surroundings)
+        self._places = Derived[Tree](context.new_queue(NAMING), _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
         tab.make_room(self._covered_width(), may_zoom=True)

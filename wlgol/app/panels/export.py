@@ -3,16 +3,15 @@
 from functools import partial
 from pathlib import Path
 
+from wlgol.analysis.cycles import run_until_repeat
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.errors import PatternError
-from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern, advance_with
+from wlgol.life.pattern import Pattern
 from wlgol.trees.geometry import Box
 from wlgol.view import animation, picture
 from wlgol.view.chrome.picker import Row
 from wlgol.view.scene import Canvas
-from wlgol.watch import checkpoint, subtask
 
 MAX_FRAMES = 120
 FORMATS = {
@@ -60,12 +59,5 @@ def _encoded(pattern: Pattern, box: Box, canvas: Canvas, fps: float, path: Path)
         return picture.encode_png(pattern, canvas)
     if path.suffix.lower() != ".gif":
         raise PatternError(f"{path}: a picture's name must end in .png or .gif")
-    runner, frames, first = Runner(), [pattern], pattern.crop(*box)
-    while len(frames) < MAX_FRAMES:
-        checkpoint(len(frames) / MAX_FRAMES)
-        with subtask():
-            frame = advance_with(runner, frames[-1], 1)
-        if first and frame.crop(*box) == first:
-            break
-        frames.append(frame)
+    frames = run_until_repeat(pattern, MAX_FRAMES, box=box).patterns
     return animation.encode_gif(frames, canvas, fps)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from wlgol.analysis import Identification, identify
+from wlgol.analysis.identification import Identification, identify
 from wlgol.app.effects import Copy
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Workspace

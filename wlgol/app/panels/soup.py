@@ -11,7 +11,6 @@ from wlgol.app.tab.tab import Opened
 from wlgol.formats.soup import symmetric_soup
 from wlgol.formats.symmetries import SYMMETRIES
 from wlgol.life.pattern import assemble
-from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.view.chrome.picker import Row
 
@@ -35,7 +34,7 @@ class SoupPrompt(Picker):
     def __init__(self, app: Workspace) -> None:
         rule = app.tab.pattern.rule
         self._name, self._rule, self._files = app.tabs.unused_name("Soup"), rule, app.files
-        grid = dynamics_of(rule).grid
+        grid = rule.grid
         width, height = (side or DEFAULT_SIDE for side in (grid[1:3] if grid else (0, 0)))
         self._size = width, height
         field = Field(f"{width}x{height} {DEFAULT_PERCENT}%", selected=True)

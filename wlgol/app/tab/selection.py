@@ -3,56 +3,99 @@
 from collections.abc import Callable
 
 from wlgol.app.tab.clip import Clip
-from wlgol.app.tab.marks import converted
 from wlgol.app.tab.state import Selection, State
-from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern, painted, planes_of, replace
-from wlgol.life.rule import dynamics_of
+from wlgol.errors import OffGridError
+from wlgol.life.pattern import Pattern, occupied, painted, replace
+from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-
-
-def lift(state: State) -> tuple[Clip, Pattern]:
-    """The selected cells, and the pattern without them."""
-    assert state.selection is not None
-    box, lifted, beneath, _ = state.selection
-    if lifted is not None and beneath is not None:
-        return lifted, beneath
-    return Clip.cut_from(state.pattern, box), painted(state.pattern, Tree.box(*box), 0)
+from wlgol.trees.geometry import Cell
 
 
 def selected_or_all(state: State) -> Pattern:
     """The selected cells alone, with no comments, or else the whole pattern."""
-    if state.selection is None:
-        return state.pattern
-    planes = _selected_planes(state)
-    if state.selection.is_all and planes == planes_of(state.pattern):
-        return state.pattern
-    return replace(state.pattern, planes=planes, comments=())
+    pattern, selection = state.pattern, state.selection
+    if selection is None:
+        return pattern
+    if selection.lifted is None:
+        cells = pattern.crop(*selection.box)
+    else:
+        cells = selection.lifted.laid_on(Pattern(pattern.rule))
+        cells = replace(cells, generation=pattern.generation)
+    return pattern if selection.is_all and cells == pattern else cells.with_comments(())
 
 
 def cleared(state: State) -> State:
-    return state.edited(lift(state)[1], None) if state.selection else state
+    return (
+        state.edited(_lift(state.selection, state.pattern)[1], None) if state.selection else state
+    )
 
 
 def cleared_outside(state: State) -> State:
-    if state.selection is None:
+    return state.with_pattern(selected_or_all(state).with_comments(state.pattern.comments))
+
+
+def shrunk(state: State) -> State:
+    if (selection := state.selection) is None:
         return state
-    pattern = replace(state.pattern, planes=_selected_planes(state))
-    return state.edited(pattern, state.settled_selection)
+    clip, _ = _lift(selection, state.pattern)
+    box = clip.cells.bbox or selection.box
+    lifted = selection.lifted and selection.lifted._replace(box=box)
+    return state._replace(selection=selection._replace(box=box, lifted=lifted))
+
+
+def with_object_selected(cell: Cell, state: State) -> State:
+    """The object is lifted at once, so that other cells inside its box are left out."""
+    from wlgol.analysis.picking import object_at
+
+    pattern, picked = state.pattern, object_at(state.pattern, *cell)
+    if picked is None or (box := picked.pattern.bbox) is None:
+        return state
+    beneath = painted(pattern, occupied(picked.pattern), 0)
+    return state._replace(selection=Selection(box, Clip.of(pattern - beneath, box), beneath))
 
 
 def transformed(state: State, change: Callable[[Clip], Clip]) -> State:
+    """The selection wraps across joined edges and stops at dead ones, or else this raises."""
     if state.selection is None:
         return state
-    clip, beneath = lift(state)
+    clip, beneath = _lift(state.selection, state.pattern)
     clip = change(clip)
-    if (grid := dynamics_of(beneath.rule).grid) is not None:
-        clip = clip.kept_inside(grid)
-    selection = Selection(clip.box, clip, beneath, state.selection.is_all)
-    return state.edited(clip.put_on(beneath), selection)
+    try:
+        pattern = clip.laid_on(beneath)
+    except OffGridError:
+        clip = _pushed_back(clip, beneath.rule)
+        pattern = clip.laid_on(beneath)
+    return state.edited(pattern, Selection(clip.box, clip, beneath, state.selection.is_all))
 
 
-def _selected_planes(state: State) -> Planes:
-    assert state.selection is not None
-    clip = state.selection.lifted or Clip.cut_from(state.pattern, state.selection.box)
-    return converted(clip.planes, clip.rule, state.pattern.rule)
+def come_round(clip: Clip, rule: Rule) -> Clip:
+    """A clip that has passed wholly across a joined edge, taken to where its cells now show."""
+    if rule.grid is None or rule.grid.holds(clip.box):
+        return clip
+    box = on_grid(Tree.box(*clip.box), rule).bbox
+    if box is None or sorted(box[2:]) != sorted(clip.box[2:]):
+        return clip
+    return Clip.of(clip.cells.with_rule(rule), box)
+
+
+def on_grid(cells: Tree, rule: Rule) -> Tree:
+    """Where cells land that may lie beyond the edges of the rule's grid."""
+    return wrapped((cells,), dynamics_of(rule))[0]
+
+
+def _lift(selection: Selection, pattern: Pattern) -> tuple[Clip, Pattern]:
+    """The selected cells, and the pattern without them."""
+    box, lifted, beneath, _ = selection
+    if lifted is not None and beneath is not None:
+        return lifted, beneath
+    return Clip.of(pattern.crop(*box), box), painted(pattern, Tree.box(*box), 0)
+
+
+def _pushed_back(clip: Clip, rule: Rule) -> Clip:
+    def push(low: int, length: int, grid_low: int, grid_length: int) -> int:
+        return max(grid_low, min(low, grid_low + grid_length - length)) - low if grid_length else 0
+
+    grid, (x, y, width, height) = rule.grid, clip.cells.bbox or clip.box
+    assert grid is not None
+    return clip.moved(push(x, width, grid.left, grid.width), push(y, height, grid.top, grid.height))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from wlgol.app.context import Context
 from wlgol.app.tab.history import History
-from wlgol.app.tab.marks import with_rule
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.population_log import PopulationLog
 from wlgol.app.tab.state import Document, Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
+from wlgol.life.editing import moved_onto
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import Rule, dynamics_of
@@ -121,15 +121,27 @@ class Tab:
         self.timeline.move(forwards)
 
     def set_rule(self, rule: Rule) -> None:
-        before = self.pattern
+        """A pattern that lies off the new grid is centred on it, and the camera goes with it."""
+        lost, has_moved = 0, False
 
-        def report_loss() -> None:
-            old, new = live_cells(before), live_cells(self.pattern)
-            if (lost := old.population - new.population) > 0:
-                text = f"This rule has no place for {lost:,} cells; undo brings them back"
-                self._context.say(text)
+        def change(old: Pattern) -> Pattern:
+            nonlocal lost, has_moved
+            new = moved_onto(old, rule)
+            lost = live_cells(old).population - live_cells(new).population
+            has_moved = bool(rule.grid and old.bbox and not rule.grid.holds(old.bbox))
+            return new
 
-        self.edit(lambda pattern: with_rule(pattern, rule), report_loss)
+        def done() -> None:
+            if has_moved:
+                self.history.amend(self.state._replace(selection=None))
+                self.viewport.frame(self.pattern)
+                self._context.say("The pattern has been moved on to the grid")
+            if lost > 0:
+                self._context.say(
+                    f"This rule has no state for {lost:,} cells; undo brings them back"
+                )
+
+        self.edit(change, done)
 
     def restart_generations(self) -> None:
         """Make the current generation 0, and the one that Reset returns to."""

@@ -6,7 +6,6 @@ from math import floor
 from typing import NamedTuple
 
 from wlgol.life.pattern import Pattern
-from wlgol.life.rule import dynamics_of
 from wlgol.trees.geometry import Box, Cell
 from wlgol.view.camera import Camera
 
@@ -178,7 +177,7 @@ class Viewport:
 
 def _extent(pattern: Pattern) -> Box | None:
     """What is worth seeing whole: a grid that is bounded both ways, or else the cells."""
-    grid = dynamics_of(pattern.rule).grid
+    grid = pattern.rule.grid
     if grid is not None and grid.width and grid.height:
         box = grid.left, grid.top, grid.width, grid.height
         # A vast grid would hide a small pattern.

@@ -60,7 +60,7 @@ class Drags:
                     self._context.say("Zoom in to draw; from here, dragging pans")
                 return _pan(viewport, point)
             case "select" if is_double:
-                tools.objects.select_at(cell)
+                tools.selector.select_object(cell)
                 return None
             case "select":
                 tools.stamps.drop()

@@ -1,38 +1,49 @@
-"""The sets of cells that the canvas tints: the stamp, the selection, their lanes and the ghost."""
+"""What is worked out only to be shown: the cells that are tinted, and the selection's name."""
 
+from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+from wlgol.app import jobs
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
-from wlgol.app.jobs import Policy
-from wlgol.app.tab.clip import Clip, Mode
-from wlgol.app.tab.marks import converted
+from wlgol.app.jobs import Derived
+from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.motion import lane_of
+from wlgol.app.tab.selection import on_grid, selected_or_all
+from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.derived import Derived
-from wlgol.app.tools.objects import Objects
 from wlgol.app.tools.stamps import Stamps
-from wlgol.life import planes as plane_ops
+from wlgol.errors import OffGridError
+from wlgol.life.editing import Mode
 from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern, advance_with, live_cells
-from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.pattern import Pattern, advance_with, live_cells, occupied
+from wlgol.life.rule import Rule
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell
+from wlgol.trees.geometry import Box, Cell
 from wlgol.view.scene import Overlays
 
+# A selection is named only if it is this small, and repeats this soon.
+MAX_SIDE, MAX_GENERATIONS = 200, 256
 GHOST_DISTANCES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 16384, 65536)
 DEFAULT_GHOST_DISTANCE = 128
 
 
+class SelectedObject(NamedTuple):
+    name: str
+    lane: Tree | None = None  # if it is a spaceship
+
+
 class OverlayBuilder:
-    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps, objects: Objects) -> None:
+    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
         self.current = Overlays()
         self.shows_ghost = False
         self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
-        self._context, self._tabs, self._stamps, self._objects = context, tabs, stamps, objects
-        self._preview = Derived[Tree](context, Policy("overlay", restarts=True), _preview)
-        self._selection = Derived[Tree](context, Policy("overlay", restarts=True), Tree.box)
-        self._lane = Derived[Tree](context, Policy("lane", restarts=True), _lane)
+        self._context, self._tabs, self._stamps = context, tabs, stamps
+        self.selected = Derived[SelectedObject](context.new_queue(jobs.NAMING), _selected_object)
+        self._preview = Derived[Tree](context.new_queue(jobs.OVERLAY), _preview)
+        self._selection = Derived[Tree](context.new_queue(jobs.OVERLAY), _selected_area)
+        self._lane = Derived[Tree](context.new_queue(jobs.LANE), _lane)
         self._ghost = self._new_ghost()
 
     def handlers(self) -> Handlers:
@@ -44,13 +55,15 @@ class OverlayBuilder:
 
     def update(self, cell: Cell | None, highlight: Tree | None) -> None:
         """`cell` is the one under the pointer. A panel's `highlight` takes the ghost's colour."""
-        stamp, state = self._stamps.held, self._tabs.current.state
-        pattern, selection = state.pattern, state.selection
+        stamp, tab = self._stamps.held, self._tabs.current
+        state, player, pattern, selection = tab.state, tab.player, tab.pattern, tab.state.selection
         placed = stamp and cell and (stamp.clip, cell)
         self._preview.update(placed and (*placed, pattern.rule))
-        self._selection.update(selection and selection.box)
-        selected = self._objects.selected.value
-        other = selected.lane if selected and not self._tabs.current.player.trails else None
+        self._selection.update(selection and (selection.box, selection.lifted and pattern.rule))
+        is_small = selection is not None and max(selection.box[2:]) <= MAX_SIDE
+        self.selected.update((state,) if is_small and not player.running else None)
+        selected = self.selected.value
+        other = selected.lane if selected and not player.trails else None
         self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2, other))
         ghost = pattern, self.ghost_distance, placed, self._stamps.mode
         self._ghost.update(ghost if self.shows_ghost else None)
@@ -60,7 +73,7 @@ class OverlayBuilder:
         )
 
     def _new_ghost(self) -> Derived[Tree]:
-        return Derived(self._context, Policy("ghost"), partial(_ghost, Runner()))
+        return Derived(self._context.new_queue(jobs.GHOST), partial(_ghost, Runner()))
 
     def _toggle_ghost(self) -> None:
         self.shows_ghost = not self.shows_ghost
@@ -81,14 +94,34 @@ class OverlayBuilder:
 
 def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
     """Marks show only if there is nothing else, or they would pass for live cells."""
-    planes = converted(clip.held_at(*cell).planes, clip.rule, rule)
-    return plane_ops.live_cells(planes, dynamics_of(rule)) or plane_ops.occupied(planes)
+    stamp = clip.held_at(*cell).cells.with_rule(rule.on_grid(None))
+    cells = live_cells(stamp) or occupied(stamp)
+    return cells | on_grid(cells, rule) if rule.grid else cells
+
+
+def _selected_area(box: Box, lifted_under: Rule | None) -> Tree:
+    """What has been lifted and moved across a joined edge is still selected where it lands."""
+    area = Tree.box(*box)
+    return area | on_grid(area, lifted_under) if lifted_under else area
+
+
+def _selected_object(state: State) -> SelectedObject | None:
+    from wlgol.analysis.identification import identify
+
+    if not (pattern := selected_or_all(state)):
+        return None
+    found = identify(pattern, MAX_GENERATIONS)
+    if found.period is None or found.settles_at != pattern.generation:
+        return SelectedObject(found.growth) if found.growth else None
+    name = found.name or (found.kind if found.period == 1 else f"p{found.period} {found.kind}")
+    return SelectedObject(name, lane_of(pattern, pattern.rule, pattern.generation))
 
 
 def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int, other: Tree | None) -> Tree | None:
     """The stamp's lane, if it has one, joined with another."""
-    if lane := lane_of(clip, rule, parity):
-        lane = lane.translate(cell[0] - clip.anchor[0], cell[1] - clip.anchor[1])
+    if lane := lane_of(clip.cells, rule, parity):
+        x, y = clip.held_at(*cell).anchor
+        lane = lane.translate(x - clip.anchor[0], y - clip.anchor[1])
     return lane | other if lane and other else lane
 
 
@@ -97,5 +130,6 @@ def _ghost(
 ) -> Tree:
     if placed is not None:
         clip, cell = placed
-        pattern = clip.held_at(*cell).put_on(pattern, mode)
+        with suppress(OffGridError):  # a click there would place nothing either
+            pattern = clip.held_at(*cell).laid_on(pattern, mode)
     return live_cells(advance_with(runner, pattern, distance))

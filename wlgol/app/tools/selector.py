@@ -1,18 +1,20 @@
-"""Selecting, and editing what is selected."""
+"""Selecting, and the edits that apply to what is selected, marks among them."""
 
 from collections.abc import Callable
 from functools import partial
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
+from wlgol.app.tab import selection
 from wlgol.app.tab.clip import Clip
-from wlgol.app.tab.selection import cleared, cleared_outside, selected_or_all, transformed
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tabs import Tabs
 from wlgol.formats.soup import soup
-from wlgol.life.pattern import Pattern
-from wlgol.life.rule import Rule, dynamics_of
-from wlgol.trees.geometry import Box
+from wlgol.life import editing
+from wlgol.life.pattern import Pattern, assemble
+from wlgol.life.planes import clipped
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box, Cell
 
 
 class Selector:
@@ -21,33 +23,39 @@ class Selector:
 
     def handlers(self) -> Handlers:
         return {
-            "clear": partial(self._edit_selected, cleared),
-            "clear-outside": partial(self._edit_selected, cleared_outside),
-            "shrink": self._shrink,
+            "clear": partial(self._edit_selected, selection.cleared),
+            "clear-outside": partial(self._edit_selected, selection.cleared_outside),
+            "shrink": partial(self._edit_selected, selection.shrunk),
             "fill": self._fill_at_random,
+            "marks": self._toggle_marks,
+            "mark": partial(self._edit_selected, _marked),
+            "clear-marks": self._clear_marks,
         }
 
     def select(self, box: Box | None) -> None:
-        self._select(lambda state: box and Selection(box))
+        self._select(lambda pattern: box and Selection(box))
 
     def select_all(self) -> None:
-        self._select(lambda state: (box := state.pattern.bbox) and Selection(box, is_all=True))
+        self._select(lambda pattern: pattern.bbox and Selection(pattern.bbox, is_all=True))
+
+    def select_object(self, cell: Cell) -> None:
+        self._tabs.current.timeline.edit(partial(selection.with_object_selected, cell))
 
     def transform(self, change: Callable[[Clip], Clip], supersedes: bool = False) -> None:
-        self._tabs.current.timeline.edit(
-            lambda state: transformed(state, change), supersedes=supersedes
-        )
+        edit = partial(selection.transformed, change=change)
+        self._tabs.current.timeline.edit(edit, supersedes=supersedes)
 
     def move_to(self, left: int, top: int) -> None:
         self.transform(lambda clip: clip.moved_to(left, top), supersedes=True)
 
     def nudge(self, dx: int, dy: int) -> None:
-        self.transform(lambda clip: clip.moved(dx, dy), supersedes=True)
+        rule = self._tabs.current.pattern.rule
+        self.transform(lambda clip: selection.come_round(clip.moved(dx, dy), rule), supersedes=True)
 
-    def _select(self, choose: Callable[[State], Selection | None]) -> None:
+    def _select(self, choose: Callable[[Pattern], Selection | None]) -> None:
         tab = self._tabs.current
         tab.timeline.after_edits(
-            lambda: tab.history.amend(tab.state._replace(selection=choose(tab.state)))
+            lambda: tab.history.amend(tab.state._replace(selection=choose(tab.pattern)))
         )
 
     def _edit_selected(self, change: Callable[[State], State]) -> None:
@@ -56,38 +64,43 @@ class Selector:
         else:
             self._tabs.current.timeline.edit(change)
 
-    def _shrink(self) -> None:
-        def shrunk(state: State) -> State:
-            if (selection := state.selection) is None:
-                return state
-            box = selected_or_all(state).bbox or selection.box
-            lifted = selection.lifted and selection.lifted._replace(box=box)
-            return state._replace(selection=selection._replace(box=box, lifted=lifted))
-
-        self._edit_selected(shrunk)
-
     def _fill_at_random(self) -> None:
-        view = self._tabs.current.viewport.cells_in_view
+        tab = self._tabs.current
+        tab.timeline.edit(partial(_filled, tab.viewport.cells_in_view))
 
-        def fill(state: State) -> Pattern:
-            box = state.selection.box if state.selection else view
-            left, top, width, height = box = _inside_grid(box, state.pattern.rule)
-            if width <= 0 or height <= 0:
-                return state.pattern
-            cells = soup(width, height).translate(left + width // 2, top + height // 2)
-            return Clip.of((cells,), state.pattern.rule, box).put_on(state.pattern, "replace")
+    def _toggle_marks(self) -> None:
+        tab = self._tabs.current
+        old = tab.pattern.rule
+        if old.has_marks:
+            rule, news = old.base, "Marks are off; undo brings them back"
+        elif history := old.with_marks():
+            rule, news = history, "Marks are on: cells leave a trail, and marked cells stand out"
+        else:
+            self._context.say(f"{old} has no History form: marks need a two-state B/S rule")
+            return
+        tab.edit(lambda pattern: pattern.with_rule(rule), partial(self._context.say, news))
 
-        self._tabs.current.timeline.edit(lambda state: state.with_pattern(fill(state)))
+    def _clear_marks(self) -> None:
+        if self._tabs.current.pattern.rule.has_marks:
+            self._tabs.current.timeline.edit(_marks_cleared)
+        else:
+            self._context.say("This rule has no marks")
 
 
-def _inside_grid(box: Box, rule: Rule) -> Box:
-    def clipped(low: int, length: int, grid_low: int, grid_length: int) -> tuple[int, int]:
-        if not grid_length:
-            return low, length
-        return max(low, grid_low), min(low + length, grid_low + grid_length) - max(low, grid_low)
+def _filled(view: Box, state: State) -> State:
+    area, rule = Tree.box(*(state.selection.box if state.selection else view)), state.pattern.rule
+    if (box := clipped((area,), rule.grid)[0].bbox) is None:
+        return state
+    left, top, width, height = box
+    cells = assemble([soup(width, height).translate(left + width // 2, top + height // 2)], rule)
+    return state.with_pattern(editing.laid_on(cells, state.pattern, "replace", box))
 
-    if (grid := dynamics_of(rule).grid) is None:
-        return box
-    left, width = clipped(box[0], box[2], grid.left, grid.width)
-    top, height = clipped(box[1], box[3], grid.top, grid.height)
-    return left, top, width, height
+
+def _marked(state: State) -> State:
+    box = state.selection and state.selection.box
+    return state.with_pattern(editing.marked(state.pattern, box)) if box else state
+
+
+def _marks_cleared(state: State) -> State:
+    box = state.selection and state.selection.box
+    return state.with_pattern(editing.marks_cleared(state.pattern, box))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from wlgol.app.actions import STAMPS, STORES, Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import STAMP, Task
-from wlgol.app.tab.clip import MODES, Clip, Mode
-from wlgol.app.tab.marks import base_rule
+from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tabs import Tabs
-from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.editing import MODES, Mode
+from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 from wlgol.trees.geometry import Cell
 
@@ -44,10 +44,10 @@ class Stamps:
     def take(self, title: str, pattern: Pattern, warnings: tuple[str, ...] = ()) -> None:
         """Hold a pattern that was pasted or opened, with a warning if its rule differs."""
         here, there = self._tabs.current.pattern.rule, pattern.rule
-        mine, theirs = (dynamics_of(base_rule(rule)).on_grid(None) for rule in (here, there))
+        mine, theirs = (dynamics_of(rule.base.on_grid(None)) for rule in (here, there))
         if mine != theirs:
             warnings += (f"{title} is in {there}, but the rule here is {here}",)
-        elif here.states == 2 and any(planes_of(pattern)[1:]):
+        elif there.has_marks and not here.has_marks:
             self._context.say("Only its live cells will be placed, unless you turn marks on")
         self._context.warn(warnings)
         self._hold(title, pattern)
@@ -59,7 +59,7 @@ class Stamps:
     def place(self, cell: Cell) -> None:
         assert self.held is not None
         clip, mode = self.held.changed_clip, self.mode
-        self._tabs.current.edit(lambda pattern: clip().held_at(*cell).put_on(pattern, mode))
+        self._tabs.current.edit(lambda pattern: clip().held_at(*cell).laid_on(pattern, mode))
 
     def transform(self, change: Callable[[Clip], Clip]) -> None:
         assert self.held is not None
@@ -96,7 +96,7 @@ class Stamps:
         if (box := pattern.bbox) is None:
             self._context.say(f"{title} has no cells", "error")
         else:
-            self.held = Stamp(title, Clip.of(planes_of(pattern), pattern.rule, box), key)
+            self.held = Stamp(title, Clip.of(pattern, box), key)
 
     def _next_mode(self) -> None:
         self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]

@@ -10,13 +10,11 @@ from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.motion import with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
-from wlgol.app.tools.marker import Marker
-from wlgol.app.tools.objects import Objects
+from wlgol.app.tools.offscreen import OffscreenHint
 from wlgol.app.tools.overlays import OverlayBuilder
 from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
-from wlgol.app.tools.way_back import WayBack
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -32,14 +30,12 @@ class Toolbox:
         self.selector = Selector(context, tabs)
         self.stamps = Stamps(context, tabs, stamps)
         self.clipboard = ClipboardTool(context, tabs, self.stamps)
-        self.objects = Objects(context, tabs)
-        self.overlays = OverlayBuilder(context, tabs, self.stamps, self.objects)
-        self.marker = Marker(context, tabs)
-        self.way_back = WayBack(context, tabs)
+        self.overlays = OverlayBuilder(context, tabs, self.stamps)
+        self.offscreen = OffscreenHint(context, tabs)
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
-        tools = self.pencil, self.selector, self.stamps, self.clipboard, self.overlays, self.marker
+        tools = self.pencil, self.selector, self.stamps, self.clipboard, self.overlays
         return {
             **{name: run for tool in tools for name, run in tool.handlers().items()},
             **{name: partial(self._arrow, *step) for name, step in DIRECTIONS.items()},

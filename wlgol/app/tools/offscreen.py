@@ -1,12 +1,11 @@
 """Which way the pattern lies, when none of it is in view."""
 
-from functools import partial
 from math import atan2, pi
 
 from wlgol.app.context import Context
-from wlgol.app.jobs import Policy, Task
+from wlgol.app.jobs import OFFSCREEN_HINT, Derived
 from wlgol.app.tabs import Tabs
-from wlgol.life.pattern import Pattern, planes_of
+from wlgol.life.pattern import Pattern
 from wlgol.store._store import allow_over_budget
 from wlgol.trees.geometry import Box
 
@@ -18,24 +17,16 @@ _DIRECTIONS = (
 )
 
 
-class WayBack:
+class OffscreenHint:
     def __init__(self, context: Context, tabs: Tabs) -> None:
-        self.direction: str | None = None
+        self.direction = Derived[str](context.new_queue(OFFSCREEN_HINT), _direction)
         self.recheck_at = 0.0
         self._context, self._tabs = context, tabs
-        self._jobs = context.new_queue(Policy("overlay", restarts=True, quiet=True))
-        self._inputs: object = None
 
     def update(self) -> None:
         tab = self._tabs.current
         self.recheck_at = self._context.now + RECHECK_SECONDS
-        if (inputs := (tab.pattern, tab.viewport.cells_in_view)) != self._inputs:
-            self._inputs = inputs
-            task = Task("Looking", partial(_direction, *inputs), self._set)
-            self._jobs.submit(lambda: task, series=self)
-
-    def _set(self, direction: str | None) -> None:
-        self.direction = direction
+        self.direction.update((tab.pattern, tab.viewport.cells_in_view))
 
 
 def _direction(pattern: Pattern, view: Box) -> str | None:
@@ -44,7 +35,7 @@ def _direction(pattern: Pattern, view: Box) -> str | None:
     left, top, width, height = view
     is_inside = 0 <= box[0] - left <= width - box[2] and 0 <= box[1] - top <= height - box[3]
     with allow_over_budget():  # looking around must work at the memory limit too
-        if is_inside or any(plane.crop(*view) for plane in planes_of(pattern)):
+        if is_inside or pattern.crop(*view):
             return None
     # From the middle of the view to the nearest point of the box.
     x, y = left + width // 2, top + height // 2
