@@ -6,7 +6,7 @@ import wlgol
 from tests.app import fakes
 from wlgol import events
 from wlgol.app.app import App
-from wlgol.app.effects import Copy
+from wlgol.app.context import Copy
 from wlgol.app.settings import Settings
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.disk import Disk

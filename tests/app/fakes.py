@@ -3,7 +3,7 @@
 from collections import deque
 from types import SimpleNamespace
 
-from wlgol.app.effects import Copy, Fullscreen, Maximise, Request, Resize
+from wlgol.app.context import Copy, Fullscreen, Maximise, Request, Resize
 from wlgol.desktop.workers import Workers
 
 

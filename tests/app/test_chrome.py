@@ -6,7 +6,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol.app.actions import ACTIONS
-from wlgol.app.effects import Maximise, Request, Resize
+from wlgol.app.context import Maximise, Request, Resize
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.view.chrome import numbers

@@ -3,7 +3,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol import events
-from wlgol.app.effects import Copy, Request
+from wlgol.app.context import Copy, Request
 from wlgol.events import Button
 from wlgol.view.chrome.part import TabTarget
 from wlgol.view.chrome.window import MINIMUM_SIZE

@@ -8,14 +8,12 @@ from typing import Any
 from wlgol import events
 from wlgol.app.actions import ACTIONS, ENDS_TYPING, Handlers
 from wlgol.app.composer import Composer, Layout, scene_of
-from wlgol.app.context import Context, describe
-from wlgol.app.effects import ChooseFile, Fullscreen, Maximise, Request
+from wlgol.app.context import ChooseFile, Context, Fullscreen, Maximise, Request, describe
 from wlgol.app.files import Files
 from wlgol.app.jobs import PANEL, Job, Status, Task
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import PointerInput
-from wlgol.app.saving import Saving
 from wlgol.app.settings import Settings
 from wlgol.app.shedding import shed_and_retry
 from wlgol.app.storage import Storage
@@ -42,16 +40,15 @@ class App:
         current: int = 0,
     ) -> None:
         self.settings = settings
+        self.slow_job: Job | None = None  # the one whose progress is shown
         self._desktop_is_dark = True
         self.context = context = Context(window, settings.theme_for(desktop_is_dark=True))
         self.tabs = tabs = Tabs(context, first, current, runner, settings.speed)
-        self.files = Files(context, tabs, storage, self._ask_for_member)
-        self.saving = Saving(context, tabs, storage, partial(self.ask_for_path, exists=True))
-        self.tools = tools = Toolbox(context, tabs, settings.nine_stamps())
+        confirm = partial(self.ask_for_path, exists=True)
+        self.files = files = Files(context, tabs, storage, self._ask_for_member, confirm)
+        self.tools = tools = Toolbox(context, tabs, storage, settings.nine_stamps())
         jobs = context.new_queue(PANEL)
-        workspace = Workspace(
-            context, tabs, tools, self.files, self.saving, settings.keys, self.perform, jobs
-        )
+        workspace = Workspace(context, tabs, tools, files, settings.keys, self.perform, jobs)
         self.panels = panels = PanelHost(workspace)
         self.pointer = PointerInput(
             context, tabs, panels, Drags(context, tabs, tools), self.perform
@@ -67,7 +64,7 @@ class App:
             "close": partial(context.request, Request.QUIT),
             "quit": partial(context.request, Request.QUIT),
         }
-        for part in (tabs, self.files, self.saving, tools, panels, self.pointer):
+        for part in (tabs, files, tools, panels, self.pointer):
             self.handlers |= part.handlers()
         self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
         tabs.on_switch = self._tab_switched
@@ -153,7 +150,7 @@ class App:
     def has_unfinished_work(self) -> bool:
         """Whether quitting must wait for an edit or a save."""
         tabs = *self.tabs.open, *self.tabs.closed
-        return any(jobs.current for jobs in (self.saving.jobs, *(t.timeline.jobs for t in tabs)))
+        return any(jobs.current for jobs in (self.files.writes, *(t.timeline.jobs for t in tabs)))
 
     def lay_out(self) -> None:
         """Bring all that is derived up to date. Call after anything but a tick."""
@@ -162,8 +159,8 @@ class App:
         tab.track_pattern()
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
-        slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
-        self.layout = self.composer.layout(slow_job)
+        self.slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
+        self.layout = self.composer.layout(self.slow_job)
         self.pointer.spots = self.layout.spots
         self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
         self.tools.offscreen.update()

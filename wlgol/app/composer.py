@@ -83,6 +83,7 @@ class Composer:
             not history.undoable,
             not history.redoable,
             self.context.message,
+            history.state.selection,
             tab.player.achieved,
             tab.viewport.camera,
             tab.log and tab.log.axes,

@@ -1,17 +1,56 @@
 """What all parts of the app share: the time, the window, the message, and the outgoing effects."""
 
 from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+from pathlib import Path
 from typing import NamedTuple
 
-from wlgol.app.effects import Effect
 from wlgol.app.jobs import Escape, Job, JobQueue, Policy
-from wlgol.events import Configured
+from wlgol.events import Configured, Edge
 from wlgol.formats.text import printable
 from wlgol.view.chrome.notes import Tone
 from wlgol.view.chrome.part import Style
 from wlgol.view.theme import Theme
 
 MESSAGE_SECONDS = 4.0
+
+# Effects are what the app asks of the desktop, apart from jobs.
+
+
+class Request(Enum):
+    QUIT = auto()
+    PASTE = auto()
+    MOVE = auto()
+    MINIMISE = auto()
+    WINDOW_MENU = auto()
+
+
+class Resize(NamedTuple):
+    edge: Edge
+
+
+class Maximise(NamedTuple):
+    on: bool
+
+
+class Fullscreen(NamedTuple):
+    on: bool
+
+
+class Copy(NamedTuple):
+    text: str
+
+
+class ChooseFile(NamedTuple):
+    title: str
+    save: bool
+    suggested: Path | None
+    chosen: Callable[[Path, bool], None]  # the path, and whether the user agreed to replace it
+    hint: str = ""  # about formats
+
+
+Effect = Request | Resize | Maximise | Fullscreen | Copy | ChooseFile
 
 
 class Message(NamedTuple):

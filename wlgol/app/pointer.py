@@ -6,8 +6,7 @@ from math import dist, log, trunc
 from typing import NamedTuple
 
 from wlgol.app.actions import Handlers
-from wlgol.app.context import Context
-from wlgol.app.effects import Request, Resize
+from wlgol.app.context import Context, Request, Resize
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drag, Drags, WindowPoint

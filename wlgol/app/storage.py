@@ -7,7 +7,9 @@ from typing import NamedTuple, Protocol
 
 from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
+from wlgol.formats.reading import Loaded
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import Rule
 
 
 class LibraryItem(NamedTuple):
@@ -40,13 +42,23 @@ class Bookmark:
 class Storage(Protocol):
     def open(self, source: str | Path) -> Opened: ...
 
+    def parse(self, data: bytes, default: Rule) -> Loaded:
+        """Pasted text, whose rule may be in a file."""
+
+    def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
+        """A table in a file, such as one beside `near`, wins over the current rule's own."""
+
+    def can_hold(self, pattern: Pattern, path: Path) -> bool:
+        """Whether a save in the format of that name would lose nothing."""
+
     def members(self, path: Path) -> Sequence[str]:
         """The names of the patterns in a zip; none for anything else."""
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         """Returns warnings about what the format could not hold."""
 
-    def write_bytes(self, path: Path, data: bytes) -> None: ...
+    def write_bytes(self, path: Path, encode: Callable[[], bytes]) -> None:
+        """`encode` may be slow, so it is called only if the path can be written."""
 
     def completions(self, text: str) -> Sequence[str]:
         """The names that the last part of a typed path could go on to. Folders end in "/"."""

@@ -113,12 +113,9 @@ class WallpaperPattern:
                 self._begin_again()
 
     def _fit_soup(self, rule: Rule, columns: int, rows: int) -> None:
-        dynamics = dynamics_of(rule)
-        if dynamics.grid is None:
-            columns, rows = (max(side, 2 * dynamics.reach) for side in (columns, rows))
-            rule = rule.on_grid(Grid("T", columns, rows))
-        else:
-            columns, rows = dynamics.grid.width or columns, dynamics.grid.height or rows
+        least = 2 * dynamics_of(rule).reach
+        grid = rule.grid or Grid("T", max(columns, least), max(rows, least))
+        rule, columns, rows = rule.on_grid(grid), grid.width or columns, grid.height or rows
         box = (-(columns // 2), -(rows // 2), columns, rows)
         if box != self._box:
             self._box, self.pattern = box, assemble((), rule)

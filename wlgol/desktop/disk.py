@@ -2,15 +2,17 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
-from wlgol.formats.reading import Loaded, read
+from wlgol.errors import PatternError
+from wlgol.formats.reading import Loaded, parse, read
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import Rule, rule_beside
 
 
 class Disk:
@@ -29,6 +31,20 @@ class Disk:
             document = document._replace(path=path.absolute(), version=self.version(path))
         return opened._replace(document=document)
 
+    def parse(self, data: bytes, default: Rule) -> Loaded:
+        return parse(data, "clipboard", default=default, keep_marks=True)
+
+    def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
+        return rule_beside(text, current, near and near.parent)
+
+    def can_hold(self, pattern: Pattern, path: Path) -> bool:
+        from wlgol.formats.writing import refusal
+
+        try:
+            return refusal(pattern, path) is None
+        except PatternError:  # no format that is written has that ending
+            return False
+
     def members(self, path: Path) -> Sequence[str]:
         from wlgol.formats.peeking import peek
 
@@ -41,10 +57,11 @@ class Disk:
 
         return write(pattern, path)
 
-    def write_bytes(self, path: Path, data: bytes) -> None:
-        from wlgol.formats.atomic import write_atomically
+    def write_bytes(self, path: Path, encode: Callable[[], bytes]) -> None:
+        from wlgol.formats.atomic import check_writable, write_atomically
 
-        write_atomically(path, data)
+        check_writable(path)
+        write_atomically(path, encode())
 
     def completions(self, text: str) -> Sequence[str]:
         folder, start = os.path.split(text)

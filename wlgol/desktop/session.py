@@ -9,7 +9,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from wlgol.app.app import App
-from wlgol.app.effects import ChooseFile, Copy, Effect, Fullscreen, Maximise, Request, Resize
+from wlgol.app.context import ChooseFile, Copy, Effect, Fullscreen, Maximise, Request, Resize
 from wlgol.app.jobs import Job
 from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
@@ -111,7 +111,9 @@ class Session:
         return min(time for time in (tick, *others) if time is not None)
 
     def close(self) -> list[str]:
+        self._app.panels.close()  # which applies what was typed into it
         self.workers.close()
+        self.workers.finish_edits([tab.timeline.jobs for tab in self._app.tabs.open])
         failures = self._failures(self.recovery.close())
         pattern = self._app.tabs.current.pattern
         self._desktop.presenter.finish(pattern.generation, planes_of(pattern))
@@ -142,7 +144,7 @@ class Session:
         self._carry_out_effects()
         if app.has_unfinished_work:
             return False
-        work = [tab.state.now.edit for tab in app.tabs.open], dict(app.saving.failures)
+        work = [tab.state.now.edit for tab in app.tabs.open], dict(app.files.failures)
         if work == self._refused_work or self._desktop.loop.terminated:
             return True
         if not (failures := self._failures(self.recovery.flush())):
@@ -152,7 +154,7 @@ class Session:
         return False
 
     def _failures(self, of_recovery: str | None) -> list[str]:
-        return [*self._app.saving.failures.values(), *filter(None, [of_recovery])]
+        return [*self._app.files.failures.values(), *filter(None, [of_recovery])]
 
     def _carry_out_effects(self) -> None:
         effects = self._app.context.effects
@@ -223,4 +225,4 @@ class Session:
 
     def _job_changed(self, job: Job) -> None:
         self._frame_due = True
-        self._needs_layout |= job.is_slow or not job.policy.quiet
+        self._needs_layout |= job.is_slow or not job.policy.quiet or job is self._app.slow_job

@@ -3,11 +3,11 @@
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from queue import SimpleQueue
 
-from wlgol.app.jobs import Job, Status
+from wlgol.app.jobs import EDIT, Job, JobQueue, Status
 from wlgol.errors import WlgolError
 from wlgol.watch import Cancelled, watching
 
@@ -16,6 +16,8 @@ INLINE_SECONDS = 0.006
 # A job gets a note of its progress once it has lasted this long, and then this often.
 SLOW_SECONDS = 0.25
 REPORT_SECONDS = 0.1
+# A window that closes waits this long for each thread, and again for unfinished edits.
+CLOSING_SECONDS = 1.0
 
 # What a job may raise because of its input or the machine. Anything else is a bug.
 EXPECTED = (WlgolError, OSError, MemoryError)
@@ -81,7 +83,20 @@ class Workers:
     def close(self) -> None:
         self._is_closing = True
         for thread in self._threads.values():
-            thread.close(timeout=1.0)
+            thread.close(CLOSING_SECONDS)
+
+    def finish_edits(self, queues: Iterable[JobQueue]) -> None:
+        """After `close`, do the edits that are left, so that recovery has them if time allows."""
+        self._inline_deadline = self._clock() + CLOSING_SECONDS
+        for queue in queues:
+            while (job := queue.current) is not None:
+                result, error = (
+                    _attempt(job, self._watch_inline) if job.policy is EDIT else (None, Cancelled())
+                )
+                if error is None:
+                    job.finish(result)
+                else:
+                    job.cancel()
 
     def _submit(self, thread: str, task: Callable[[], None]) -> None:
         if thread not in self._threads:

@@ -22,7 +22,7 @@ FORMATS = {
 
 class ExportPrompt(Picker):
     def __init__(self, app: Workspace) -> None:
-        self._tab, self._saving = app.tab, app.saving
+        self._tab, self._files = app.tab, app.files
         subject = "selection" if app.tab.state.selection else "view"
         super().__init__(f"Export the {subject}", "PNG or GIF")
 
@@ -40,7 +40,7 @@ class ExportPrompt(Picker):
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
         encode = partial(_encoded, tab.pattern, box, self._canvas(), fps)
         folder = document.path.parent if document.path else Path()
-        self._saving.export(folder / f"{document.stem}{ending}", encode)
+        self._files.export(folder / f"{document.stem}{ending}", encode)
 
     def _canvas(self) -> Canvas:
         """The window's look and zoom, on the selection or the whole view."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wlgol.analysis.identification import Identification, identify
-from wlgol.app.effects import Copy
+from wlgol.app.context import Copy
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.reader import Reader

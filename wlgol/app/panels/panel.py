@@ -8,7 +8,6 @@ from wlgol.app.actions import Keys
 from wlgol.app.context import Context
 from wlgol.app.files import Files
 from wlgol.app.jobs import JobQueue
-from wlgol.app.saving import Saving
 from wlgol.app.storage import Bookmark
 from wlgol.app.tab.tab import Tab
 from wlgol.app.tabs import Tabs
@@ -28,7 +27,6 @@ class Workspace:
     tabs: Tabs
     tools: Toolbox
     files: Files
-    saving: Saving
     keys: Keys
     perform: Callable[[str], None]  # an action, by its name
     jobs: JobQueue  # the open panel's; closing the panel cancels them

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from wlgol.app.effects import ChooseFile
+from wlgol.app.context import ChooseFile
 from wlgol.app.jobs import Task
 from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Workspace

@@ -7,7 +7,7 @@ from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker, matches
 from wlgol.errors import WlgolError
-from wlgol.life.rule import NAMED, Rule, rule_beside
+from wlgol.life.rule import NAMED, Rule
 from wlgol.life.rule_names import BUILT_IN_TABLES, built_in_table, named_rule
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Style
@@ -28,12 +28,12 @@ GRID_HINT = "Add :T64,48 for a torus, or :P64,48 for a bounded plane"
 
 class RulePrompt(Picker):
     def __init__(self, app: Workspace) -> None:
-        rule = app.tab.pattern.rule
-        self._current, self._set_rule, self._jobs = rule, app.tab.set_rule, app.jobs
-        self._grid = "".join(str(rule).partition(":")[1:])  # a rule chosen by name keeps it
+        self._app, self._current = app, app.tab.pattern.rule
         self._typed: Rule | WlgolError | None = None
         self._accepts = False  # Enter was pressed before the look-up had finished
-        super().__init__("Rule", "A name, B36/S23 or 345/2/4", Field(str(rule), selected=True))
+        super().__init__(
+            "Rule", "A name, B36/S23 or 345/2/4", Field(str(self._current), selected=True)
+        )
 
     def refresh(self) -> None:
         text = self.field.text.strip()
@@ -46,10 +46,9 @@ class RulePrompt(Picker):
             if matches(text * is_changed, name, rule)
         ]
         self._typed, self._accepts, self.highlighted = None, False, None
-        self._jobs.cancel()
+        self._app.jobs.cancel()
         if is_changed:
-            is_name = named_rule(text) or built_in_table(text) or text in PRESETS
-            self._look_up(text + self._grid if is_name else text)
+            self._look_up(text, bool(named_rule(text) or built_in_table(text) or text in PRESETS))
 
     def hover(self, target: int) -> None:
         if not isinstance(self._typed, Rule):  # or a nudge of the mouse would undo the typing
@@ -59,33 +58,40 @@ class RulePrompt(Picker):
         super().update(canvas, style)
         self.is_error = isinstance(self._typed, WlgolError) and self.highlighted is None
         if self.highlighted is not None:
-            self.remark = f"Enter sets {self.choices[self.highlighted].row.title}{self._grid}"
+            where = ", on the same grid" if self._current.grid else ""
+            self.remark = f"Enter sets {self.choices[self.highlighted].row.title}{where}"
         elif self._typed is None:
             self.remark = GRID_HINT
         else:
             self.remark = str(self._typed) if self.is_error else f"Enter sets {self._typed}"
 
     def accept_text(self) -> None:
-        self._accepts = self._jobs.current is not None
+        self._accepts = self._app.jobs.current is not None
         if isinstance(self._typed, Rule):
-            self._set_rule(self._typed)
-        self.closed = isinstance(self._typed, Rule) or self.field.text.strip() == self._current
+            self._app.tab.set_rule(self._typed)
+            self.closed = True
+        elif self._typed is None and not self._accepts and self.field.text.strip() == self._current:
+            self._accepts = True  # the rule's file may have been edited
+            self._look_up(str(self._current), keeps_grid=False)
 
     def _choose_preset(self, rule: str) -> None:
-        self._jobs.cancel()
+        self._app.jobs.cancel()
         self._accepts, self.highlighted = True, None
-        self._look_up(rule + self._grid, is_preset=True)
+        self._look_up(rule, keeps_grid=True, is_preset=True)
 
-    def _look_up(self, text: str, is_preset: bool = False) -> None:
+    def _look_up(self, text: str, keeps_grid: bool, is_preset: bool = False) -> None:
+        storage, current, near = self._app.files.storage, self._current, self._app.tab.document.path
+
         def work() -> Rule | WlgolError:
             try:
-                return rule_beside(text, self._current)
+                found = storage.find_rule(text, current, near)
+                return found.on_grid(current.grid) if keeps_grid else found
             except WlgolError as error:
                 return error
 
         def done(found: Rule | WlgolError) -> None:
             self._typed, search = found, self.field.text
-            starts_name = any(matches(search, name) for name in PRESETS)
+            starts_name = search != current and any(matches(search, name) for name in PRESETS)
             if isinstance(found, WlgolError) and starts_name and not is_preset:
                 self.highlighted = self.highlighted or 0
             if self._accepts and self.highlighted is not None:
@@ -93,4 +99,4 @@ class RulePrompt(Picker):
             elif self._accepts:
                 self.accept_text()
 
-        self._jobs.start(Task("Looking for the rule", work, done))
+        self._app.jobs.start(Task("Looking for the rule", work, done))

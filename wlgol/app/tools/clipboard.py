@@ -4,30 +4,27 @@ from functools import partial
 from weakref import ref
 
 from wlgol.app.actions import Handlers
-from wlgol.app.context import Context
-from wlgol.app.effects import Copy, Request
+from wlgol.app.context import Context, Copy, Request
 from wlgol.app.jobs import CLIPBOARD, Task
+from wlgol.app.storage import Storage
 from wlgol.app.tab.selection import cleared, selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
 from wlgol.formats.comments import credits_of
-from wlgol.formats.reading import Loaded, parse
+from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
-from wlgol.life import planes as plane_ops
-from wlgol.life.pattern import assemble, planes_of
-from wlgol.life.rule import dynamics_of
 
 LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 
 
 class ClipboardTool:
-    def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
-        self.jobs = context.new_queue(
+    def __init__(self, context: Context, tabs: Tabs, storage: Storage, stamps: Stamps) -> None:
+        self._jobs = context.new_queue(
             CLIPBOARD
         )  # copies and pastes; a cut is one of the tab's edits
-        self._context, self._tabs, self._stamps = context, tabs, stamps
+        self._context, self._tabs, self._storage, self._stamps = context, tabs, storage, stamps
         self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
         self._wants_new_tab = False  # for the text that the desktop has been asked for
@@ -55,9 +52,12 @@ class ClipboardTool:
             else:
                 self._stamps.take("The paste", loaded.pattern, loaded.warnings)
 
+        def failed(reason: str) -> None:
+            self._context.say(f"Could not paste: {reason}", "error")
+
         def queue() -> None:
-            work = partial(parse, data, "clipboard", default=tab.pattern.rule, keep_marks=True)
-            self.jobs.start(Task("Pasting", work, done))  # its rule may be a file
+            work = partial(self._storage.parse, data, tab.pattern.rule)
+            self._jobs.start(Task("Pasting", work, done, failed))
 
         tab.timeline.after_edits(queue)
 
@@ -67,7 +67,7 @@ class ClipboardTool:
             self._context.request(Request.PASTE)
 
         # It waits for any cut or copy that is under way, which may be in another tab.
-        (self._source() or self._tabs.current).timeline.after_edits(lambda: self.jobs.submit(ask))
+        (self._source() or self._tabs.current).timeline.after_edits(lambda: self._jobs.submit(ask))
 
     def _copy(self) -> None:
         tab = self._tabs.current
@@ -75,7 +75,7 @@ class ClipboardTool:
 
         def queue() -> None:
             work, done = partial(_text, tab.state), partial(self._offer, tab.state)
-            self.jobs.start(Task("Copying", work, done))
+            self._jobs.start(Task("Copying", work, done))
 
         tab.timeline.after_edits(queue)
 
@@ -113,14 +113,7 @@ class ClipboardTool:
 
 
 def _text(state: State) -> str:
-    """The selection or else everything, as it would be posted: no position, no generation."""
-    from wlgol.formats.writing import dumps
+    """The selection or else everything, as it would be posted."""
+    from wlgol.formats.writing import as_posted
 
-    pattern = selected_or_all(state)
-    dynamics, planes = dynamics_of(pattern.rule), planes_of(pattern)
-    if (box := pattern.bbox) is None:
-        return ""
-    if dynamics.grid is None:
-        planes = plane_ops.moved(planes, -box[0], -box[1])
-    parity = pattern.generation % dynamics.phase_count
-    return dumps(assemble(planes, pattern.rule, parity, pattern.comments))
+    return as_posted(pattern) if (pattern := selected_or_all(state)) else ""
