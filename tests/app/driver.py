@@ -36,6 +36,8 @@ def _reraise(error):
 class Driver:
     """Opens a tab for each pattern. Other options are those of `events.Configured`."""
 
+    checks_layouts = False  # conftest.py turns this on; the benchmarks leave it off
+
     def __init__(
         self,
         *patterns,
@@ -140,6 +142,8 @@ class Driver:
     def wait(self, seconds):
         self.now += seconds
         self.turn()
+        if self.checks_layouts and self.is_open:  # a tick skips the layout, and must miss nothing
+            assert self.app.layout == self.app.composer.layout(self.app.slow_job)
 
     def press(self, *chords):
         self.send(*(events.KeyPressed(chord, chord * (len(chord) == 1)) for chord in chords))

@@ -226,7 +226,7 @@ def test_a_bad_rule_is_explained_as_it_is_typed():
 
 
 def test_cells_that_a_new_rule_drops_are_reported():
-    user = Driver(wlgol.loads("ABCC!", rule="WireWorld"))
+    user = Driver(wlgol.loads("x = 4, y = 1, rule = WireWorld\nAB2C!"))
     user.answer("ctrl+l", "life")
     assert "no state for 3 cells" in user.message
 

@@ -130,3 +130,29 @@ def test_a_run_that_reaches_the_memory_limit_stops_and_says_so():
     finally:
         _store.set_budget(_store.default_budget())
     assert all(words in user.message for words in ("Paused at generation", "--max-memory"))
+
+
+@pytest.mark.parametrize("behind_an_edit", [False, True])
+def test_typed_comments_reach_recovery_when_the_window_ends_unasked(user, behind_an_edit):
+    kept = []
+    user.session.recovery.close = lambda: kept.append(user.pattern)
+    if behind_an_edit:
+        user.held_jobs = []
+        user.drag((12, 9))
+    user.press("ctrl+i")
+    user.type("Unfinished")
+    user.session.close()
+    assert ("Unfinished" in kept[0].comments[0], kept[0].population) == (True, 6 + behind_an_edit)
+
+
+@pytest.mark.parametrize("ending", ["done", "error", "escape"])
+def test_an_edit_reports_how_it_ended(ending):
+    user, reports = Driver(wlgol.load("glider", rule="Life:P8,8")), []
+    distance, user.held_jobs = 99 if ending == "error" else 1, []
+    user.tab.edit(
+        lambda old: old.translate(distance, 0), lambda: reports.append("done"), reports.append
+    )
+    user.press(*["escape"] * (ending == "escape"))
+    user.turn()
+    user.release_jobs()
+    assert reports == ["done" if ending == "done" else user.message]

@@ -199,3 +199,26 @@ def test_an_export_drops_both_endings_of_a_gzipped_file(tmp_path):
     user = Driver(tmp_path / "ship.mc.gz")
     user.answer("ctrl+e", "png")
     assert suggestions(user) == [tmp_path / "ship.png"]
+
+
+DRIFT = (Path(__file__).parents[1] / "data/Drift.rule").read_text()
+STEADY_DRIFT = DRIFT.replace("s,1,2", "s,1,1")  # state 1 stays as it is
+
+
+def test_save_as_refuses_a_format_that_would_lose_states(glider_file):
+    (path := glider_file.with_suffix(".cells")).write_text("OO\n")
+    user = Driver(wlgol.loads("x = 3, y = 1, rule = WireWorld\nABC!"))
+    user.save_as(path)
+    assert (path.read_text(), ".rle" in user.message) == ("OO\n", True)
+
+
+@pytest.mark.parametrize("typed", ["", "Drift"])
+def test_setting_a_rule_again_runs_its_edited_table(tmp_path, typed):
+    (tmp_path / "Drift.rule").write_text(DRIFT)
+    (tmp_path / "a.rle").write_text("x = 1, y = 1, rule = Drift\nA!")
+    user = Driver(tmp_path / "a.rle")
+    assert user.pattern.advance(1).to_numpy().tolist() == [[2]]
+    (tmp_path / "Drift.rule").write_text(STEADY_DRIFT)
+    user.answer("ctrl+l", typed)
+    user.press("space")
+    assert user.pattern.to_numpy().tolist() == [[1]]

@@ -22,7 +22,7 @@ from wlgol.app.tabs import Tabs
 from wlgol.app.tools.drags import Drags
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.engines.runner import Runner
-from wlgol.store._store import MemoryLimitError
+from wlgol.store._store import MemoryLimitError, OverBudgetError
 from wlgol.view.scene import Scene
 from wlgol.watch import Cancelled
 
@@ -129,14 +129,16 @@ class App:
         self.panels.show(partial(PathPrompt, request, exists))
 
     def job_failed(self, job: Job, error: BaseException) -> None:
+        reason = describe(error)
+        if isinstance(error, OverBudgetError):
+            reason += ". --max-memory sets the limit"
         if isinstance(error, MemoryLimitError):
-            reason = f"{error}. --max-memory sets the limit"
             shed_and_retry(job, self.tabs, partial(self._report_failure, job.task, reason))
         elif isinstance(error, Cancelled):  # Esc has stopped a save in time
             self.context.say("Not saved")
             job.cancel()
         else:
-            self.context.say(reason := describe(error), "error")
+            self.context.say(reason, "error")
             job.fail(reason)
 
     # What goes out
@@ -159,6 +161,7 @@ class App:
         tab.track_pattern()
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
+        self.tools.overlays.name_selection()
         self.slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
         self.layout = self.composer.layout(self.slow_job)
         self.pointer.spots = self.layout.spots

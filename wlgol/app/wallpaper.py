@@ -113,9 +113,9 @@ class WallpaperPattern:
                 self._begin_again()
 
     def _fit_soup(self, rule: Rule, columns: int, rows: int) -> None:
-        least = 2 * dynamics_of(rule).reach
-        grid = rule.grid or Grid("T", max(columns, least), max(rows, least))
-        rule, columns, rows = rule.on_grid(grid), grid.width or columns, grid.height or rows
+        rule = rule.on_grid(rule.grid or Grid("T", columns, rows))
+        assert rule.grid is not None
+        columns, rows = rule.grid.width or columns, rule.grid.height or rows
         box = (-(columns // 2), -(rows // 2), columns, rows)
         if box != self._box:
             self._box, self.pattern = box, assemble((), rule)

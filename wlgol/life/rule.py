@@ -119,8 +119,10 @@ class Rule:
         """The same rule on another grid, or on the plane."""
         if grid == self.grid:
             return self
-        dynamics = self._dynamics.on_grid(grid)
-        return _new_rule(self.name + spell_grid(grid), dynamics, self._is_installed)
+        spelling = self.name + spell_grid(grid)
+        if not self._dynamics.text and is_spelling(self.name):
+            return Rule(spelling)  # its family may refuse the grid, or need a larger one
+        return _new_rule(spelling, self._dynamics.on_grid(grid), self._is_installed)
 
     def __str__(self) -> str:
         return self._spelling

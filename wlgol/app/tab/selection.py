@@ -46,7 +46,7 @@ def shrunk(state: State) -> State:
 
 def with_object_selected(cell: Cell, state: State) -> State:
     """The object is lifted at once, so that other cells inside its box are left out."""
-    from wlgol.analysis.picking import object_at
+    from wlgol.analysis.objects import object_at
 
     pattern, picked = state.pattern, object_at(state.pattern, *cell)
     if picked is None or (box := picked.pattern.bbox) is None:

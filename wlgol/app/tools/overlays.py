@@ -53,17 +53,20 @@ class OverlayBuilder:
             "ghost-further": partial(self._move_ghost, 1),
         }
 
+    def name_selection(self) -> None:
+        tab = self._tabs.current
+        is_small = tab.state.selection is not None and max(tab.state.selection.box[2:]) <= MAX_SIDE
+        self.selected.update((tab.state,) if is_small and not tab.player.running else None)
+
     def update(self, cell: Cell | None, highlight: Tree | None) -> None:
         """`cell` is the one under the pointer. A panel's `highlight` takes the ghost's colour."""
         stamp, tab = self._stamps.held, self._tabs.current
-        state, player, pattern, selection = tab.state, tab.player, tab.pattern, tab.state.selection
+        pattern, selection = tab.pattern, tab.state.selection
         placed = stamp and cell and (stamp.clip, cell)
         self._preview.update(placed and (*placed, pattern.rule))
         self._selection.update(selection and (selection.box, selection.lifted and pattern.rule))
-        is_small = selection is not None and max(selection.box[2:]) <= MAX_SIDE
-        self.selected.update((state,) if is_small and not player.running else None)
         selected = self.selected.value
-        other = selected.lane if selected and not player.trails else None
+        other = selected.lane if selected and not tab.player.trails else None
         self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2, other))
         ghost = pattern, self.ghost_distance, placed, self._stamps.mode
         self._ghost.update(ghost if self.shows_ghost else None)
