@@ -95,7 +95,7 @@ def test_a_bounded_axis_allows_no_displacement():
 
 def test_every_state_must_match():
     assert without_details(identify(load("brain-ship"))) == Identification(
-        "spaceship", 1, (0, -1), "c orthogonal", None, 0
+        "spaceship", 1, (0, -1), "c orthogonal", "xq1_03_3", 0
     )
     assert identify(Pattern.from_numpy([[5]], "/2/9")) == Identification("empty", settles_at=4)
 
@@ -171,6 +171,17 @@ def test_an_apgcode_keeps_the_parity_of_triangles(cells):
         again = identify(load(found.apgcode, pattern.rule), 60)
         assert (again.apgcode, again.period, again.settles_at) == (found.apgcode, found.period, 0)
         assert {identify(each, 60).apgcode for each in pattern.orientations()} == {found.apgcode}
+
+
+@pytest.mark.parametrize(
+    ("rule", "rle", "code"),
+    [
+        ("23/3/3", "2A$2A!", "xs4_33"),
+        ("345/2/4", "2A$2B$2C!", "xq1_11_66_22"),
+    ],
+)
+def test_generations_are_spelt_as_by_lifelib(rule, rle, code):
+    assert identify(loads(rle, rule)).apgcode == code
 
 
 def test_a_vast_object_has_no_apgcode():

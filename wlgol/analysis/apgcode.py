@@ -1,6 +1,7 @@
 """The canonical apgcode of a still life, oscillator or spaceship, and its common name."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -8,8 +9,12 @@ from pathlib import Path
 from wlgol.analysis._wechsler import spellings
 from wlgol.analysis.cycles import Cycle, displacement, origin_of
 from wlgol.analysis.trajectory import Advancer
-from wlgol.life.pattern import Pattern, occupied
+from wlgol.formats.apgcode import layer_bits
+from wlgol.life import planes as plane_ops
+from wlgol.life.editing import on_plane
+from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
 
 # Every phase must be spelt in every orientation, and a longer code is of no use as a name.
 _MAX_CELLS = 2_000_000  # in all phases together
@@ -23,13 +28,16 @@ _CENSUS_LENGTH = 1280
 def apgcode_of(cycle: Cycle, advance: Advancer) -> str | None:
     """The shortest code, then the first in ASCII order, that loads as the same object.
 
-    There is none for more than two states, nor for an object that needs the edge of its grid.
+    There is none for an object that needs the edge of its grid, nor for more than two states
+    outside Generations.
     """
     dynamics = dynamics_of(cycle.start.rule)
-    if dynamics.states > 2 or cycle.start.population * cycle.period > _MAX_CELLS:
+    if dynamics.states > 2 and not dynamics.is_generations:
+        return None
+    if cycle.start.population * cycle.period > _MAX_CELLS:
         return None
     if dynamics.grid:
-        start = cycle.start.with_rule(str(cycle.start.rule).partition(":")[0])
+        start = on_plane(cycle.start)
         if displacement(start, advance(start, cycle.period)) != cycle.displacement:
             return None
         cycle = cycle._replace(start=start)
@@ -40,7 +48,7 @@ def apgcode_of(cycle: Cycle, advance: Advancer) -> str | None:
 
 
 def census_code(cycle: Cycle, advance: Advancer) -> str:
-    """The apgcode of a two-state object on the plane, or `ov_` and its kind if it is oversized."""
+    """The apgcode of an object on the plane, or `ov_` and its kind if it is oversized."""
     if cycle.start.population * cycle.period <= _MAX_CELLS:
         phases = [phase for phase in _loadable_phases(cycle, advance) if _fits_a_census(phase)]
         if phases and len(spelling := _best_spelling(phases)) <= _CENSUS_LENGTH:
@@ -81,10 +89,22 @@ def _best_spelling(phases: list[Pattern]) -> str:
         code
         for phase in phases
         for code in spellings(
-            [occupied(phase)], origin_of(phase), dynamics.symmetries, dynamics.lattice.is_chequered
+            _layers(phase), origin_of(phase), dynamics.symmetries, dynamics.lattice.is_chequered
         )
     )
     return min(codes, key=lambda code: (len(code), code))
+
+
+def _layers(pattern: Pattern) -> Sequence[Tree]:
+    """The sets of cells that a code spells one after another. The last is never empty."""
+    planes = planes_of(pattern)
+    if len(planes) == 1:
+        return planes
+    bits, by_state = layer_bits(pattern.rule.states), plane_ops.by_state(planes)
+    layers = (Tree(),) * max(bits[state] for state in by_state).bit_length()
+    for state, cells in by_state.items():
+        layers = plane_ops.painted(layers, cells, bits[state])
+    return layers
 
 
 def _kind(cycle: Cycle) -> str:

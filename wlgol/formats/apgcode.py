@@ -7,6 +7,11 @@ from wlgol.formats.source import Source, StateCheck
 from wlgol.life.dynamics import Planes
 
 
+def layer_bits(states: int) -> dict[int, int]:
+    """The layers that hold each state of a Generations rule, as bits. The numbers are lifelib's."""
+    return {1: 1} | {state: 4 * (states - state) - 2 for state in range(2, states)}
+
+
 def read_header(source: Source) -> None:
     """An apgcode says nothing of its rule."""
 

@@ -5,8 +5,9 @@ A set of moves is itself a tree, so a million copies in a regular array cost no 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cmp_to_key
-from itertools import product
+from functools import cmp_to_key, reduce
+from itertools import product, starmap
+from operator import or_
 
 from wlgol import watch
 from wlgol.life import planes as plane_ops
@@ -18,6 +19,7 @@ from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 _BYTES_PER_CELL = 200  # a tuple of two integers, in a set and in a list
+_FEW_CELLS = 6  # halving a piece costs as much as moving a regular tree about so many times
 
 
 def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
@@ -74,18 +76,24 @@ def copies(moves: Tree, planes: Planes, dynamics: Dynamics) -> Planes:
 def convolved(first: Tree, second: Tree) -> Tree:
     """The sum of each cell of one tree and each cell of the other.
 
-    The tree with fewer cells is halved, along the edges of its squares, down to single cells. The
+    The tree with fewer cells is halved, along the edges of its squares, down to a few cells. The
     sum for a piece is the union of the sums for its halves, and equal pieces share one sum.
     """
     cut, whole = sorted((first, second), key=lambda tree: tree.population)
-    if not cut:
-        return cut
-    sums = {Tree.box(0, 0, 1, 1): whole}  # by piece, with its box at the origin
+
+    def cell_by_cell(piece: Tree) -> Tree:
+        return reduce(or_, starmap(whole.translate, piece.cells()), Tree())
+
+    if cut.population <= _FEW_CELLS:
+        return cell_by_cell(cut)
+    sums: dict[Tree, Tree] = {}  # by piece, with its box at the origin
     piece, corner = _with_corner(cut)
     unfinished = [(piece, corner)]  # a stack, since a vast tree is too deep to recurse through
     while unfinished:
         watch.checkpoint()
         current, place = unfinished[-1]
+        if current not in sums and current.population <= _FEW_CELLS:
+            sums[current] = cell_by_cell(current)
         if current in sums:
             unfinished.pop()
             continue
