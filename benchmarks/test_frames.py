@@ -10,6 +10,7 @@ import wlgol
 from benchmarks.frames import Stage, generations
 from benchmarks.ratios import Ratio
 from wlgol._render import Glyphs, Sprite
+from wlgol.life.dynamics import Icons, Shape
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with
 from wlgol.view.camera import Camera
@@ -34,6 +35,14 @@ RATIOS += [
         f"test_paced_frame[{scene}-incremental]",
     )
     for scene in TARGETS
+]
+RATIOS += [
+    Ratio(
+        "96x96 gun, frames 50 ms apart: with icons / plain",
+        "test_paced_frame_with_icons",
+        "test_paced_frame[gun-incremental]",
+        at_most=2,
+    )
 ]
 
 
@@ -68,6 +77,12 @@ def test_paced_frame(benchmark, stage, scene, method):
     frame = getattr(stage, method)(series_of(scene))
     damage = benchmark.pedantic(frame, setup=lambda: time.sleep(0.05), rounds=60, warmup_rounds=2)
     assert damage
+
+
+@pytest.mark.benchmark(group="frame, 96x96 cells at 8 px, 50 ms apart as in the window")
+def test_paced_frame_with_icons(benchmark, stage):
+    stage.canvas = stage.canvas._replace(icons=Icons((Shape("circle"),)))
+    test_paced_frame(benchmark, stage, "gun", "incremental")
 
 
 @pytest.mark.benchmark(group="stages of a frame")

@@ -25,6 +25,7 @@ cdef struct ColourTable:
 cdef class Palette:
     cdef ColourTable body, line, tenth_line
     cdef CellSprite* sprites  # by index, then kind of lines
+    cdef object icons  # an IconSheet, or None
     cdef Py_ssize_t size
     cdef int weight  # of a line, in pixels; 0 for none
 

@@ -23,6 +23,7 @@ class Sampler:
     ) -> Self: ...
 
 SHADES: int
+DENSITIES: int
 
 @final
 class View:
@@ -36,7 +37,12 @@ MAX_WEIGHT: int
 @final
 class Palette:
     def __new__(
-        cls, bodies: Sequence[int], lines: Sequence[int], tenth_lines: Sequence[int], weight: int
+        cls,
+        bodies: Sequence[int],
+        lines: Sequence[int],
+        tenth_lines: Sequence[int],
+        weight: int,
+        icons: IconSheet | None = None,
     ) -> Self: ...
 
 @final
@@ -58,6 +64,10 @@ class Glyphs:
     def width(self) -> int: ...
     @property
     def height(self) -> int: ...
+
+@final
+class IconSheet:
+    def __new__(cls, sheet: Sprite, is_stencil: bool) -> Self: ...
 
 @final
 class LayerList: ...

@@ -39,6 +39,7 @@ include "paint/view.pxi"
 include "paint/palette.pxi"
 include "paint/scanlines.pxi"
 include "paint/sprites.pxi"
+include "paint/icons.pxi"
 include "paint/layers.pxi"
 include "paint/damage.pxi"
 
@@ -250,9 +251,12 @@ cdef int fill_cells(
     return count
 
 
-cdef void cover_cells(
-    View view, const Change* change, uint64_t rows, DrawLayers cover, void* context
+cdef void finish_cells(
+    ScanlinePainter scanlines, Raster raster, const Change* change, uint64_t rows,
+    DrawLayers cover, void* context,
 ) noexcept:
+    """Put icons, and then layers, over each run of cells that `fill_cells` has painted."""
+    cdef Rect box
     cdef uint64_t dots, run, row
     while rows:
         row = rows & (~rows + 1)
@@ -261,7 +265,11 @@ cdef void cover_cells(
         while dots:
             run = lowest_run(dots)
             dots ^= run
-            cover(context, box_of(view, change, run, row))
+            box = box_of(scanlines.view, change, run, row)
+            if scanlines.palette.icons is not None:
+                draw_icons(scanlines.view, scanlines.palette, raster, box)
+            if cover:
+                cover(context, box)
 
 
 cdef inline Rect span_of(const Change* blocks, int count, int row) noexcept:
@@ -311,8 +319,8 @@ cdef Py_ssize_t repaint_band(
     for change in blocks[:count]:
         if change.rows & ~dense:
             painted += fill_cells(scanlines, raster, change, change.rows & ~dense)
-            if cover:
-                cover_cells(scanlines.view, change, change.rows & ~dense, cover, context)
+            if cover or scanlines.palette.icons is not None:
+                finish_cells(scanlines, raster, change, change.rows & ~dense, cover, context)
     while dense:
         span = span_of(blocks, count, lowest_bit(dense))
         dense &= dense - 1

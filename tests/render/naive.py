@@ -8,6 +8,7 @@ import numpy as np
 
 from wlgol._render import Glyphs, Sprite
 from wlgol.view import palette
+from wlgol.view.state_icons import LARGEST_SIDE, icon_image
 
 # The least share of live cells for each shade from 2 up: 1/128, 3/256, 1/64 ... 1/2, 3/4.
 SHADE_STEPS = [Fraction(step, 2**octave) for octave in range(8, 1, -1) for step in (2, 3)]
@@ -86,16 +87,21 @@ def paint_canvas(canvas, planes, overlays):
         outside = beyond(columns, grid.left, grid.width, shift)
         kinds |= (outside | beyond(rows, grid.top, grid.height, shift)[:, None]) << 12
 
+    densities = array_of(values_of(planes, shift)) if shift and canvas.colours else 0 * kinds
+    kinds |= np.maximum(densities - 8, 0) // 2 << 13
+
     theme, lines = canvas.theme, palette.lines_for(canvas)
     own = (
         palette.shade_colours(theme, shift)
         if shift and not canvas.colours
         else palette.state_colours(theme, canvas.states, canvas.colours)
     )
-    colours = np.zeros((1 << 13, 3), np.uint32)
-    for kind in np.unique(kinds):
+    faded = palette.faded_by_density(theme, own) if shift and canvas.colours else own
+    colours = np.zeros((1 << 15, 3), np.uint32)
+    for kind in {*np.unique(kinds), *np.unique(kinds & ~255)}:
         marks = palette.Cover(*(bool(kind >> bit & 1) for bit in range(8, 13)))
-        colours[kind] = palette.dot_colours(theme, lines, own[kind & 255], kind & 255 > 0, marks)
+        colour = faded[(kind >> 13) * len(own) + (kind & 255)]
+        colours[kind] = palette.dot_colours(theme, lines, colour, kind & 255 > 0, marks)
 
     def along(start, length):
         """For each pixel: its dot, and 0 in a body, 1 in a line or 2 in a tenth line."""
@@ -104,7 +110,27 @@ def paint_canvas(canvas, planes, overlays):
         return np.array([dot - start // size for dot, _ in places]), np.array(parts)
 
     (column, part_x), (row, part_y) = along(x, width), along(y, height)
-    return colours[kinds[row[:, None], column], np.maximum(part_y[:, None], part_x)]
+    pixels = colours[kinds[row[:, None], column], np.maximum(part_y[:, None], part_x)]
+    if canvas.icons and size >= 8 * canvas.scale:
+        for (j, i), kind in np.ndenumerate(kinds):
+            if 0 < kind & 255 < canvas.states:
+                body = icon_body(canvas, size - lines.weight, kind, colours[:, 0])
+                left, top = columns[i] * size - x, rows[j] * size - y
+                draw(pixels, left + lines.weight, top + lines.weight, body)
+    return pixels
+
+
+def icon_body(canvas, size, kind, bodies):
+    """The opaque RGBA of a cell that has an icon, without its grid lines."""
+    side = min(size, LARGEST_SIDE)
+    icon = canvas.icons.for_side(side)[(kind & 255) - 1]
+    rgba = np.array(icon_image(icon, side, palette.icon_backing(canvas.theme, canvas.colours)))
+    places = np.arange(size) * side // size
+    rgba = rgba[places[:, None], places].astype(np.uint32)
+    colour, ground = (np.array(list(int(bodies[k]).to_bytes(3))) for k in (kind, kind & ~255))
+    tint, alpha = 255 if icon.is_stencil else 128 if kind > 255 else 0, rgba[..., 3:]
+    ink = (colour * tint + rgba[..., :3] * (255 - tint) + 127) // 255
+    return np.dstack([(ink * alpha + ground * (255 - alpha) + 127) // 255, 0 * alpha + 255])
 
 
 def draw(pixels, x, y, rgba):

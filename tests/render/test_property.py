@@ -8,6 +8,7 @@ import pytest
 
 from tests.render import naive
 from tests.render.screen import Buffer, mask_of, noise
+from wlgol.life.dynamics import Icons, Picture, Shape
 from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import Rule
 from wlgol.trees._tree import Tree
@@ -17,9 +18,16 @@ from wlgol.view.painter import Painter
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 from wlgol.view.theme import DARK, LIGHT
 
-ZOOMS = [(px, 0) for px in (1, 1, 2, 3, 4, 5, 7, 8, 13, 40)]
+ZOOMS = [(px, 0) for px in (1, 1, 2, 3, 4, 5, 7, 8, 13, 40, 150)]
 ZOOMS += [(1, shift) for shift in (1, 2, 3, 4, 5, 7, 12, 100, 1001)]
 GLYPHS = [naive.glyphs_of(" 019×", noise(5 * width, 7, seed=width)) for width in (1, 4)]
+
+
+def some_icons(states, are_shapes):
+    if are_shapes:
+        return Icons(tuple(Shape("arrow", state % 4, state % 3 == 0) for state in range(1, states)))
+    pixels = (noise(7, 7, opaque=False, seed=state % 5).tobytes() for state in range(1, states))
+    return Icons(tuple(Picture(7, rgba, False) for rgba in pixels))
 
 
 class History:
@@ -35,6 +43,8 @@ class History:
         if random.random() < 0.3:
             colours = tuple(random.getrandbits(24) for _ in range(self.states))
             self.canvas = self.canvas._replace(colours=colours)
+        if random.random() < 0.3:
+            self.canvas = self.canvas._replace(icons=some_icons(self.states, random.random() < 0.5))
         self.resize()
         self.zoom()
         self.edit()

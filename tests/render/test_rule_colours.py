@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from wlgol import Pattern, Rule
+from wlgol import Pattern, Rule, to_image
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
 from wlgol.view import palette
@@ -59,4 +59,14 @@ def test_zoomed_out_one_live_cell_shows_among_marks(shift, states):
         assert len(planes_of(pattern)) > 1
         renderer.draw(pattern)
         shown = int.from_bytes(renderer.image().getpixel((0, 0)))
-        assert shown == colours[pattern[corner, corner]]
+        assert shown in palette.faded_by_density(DARK, [colours[pattern[corner, corner]]])
+
+
+def test_zoomed_out_a_table_shows_its_density_in_its_own_colours():
+    wires = [
+        [3 * (x % step == y % step == 0) for step in (1, 8) for x in range(8)] for y in range(8)
+    ]
+    picture = to_image(Pattern.from_numpy(wires, "WireWorld"), cell_size=1 / 8, box=(0, 0, 16, 8))
+    full, sparse = (int.from_bytes(picture.getpixel((x, 0))) for x in (0, 1))
+    assert full == palette.state_colours(DARK, 4, dynamics_of(Rule("WireWorld")).colours)[3]
+    assert palette.contrast(full, DARK.background) > palette.contrast(sparse, DARK.background) > 2

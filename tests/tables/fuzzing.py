@@ -53,7 +53,8 @@ def check(data):
     else:
         dynamics = dynamics_of(rule)
         assert pickle.loads(pickle.dumps(rule)) == rule
-        assert len(dynamics.colours) == rule.states
+        assert dynamics.colours is None or len(dynamics.colours) == rule.states
+        assert dynamics.icons is None or len(dynamics.icons.for_side(15)) == rule.states - 1
         cells = {(state % 7, state // 7): state for state in range(1, rule.states)}
         later = advanced(rule, cells, 3, "tiles")
         assert later == advanced(rule, cells, 3, "hashlife")

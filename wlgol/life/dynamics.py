@@ -7,13 +7,44 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from functools import reduce
 from operator import or_
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Grid
 
 Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
+
+
+class Shape(NamedTuple):
+    """An icon that the view draws, such as "circle" or "arrow"."""
+
+    name: str
+    turns: int = 0  # quarters, anticlockwise
+    is_cut_out: bool = False  # of a filled cell
+    is_stencil: bool = True  # it takes the colour of its state
+
+
+class Picture(NamedTuple):
+    """An icon that a rule file gives."""
+
+    side: int
+    rgba: bytes
+    is_stencil: bool
+
+
+Icon = Shape | Picture
+
+
+class Icons:
+    """An icon for each state from 1, in one size or several. Sets are compared by identity."""
+
+    def __init__(self, *sizes: tuple[Icon, ...]) -> None:
+        self._sizes = sizes
+
+    def for_side(self, side: int) -> tuple[Icon, ...]:
+        """The size that is nearest to so many pixels."""
+        return min(self._sizes, key=lambda icons: abs(getattr(icons[0], "side", side) - side))
 
 
 class TileStepper(Protocol):
@@ -82,6 +113,10 @@ class Dynamics(ABC):
     @property
     def colours(self) -> tuple[int, ...] | None:
         """0xRRGGBB for each state from 0, if the rule has colours of its own."""
+        return None
+
+    @property
+    def icons(self) -> Icons | None:
         return None
 
     @property

@@ -41,10 +41,10 @@ cdef void draw_sprite(Palette palette, int index, int kind) noexcept:
 cdef class Palette:
     """By a dot's index, the 0xRRGGBB of its body, its grid lines, and a tenth line."""
 
-    def __cinit__(self, bodies, lines, tenth_lines, int weight):
+    def __cinit__(self, bodies, lines, tenth_lines, int weight, IconSheet icons=None):
         if not (16 <= len(bodies) == len(lines) == len(tenth_lines) and 0 <= weight <= MAX_WEIGHT):
             raise ValueError("a palette needs three lists of one length, and thin lines")
-        self.size, self.weight = len(bodies), weight
+        self.size, self.weight, self.icons = len(bodies), weight, icons
         fill_table(&self.body, bodies)
         fill_table(&self.line, lines)
         fill_table(&self.tenth_line, tenth_lines)

@@ -19,6 +19,7 @@
 
 cdef enum:
     SHADE_PLANES = 4
+    DENSITY_PLANES = 2  # a coarse shade, beside the state of a dot that shows one
     DUPLICATE_BITS = 10
 
 # Four squares, two by two, that together cover the grid of blocks.
@@ -45,6 +46,13 @@ cpdef int shade_of(float share, int shift) noexcept:
     """
     cdef int densest = half_octaves(0.75) - 2 * min(max(shift - 3, 0), 3)
     return min(max(1, DENSEST - densest + half_octaves(share)), DENSEST)
+
+
+cdef inline int shade_in(int depth, int shade) noexcept:
+    """What so many planes hold of a shade. The coarse ones are the octaves up to the densest."""
+    if depth == DENSITY_PLANES:
+        return max(shade - (DENSEST - 7), 0) >> 1
+    return 1 if depth == 1 else shade
 
 
 cdef inline int half_octaves(float number) noexcept:
@@ -128,7 +136,7 @@ cdef class Sampler:
 
         cdef int count, counts, pair, shade, cells = 1 << 2 * min(shift, LEAF_LEVEL - 1)
         for count in range(1, cells + 1):
-            shade = 1 if depth == 1 else shade_of(<float>count / cells, shift)
+            shade = shade_in(depth, shade_of(<float>count / cells, shift))
             self.lanes_by_count[count] = LANES[shade]
         if shift == 1:
             for pair in range(256):
@@ -319,7 +327,7 @@ cdef class Sampler:
             if squares[i].gap:
                 share = ldexpf(share, -2 * squares[i].gap)
             shade = max(shade, shade_of(share, self.shift))
-        return LANES[shade]
+        return LANES[shade_in(self.depth, shade)] if shade else 0
 
     cdef inline void put(self, uint64_t* row, int x, int width, uint64_t lanes) noexcept:
         """Replace `width` dots of a row, in each plane."""

@@ -130,6 +130,7 @@ cdef class ScanlinePainter:
         cdef Rect dots = dots_of(self.view, pixels)
         cdef bint stream = (
             area(self.view.box) > STREAMED_AREA and pixels.right - pixels.left > STREAMED_WIDTH
+            and self.palette.icons is None
         )
         cdef int y, size = self.view.cell_px, weight = self.palette.weight
         cdef int start = dots.left, count = dots.right - dots.left
@@ -157,6 +158,8 @@ cdef class ScanlinePainter:
                 row.top, row.bottom = row.bottom, row.top + size
             widen_cells(self.scanline, count, size, weight, lefts, bodies)
             copy_rows(raster, overlap(row, pixels), shown, stream)
+        if self.palette.icons is not None:
+            draw_icons(self.view, self.palette, raster, pixels)
 
     cdef void colour_lines(self, int y, int start, int end) noexcept:
         cdef Word word

@@ -11,6 +11,11 @@ cdef inline uint32_t mix_lanes(uint32_t over, uint32_t under, uint32_t alpha) no
     return ((total + ((total >> 8) & lanes)) >> 8) & lanes
 
 
+cdef inline Pixel blended(Pixel over, Pixel under, uint32_t alpha) noexcept nogil:
+    cdef uint32_t green = mix_lanes(over >> 8, under >> 8, alpha) << 8
+    return 0xFF000000U | mix_lanes(over, under, alpha) | green
+
+
 cdef inline void blend_row(Pixel* row, const Pixel* source, int count) noexcept nogil:
     cdef uint32_t alpha
     cdef int x
@@ -19,8 +24,7 @@ cdef inline void blend_row(Pixel* row, const Pixel* source, int count) noexcept 
         if alpha == 255:
             row[x] = source[x]
         elif alpha:
-            row[x] = (0xFF000000U | mix_lanes(source[x], row[x], alpha)
-                      | mix_lanes(source[x] >> 8, row[x] >> 8, alpha) << 8)
+            row[x] = blended(source[x], row[x], alpha)
 
 
 @cython.final

@@ -4,9 +4,10 @@
 # place of four large squares that cover the canvas. Everything from there to the pixels is in small
 # C integers relative to those, and is as exact 2^1000 cells from the origin as it is beside it.
 #
-# The planes are the cells' own (one for each bit of the state, or four of shade when `shaded`),
-# then one for each overlay, then one for the outside of a bounded grid. `view.palette` has a colour
-# for each combination, so the renderer never knows what a plane means.
+# The planes are the cells' own, then one for each overlay, then one for the outside of a bounded
+# grid. The cells have one for each bit of the state and, zoomed out, two more for the density; or,
+# when `shaded`, only four of shade. `view.palette` has a colour for each combination, so the
+# renderer never knows what a plane means.
 
 # The planes that follow those of the cells, in the order of `scene.Overlays`.
 cdef enum:
@@ -34,6 +35,7 @@ cdef inline Rect dots_of(View view, Rect pixels) noexcept:
 
 
 SHADES = (1 << SHADE_PLANES) - 1
+DENSITIES = 1 << DENSITY_PLANES
 cdef object NO_CELLS = Tree()
 
 
@@ -80,7 +82,8 @@ cdef class View:
             raise ValueError("a cell's size must be positive")
         self.cell_px, self.shift = cell_px, shift
         self.tree_count = (<object>states - 1).bit_length()
-        self.cell_planes = SHADE_PLANES if shaded else self.tree_count
+        self.cell_planes = self.tree_count + (DENSITY_PLANES if shift else 0)
+        self.cell_planes = SHADE_PLANES if shaded else self.cell_planes
         self.box = rect_at(0, 0, max(width, 0), max(height, 0))
 
         # Enough for the canvas at any offset within the first block.
@@ -92,11 +95,14 @@ cdef class View:
         )
         if shaded:
             self.cell_samplers = [Sampler(self.planes, 0, SHADE_PLANES, self.tree_count, shift)]
-        elif shift and self.tree_count > 1:  # a sampler writes four planes at most
+        elif shift:  # a sampler writes four planes at most
             self.cell_samplers = [
                 Sampler(self.planes, i, min(self.tree_count - i, 4), self.tree_count, shift, True)
                 for i in range(0, self.tree_count, 4)
             ]
+            self.cell_samplers.append(
+                Sampler(self.planes, self.tree_count, DENSITY_PLANES, self.tree_count, shift)
+            )
         else:
             self.cell_samplers = [
                 Sampler(self.planes, i, 1, 1, shift) for i in range(self.tree_count)

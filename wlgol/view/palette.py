@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from wlgol._render import MAX_WEIGHT, SHADES, Palette, shade_of
+from wlgol._render import DENSITIES, MAX_WEIGHT, SHADES, IconSheet, Palette, shade_of
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import Theme
 
@@ -13,6 +13,8 @@ CELL_HEIGHT = 0.85  # how far up the ramp of shades the colour of a cell is
 SELECTION_TINT = 0.24
 LEAST_CONTRAST, ENOUGH_CONTRAST = 1.5, 3.0  # of a state that is meant to be faint, and of any other
 FAINT_DISTANCE = 160  # the most that a faint state differs from its rule's background, by channel
+SPARSEST_STRENGTH = 0.6  # of a state's colour, in a dot that is nearly empty
+LEAST_ICON_SIZE = 8  # logical pixels; in a smaller cell an icon is only a smudge
 FARTHEST_SHIFT = 5  # from here out, one cell in a dot has the lowest shade
 
 
@@ -119,6 +121,19 @@ def shade_colours(theme: Theme, shift: int) -> list[int]:
     return colours
 
 
+def faded_by_density(theme: Theme, colours: list[int]) -> list[int]:
+    """The colours of the states at each density in turn, from the sparsest."""
+    step = (1 - SPARSEST_STRENGTH) / (DENSITIES - 1)
+    strengths = (1 - step * (DENSITIES - 1 - density) for density in range(DENSITIES))
+    return [mix(theme.background, each, strength) for strength in strengths for each in colours]
+
+
+def icon_backing(theme: Theme, own: tuple[int, ...] | None) -> int | None:
+    """Coloured icons were drawn for the rule's own background, and need it in the other theme."""
+    background = own[0] if own else 0
+    return None if _is_dark(background) == _is_dark(theme.background) else background
+
+
 def dot_colours(
     theme: Theme, lines: Lines, colour: int, occupied: bool, cover: Cover
 ) -> tuple[int, int, int]:
@@ -146,15 +161,28 @@ def is_shaded(canvas: Canvas) -> bool:
 
 
 def palette_for(canvas: Canvas) -> Palette:
-    shift = min(canvas.camera.shift, FARTHEST_SHIFT) if is_shaded(canvas) else 0
-    return _palette(canvas.theme, canvas.states, canvas.colours, shift, lines_for(canvas))
+    shift = min(canvas.camera.shift, FARTHEST_SHIFT if is_shaded(canvas) else 1)
+    lines, sheet, size = lines_for(canvas), None, canvas.camera.cell_px
+    if canvas.icons and size >= LEAST_ICON_SIZE * canvas.scale:
+        from wlgol.view.state_icons import icon_sheet  # most rules have no icons
+
+        backing = icon_backing(canvas.theme, canvas.colours)
+        sheet = icon_sheet(canvas.icons, size - lines.weight, backing)
+    return _palette(canvas.theme, canvas.states, canvas.colours, shift, lines, sheet)
 
 
 @lru_cache(maxsize=16)
 def _palette(
-    theme: Theme, states: int, own: tuple[int, ...] | None, shift: int, lines: Lines
+    theme: Theme,
+    states: int,
+    own: tuple[int, ...] | None,
+    shift: int,
+    lines: Lines,
+    icons: IconSheet | None,
 ) -> Palette:
-    colours = shade_colours(theme, shift) if shift else state_colours(theme, states, own)
+    colours = state_colours(theme, states, own)
+    if shift:
+        colours = faded_by_density(theme, colours) if own else shade_colours(theme, shift)
     # In the order of their bits, of which the first field is the lowest.
     covers = [Cover(*reversed(bits)) for bits in product((False, True), repeat=len(Cover._fields))]
     dots = [
@@ -163,4 +191,4 @@ def _palette(
         for value, colour in enumerate(colours)
     ]
     bodies, grid, tenth = zip(*dots, strict=True)
-    return Palette(bodies, grid, tenth, lines.weight)
+    return Palette(bodies, grid, tenth, lines.weight, icons)

@@ -100,7 +100,7 @@ def notebook_png(pattern: Pattern) -> bytes:
 
 def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.Image:
     """The pattern fitted and centred, in one 0xRRGGBB colour on a transparent background."""
-    if dynamics_of(pattern.rule).colours:  # its states do not fade, as ages do
+    if not dynamics_of(pattern.rule).is_generations:  # its states do not fade, as ages do
         pattern = assemble([live_cells(pattern) or occupied(pattern)], LIFE)
     box = pattern.bbox or EMPTY_VIEW
     fits = box[2] <= width and box[3] <= height
@@ -162,6 +162,7 @@ def canvas_for(
         states=dynamics.states,
         bounds=dynamics.grid,
         colours=dynamics.colours,
+        icons=dynamics.icons,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from wlgol._render import Glyphs, Sprite
+from wlgol.life.dynamics import Icons
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Grid
 from wlgol.view.camera import Camera
@@ -20,6 +21,7 @@ class Canvas(NamedTuple):
     states: int = 2
     bounds: Grid | None = None  # cells outside it get their own colour
     colours: tuple[int, ...] | None = None  # the rule's own, for each state
+    icons: Icons | None = None
 
 
 class Overlays(NamedTuple):

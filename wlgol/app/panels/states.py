@@ -14,9 +14,15 @@ class StatePicker(Picker):
         rule, theme, pencil = app.tab.pattern.rule, app.context.theme, app.tools.pencil
         dynamics = dynamics_of(rule)
         colours = state_colours(theme, rule.states, dynamics.colours)
+        icons = dict(enumerate(dynamics.icons.for_side(16), 1)) if dynamics.icons else {}
         self._all = [
             Choice(
-                Row(dynamics.state_name(n) or f"State {n}", str(n), swatch=colours[n]),
+                Row(
+                    dynamics.state_name(n) or f"State {n}",
+                    str(n),
+                    swatch=colours[n],
+                    icon=icons.get(n),
+                ),
                 partial(pencil.choose, n),
             )
             for n in range(1, rule.states)

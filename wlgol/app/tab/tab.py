@@ -82,7 +82,8 @@ class Tab:
         """How its cells are shown."""
         context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
         look = context.theme, context.window.scale, context.grid_lines
-        return Canvas(viewport.canvas, viewport.camera, *look, rule.states, rule.grid, rule.colours)
+        cells = rule.states, rule.grid, rule.colours, rule.icons
+        return Canvas(viewport.canvas, viewport.camera, *look, *cells)
 
     def hide(self) -> None:
         """Stop computing, so that a tab that is not shown costs nothing."""

@@ -5,6 +5,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw
 
 from wlgol._render import Sprite
+from wlgol.life.dynamics import Icon
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.text import draw, measure
 
@@ -64,6 +65,16 @@ class Bitmap:
     def stencil(self, mask: Image.Image, colour: int, centre: tuple[int, int]) -> None:
         left, top = centre[0] - mask.width // 2, centre[1] - mask.height // 2
         self._image.paste(_rgba(colour), (left, top, left + mask.width, top + mask.height), mask)
+
+    def swatch(self, corner: tuple[int, int], side: int, colour: int, icon: Icon | None) -> None:
+        """How the cells of one state look."""
+        if icon is None:
+            self.fill((*corner, side, side), colour, side // 5)
+            return
+        from wlgol.view.state_icons import icon_image  # most rules have no icons
+
+        image = icon_image(icon, side, backing=0)
+        self._image.paste(_rgba(colour) if icon.is_stencil else image, corner, image)
 
     def sprite(self, radius: int = 0) -> Sprite:
         """The picture, opaque except outside its rounded corners."""

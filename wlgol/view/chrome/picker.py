@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wlgol._render import Sprite
+from wlgol.life.dynamics import Icon
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import field, sprites
 from wlgol.view.chrome.bitmap import Bitmap
@@ -37,6 +38,7 @@ class Row(NamedTuple):
     deletable: bool = False
     is_folder: bool = False
     swatch: int | None = None  # a colour to show before the title
+    icon: Icon | None = None  # of a state, in place of a plain swatch
 
 
 class Heading(NamedTuple):
@@ -169,8 +171,8 @@ def _plain_row(row: Row, lit: bool, width: int, style: Style) -> Sprite:
     bitmap = _row_bitmap(width, ROW_HEIGHT, lit, style)
     left = style.px(8)
     if row.swatch is not None:
-        side = style.px(14)
-        bitmap.fill((left, (bitmap.height - side) // 2, side, side), row.swatch, style.px(3))
+        side = style.px(18 if row.icon else 14)
+        bitmap.swatch((left, (bitmap.height - side) // 2), side, row.swatch, row.icon)
         left += side + style.px(8)
     _title_line(bitmap, row, left, width - style.px(8), bitmap.height // 2, style)
     return bitmap.sprite()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from wlgol.errors import RuleError
 from wlgol.life.families.tables.built_in import built_in
 from wlgol.life.families.tables.dynamics import RuleTable
-from wlgol.life.families.tables.rule_file import LOOKS, TRANSITIONS, compile_rule, with_looks
+from wlgol.life.families.tables.rule_file import LOOKS, TRANSITIONS, compile_rule
 from wlgol.life.families.tables.sections import Section, first_section, quoted, split_sections
 from wlgol.life.rule_places import RuleFile, RuleSource, file_stem
 
@@ -31,7 +31,7 @@ def table_from(name: str, files: Sequence[RuleFile], places: Sequence[RuleSource
 
 def built_in_with(name: str, files: Sequence[RuleFile]) -> RuleTable:
     """A built-in table, with the looks that these files give it."""
-    return with_looks(built_in(name), _looks_in(files)) if files else built_in(name)
+    return built_in(name).with_looks(_looks_in(files)) if files else built_in(name)
 
 
 def has_transitions(file: RuleFile) -> bool:

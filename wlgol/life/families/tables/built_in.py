@@ -86,7 +86,8 @@ def _von_neumann(name: str) -> RuleTable:
     }[name]
     colours, names = zip(*von_neumann.looks(states), strict=True)
     diagram, pointers = von_neumann.compile_cases(cases, states), von_neumann.pointers(states)
-    return RuleTable(name, diagram, colours, dict(enumerate(names)), pointers=pointers)
+    icons = von_neumann.icons(states)
+    return RuleTable(name, diagram, colours, dict(enumerate(names)), pointers=pointers, icons=icons)
 
 
 _RECIPES: dict[str, Callable[[str], RuleTable]] = {

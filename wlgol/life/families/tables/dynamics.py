@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Self
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, Icons, TileStepper
+from wlgol.life.families.tables.looks import default_colours, read_colours, read_icons, read_names
+from wlgol.life.families.tables.sections import Section, first_section
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
 from wlgol.trees.geometry import Cell, Grid
 
@@ -16,20 +18,25 @@ class RuleTable(Dynamics):
         self,
         name: str,
         diagram: Diagram,
-        colours: tuple[int, ...],
+        colours: tuple[int, ...] | None,
         state_names: Mapping[int, str],
         text: str | None = None,
         is_hexagonal: bool = False,  # declared so, whatever its symmetries
         pointers: Sequence[Mapping[Cell, int]] = (),  # each kind's states, by where they point
+        icons: Icons | str | None = None,  # or the @ICONS section, which is read when first drawn
     ) -> None:
         self.name, self.diagram, self.states = name, diagram, diagram.states
         self.state_names, self._pointers = state_names, pointers
         self._colours, self._text, self._is_hexagonal = colours, text, is_hexagonal
-        self._digest = diagram.digest()
+        self._icons = icons
         self._original: RuleTable | None = None  # a copy keeps it in the weak caches of tables
 
     def identity(self) -> Hashable:
         return self.name, self.states, self._digest
+
+    @cached_property
+    def _digest(self) -> Hashable:
+        return self.diagram.digest()
 
     def on_grid(self, grid: Grid | None) -> Self:
         moved = super().on_grid(grid)
@@ -37,8 +44,25 @@ class RuleTable(Dynamics):
         return moved
 
     @property
-    def colours(self) -> tuple[int, ...]:
+    def colours(self) -> tuple[int, ...] | None:
         return self._colours
+
+    @cached_property
+    def icons(self) -> Icons | None:
+        icons = self._icons
+        return read_icons(icons, self.states) if isinstance(icons, str) else icons
+
+    def with_looks(self, sections: list[Section]) -> "RuleTable":
+        """The same table, with the colours, names and icons that these sections give."""
+        colours, names, icons = self._colours, self.state_names, self._icons
+        if section := first_section(sections, "COLORS"):
+            colours = read_colours(section, colours or default_colours(self.states))
+        if section := first_section(sections, "NAMES"):
+            names = {**names, **read_names(section)}
+        if section := first_section(sections, "ICONS"):
+            icons = section.body
+        rest = self._text, self._is_hexagonal, self._pointers, icons
+        return RuleTable(self.name, self.diagram, colours, names, *rest)
 
     def state_name(self, state: int) -> str | None:
         return self.state_names.get(state)

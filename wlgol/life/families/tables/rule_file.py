@@ -5,8 +5,7 @@ from weakref import WeakValueDictionary
 from wlgol.errors import LimitError
 from wlgol.kernels._diagram import Diagram
 from wlgol.life.families.tables.dynamics import RuleTable
-from wlgol.life.families.tables.looks import default_colours, read_colours, read_names
-from wlgol.life.families.tables.sections import Section, first_section, join_sections
+from wlgol.life.families.tables.sections import Section, join_sections
 from wlgol.life.families.tables.table_section import Table
 from wlgol.life.families.tables.tree_section import compile_tree
 
@@ -27,15 +26,8 @@ def compile_rule(name: str, sections: list[Section], transitions: Section) -> Ru
         diagram, is_hexagonal = _compile_transitions(transitions)
     except LimitError as error:
         raise LimitError(f"{transitions.origin}: {str(error).replace('pattern', 'rule')}") from None
-    colours, names = _looks(sections, default_colours(diagram.states), {})
-    table = _compiled[text] = RuleTable(name, diagram, colours, names, text, is_hexagonal)
-    return table
-
-
-def with_looks(table: RuleTable, sections: list[Section]) -> RuleTable:
-    """A built-in table, with the colours and names that these sections give."""
-    looks = _looks(sections, table.colours, dict(table.state_names))
-    return RuleTable(table.name, table.diagram, *looks)
+    plain = RuleTable(name, diagram, None, {}, text, is_hexagonal)
+    return _compiled.setdefault(text, plain.with_looks(sections))
 
 
 def _compile_transitions(section: Section) -> tuple[Diagram, bool]:
@@ -45,13 +37,3 @@ def _compile_transitions(section: Section) -> tuple[Diagram, bool]:
         line = table.line_for_empty_space() if table else section.line
         raise section.error(line, _FILLS_SPACE.format(state))
     return diagram, table is not None and table.neighbourhood == "hexagonal"
-
-
-def _looks(
-    sections: list[Section], colours: tuple[int, ...], names: dict[int, str]
-) -> tuple[tuple[int, ...], dict[int, str]]:
-    if section := first_section(sections, "COLORS"):
-        colours = read_colours(section, colours)
-    if section := first_section(sections, "NAMES"):
-        names |= read_names(section)
-    return colours, names

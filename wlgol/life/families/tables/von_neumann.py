@@ -16,6 +16,7 @@ from itertools import combinations, product
 from operator import and_, or_
 
 from wlgol.kernels._diagram import Diagram
+from wlgol.life.dynamics import Icons, Shape
 from wlgol.life.families.tables.transitions import Compiler
 from wlgol.trees.geometry import Cell
 
@@ -241,3 +242,17 @@ def looks(states: int) -> list[tuple[int, str]]:
         (0x189C9C, "crossing, vertical"),
         (0x188888, "crossing, both ways"),
     ][:states]
+
+
+def icons(states: int) -> Icons:
+    """What is excited, or emits, is cut out of a lit cell, so that signals stand out."""
+    arrows = product(("arrow", "double arrow"), (False, True), SIDES)
+    shapes = (
+        *[Shape("circle")] * 8,
+        *(Shape(name, heading, is_excited) for name, is_excited, heading in arrows),
+        *(Shape("diamond", is_cut_out=emits) for emits in (False, False, True, True)),
+        Shape("bar"),
+        Shape("bar", turns=1),
+        Shape("cross"),
+    )
+    return Icons(shapes[: states - 1])
