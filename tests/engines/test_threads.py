@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import random
 import signal
 import subprocess
 import sys
@@ -14,9 +15,16 @@ import numpy as np
 import pytest
 
 import wlgol
-from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
+from tests.engines.helpers import (
+    CONWAY,
+    MEGABYTE,
+    advanced,
+    leave_room,
+    opposed_streams,
+    square_soup,
+)
 from wlgol import watch
-from wlgol.hashlife._hashlife import HashLife
+from wlgol.hashlife._hashlife import HashLife, StreamLife
 from wlgol.life.rule import dynamics_of
 from wlgol.store import _store
 from wlgol.store._lock import helper_counts
@@ -96,6 +104,31 @@ def test_helpers_work_between_constant_collections():
     assert [hashlife.advance(planes, 0, 4001, inf) for planes in soups] == expected
     assert _store.shortage_count() > shortages + 2
     assert helper_counts()[0] > started
+
+
+@pytest.mark.parametrize("room", [2 * MEGABYTE, 256 * MEGABYTE])
+def test_streamlife_gives_the_same_cells_on_more_threads_than_cores(room):
+    (soup,) = square_soup(128)
+    planes = (opposed_streams(random.Random(0), "glider", 200, 64) | soup.translate(-900, 700),)
+    expected = advanced("tiles", planes, 3 * 3001)
+    leave_room(room)
+    started, streamlife = helper_counts()[0], StreamLife(CONWAY.tables[0], 8)
+    for _ in range(3):
+        planes = streamlife.advance(planes, 0, 3001, inf)
+    assert planes == expected
+    assert streamlife.passes > 0
+    assert helper_counts()[0] > started
+
+
+def test_streamlives_of_two_rules_take_turns_with_collections():
+    planes = (opposed_streams(random.Random(1), "glider", 150, 3),)
+    rules = [dynamics_of(wlgol.Rule(rule)) for rule in ("B3/S23", "B38/S238")]
+    expected = [advanced("tiles", planes, 5000, rule) for rule in rules]
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(r.streamlife_stepper(3).advance, planes, 0, 5000, inf) for r in rules]
+        for _ in range(5):
+            _store.collect()
+    assert [run.result() for run in runs] == expected
 
 
 def test_helpers_start_for_a_long_step_and_end_with_it():

@@ -1,5 +1,1 @@
-"""HashLife: long jumps, by remembering what became of each square.
-
-`_recursion` is the algorithm, for any rule. `_hashlife` gives it a base case for two states, and
-`_multistate` for more.
-"""
+"""HashLife and StreamLife: long jumps, by remembering what became of each square."""

@@ -1,116 +1,41 @@
-"""HashLife for two-state rules: the base case for _recursion.pyx, on Trees.
+"""HashLife: long jumps, by remembering what became of each square.
 
-The recursion ends at 32×32 cells, which vector code advances four at a time (kernels/block.h). In
-chaos, squares of that size seldom recur, and it is quicker to advance 64×64 cells at one go.
+    recursion.pxi   the algorithm, for any rule
+    two_states.pxi  its base case for two states
+    streamlife.pxi  two trees at once, for streams of ships that pass each other
+    multistate.pxi  its base cases for more states
 """
 
-from libc.stdint cimport uint64_t
+cimport cython
+from libc.stdint cimport UINT32_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy, memset
+from posix.mman cimport munmap
 
-from wlgol.hashlife._recursion cimport MAX_BATCH, BaseCase, advance_square
+from wlgol._bits cimport leading_zeros, lowest_bit
+from wlgol.kernels._diagram cimport Diagram, DiagramKernel
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
+from wlgol.kernels._states cimport StateKernel, compile_states
 from wlgol.store._arena cimport (
-    EMPTY, Allocator, Id, Square, arena, children, intern_leaves, intern_nodes, prefetch,
+    CLAIMED, EMPTY, FULL, LEAF_LEVEL, LEAF_SIDE, MAX_THREADS, NE, NO_RESULT, NW, PARTIAL, SE, SW,
+    Allocator, Id, Node, Square, arena, children, has_bit, id_bound, intern_leaf, intern_leaves,
+    intern_node, intern_nodes, leaf_rows, live_index, map_zeros, prefetch, square_count,
+    update_counts,
 )
+from wlgol.store._atomics cimport atomic_get, atomic_set
+from wlgol.store._budget cimport affordable
+from wlgol.store._buffers cimport MISSING, Memo
+from wlgol.store._collector cimport postpone_collection
+from wlgol.store._lock cimport (
+    helper_count, helpers_must_stop, holds_lock, now, start_helpers, stop_helpers,
+)
+from wlgol.store._store cimport Root, TemporaryRoots, has_room, make_leaves, make_node, safepoint
 from wlgol.trees._tree cimport Tree, grown, tree_of
 
-from wlgol.hashlife._recursion import OutOfTime
 from wlgol.store._store import writes
 
-ctypedef int (*BlockKernel)(
-    const RuleKernel* rules, const uint64_t** leaves, int generations, bint in_quarters,
-    uint64_t* centre,
-) noexcept nogil
-
-cdef extern from "kernels/block.h":
-    enum: RULE_KINDS
-    BlockKernel advance_block_builds[2][RULE_KINDS]
-
-cdef enum:
-    BASE_LEVEL = 5
-    SQUARES_IN_RESULT = 5  # of a block: four leaves and their node
-
-cdef struct BlockRule:
-    BlockKernel kernel
-    const RuleKernel* phases  # for the first generation and the second
-
-
-cdef void run_kernel(
-    const BlockRule* rule, const Id* quarters, int blocks, int generations, bint in_quarters,
-    Square* centres,
-) noexcept nogil:
-    """Each block is four nodes of the base level, and gives four leaves."""
-    cdef const uint64_t* leaves[16 * MAX_BATCH]
-    cdef int i, x, y
-    cdef Id leaf
-    for i in range(blocks):
-        for y in range(4):
-            for x in range(4):
-                leaf = children(quarters[4 * i + y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
-                leaves[16 * i + 4 * y + x] = arena.squares[leaf].words
-                prefetch(arena.squares + leaf)
-    for i in range(blocks):
-        rule.kernel(rule.phases, leaves + 16 * i, generations, in_quarters, centres[4 * i].words)
-
-
-cdef void advance_quarters(
-    const void* rule, Allocator* allocator, Id* nodes, int count, int generations
-) noexcept nogil:
-    cdef Id quarters[MAX_BATCH]
-    cdef Square centres[MAX_BATCH]
-    cdef int i, blocks = (count + 3) // 4
-    for i in range(4 * blocks):
-        quarters[i] = nodes[i] if i < count else EMPTY
-    run_kernel(<BlockRule*>rule, quarters, blocks, generations, True, centres)
-    intern_leaves(allocator, centres, nodes, count)
-
-
-cdef void advance_blocks(
-    const void* rule, Allocator* allocator, Id* nodes, int count, int generations
-) noexcept nogil:
-    cdef Id quarters[4 * MAX_BATCH]
-    cdef Square centres[4 * MAX_BATCH]
-    cdef int i
-    for i in range(4 * count):
-        quarters[i] = children(nodes[i // 4])[i % 4]
-        prefetch(arena.squares + quarters[i])
-    run_kernel(<BlockRule*>rule, quarters, count, generations, False, centres)
-    intern_leaves(allocator, centres, quarters, 4 * count)
-    intern_nodes(allocator, quarters, nodes, count)
-
-
-cdef class HashLife:
-    """Runs one two-state rule on the plane."""
-
-    cdef tuple tables
-    cdef RuleKernel phases[3]  # for even, odd and again even generations
-    cdef BlockKernel kernel
-    cdef int threads
-
-    def __init__(self, tuple tables, threads=1):
-        self.tables = tables
-        self.threads = min(threads, 1 << 16)
-        compile_rule(self.phases, tables[0])
-        compile_rule(self.phases + 1, tables[len(tables) - 1])
-        self.phases[2] = self.phases[0]
-        self.kernel = advance_block_builds[use_avx2()][
-            <int>max(self.phases[0].kind, self.phases[1].kind)
-        ]
-
-    @writes
-    def advance(self, tuple planes, generation, count, double deadline):
-        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
-        cdef Tree tree = planes[0]
-        cdef int parity = generation % len(self.tables)
-        cdef BlockRule rule = BlockRule(self.kernel, &self.phases[parity])
-        cdef BaseCase base = BaseCase(BASE_LEVEL, SQUARES_IN_RESULT, &rule, advance_quarters)
-        # The result must hold the tree, grown by `count` cells on every side.
-        cdef int level = max(tree.level - 1, (count - 1).bit_length()) + 3
-        key = self.tables[parity:] + self.tables[:parity]
-        try:
-            centre = advance_square(
-                &base, key, grown(tree, level), level, count, deadline, self.threads, advance_blocks
-            )
-        except OutOfTime:
-            return None
-        return (tree_of(centre, level - 1),)
+include "recursion.pxi"
+include "two_states.pxi"
+include "streamlife.pxi"
+include "multistate.pxi"

@@ -67,9 +67,22 @@ class TileStepper(Protocol):
 
 class HashLifeStepper(Protocol):
     def advance(
-        self, planes: Planes, generation: int, count: int, deadline: float
+        self, planes: Planes, generation: int, count: int, deadline: float, level: int = 0
     ) -> Planes | None:
-        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
+        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline.
+
+        With a `level`, only the centre of the square of that level about the origin is returned.
+        """
+
+
+class StreamLifeStepper(HashLifeStepper, Protocol):
+    @property
+    def passes(self) -> int:
+        """How many times so far two streams in a square have been proved to pass each other."""
+
+    @property
+    def misses(self) -> int:
+        """How many squares with cells in both of its trees have had to be cut finer instead."""
 
 
 class Dynamics(ABC):
@@ -205,4 +218,8 @@ class Dynamics(ABC):
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper | None:
         """None if HashLife cannot run this family. It is never asked for a bounded grid."""
+        return None
+
+    def streamlife_stepper(self, threads: int) -> StreamLifeStepper | None:
+        """None unless the rule has two states, 3×3 cells and no B0."""
         return None

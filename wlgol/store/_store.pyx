@@ -215,7 +215,7 @@ cdef int safepoint(size_t needed) except -1 nogil:
 
 
 cdef bint has_room(size_t needed) noexcept nogil:
-    return square_count() + needed <= min(live_index.capacity, affordable())
+    return square_count() + needed <= min(live_index.capacity, less_reserve(affordable()))
 
 
 # Collecting

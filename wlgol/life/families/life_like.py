@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import cached_property
 
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, TileStepper
+from wlgol.life.dynamics import Dynamics, HashLifeStepper, StreamLifeStepper, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like_notations import parse_transitions
 from wlgol.life.families.neighbourhoods import NE, NEIGHBOURHOODS, SW, is_symmetric
@@ -88,12 +88,18 @@ class LifeLike(Dynamics):
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
         if self.states > 2:
-            from wlgol.hashlife._multistate import StateHashLife
+            from wlgol.hashlife._hashlife import StateHashLife
 
             return StateHashLife(StateRule(self.tables[0], self.states), threads)
         from wlgol.hashlife._hashlife import HashLife
 
         return HashLife(self.tables, threads)
+
+    def streamlife_stepper(self, threads: int) -> StreamLifeStepper | None:
+        from wlgol.hashlife._hashlife import StreamLife
+
+        is_eligible = self.states == 2 and self.phase_count == 1
+        return StreamLife(self.tables[0], threads) if is_eligible else None
 
 
 def parse(stem: str, suffix: str) -> tuple[str, LifeLike] | None:

@@ -120,7 +120,7 @@ class Annotated(Dynamics):
         return TileEngine(BitKernel([self.state_rule]), self.grid, threads)
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
-        from wlgol.hashlife._multistate import StateHashLife
+        from wlgol.hashlife._hashlife import StateHashLife
 
         return StateHashLife(self.state_rule, threads)
 

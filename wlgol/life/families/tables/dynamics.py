@@ -109,7 +109,7 @@ class RuleTable(Dynamics):
         return TileEngine(DiagramTiles(self.diagram), self.grid, threads)
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
-        from wlgol.hashlife._multistate import TableHashLife
+        from wlgol.hashlife._hashlife import TableHashLife
 
         return TableHashLife(self.diagram, self.identity(), threads)
 

@@ -1,46 +1,27 @@
-"""HashLife for any number of states.
-
-A pattern is a tree for each bit of its states, but HashLife needs one id for each square of cells.
-So the planes are *zipped* into one tree on the way in, and unzipped on the way out:
-
-    a bundle of squares          ->          a square of bundles
-
-      bit 0     bit 1                          (a, e)  (b, f)
-       a b       e f                           (c, g)  (d, h)
-       c d       g h
-
-A *bundle* is a node whose children are one square of each plane or, with more than four planes,
-two such nodes. What becomes of a bundle of leaves is up to the subclass, as is the base case of
-the recursion. A zipped square is not as deep as its level says, so it must never reach a Tree.
-
-Both directions are memoised until the next collection, so a step pays only for what it changed.
-
-Generations, History, Super and Investigator have kernels that work on bit planes. For them a bundle
-of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. The base case is four
-such bundles, and the kernel takes four of those at a time (kernels/state_block.h).
-
-A rule table costs several lookups for each cell, so remembering beats computing down to small
-squares. Its leaves are 4×4 cells with a byte for each, and its base case is four leaves, which
-decide their centre for two generations.
-"""
-
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
-
-from wlgol.hashlife._recursion cimport MAX_BATCH, BaseCase, advance_square
-from wlgol.kernels._diagram cimport Diagram, DiagramKernel
-from wlgol.kernels._simd cimport use_avx2
-from wlgol.kernels._states cimport StateKernel, compile_states
-from wlgol.store._arena cimport Allocator, Square, intern_leaves, intern_nodes, prefetch
-from wlgol.store._budget cimport affordable
-from wlgol.store._buffers cimport MISSING, Memo
-from wlgol.store._store cimport (
-    EMPTY, LEAF_LEVEL, NE, NW, SE, SW, Id, Root, arena, children, leaf_rows, make_leaves, make_node,
-)
-from wlgol.trees._tree cimport Tree, grown, tree_of
-
-from wlgol.hashlife._recursion import OutOfTime
-from wlgol.store._store import writes
+# HashLife for any number of states.
+#
+# A pattern is a tree for each bit of its states, but HashLife needs one id for each square of
+# cells. So the planes are *zipped* into one tree on the way in, and unzipped on the way out:
+#
+#     a bundle of squares          ->          a square of bundles
+#
+#       bit 0     bit 1                          (a, e)  (b, f)
+#        a b       e f                           (c, g)  (d, h)
+#        c d       g h
+#
+# A *bundle* is a node whose children are one square of each plane or, with more than four planes,
+# two such nodes. What becomes of a bundle of leaves is up to the subclass, as is the base case of
+# the recursion. A zipped square is not as deep as its level says, so it must never reach a Tree.
+#
+# Both directions are memoised until the next collection, so a step pays only for what it changed.
+#
+# Generations, History, Super and Investigator have kernels that work on bit planes. For them a
+# bundle of the planes' own 16×16 leaves serves as a leaf, so cells are never unpacked. The base
+# case is four such bundles, and the kernel takes four of those at a time (kernels/state_block.h).
+#
+# A rule table costs several lookups for each cell, so remembering beats computing down to small
+# squares. Its leaves are 4×4 cells with a byte for each, and its base case is four leaves, which
+# decide their centre for two generations.
 
 cdef enum:
     ZIPPED, UNZIPPED  # what a memo's entry gives
@@ -70,12 +51,10 @@ cdef class MultiStateHashLife:
         self.threads = min(threads, 1 << 16)
         self.zipped = Root()
 
-    def advance(self, tuple planes, generation, count, double deadline):
-        """The cells `count` generations on, or None if `time.monotonic()` passes the deadline."""
-        # The result must hold the pattern, grown by `count` cells on every side.
-        level = max(max([tree.level for tree in planes]) - 1, (count - 1).bit_length()) + 3
+    def advance(self, tuple planes, generation, count, double deadline, int level=0):
+        """As `HashLife.advance`."""
         # Each stage is a writer of its own, so that running out of memory repeats only that one.
-        self._zip_planes(planes, level)
+        self._zip_planes(planes, level_for(planes, count, level))
         try:
             self._step(count, deadline)
         except OutOfTime:
@@ -96,12 +75,11 @@ cdef class MultiStateHashLife:
     @writes
     def _step(self, count, double deadline):
         cdef int level = self.zipped.level
+        cdef Id[2] squares = [self.zipped.id, EMPTY]
         if self.memo.count > affordable() // SQUARES_PER_MEMO_ENTRY:
             self.memo = Memo()
-        centre = advance_square(
-            &self.base, self.key, self.zipped.id, level, count, deadline, self.threads
-        )
-        self.zipped.pin(centre, level - 1)
+        take_step(&self.base, self.key, squares, level, count, deadline, self.threads)
+        self.zipped.pin(squares[0], level - 1)
 
     @writes
     def _unzip_planes(self):
@@ -177,19 +155,18 @@ cdef class MultiStateHashLife:
 
 # Leaves of bit planes
 
-ctypedef int (*BlockKernel)(
+ctypedef int (*StateBlockKernel)(
     const StateKernel* rule, const uint64_t** leaves, int generations, uint64_t* centres
 ) noexcept nogil
 
 cdef extern from "kernels/state_block.h":
-    BlockKernel advance_state_block_builds[2]
+    StateBlockKernel advance_state_block_builds[2]
 
 cdef enum:
-    PLANES_BASE_LEVEL = 5
     NODES_PER_BUNDLE = 3  # at most
 
 cdef struct StateBlockRule:
-    BlockKernel advance
+    StateBlockKernel advance
     StateKernel kernel
 
 
@@ -255,7 +232,7 @@ cdef class StateHashLife(MultiStateHashLife):
         compile_states(&self.rule.kernel, rule)
         self.rule.advance = advance_state_block_builds[use_avx2()]
         cdef int squares_made = self.plane_count + NODES_PER_BUNDLE
-        self.base = BaseCase(PLANES_BASE_LEVEL, squares_made, &self.rule, advance_bundles)
+        self.base = BaseCase(BASE_LEVEL, squares_made, &self.rule, advance_bundles, NULL, NULL)
 
 
 # Leaves of bytes
@@ -312,7 +289,7 @@ cdef class TableHashLife(MultiStateHashLife):
     def __init__(self, Diagram diagram not None, key, threads):
         MultiStateHashLife.__init__(self, key, diagram.states, threads)
         self.diagram = diagram
-        self.base = BaseCase(BYTES_BASE_LEVEL, 1, &diagram.kernel, advance_bytes)
+        self.base = BaseCase(BYTES_BASE_LEVEL, 1, &diagram.kernel, advance_bytes, NULL, NULL)
 
     cdef Id zip_leaves(self, Id bundle) except 0xFFFFFFFF nogil:
         cdef ByteLeaf leaves[PER_PLANE_LEAF]

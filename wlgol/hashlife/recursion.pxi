@@ -1,53 +1,37 @@
-"""HashLife's recursion: advancing a square by remembering what became of each square within it.
-
-Nothing travels faster than a cell a generation, so a square 2^n wide decides its own centre, half
-as wide, for 2^(n-2) generations. That centre is the square's *full result*. It comes from two
-phases of results a level down, each for half of the time:
-
-    4×4 grandchildren       9 overlapping nodes      4 overlapping nodes
-        . . . .                  a b c
-        . . . .         ->       d e f        ->          p q         ->      p q
-        . . . .                  g h i                    r s                 r s
-        . . . .             give 3×3 results         give 2×2 results      as one node
-
-Equal squares are one node, so each result is computed once, however often it recurs in space or
-in time. Any shorter step gives a *partial result*, by its binary digits: the first phase is full
-if the step's top digit is 1 and otherwise takes no time, and the second phase does the rest. A node
-keeps one result of each kind, with a tag that says which rule and step it is for.
-
-The time goes to cache misses, and one node offers too few to overlap. So the recursion works on a
-*batch* of nodes of one level, and takes them through each phase together. A node that joins a batch
-is tagged CLAIMED, so that it joins only once.
-
-Claims also share the work between threads. Every thread runs the same recursion from the top, and
-leaves claimed nodes until last. If those still have no result it takes them too, and further down
-finds parts of them that nobody has claimed. So no thread waits for another, and two that compute
-the same result simply agree. Only the first thread's answer is used; the others fill the cache.
-"""
-
-cimport cython
-from libc.stdint cimport uint16_t
-from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memset
-
-from wlgol.store._arena cimport (
-    CLAIMED, EMPTY, FULL, MAX_THREADS, NE, NO_RESULT, NW, PARTIAL, SE, SW, Node, arena, children,
-    has_bit, id_bound, intern_nodes, prefetch, square_count, update_counts,
-)
-from wlgol.store._atomics cimport atomic_get, atomic_set
-from wlgol.store._budget cimport affordable
-from wlgol.store._collector cimport postpone_collection
-from wlgol.store._lock cimport (
-    helper_count, helpers_must_stop, holds_lock, now, start_helpers, stop_helpers,
-)
-from wlgol.store._store cimport TemporaryRoots, has_room, safepoint
+# HashLife's recursion: advancing a square by remembering what became of each square within it.
+#
+# Nothing travels faster than a cell a generation, so a square 2^n wide decides its own centre, half
+# as wide, for 2^(n-2) generations. That centre is the square's *full result*. It comes from two
+# phases of results a level down, each for half of the time:
+#
+#     4×4 grandchildren       9 overlapping nodes      4 overlapping nodes
+#         . . . .                  a b c
+#         . . . .         ->       d e f        ->          p q         ->      p q
+#         . . . .                  g h i                    r s                 r s
+#         . . . .             give 3×3 results         give 2×2 results      as one node
+#
+# Equal squares are one node, so each result is computed once, however often it recurs in space or
+# in time. Any shorter step gives a *partial result*, by its binary digits: the first phase is full
+# if the step's top digit is 1 and otherwise takes no time, and the second phase does the rest. A
+# node keeps one result of each kind, with a tag that says which rule and step it is for.
+#
+# The time goes to cache misses, and one node offers too few to overlap. So the recursion works on a
+# *batch* of nodes of one level, and takes them through each phase together. A node that joins a
+# batch is tagged CLAIMED, so that it joins only once.
+#
+# Claims also share the work between threads. Every thread runs the same recursion from the top, and
+# leaves claimed nodes until last. If those still have no result it takes them too, and further down
+# finds parts of them that nobody has claimed. So no thread waits for another, and two that compute
+# the same result simply agree. Only the first thread's answer is used; the others fill the cache.
 
 cdef enum:
+    MAX_BATCH = 64  # nodes; more is no faster
     STOPPED = 1  # returned to unwind a helper. The first thread unwinds by raising
     STEPS_REMEMBERED = 128  # the cache may grow to what so many steps like the last would make
     SQUARES_PER_BATCH_SLOT = 256  # of the budget, at each level; a small budget gets small batches
     MIN_PORTION = 256
     PARTS = 9  # of a node, at most
+    PAIR_WEIGHT = 3  # a pair in StreamLife holds so many ids: its sides and its note
     FEWEST_SHARED = 4  # nodes in a batch that is worth dividing between threads
     UNSHARED_LEVELS = 3  # above the base; their nodes are too quick for another thread to reach
     # The shortcut is taken for the first nodes, and while recent ones have made many new leaves.
@@ -57,6 +41,22 @@ cdef enum:
 
 cdef double REVIEW_SECONDS = 0.002  # a quicker step starts no helper
 
+# Replaces up to MAX_BATCH nodes of a level by their centres, from 0 to 2^(level-2) generations
+# later. Only with 0 may a node be EMPTY. Several threads call it at once, so it may only read, and
+# intern squares with its allocator.
+ctypedef void (*Advance)(
+    const void* rule, Allocator* allocator, Id* nodes, int count, int generations
+) noexcept nogil
+
+# Where the recursion ends, and all that it knows of the rule.
+cdef struct BaseCase:
+    int level  # of the nodes that `advance` is given; their children may be leaves
+    int squares_made  # for each node, at most
+    const void* rule
+    Advance advance
+    Advance shortcut  # for the level above, while squares seldom recur; may be NULL
+    Streams* streams  # NULL except in StreamLife
+
 # What a partial step is at one level.
 cdef struct Digit:
     uint16_t tag  # 0 if the step is of no generations at all
@@ -65,8 +65,7 @@ cdef struct Digit:
 # What all threads share. None of it changes while they run.
 cdef struct StepPlan:
     BaseCase base
-    Advance shortcut
-    Id square
+    Id squares[2]  # to be advanced; only StreamLife has a second
     int level
     uint16_t full_tag
     Digit* digits  # indexed by level
@@ -82,12 +81,16 @@ cdef struct Worker:
     Allocator* allocator
     size_t room  # what is left of its portion
     Id* stack  # for each level, a batch and then its parts
-    uint16_t* places  # parallel to `stack`: see `advance_all`
+    uint16_t* places  # parallel to `stack`: see `recall_or_compute`
     size_t* root_count  # of the TemporaryRoots that holds the stack; NULL in a helper
     bint has_company  # other threads are at work on the step
     double next_review  # of whether helpers would be of use
     size_t batches, batched_nodes  # since the last review
     size_t low_nodes, new_leaves  # lately: nodes advanced just above the base, and leaves made
+    Id keys[2 * 5 * 4 * MAX_BATCH]  # of nodes to look up; too large to have in each level's frame
+
+# Replaces the ids at the top of the stack by their results. It returns 0 or STOPPED.
+ctypedef int (*Recursion)(Worker* worker, Id* nodes, int count, int level, int kind) except -1 nogil
 
 
 class OutOfTime(Exception):
@@ -99,6 +102,12 @@ class OutOfTime(Exception):
 
 cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) except -1 nogil:
     """Replace the nodes at the top of the stack by their results."""
+    return recall_or_compute(worker, nodes, count, level, kind, advance_batch)
+
+
+cdef inline int recall_or_compute(
+    Worker* worker, Id* nodes, int count, int level, int kind, Recursion compute
+) except -1 nogil:
     cdef const StepPlan* step = worker.step
     cdef uint16_t tag = step.full_tag if kind == FULL else step.digits[level].tag
     cdef uint16_t* pending = worker.places + (nodes - worker.stack)  # indices into `nodes`
@@ -127,7 +136,9 @@ cdef int advance_all(Worker* worker, Id* nodes, int count, int level, int kind) 
                     atomic_set(&node.tags[kind], CLAIMED)
                     batch[size], origins[size] = nodes[i], i
                     size += 1
-            if size and advance_batch(worker, batch, size, level, kind):
+            worker.batches += size > 0
+            worker.batched_nodes += size
+            if size and compute(worker, batch, size, level, kind):
                 return STOPPED
             for i in range(size):
                 node = &arena.squares[nodes[origins[i]]].node
@@ -174,32 +185,35 @@ cdef inline bint holds(const Id* batch, int size, Id node) noexcept nogil:
 cdef int advance_batch(Worker* worker, Id* batch, int size, int level, int kind) except -1 nogil:
     """Replace the distinct nodes at the top of the stack by their results, computed afresh."""
     cdef const StepPlan* step = worker.step
-    cdef Id* parts = batch + size
     cdef Advance kernel = kernel_for(worker, level, size)
-    cdef int generations
-    worker.batches += 1
-    worker.batched_nodes += size
-    if kernel:
-        generations = 1 << (level - 2)
-        if kind == PARTIAL:
-            generations = step.low_generations % generations
-        if reserve(worker, step.base.squares_made * size, parts):
-            return STOPPED
-        kernel(step.base.rule, worker.allocator, batch, size, generations)
-        return 0
+    if not kernel:
+        return run_two_phases(worker, batch, size, level, kind, advance_all)
+    cdef int generations = 1 << (level - 2)
+    if kind == PARTIAL:
+        generations = step.low_generations % generations
+    if reserve(worker, step.base.squares_made * size, batch + size):
+        return STOPPED
+    kernel(step.base.rule, worker.allocator, batch, size, generations)
+    return 0
 
+
+cdef inline int run_two_phases(
+    Worker* worker, Id* batch, int size, int level, int kind, Recursion advance
+) except -1 nogil:
+    cdef const StepPlan* step = worker.step
+    cdef Id* parts = batch + size
     if reserve(worker, 5 * size, parts):
         return STOPPED
-    split_in_nine(worker.allocator, batch, size, parts)
+    split_in_nine(worker, batch, size, parts)
     if (
-        advance_all(worker, parts, 9 * size, level - 1, FULL)
+        advance(worker, parts, 9 * size, level - 1, FULL)
         if kind == FULL or step.digits[level].first_phase_is_full
         else centre_all(worker, parts, 9 * size, level - 1)
     ) or reserve(worker, 4 * size, parts + 9 * size):
         return STOPPED
-    join_in_four(worker.allocator, parts, size)
+    join_in_four(worker, parts, size)
     if (
-        advance_all(worker, parts, 4 * size, level - 1, kind)
+        advance(worker, parts, 4 * size, level - 1, kind)
         if kind == FULL or step.digits[level - 1].tag
         else centre_all(worker, parts, 4 * size, level - 1)
     ) or reserve(worker, size, parts + 4 * size):
@@ -218,7 +232,7 @@ cdef inline Advance kernel_for(Worker* worker, int level, int size) noexcept nog
         worker.new_leaves //= 2
     worker.low_nodes += size
     if worker.low_nodes < FIRST_NODES or worker.new_leaves * NODES_PER_NEW_LEAF > worker.low_nodes:
-        return step.shortcut
+        return step.base.shortcut
     return NULL
 
 
@@ -233,7 +247,7 @@ cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 n
         if level == base.level:
             base.advance(base.rule, worker.allocator, nodes + done, size, 0)
         else:
-            take_centres(worker.allocator, nodes + done, size)
+            take_centres(worker, nodes + done, size)
         done += size
     return 0
 
@@ -253,21 +267,21 @@ cdef inline void prefetch_children(const Id* nodes, int count) noexcept nogil:
             prefetch(arena.squares + children(nodes[i])[quarter])
 
 
-cdef void take_centres(Allocator* allocator, Id* nodes, int count) noexcept nogil:
+cdef void take_centres(Worker* worker, Id* nodes, int count) noexcept nogil:
     """Replace nodes, whose children are nodes too, by their centres."""
-    cdef Id keys[4 * MAX_BATCH]
+    cdef Id* keys = worker.keys
     cdef int i, quarter
     prefetch_children(nodes, count)
     for i in range(count):
         for quarter in range(4):
             keys[4 * i + quarter] = children(children(nodes[i])[quarter])[SE - quarter]
-    intern_nodes(allocator, keys, nodes, count)
+    intern_nodes(worker.allocator, keys, nodes, count)
 
 
-cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* parts) noexcept nogil:
+cdef void split_in_nine(Worker* worker, const Id* nodes, int count, Id* parts) noexcept nogil:
     """For each node, the nine of the next level down that overlap to cover it, row by row."""
-    cdef Id keys[5 * 4 * MAX_BATCH]
-    cdef Id between[5 * MAX_BATCH]
+    cdef Id* keys = worker.keys
+    cdef Id* between = parts + 4 * count  # each five is read before a nine overwrites it
     cdef const Id* quarters
     cdef const Id* nw
     cdef const Id* ne
@@ -275,9 +289,8 @@ cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* pa
     cdef const Id* se
     cdef Id* five
     cdef Id* nine
+    cdef Id middles[5]
     cdef int i
-    if count < 1:
-        return
     prefetch_children(nodes, count)
     for i in range(count):
         quarters, five = children(nodes[i]), keys + 20 * i
@@ -288,24 +301,25 @@ cdef void split_in_nine(Allocator* allocator, const Id* nodes, int count, Id* pa
         set_four(five + 8, nw[SE], ne[SW], sw[NE], se[NW])  # centre
         set_four(five + 12, ne[SW], ne[SE], se[NW], se[NE])  # east
         set_four(five + 16, sw[NE], se[NW], sw[SE], se[SW])  # south
-    intern_nodes(allocator, keys, between, 5 * count)
+    intern_nodes(worker.allocator, keys, between, 5 * count)
     for i in range(count):
-        quarters, five, nine = children(nodes[i]), between + 5 * i, parts + 9 * i
-        nine[0], nine[1], nine[2] = quarters[NW], five[0], quarters[NE]
-        nine[3], nine[4], nine[5] = five[1], five[2], five[3]
-        nine[6], nine[7], nine[8] = quarters[SW], five[4], quarters[SE]
+        quarters, nine = children(nodes[i]), parts + 9 * i
+        memcpy(middles, between + 5 * i, sizeof(middles))
+        nine[0], nine[1], nine[2] = quarters[NW], middles[0], quarters[NE]
+        nine[3], nine[4], nine[5] = middles[1], middles[2], middles[3]
+        nine[6], nine[7], nine[8] = quarters[SW], middles[4], quarters[SE]
 
 
-cdef void join_in_four(Allocator* allocator, Id* parts, int count) noexcept nogil:
+cdef void join_in_four(Worker* worker, Id* parts, int count) noexcept nogil:
     """Replace `count` groups of 3×3 squares by as many groups of the 2×2 nodes that overlap."""
-    cdef Id keys[4 * 4 * MAX_BATCH]
+    cdef Id* keys = worker.keys
     cdef const Id* corner
     cdef int i, quarter
     for i in range(count):
         for quarter in range(4):
             corner = parts + 9 * i + 3 * (quarter // 2) + quarter % 2
             set_four(keys + 16 * i + 4 * quarter, corner[0], corner[1], corner[3], corner[4])
-    intern_nodes(allocator, keys, parts, 4 * count)
+    intern_nodes(worker.allocator, keys, parts, 4 * count)
 
 
 # Threads and safepoints
@@ -331,6 +345,8 @@ cdef int poll(Worker* worker, const Id* top) except -1 nogil:
         return STOPPED if helpers_must_stop() or not has_room(needed) else 0
     worker.root_count[0] = top - worker.stack
     safepoint(needed)
+    if step.base.streams:
+        refresh_motions(step.base.streams)
     cdef double time = now()
     if time > step.deadline:
         raise OutOfTime
@@ -345,26 +361,32 @@ cdef int poll(Worker* worker, const Id* top) except -1 nogil:
     return 0
 
 
-cdef Worker new_worker(
-    const StepPlan* step, Allocator* allocator, Id* stack, uint16_t* places
+cdef void prepare(
+    Worker* worker, const StepPlan* step, Allocator* allocator, Id* stack
 ) noexcept nogil:
-    cdef Worker worker
-    memset(&worker, 0, sizeof(Worker))
-    worker.step, worker.allocator, worker.stack, worker.places = step, allocator, stack, places
-    return worker
+    memset(worker, 0, sizeof(Worker) - sizeof(worker.keys))
+    worker.step, worker.allocator, worker.stack = step, allocator, stack
+    worker.places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
+
+
+cdef int work(Worker* worker) except -1 nogil:
+    """Take the whole step, and leave its results at the bottom of the stack."""
+    cdef const StepPlan* step = worker.step
+    memcpy(worker.stack, step.squares, sizeof(step.squares))
+    if step.base.streams:
+        return advance_pairs(worker, worker.stack, 2, step.level, PARTIAL)
+    return advance_all(worker, worker.stack, 1, step.level, PARTIAL)
 
 
 cdef void assist(void* shared, Allocator* allocator) noexcept nogil:
     cdef const StepPlan* step = <StepPlan*>shared
-    cdef Id* stack = <Id*>malloc(step.stack_size * sizeof(Id))
-    cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
-    cdef Worker worker = new_worker(step, allocator, stack, places)
+    cdef Worker worker
+    prepare(&worker, step, allocator, <Id*>malloc(step.stack_size * sizeof(Id)))
     worker.has_company = True
-    if stack and places:
-        stack[0] = step.square
-        advance_all(&worker, stack, 1, step.level, PARTIAL)
-    free(stack)
-    free(places)
+    if worker.stack and worker.places:
+        work(&worker)
+    free(worker.stack)
+    free(worker.places)
 
 
 # Tags. Results of many rules and steps live side by side in the store, and one is used only if its
@@ -443,42 +465,53 @@ cdef int plan_digits(StepPlan* step, Lease lease, key, count) except -1:
 
 cdef void plan_sizes(StepPlan* step, int threads) noexcept:
     """A batch keeps all its parts alive, and each thread holds back a portion of the budget."""
-    cdef int squares = affordable()
-    step.batch_size = max(1, min(squares // (SQUARES_PER_BATCH_SLOT * step.level), MAX_BATCH))
+    cdef int squares = affordable(), weight = PAIR_WEIGHT if step.base.streams else 1
+    cdef int slots = squares // (SQUARES_PER_BATCH_SLOT * weight * step.level)
+    step.batch_size = max(1, min(slots, MAX_BATCH))
     step.portion = max(max(step.base.squares_made, 2 * PARTS) * step.batch_size, MIN_PORTION)
     step.threads = max(1, min(threads, squares // (16 * step.portion), MAX_THREADS))
-    step.stack_size = 1 + (1 + PARTS) * step.batch_size * (step.level - step.base.level + 1)
+    step.stack_size = weight * (1 + PARTS) * step.batch_size * (step.level - step.base.level + 2)
 
 
-cdef Id advance_square(
-    const BaseCase* base, key, Id square, int level, count, double deadline, int threads,
-    Advance shortcut=NULL,
-) except 0xFFFFFFFF:
+cdef int level_for(tuple planes, count, int level) except -1:
+    """Unless `level` names one, that of a square whose centre holds all that the cells reach."""
+    return level or max(max([tree.level for tree in planes]) - 1, (count - 1).bit_length()) + 3
+
+
+cdef int take_step(
+    const BaseCase* base, key, Id* squares, int level, count, double deadline, int threads
+) except -1:
+    """Replace two squares by their centres after 1 to 2^(level-2) - 1 generations.
+
+    The squares are above the base level, and the second is only for StreamLife. `key` names the
+    rule. This is for writers, and may collect: only the squares and what is in a Root or
+    TemporaryRoots survive. It raises OutOfTime once `time.monotonic()` passes the deadline.
+    """
     cdef StepPlan step
-    step.base, step.square, step.level, step.deadline = base[0], square, level, deadline
-    step.shortcut = shortcut
+    step.base, step.level, step.deadline = base[0], level, deadline
+    memcpy(step.squares, squares, sizeof(step.squares))
     plan_sizes(&step, threads)
-    cdef TemporaryRoots roots = TemporaryRoots(1, step.stack_size)
-    cdef uint16_t* places = <uint16_t*>malloc(step.stack_size * sizeof(uint16_t))
-    cdef Worker worker = new_worker(&step, &arena.allocators[0], roots.ids, places)
+    cdef TemporaryRoots roots = TemporaryRoots(2, step.stack_size)
+    cdef Worker worker
+    prepare(&worker, &step, &arena.allocators[0], roots.ids)
     worker.root_count, worker.next_review = &roots.count, now() + REVIEW_SECONDS
     cdef size_t before = square_count()
     step.digits = <Digit*>calloc(level + 1, sizeof(Digit))
     try:
-        if not places or not step.digits:
+        if not worker.places or not step.digits:
             raise MemoryError
         with roots, Lease() as lease:
             plan_digits(&step, lease, key, count)
-            roots.ids[0] = square
             with nogil:
                 try:
-                    advance_all(&worker, roots.ids, 1, level, PARTIAL)
+                    work(&worker)
                 finally:
                     if holds_lock():
                         stop_helpers()
                         update_counts(worker.allocator)
-            return roots.ids[0]
+            memcpy(squares, roots.ids, sizeof(step.squares))
+            return 0
     finally:
-        free(places)
+        free(worker.places)
         free(step.digits)
         postpone_collection(STEPS_REMEMBERED * (max(square_count(), before) - before))
