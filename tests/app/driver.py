@@ -119,10 +119,10 @@ class Driver:
         return Image.frombytes("RGB", self._target_size, bytes(self.pixels), "raw", "BGRX")
 
     def button(self, target):
-        """The middle of the topmost spot with this target, or None."""
-        for spot in reversed(self.app.pointer.spots):
-            if spot.target == target:
-                left, top, width, height = spot.box
+        """The middle of the topmost area with this target, or None."""
+        for area in reversed(self.app.pointer.hit_areas):
+            if area.target == target:
+                left, top, width, height = area.box
                 return left + width // 2, top + height // 2
         return None
 

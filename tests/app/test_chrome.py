@@ -33,7 +33,7 @@ def test_everything_stays_inside_the_window_and_buttons_do_not_overlap(width, sc
     size = round(width * scale), round(MINIMUM_SIZE[1] * scale)
     far = wlgol.load("gosper-gun").advance(2**80)
     user = Driver(far, size=size, scale=scale, decorated=decorated)
-    buttons = [spot.box for spot in user.app.pointer.spots if spot.box[1] < 40 * scale]
+    buttons = [area.box for area in user.app.pointer.hit_areas if area.box[1] < 40 * scale]
     assert all(a[0] + a[2] <= b[0] for a, b in combinations(sorted(buttons), 2))
     assert all(map(user.button, ["run", "step", "faster", "menu", *["close"] * (not decorated)]))
     for chord in ("p", "ctrl+a", "1", "?", "/", "ctrl+l", "ctrl+g", "f1", "f10", "ctrl+i"):
@@ -47,10 +47,10 @@ def test_everything_stays_inside_the_window_and_buttons_do_not_overlap(width, sc
 def test_every_button_has_a_tooltip_beside_its_bar():
     user = Driver("glider")
     bare = len(user.scene().layers)
-    for spot in user.app.pointer.spots:
-        if spot.target is not None:
-            user.move(user.button(spot.target))
-            assert ACTIONS[spot.target].keys
+    for area in user.app.pointer.hit_areas:
+        if area.target is not None:
+            user.move(user.button(area.target))
+            assert ACTIONS[area.target].keys
             assert len(user.scene().layers) == bare + 1
             assert not 100 < user.scene().layers[-1].y < 500
 
@@ -207,8 +207,8 @@ def test_coordinates_stay_in_a_narrow_window():
 def test_the_status_bar_shows_the_hand_tool_and_a_click_leaves_it():
     user = Driver("glider")
     user.press("f5")
-    (spot,) = (spot for spot in user.app.layout.status.part.spots if spot.target == "draw")
-    user.drag_pixels((spot.box[0] + 5, spot.box[1] + 5))
+    (area,) = (area for area in user.app.layout.status.part.hit_areas if area.target == "draw")
+    user.drag_pixels((area.box[0] + 5, area.box[1] + 5))
     assert user.app.tools.drag_mode == "draw"
 
 

@@ -34,7 +34,7 @@ def act(user, generator):
 
     def buttons():
         """Those of the bars. A panel's rows could be any action."""
-        targets = (spot.target for spot in user.app.layout.spots)
+        targets = (area.target for area in user.app.layout.hit_areas)
         return [
             each for each in targets if isinstance(each, str | TabTarget) and each not in TOO_HEAVY
         ]

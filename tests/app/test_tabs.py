@@ -135,4 +135,4 @@ def test_a_stroke_does_not_go_on_in_the_next_tab():
 def test_the_current_tab_is_in_the_strip_however_many_there_are(current):
     user = Driver(*[GLIDER] * 20, size=MINIMUM_SIZE, current=current)
     assert user.button(TabTarget(current))
-    assert all(spot.box[0] + spot.box[2] <= MINIMUM_SIZE[0] for spot in user.app.layout.spots)
+    assert all(area.box[0] + area.box[2] <= MINIMUM_SIZE[0] for area in user.app.layout.hit_areas)

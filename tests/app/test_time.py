@@ -3,7 +3,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol.app.clock import EXPONENTIAL
-from wlgol.app.tab import evolution
+from wlgol.app.tab import player
 from wlgol.life.pattern import planes_of
 from wlgol.view.chrome.graph import UNKNOWN
 
@@ -194,7 +194,7 @@ def test_going_back_past_an_edit_says_so(chord):
 
 
 def test_ticks_computed_ahead_need_no_job_and_give_way_to_any_change(monkeypatch):
-    monkeypatch.setattr(evolution, "LOOKAHEAD_SECONDS", 10)
+    monkeypatch.setattr(player, "LOOKAHEAD_SECONDS", 10)
     user = Driver(GUN)
     user.press("enter")
     for _ in range(20):

@@ -113,7 +113,7 @@ STORES = tuple(
 )
 TITLE_BAR = Action("minimise", "Minimise"), Action("maximise", "Maximise"), Action("close", "Close")
 
-# The keys of these close a panel that takes text, which keeps what was typed, and then work.
+# These actions first close a panel that takes text, and the panel keeps what was typed.
 ENDS_TYPING = frozenset(("open", "save", "save-as", "next-tab", "previous-tab"))
 
 # The help lists these with the actions of their group.

@@ -19,7 +19,6 @@ from wlgol.app.shedding import shed_and_retry
 from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.drags import Drags
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.engines.runner import Runner
 from wlgol.store._store import MemoryLimitError, OverBudgetError
@@ -50,10 +49,8 @@ class App:
         jobs = context.new_queue(PANEL)
         workspace = Workspace(context, tabs, tools, files, settings.keys, self.perform, jobs)
         self.panels = panels = PanelHost(workspace)
-        self.pointer = PointerInput(
-            context, tabs, panels, Drags(context, tabs, tools), self.perform
-        )
-        self.composer = Composer(context, tabs, tools, panels, self.pointer, settings.keys)
+        self.pointer = PointerInput(workspace, panels)
+        self.composer = Composer(workspace, panels, self.pointer)
         self.handlers: Handlers = {
             "cancel": self._cancel,
             "theme": self._switch_theme,
@@ -77,7 +74,9 @@ class App:
         return self.tabs.current.player.keep_time(now)
 
     def handle(self, event: events.Event) -> None:
-        panel, viewport = self.panels.current, self.tabs.current.viewport
+        panel = self.panels.current
+        if isinstance(event, events.WheelTurned | events.Scrolled | events.Pinched):
+            self.tabs.current.viewport.keep_view()
         match event:
             case events.PointerMoved(x, y):
                 self.pointer.move(x, y)
@@ -89,13 +88,10 @@ class App:
             case events.ButtonReleased(button):
                 self.pointer.release(button)
             case events.WheelTurned(notches):
-                viewport.keep_view()
                 self.pointer.wheel(notches)
             case events.Scrolled(dx, dy):
-                viewport.keep_view()
                 self.pointer.scroll(dx, dy)
             case events.Pinched(factor):
-                viewport.keep_view()
                 self.pointer.pinch(factor)
             case events.KeyPressed():
                 self._press_key(event)
@@ -164,7 +160,7 @@ class App:
         self.tools.overlays.name_selection()
         self.slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
         self.layout = self.composer.layout(self.slow_job)
-        self.pointer.spots = self.layout.spots
+        self.pointer.hit_areas = self.layout.hit_areas
         self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
         self.tools.offscreen.update()
 
@@ -180,7 +176,7 @@ class App:
         return scene_of(self.layout, self.tabs.current, self.tools.overlays.current)
 
     def _ask_for_member(self, archive: Path, members: Sequence[str]) -> None:
-        from wlgol.app.panels.members import MemberPicker
+        from wlgol.app.panels.paths import MemberPicker
 
         self.panels.show(partial(MemberPicker, archive, members))
 

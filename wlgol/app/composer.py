@@ -1,24 +1,21 @@
 """Describes what the app shows. Nothing here changes anything."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from wlgol.app import actions
 from wlgol.app.clock import EXPONENTIAL
-from wlgol.app.context import Context
 from wlgol.app.jobs import Job
 from wlgol.app.panels.host import PanelHost
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import Hover, PointerInput
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.tab import Tab
-from wlgol.app.tabs import Tabs
-from wlgol.app.tools.toolbox import Toolbox
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
 from wlgol.view.chrome import graph, notes, numbers, window
 from wlgol.view.chrome.notes import BarButton, Note
-from wlgol.view.chrome.part import ClickTarget, Part, Spot, overlap
+from wlgol.view.chrome.part import ClickTarget, HitArea, Part, overlap
 from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
 from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
 from wlgol.view.chrome.toolbar import Toolbar, toolbar
@@ -40,7 +37,7 @@ class Layout(NamedTuple):
     size: tuple[int, int]
     canvas: Canvas
     layers: tuple[Layer, ...]
-    spots: tuple[Spot, ...]
+    hit_areas: tuple[HitArea, ...]
     status: StatusBar
     graph: Readout | None
     hover: Hover
@@ -59,19 +56,15 @@ def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
     return Scene(layout.size, layout.canvas, planes_of(pattern), overlays, layout.layers, readouts)
 
 
-@dataclass
 class Composer:
     """Lays out all the chrome afresh each time, which is cheap because every part is cached."""
 
-    context: Context
-    tabs: Tabs
-    tools: Toolbox
-    panels: PanelHost
-    pointer: PointerInput
-    keys: actions.Keys
+    def __init__(self, app: Workspace, panels: PanelHost, pointer: PointerInput) -> None:
+        self.context, self.tabs, self.tools, self.keys = app.context, app.tabs, app.tools, app.keys
+        self.panels, self.pointer = panels, pointer
 
     def tick_inputs(self) -> object:
-        """Whatever a layout depends on that a tick can change."""
+        """Whatever a layout depends on that a tick can change. The tests check that it is all."""
         tab = self.tabs.current
         history = tab.history
         pattern = history.state.now.pattern
@@ -96,14 +89,14 @@ class Composer:
         hover = self.pointer.hover
         for _ in range(3):
             layout = self._layout(hover, slow_job)
-            if (hover := self.pointer.hover_among(layout.spots)) == layout.hover:
+            if (hover := self.pointer.hover_among(layout.hit_areas)) == layout.hover:
                 break
         return layout
 
     def _layout(self, hover: Hover, slow_job: Job | None) -> Layout:
         context, tab = self.context, self.tabs.current
         size, style, viewport = context.window[:2], context.style, tab.viewport
-        hovered = hover.spot and hover.spot.target
+        hovered = hover.area and hover.area.target
         status = status_bar(self._status(hover), style)
         parts = [toolbar(self._toolbar(hovered), style), status.part]
         if len(self.tabs.open) > 1:
@@ -116,22 +109,22 @@ class Composer:
                 parts, readout = [*parts, part], columns
         parts += floating
         layers = tuple(layer for part in parts for layer in part.layers)
-        spots = tuple(spot for part in parts for spot in part.spots)
+        hit_areas = tuple(area for part in parts for area in part.hit_areas)
         canvas, layers = _same_canvas(tab.canvas()), _same_layers(layers)
-        return Layout(size, canvas, layers, spots, status, readout, hover, self.tick_inputs())
+        return Layout(size, canvas, layers, hit_areas, status, readout, hover, self.tick_inputs())
 
     def _floating_parts(self, hover: Hover, slow_job: Job | None) -> list[Part]:
-        canvas, style, spot = self.tabs.current.viewport.canvas, self.context.style, hover.spot
+        canvas, style, area = self.tabs.current.viewport.canvas, self.context.style, hover.area
         parts, above_bar = [], canvas
         if buttons := self._bar_buttons():
-            parts.append(notes.button_bar(buttons, spot and spot.target, canvas, style))
+            parts.append(notes.button_bar(buttons, area and area.target, canvas, style))
             above_bar = *canvas[:3], canvas[3] - style.px(notes.HEIGHT + notes.GAP)
         if self.panels.current is not None:
             parts.append(self.panels.current.part(canvas, style))
         if (message := self._message(slow_job)) is not None:
             parts.append(notes.note(message, above_bar, canvas[2] // 2, False, style))
-        if spot is not None and (tip := self._tooltip(spot.target)):
-            left, top, width, _ = spot.box
+        if area is not None and (tip := self._tooltip(area.target)):
+            left, top, width, _ = area.box
             if top < canvas[1] or (top >= canvas[1] + canvas[3] and message is None):
                 parts.append(notes.note(tip, canvas, left + width // 2, top < canvas[1], style))
         if self.context.has_own_border:
@@ -209,7 +202,7 @@ class Composer:
         else:
             return ()
         return tuple(
-            BarButton(name, title, self._key(name) * (name != "previous-phase"), values.get(name))
+            BarButton(name, title, "" if title == "«" else self._key(name), values.get(name))
             for name, title in titles
         )
 
@@ -235,9 +228,11 @@ class Composer:
         key = self._key(name)
         if name.startswith("stamp-"):
             return Note(self.tools.stamps.on_keys[int(name[-1]) - 1][0], key)
+        if name == "select":
+            key += " or Shift+drag"
         if name == "ghost":
             key += f", and {self._key('ghost-nearer')} or {self._key('ghost-further')} for how far"
-        return Note(actions.ACTIONS[name].title, key + " or Shift+drag" * (name == "select"))
+        return Note(actions.ACTIONS[name].title, key)
 
     def _key(self, action: str) -> str:
         return actions.key_of(action, self.keys)
@@ -249,7 +244,7 @@ def _phase(clip: Clip | None, wraps: bool) -> str:
     return f"{clip.phase + 1} of {clip.period}" if wraps and clip.period else f"{clip.phase:+}"
 
 
-# The painter skips comparing what is the very same object, so these give one for equal values.
+# The painter does not compare an object with itself, so these return one object for equal values.
 
 
 @lru_cache(maxsize=1)

@@ -1,19 +1,19 @@
 """The pointer: what lies under it, and where its buttons and its wheel therefore go."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import dist, log, trunc
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from wlgol.app.actions import Handlers
-from wlgol.app.context import Context, Request, Resize
+from wlgol.app.context import Request, Resize
 from wlgol.app.panels.host import PanelHost
-from wlgol.app.tabs import Tabs
+from wlgol.app.panels.panel import Workspace
 from wlgol.app.tools.drags import Drag, Drags, WindowPoint
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import window
-from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, Spot, TabTarget
+from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, HitArea, TabTarget
 
 DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 5
 # The ratio between zoom levels while cells are larger than pixels.
@@ -24,34 +24,22 @@ PIXELS_PER_LINE = 30
 SCROLL_MARGIN, MAX_SCROLL_STEP = 10, 60  # logical pixels
 SCROLL_SECONDS = 1 / 30
 
-_RESIZE_CURSORS: dict[Edge, Cursor] = {
-    "n": "n-resize", "s": "s-resize", "e": "e-resize", "w": "w-resize",
-    "ne": "ne-resize", "nw": "nw-resize", "se": "se-resize", "sw": "sw-resize",
-}  # fmt: skip
-
 
 class Hover(NamedTuple):
     """What is under the pointer: one of these at most."""
 
     edge: Edge | None = None
-    spot: Spot | None = None
+    area: HitArea | None = None
     cell: Cell | None = None
 
 
 class PointerInput:
-    def __init__(
-        self,
-        context: Context,
-        tabs: Tabs,
-        panels: PanelHost,
-        drags: Drags,
-        perform: Callable[[str], None],
-    ) -> None:
+    def __init__(self, app: Workspace, panels: PanelHost) -> None:
         self.position: WindowPoint | None = None
-        self.spots: Sequence[Spot] = ()  # of the current layout
+        self.hit_areas: Sequence[HitArea] = ()  # of the current layout
         self.scroll_at: float | None = None  # when a drag at the edge is next due to scroll
-        self._context, self._tabs, self._panels = context, tabs, panels
-        self._drags, self._perform = drags, perform
+        self._context, self._tabs, self._panels = app.context, app.tabs, panels
+        self._drags, self._perform = Drags(app.context, app.tabs, app.tools), app.perform
         self._drag: Drag | None = None
         self._drag_button = Button.LEFT
         self._zoom_remainder = self._lines_remainder = 0.0
@@ -60,7 +48,7 @@ class PointerInput:
     def handlers(self) -> Handlers:
         return {"zoom-in": partial(self._zoom, 1), "zoom-out": partial(self._zoom, -1)}
 
-    def hover_among(self, spots: Sequence[Spot]) -> Hover:
+    def hover_among(self, hit_areas: Sequence[HitArea]) -> Hover:
         if (point := self.position) is None:
             return Hover()
         context, viewport = self._context, self._tabs.current.viewport
@@ -68,25 +56,25 @@ class PointerInput:
             size = context.window[:2]
             if context.has_own_border and (edge := window.edge_at(*point, *size, context.style)):
                 return Hover(edge=edge)
-            if spot := next((spot for spot in reversed(spots) if spot.holds(*point)), None):
-                return Hover(spot=spot)
-        on_canvas = Spot(viewport.canvas).holds(*point)
+            if area := next((area for area in reversed(hit_areas) if area.holds(*point)), None):
+                return Hover(area=area)
+        on_canvas = HitArea(viewport.canvas).holds(*point)
         return Hover(cell=viewport.cell_at(*point) if on_canvas else None)
 
     @property
     def hover(self) -> Hover:
-        return self.hover_among(self.spots)
+        return self.hover_among(self.hit_areas)
 
     @property
     def cursor(self) -> Cursor:
         if self._drag is not None:
             return self._drag.cursor
-        edge, spot, cell = self.hover
+        edge, area, cell = self.hover
         if edge is not None:
-            return _RESIZE_CURSORS[edge]
+            return cast(Cursor, f"{edge}-resize")
         if cell is not None:
             return self._drags.cursor_at(cell)
-        return "pointer" if spot is not None and spot.target is not None else "default"
+        return "pointer" if area is not None and area.target is not None else "default"
 
     def move(self, x: float, y: float) -> None:
         self.position, panel = (x, y), self._panels.current
@@ -94,8 +82,8 @@ class PointerInput:
             self._drag.move(self.position)
             if self._drag.scrolls and self.scroll_at is None and any(self._past_edge()):
                 self.scroll_at = self._context.now + SCROLL_SECONDS
-        elif panel is not None and (spot := self.hover.spot) and isinstance(spot.target, int):
-            panel.hover(spot.target)
+        elif panel is not None and (area := self.hover.area) and isinstance(area.target, int):
+            panel.hover(area.target)
 
     def scroll_drag(self) -> None:
         """Call at `scroll_at`."""
@@ -112,29 +100,27 @@ class PointerInput:
         if self.position is None or self._drag is not None:
             return
         self._context.gesture = object()
-        edge, spot, cell = self.hover
+        edge, area, cell = self.hover
         panel, is_double = self._panels.current, self._is_double_click(event, self.position)
         if edge is not None:
             if event.button is Button.LEFT:
                 self._context.request(Resize(edge))
-        elif spot is not None and spot.target == SCROLLBAR and panel is not None:
-            top, height = spot.box[1::2]
+        elif area is not None and area.target == SCROLLBAR and panel is not None:
+            top, height = area.box[1::2]
             drag = Drag(
-                lambda point: panel.scroll_to((point[1] - top) / height), "default", scrolls=False
+                lambda to: panel.scroll_to((to[1] - top) / height), "default", scrolls=False
             )
             self._drag, self._drag_button = drag, event.button
             drag.move(self.position)
-        elif spot is not None:
-            self._click(spot.target, event.button)
+        elif area is not None:
+            self._click(area.target, event.button)
         elif cell is None:
             self._press_title_bar(event.button, is_double)
         elif panel is not None and self._drags.intent(event, cell) not in panel.allowed_drags:
             self._panels.close()
         else:
-            self._drag, self._drag_button = (
-                self._drags.press(event, self.position, is_double),
-                event.button,
-            )
+            self._drag = self._drags.press(event, self.position, is_double)
+            self._drag_button = event.button
             self._tabs.current.player.drawing = self._drag is not None and self._drag.edits
 
     def release(self, button: Button) -> None:

@@ -11,7 +11,7 @@ from wlgol.life.engines.runner import Runner
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.window import canvas_box
 
-MAX_CLOSED = 10  # older ones are still under Recent
+MAX_CLOSED = 10  # tabs that were closed before these are still under Recent
 
 
 class Tabs:
@@ -28,7 +28,7 @@ class Tabs:
         self.on_switch: Callable[[], None] = lambda: None
 
     def handlers(self) -> Handlers:
-        """Those for the list of tabs, and those that the current tab carries out."""
+        """The actions on the list of tabs, and those that the current tab carries out."""
         return {
             "new": lambda: self._insert(self._blank_tab()),
             "close-tab": lambda: self.close(self.current),
@@ -38,7 +38,7 @@ class Tabs:
             "run": lambda: self.current.player.toggle(),
             "step": lambda: self.current.player.step(),
             "back": lambda: self.current.player.step_back(),
-            "again": lambda: self.current.player.stride_again(),
+            "again": lambda: self.current.player.jump_again(),
             "reset": lambda: self.current.player.reset(),
             "faster": lambda: self.current.player.change_speed(1),
             "slower": lambda: self.current.player.change_speed(-1),

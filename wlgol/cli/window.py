@@ -37,8 +37,8 @@ def execute(args: argparse.Namespace) -> int:
     from wlgol.app.app import App
     from wlgol.desktop.disk import Disk
     from wlgol.desktop.folders import settings_file
+    from wlgol.desktop.session import run_window
     from wlgol.desktop.settings_file import read_settings
-    from wlgol.desktop.window import run_window
     from wlgol.life.engines.runner import Runner
 
     gc.freeze()  # so that no collection during a frame has to look through them

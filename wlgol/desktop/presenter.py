@@ -21,7 +21,7 @@ class Presenter:
         self._painter = Painter()
         self._next_refresh_check = 0.0
         self._last_presented = 0.0
-        self._steady_rate = 0.0  # of the last frame, if no tick since then has gone unseen
+        self._steady_rate = 0.0  # the last frame's rate, or 0 once a tick has shown no change
 
     @property
     def ready(self) -> bool:

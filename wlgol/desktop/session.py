@@ -1,5 +1,6 @@
 """One window's life: feeds the app events and the time, and carries out its effects."""
 
+import sys
 import traceback
 from collections.abc import Callable
 from functools import partial
@@ -15,12 +16,17 @@ from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
 from wlgol.desktop.presenter import Presenter
 from wlgol.desktop.recovery.autosave import Recovery
+from wlgol.desktop.stats import Stats
 from wlgol.desktop.workers import EXPECTED, Workers
-from wlgol.events import Configured, Event, PointerMoved
+from wlgol.events import CloseRequested, Configured, Event, PointerMoved
 from wlgol.life.pattern import planes_of
+from wlgol.view.chrome.window import DEFAULT_SIZE, MINIMUM_SIZE
+from wlgol.wayland.connection import Connection
 from wlgol.wayland.window import Window
 
 THEME_WAIT_SECONDS = 0.15
+# The loop waits this long at most for a worker that is running Python code to yield.
+THREAD_SWITCH_SECONDS = 0.0005
 
 
 class Desktop(NamedTuple):
@@ -226,3 +232,23 @@ class Session:
     def _job_changed(self, job: Job) -> None:
         self._frame_due = True
         self._needs_layout |= job.is_slow or not job.policy.quiet or job is self._app.slow_job
+
+
+def run_window(make_app: Callable[[Configured], App], run: bool, stats: bool) -> list[str]:
+    """Open a window on the real desktop, and run a session in it."""
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    with Connection() as connection, Loop(connection) as loop:
+        window = Window(connection, loop, "wlgol", DEFAULT_SIZE, MINIMUM_SIZE)
+        events: list[Event] = []
+        while not (shapes := [event for event in events if isinstance(event, Configured)]):
+            events += loop.wait()
+            if any(isinstance(event, CloseRequested) for event in events):
+                return []
+        app = make_app(shapes[-1])
+        desktop = Desktop(
+            loop, window, Presenter(window, Stats() if stats else None), Portal(loop, window)
+        )
+        app.keep_time(desktop.clock())
+        if run:
+            app.perform("run")
+        return Session(app, desktop).run()

@@ -10,8 +10,8 @@ from typing import TextIO
 from wlgol.life.dynamics import Planes
 from wlgol.trees._bands import population
 
-_HIDDEN = 1.0  # seconds late, past which the window was hidden or stopped rather than slow
-_SAME_PACE = 0.005  # the clock locks on to the display within this
+_HIDDEN = 1.0  # a frame this many seconds late means that the window was hidden, not slow
+_SAME_PACE = 0.005  # the clock keeps in step with a display whose rate is this close
 
 
 class Durations:

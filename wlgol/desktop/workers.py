@@ -11,7 +11,7 @@ from wlgol.app.jobs import EDIT, Job, JobQueue, Status
 from wlgol.errors import WlgolError
 from wlgol.watch import Cancelled, watching
 
-# A job on the loop that passes this is stopped, and begun again on a thread.
+# A job that lasts longer than this on the loop is stopped, and begun again on a thread.
 INLINE_SECONDS = 0.006
 # A job gets a note of its progress once it has lasted this long, and then this often.
 SLOW_SECONDS = 0.25

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from wlgol.analysis.census import CensusObject, census
 from wlgol.app.jobs import NAMING, Derived, Task
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.errors import RuleError
@@ -24,11 +23,7 @@ LONGEST_CODE = 60  # characters that a row shows
 KINDS = {"s": "still life of {} cells", "p": "p{} oscillator", "q": "p{} spaceship"}
 
 
-class ObjectGroup(NamedTuple):
-    """The objects that have one apgcode."""
-
-    row: Row
-    objects: Sequence[CensusObject]
+Objects = Sequence[CensusObject]  # that have one apgcode
 
 
 class CensusList(Picker):
@@ -36,82 +31,67 @@ class CensusList(Picker):
     hint = "Enter visits each"
 
     def __init__(self, app: Workspace) -> None:
-        context, tab = app.context, app.tab
-        self._context, self._tab, self._stamps = context, tab, app.tools.stamps
+        self._app, tab = app, app.tab
         tab.player.pause()
-        self._groups: Sequence[ObjectGroup] = ()
-        self._shown: Sequence[ObjectGroup] = ()
-        self._visited: tuple[ObjectGroup, int] | None = None  # and the number of the object in it
-        self._places = Derived[Tree](context.new_queue(NAMING), _surroundings)
+        self._groups: dict[Row, Objects] = {}
+        self._visited: tuple[Row | None, int] = None, 0  # and the number of the object in it
+        self._places = Derived[Tree](app.context.new_queue(NAMING), _surroundings)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
         tab.make_room(self._covered_width(), may_zoom=True)
         self.remark = "Running it until it settles…"
-        work = partial(_take_census, tab.state, context.style.px(picker.SILHOUETTE_SIDE))
+        work = partial(_take_census, tab.state, app.context.style.px(picker.SILHOUETTE_SIDE))
         app.jobs.start(Task("Taking a census", work, self._taken, self._failed))
-
-    def refresh(self) -> None:
-        self._shown = [group for group in self._groups if matches(self.field.text, *group.row[:3])]
-        self.choices = [
-            Choice(
-                group.row,
-                partial(self._visit, group),
-                partial(self._stamps.take, group.row.title, group.objects[0].pattern),
-                closes=False,
-            )
-            for group in self._shown
-        ]
-        self.highlighted = 0 if self.choices else None
 
     def update(self, canvas: Box, style: Style) -> None:
         super().update(canvas, style)
-        self._places.update(None if self.highlighted is None else (self._shown[self.highlighted],))
+        index = self.highlighted
+        self._places.update(None if index is None else (self._groups[self.choices[index].row],))
         self.highlight = self._places.value
 
     def finish(self) -> None:
         self._places.update(None)
 
     def _covered_width(self) -> int:
-        return picker.covered_width(
-            self._tab.viewport.canvas, self.leaves_half, self._context.style
-        )
+        canvas, style = self._app.tab.viewport.canvas, self._app.context.style
+        return picker.covered_width(canvas, self.leaves_half, style)
 
-    def _taken(self, result: tuple[Sequence[ObjectGroup], str]) -> None:
-        self._groups, self.remark = result
+    def _taken(self, result: tuple[dict[Row, Objects], str]) -> None:
+        (self._groups, self.remark), take = result, self._app.tools.stamps.take
+        self.options = [
+            Choice(row, partial(self._visit, row), partial(take, row.title, first.pattern), False)
+            for row, (first, *_) in self._groups.items()
+        ]
         self.refresh()
 
     def _failed(self, reason: str) -> None:
         self.remark, self.is_error = reason, True
 
-    def _visit(self, group: ObjectGroup) -> None:
-        last, number = self._visited or (None, 0)
-        number = (number + 1) % len(group.objects) if last is group else 0
-        self._visited = group, number
-        box = group.objects[number].pattern.bbox or (0, 0, 1, 1)
-        self._tab.viewport.visit(box, self._covered_width())
+    def _visit(self, row: Row) -> None:
+        objects, (last, number) = self._groups[row], self._visited
+        number = (number + 1) % len(objects) if last is row else 0
+        self._visited = row, number
+        box = objects[number].pattern.bbox or (0, 0, 1, 1)
+        self._app.tab.viewport.visit(box, self._covered_width())
         place = numbers.position(*box[:2])
-        self._context.say(f"{group.row.title} {number + 1:,} of {len(group.objects):,}, at {place}")
+        self._app.context.say(f"{row.title} {number + 1:,} of {len(objects):,}, at {place}")
 
 
-def _take_census(state: State, side: int) -> tuple[Sequence[ObjectGroup], str]:
+def _take_census(state: State, side: int) -> tuple[dict[Row, Objects], str]:
     """The groups, and a remark about them."""
     try:
         found = census(selected_or_all(state))
     except RuleError as error:
-        return (), f"There is {error}"
+        return {}, f"There is {error}"
     by_code: dict[str, list[CensusObject]] = {}
     for each in found.objects:
         by_code.setdefault(each.apgcode, []).append(each)
-    groups = []
+    groups: dict[Row, Objects] = {}
     for code, objects in by_code.items():
         checkpoint()
-        title, picture = (
-            objects[0].name or _kind_of(code),
-            Silhouette(objects[0].pattern, side, side),
-        )
-        groups.append(
-            ObjectGroup(Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture), objects)
-        )
+        title = objects[0].name or _kind_of(code)
+        picture = Silhouette(objects[0].pattern, side, side)
+        groups[Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture)] = objects
     remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
     if found.settles_at is None:
         remark += " so far, shown where they will be. It does not settle."
@@ -129,8 +109,8 @@ def _kind_of(apgcode: str) -> str:
     return "endless growth" if apgcode.startswith("zz_") else "unsettled cells"
 
 
-def _surroundings(group: ObjectGroup) -> Tree:
+def _surroundings(objects: Objects) -> Tree:
     """The cells next to the objects, which outline them without hiding their shape."""
-    cells = Tree.from_cells(cell for each in group.objects for cell in each.pattern.cells())
+    cells = Tree.from_cells(cell for each in objects for cell in each.pattern.cells())
     wider = cells | cells.translate(-1, 0) | cells.translate(1, 0)
     return (wider | wider.translate(0, -1) | wider.translate(0, 1)) - cells

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wlgol.analysis.cycles import run_until_repeat
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.panels.picker import Choice, Picker
 from wlgol.errors import PatternError
 from wlgol.life.pattern import Pattern
 from wlgol.trees.geometry import Box
@@ -23,16 +23,11 @@ FORMATS = {
 class ExportPrompt(Picker):
     def __init__(self, app: Workspace) -> None:
         self._tab, self._files = app.tab, app.files
+        self.options = [
+            Choice(row, partial(self._choose_file, end)) for end, row in FORMATS.items()
+        ]
         subject = "selection" if app.tab.state.selection else "view"
         super().__init__(f"Export the {subject}", "PNG or GIF")
-
-    def refresh(self) -> None:
-        self.choices = [
-            Choice(row, partial(self._choose_file, ending))
-            for ending, row in FORMATS.items()
-            if matches(self.field.text, *row[:2])
-        ]
-        self.highlighted = 0 if self.choices else None
 
     def _choose_file(self, ending: str) -> None:
         tab, document = self._tab, self._tab.document

@@ -13,15 +13,15 @@ PANELS = {
     "library": ("library", "Library"),
     "info": ("information", "Information"),
     "census": ("census", "CensusList"),
-    "credits": ("credits", "CreditsForm"),
+    "credits": ("metadata", "MetadataForm"),
     "soup": ("soup", "SoupPrompt"),
     "export": ("export", "ExportPrompt"),
-    "help": ("reader", "Help"),
-    "menu": ("menu", "Menu"),
+    "help": ("help", "Help"),
+    "menu": ("help", "Menu"),
     "go-to": ("prompts", "GenerationPrompt"),
     "go-to-place": ("prompts", "PlacePrompt"),
     "rule": ("rules", "RulePrompt"),
-    "states": ("states", "StatePicker"),
+    "states": ("prompts", "StatePicker"),
 }
 
 

@@ -5,8 +5,7 @@ from functools import partial
 from wlgol.analysis.identification import Identification, identify
 from wlgol.app.context import Copy
 from wlgol.app.jobs import Task
-from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.reader import Reader
+from wlgol.app.panels.panel import Reader, Workspace
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.events import KeyPressed
@@ -25,24 +24,21 @@ COPY_APGCODE = 0  # the target of its button
 
 class Information(Reader):
     def __init__(self, app: Workspace) -> None:
-        context, tab = app.context, app.tab
-        self._context, self._tab, self._jobs = context, tab, app.jobs
+        self._app = app
         self._subject: object = None
         self._apgcode: str | None = None
-        super().__init__(_sheet(tab.document.name, tab.state, [], False))
-        tab.make_room(context.style.px(self.content.column_width + 2 * PADDING))
+        super().__init__(self._sheet(app.tab.state))
+        app.tab.make_room(app.context.style.px(self.content.column_width + 2 * PADDING))
 
     def update(self, canvas: Box, style: Style) -> None:
-        state = self._tab.state
-        generation = None if self._tab.player.running else state.pattern.generation
+        state = self._app.tab.state
+        generation = None if self._app.tab.player.running else state.pattern.generation
         edit = state.now.edit
         if (subject := (edit, edit.comments, generation, state.selection)) != self._subject:
             self._subject, self._apgcode = subject, None
-            self.content = _sheet(
-                self._tab.document.name, state, [SheetEntry("Kind", "looking…")], False
-            )
-            self._jobs.cancel()
-            self._jobs.submit(partial(self._plan, state))
+            self.content = self._sheet(state, SheetEntry("Kind", "looking…"))
+            self._app.jobs.cancel()
+            self._app.jobs.submit(partial(self._plan, state))
         super().update(canvas, style)
 
     def key(self, event: KeyPressed) -> bool:
@@ -53,8 +49,8 @@ class Information(Reader):
 
     def click(self, target: int) -> None:
         if self._apgcode is not None:
-            self._context.request(Copy(self._apgcode))
-            self._context.say("Copied the apgcode")
+            self._app.context.request(Copy(self._apgcode))
+            self._app.context.say("Copied the apgcode")
 
     def _plan(self, state: State) -> Task[tuple[Identification, int]]:
         def work() -> tuple[Identification, int]:
@@ -65,14 +61,35 @@ class Information(Reader):
             found, population = result
             facts = [*_facts(found, state), SheetEntry("Population", numbers.count(population))]
             self._apgcode = found.apgcode
-            self.content = _sheet(self._tab.document.name, state, facts, found.apgcode is not None)
+            self.content = self._sheet(state, *facts)
 
         def failed(_reason: str) -> None:
-            self.content = _sheet(
-                self._tab.document.name, state, [SheetEntry("Kind", "unknown")], False
-            )
+            self.content = self._sheet(state, SheetEntry("Kind", "unknown"))
 
         return Task("Identifying", work, done, failed)
+
+    def _sheet(self, state: State, *facts: SheetEntry) -> Sheet:
+        pattern = state.pattern
+        box = state.selection.box if state.selection else pattern.bbox
+        name, author, notes = credits_of(pattern.comments)
+        lines = [printable(line[:LONGEST_TEXT].expandtabs()) for line in notes[:MOST_COMMENTS]]
+        named = ((term, text) for term, text in (("Name", name), ("Author", author)) if text)
+        metadata = [SheetEntry(term, printable(text[:LONGEST_TEXT])) for term, text in named]
+        metadata += [SheetEntry(meaning=line or " ") for line in lines]
+        entries = (
+            SheetEntry("Selection" if state.selection else "Whole pattern"),
+            *facts,
+            SheetEntry("Size", numbers.size(box) if box else "no cells"),
+            SheetEntry("Generation", numbers.count(pattern.generation)),
+            SheetEntry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
+            *([SheetEntry("Comments"), *metadata] if metadata else ()),
+        )
+        # Comments are usually broken into lines already, and may hold tables.
+        longest = max((len(line) for line in lines if len(line) <= 80), default=0)
+        width = max(320, round(longest * FIXED_CHARACTER_WIDTH) if len(lines) > 1 else 0)
+        buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
+        buttons += [(COPY_APGCODE, "Copy apgcode")] * (self._apgcode is not None)
+        return Sheet(self._app.tab.document.name, entries, width, 100, False, True, tuple(buttons))
 
 
 def _facts(found: Identification, state: State) -> list[SheetEntry]:
@@ -94,32 +111,3 @@ def _facts(found: Identification, state: State) -> list[SheetEntry]:
         "apgcode": found.apgcode and found.apgcode[:LONGEST_TEXT],
     }
     return [SheetEntry(term, text) for term, text in facts.items() if text]
-
-
-def _sheet(title: str, state: State, facts: list[SheetEntry], has_apgcode: bool) -> Sheet:
-    pattern = state.pattern
-    box = state.selection.box if state.selection else pattern.bbox
-    name, author, notes = credits_of(pattern.comments)
-    lines = [printable(line[:LONGEST_TEXT].expandtabs()) for line in notes[:MOST_COMMENTS]]
-    credits = [
-        *(
-            SheetEntry(term, printable(text[:LONGEST_TEXT]))
-            for term, text in (("Name", name), ("Author", author))
-            if text
-        ),
-        *(SheetEntry(meaning=line or " ") for line in lines),
-    ]
-    entries = (
-        SheetEntry("Selection" if state.selection else "Whole pattern"),
-        *facts,
-        SheetEntry("Size", numbers.size(box) if box else "no cells"),
-        SheetEntry("Generation", numbers.count(pattern.generation)),
-        SheetEntry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
-        *([SheetEntry("Comments"), *credits] if credits else ()),
-    )
-    # Comments are usually broken into lines already, and may hold tables.
-    longest = max((len(line) for line in lines if len(line) <= 80), default=0)
-    width = max(320, round(longest * FIXED_CHARACTER_WIDTH) if len(lines) > 1 else 0)
-    buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
-    buttons += [(COPY_APGCODE, "Copy apgcode")] * has_apgcode
-    return Sheet(title, entries, width, 100, False, True, tuple(buttons))

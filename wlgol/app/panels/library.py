@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 
 from wlgol.app.jobs import Task
-from wlgol.app.panels.field import Field
-from wlgol.app.panels.folders import FolderPicker
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, matches
+from wlgol.app.panels.picker import Choice, Field, FolderPicker, matches
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.errors import WlgolError
@@ -34,7 +32,7 @@ class Library(FolderPicker):
         self._has_asked_for_list = False
         self._is_loading = True
         self._kept_key: KeyPressed | None = None  # an Enter that waits for the listing
-        self._to_confirm: LibraryItem | None = None  # edited work that Delete was pressed on once
+        self._to_confirm: LibraryItem | None = None  # edited work, after the first Delete
         field = Field(bookmark.search, selected=bool(bookmark.search))
         super().__init__("Library", "Search by name, author or comment", field, bookmark.folder)
 
@@ -67,9 +65,9 @@ class Library(FolderPicker):
         if self.is_error:
             self.remark = "Its edits will be gone for good. Delete again to confirm."
         elif self._is_loading:
-            self.remark = "Loading the list of patterns…" + " Enter will wait." * bool(
-                self._kept_key
-            )
+            self.remark = "Loading the list of patterns…"
+            if self._kept_key:
+                self.remark += " Enter will wait."
         else:  # a row has room for only the start of its detail
             self.remark = item.detail if item else " " if self.choices else "Nothing matches"
         self._to_confirm = item if self.is_error else None

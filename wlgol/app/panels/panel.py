@@ -16,7 +16,11 @@ from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import KeyPressed
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
+from wlgol.view.chrome import sheet
 from wlgol.view.chrome.part import Part, Style
+from wlgol.view.chrome.sheet import Sheet
+
+PAGE = 10  # lines
 
 
 @dataclass
@@ -68,7 +72,34 @@ class Panel(ABC):
         """Text was pasted."""
 
     def hover(self, target: int) -> None:  # noqa: B027
-        """The pointer is on one of the panel's numbered spots."""
+        """The pointer is on one of the panel's numbered hit areas."""
 
     def click(self, target: int) -> None:  # noqa: B027
-        """One of the panel's numbered spots was pressed."""
+        """One of the panel's numbered hit areas was pressed."""
+
+
+class Reader(Panel):
+    """A panel that is only read. It leaves most keys to the app, so that they can be tried."""
+
+    allowed_drags = ("pan", "select", "move")
+
+    def __init__(self, content: Sheet) -> None:
+        self.content = content
+        self._first = self._hidden = 0
+
+    def update(self, canvas: Box, style: Style) -> None:
+        self._hidden = sheet.hidden_lines(self.content, canvas, style)
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        return sheet.sheet(self.content, self._first, canvas, style)
+
+    def scroll(self, lines: int) -> None:
+        self._first = max(0, min(self._first + lines, self._hidden))
+
+    def scroll_to(self, share: float) -> None:
+        self.scroll(round(share * self._hidden) - self._first)
+
+    def key(self, event: KeyPressed) -> bool:
+        lines = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE}.get(event.chord, 0)
+        self.scroll(lines)
+        return bool(lines and self._hidden)

@@ -1,4 +1,4 @@
-"""Stands in for the desktop's file dialog, and asks before a file is replaced."""
+"""The panels that choose a file to open or save."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,22 +6,23 @@ from pathlib import Path
 
 from wlgol.app.context import ChooseFile
 from wlgol.app.jobs import Task
-from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Picker
+from wlgol.app.panels.picker import Choice, Field, Picker
 from wlgol.events import KeyPressed
 from wlgol.formats.text import printable
 from wlgol.view.chrome.picker import Row
 
 
 class PathPrompt(Picker):
+    """Stands in for the desktop's file dialog, and asks before a file is replaced."""
+
     hint = "Tab completes, Esc closes"
 
     def __init__(self, request: ChooseFile, exists: bool, app: Workspace) -> None:
         self._request, self._storage, self._jobs = request, app.files.storage, app.jobs
         self._existing = str(request.suggested) if exists else None
-        self._names: Sequence[str] | None = None  # that the text could go on to, once listed
-        self._completes = False  # Tab was pressed before they were
+        self._names: Sequence[str] | None = None  # the text's completions, once they are listed
+        self._completes = False  # Tab was pressed before the list came
         field = Field(str(request.suggested or ""), selected=not exists)
         super().__init__(request.title, "The path of a file", field)
 
@@ -35,7 +36,7 @@ class PathPrompt(Picker):
         self._jobs.start(Task("Listing the folder", work, self._listed))
 
     def hover(self, target: int) -> None:
-        """It highlights nothing, or a nudge of the mouse would change what Enter does."""
+        """No row is highlighted, or a nudge of the mouse would change what Enter does."""
 
     def key(self, event: KeyPressed) -> bool:
         if event.chord != "tab":
@@ -74,3 +75,17 @@ class PathPrompt(Picker):
         folder, slash, _ = self.field.text.rpartition("/")
         self.field, self.first = Field(folder + slash + name), 0
         self.refresh()
+
+
+class MemberPicker(Picker):
+    """The patterns of a file that holds several."""
+
+    def __init__(self, archive: Path, members: Sequence[str], app: Workspace) -> None:
+        self.options = [
+            Choice(
+                Row(printable(member)), partial(app.files.open_path, Path(f"{archive}/{member}"))
+            )
+            for member in members
+        ]
+        super().__init__("Open one of several", "Type to search")
+        self.remark = f"{printable(archive.name)} holds {len(members):,} patterns"

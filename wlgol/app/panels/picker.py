@@ -1,32 +1,82 @@
-"""The base of panels with a line to type in and a list that follows from it."""
+"""The bases of panels with a line to type in and a list that follows from it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Panel
 from wlgol.events import KeyPressed
+from wlgol.formats.text import printable
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import picker
-from wlgol.view.chrome.field import FieldText
 from wlgol.view.chrome.part import Part, Style
+from wlgol.view.chrome.picker import Row
+from wlgol.view.chrome.sprites import FieldText
+
+LONGEST = 4096  # characters in a field
+FolderPath = tuple[str, ...]
+
+
+class Field:
+    """One line of editable text."""
+
+    def __init__(self, text: str = "", selected: bool = False) -> None:
+        self.text = text
+        self.caret = len(text)
+        self.selected = selected  # all of it, so that typing replaces it
+
+    def insert(self, text: str) -> None:
+        self._replace(self.caret, self.caret, printable(text[:LONGEST]))
+
+    def key(self, event: KeyPressed) -> bool:
+        """Whether the key was one that edits."""
+        caret, end = self.caret, len(self.text)
+        match event.chord:
+            case "backspace":
+                self._replace(max(caret - 1, 0), caret)
+            case "delete":
+                self._replace(caret, caret + 1)
+            case "ctrl+backspace":
+                kept = self.text[:caret].rstrip(" /")
+                self._replace(max(kept.rfind(" "), kept.rfind("/")) + 1, caret)
+            case "ctrl+u":
+                self._replace(0, caret)
+            case "ctrl+a":
+                self.selected = True
+            case "left" | "right" | "home" | "end":
+                moves = {"left": caret - 1, "right": caret + 1, "home": 0, "end": end}
+                self.caret, self.selected = max(0, min(moves[event.chord], end)), False
+            case chord if event.text.isprintable() and not chord.startswith(("ctrl+", "alt+")):
+                if not event.text:
+                    return False
+                self.insert(event.text)
+            case _:
+                return False
+        return True
+
+    def _replace(self, start: int, end: int, text: str = "") -> None:
+        if self.selected:
+            start, end, self.selected = 0, len(self.text), False
+        self.text = (self.text[:start] + text + self.text[end:])[:LONGEST]
+        self.caret = min(start + len(text), LONGEST)
 
 
 class Choice(NamedTuple):
-    row: picker.Row
+    row: Row
     choose: Callable[[], None]
     alternative: Callable[[], None] | None = None  # for Shift+Enter
     closes: bool = True
 
 
 class Picker(Panel):
-    """A subclass fills in `choices`, `highlighted` and the remark in `refresh`."""
+    """A subclass lists its `options`, which typing searches, or else overrides `refresh`."""
 
     takes_text = True
     with_pictures = False
-    leaves_half = False  # of a narrow canvas, on which it points things out
+    leaves_half = False  # it keeps half of a narrow canvas clear, to point things out there
     can_go_back = False
     hint = "Esc closes"
+    options: Sequence[Choice] = ()
 
     def __init__(self, title: str, placeholder: str, field: Field | None = None) -> None:
         self.field = field or Field()
@@ -40,7 +90,9 @@ class Picker(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        """Called when the text has changed."""
+        """Fill in `choices` and `highlighted`. It is called whenever the text has changed."""
+        self.choices = [each for each in self.options if matches(self.field.text, *each.row[:3])]
+        self.highlighted = 0 if self.choices else None
 
     def accept_text(self) -> None:
         """Called for Enter when no row is highlighted."""
@@ -77,7 +129,7 @@ class Picker(Panel):
         )
         return picker.picker(heading, listing, canvas, self.leaves_half, style)
 
-    def rows_in_view(self, style: Style) -> tuple[picker.Row, ...]:
+    def rows_in_view(self, style: Style) -> tuple[Row, ...]:
         return tuple(choice.row for choice in self.choices[self.first :][: self.capacity])
 
     def scroll(self, lines: int) -> None:
@@ -130,6 +182,57 @@ class Picker(Panel):
 
     def _text_changed(self) -> None:
         self.first = 0
+        self.refresh()
+
+
+class FolderPicker(Picker):
+    """Shows folders until something is typed, and then searches all of them."""
+
+    def __init__(
+        self, title: str, placeholder: str, field: Field | None = None, folder: FolderPath = ()
+    ) -> None:
+        self.folder, self._root_title = folder, title
+        super().__init__(title, placeholder, field)
+
+    def contents(self) -> Sequence[Choice]:
+        """What is in the current folder. Use `subfolder` for the folders among it."""
+        raise NotImplementedError
+
+    def search(self, text: str) -> Sequence[Choice]:
+        raise NotImplementedError
+
+    def subfolder(self, name: str, detail: str = "") -> Choice:
+        row = Row(name, detail=detail, is_folder=True)
+        return Choice(row, partial(self._go_to, (*self.folder, name)), closes=False)
+
+    def refresh(self) -> None:
+        text = self.field.text.strip()
+        folder = () if text else self.folder
+        self.title = " / ".join((self._root_title, *folder))
+        self.choices = self.search(text) if text else self.contents()
+        self.highlighted = 0 if self.choices else None
+        self.can_go_back = bool(folder)
+
+    def key(self, event: KeyPressed) -> bool:
+        choice = None if self.highlighted is None else self.choices[self.highlighted]
+        if self.can_go_back and not self.field.text and event.chord in ("left", "backspace"):
+            if not event.repeat:  # so that holding Backspace only clears the text
+                self.go_back()
+        elif event.chord == "right" and choice is not None and choice.row.is_folder:
+            choice.choose()
+        else:
+            return super().key(event)
+        return True
+
+    def go_back(self) -> None:
+        left = self.folder[-1]
+        self._go_to(self.folder[:-1])
+        rows = [(choice.row.title, choice.row.is_folder) for choice in self.choices]
+        if (left, True) in rows:
+            self.highlight_row(rows.index((left, True)))
+
+    def _go_to(self, folder: FolderPath) -> None:
+        self.folder, self.first = folder, 0
         self.refresh()
 
 

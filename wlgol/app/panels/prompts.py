@@ -1,13 +1,17 @@
-"""The prompts for where to go: a generation or a place."""
+"""The small prompts: for a generation, a place, and the state to draw."""
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Picker
+from wlgol.app.panels.picker import Choice, Picker
 from wlgol.errors import LimitError
 from wlgol.life.counts import parse_generations
+from wlgol.life.rule import dynamics_of
 from wlgol.view.chrome import numbers
+from wlgol.view.chrome.picker import Row
+from wlgol.view.palette import state_colours
 
 
 class GenerationPrompt(Picker):
@@ -36,7 +40,7 @@ class GenerationPrompt(Picker):
     def accept_text(self) -> None:
         if self._target is not None:
             self.closed = True
-            self._player.stride = self._target(self._generation) - self._generation
+            self._player.last_jump = self._target(self._generation) - self._generation
             self._player.go(self._target)
 
 
@@ -69,3 +73,26 @@ class PlacePrompt(Picker):
 
 def _coordinate(text: str) -> int:
     return -parse_generations(text[1:]) if text[0] == "-" else parse_generations(text)
+
+
+class StatePicker(Picker):
+    def __init__(self, app: Workspace) -> None:
+        rule, theme, pencil = app.tab.pattern.rule, app.context.theme, app.tools.pencil
+        dynamics = dynamics_of(rule)
+        colours = state_colours(theme, rule.states, dynamics.colours)
+        icons = dict(enumerate(dynamics.icons.for_side(16), 1)) if dynamics.icons else {}
+
+        def row(n: int) -> Row:
+            title = dynamics.state_name(n) or f"State {n}"
+            return Row(title, str(n), swatch=colours[n], icon=icons.get(n))
+
+        self.options = [Choice(row(n), partial(pencil.choose, n)) for n in range(1, rule.states)]
+        super().__init__("State to draw", "A name or a number")
+        self.highlighted = pencil.state - 1
+        self.first = max(0, self.highlighted - 2)
+
+    def refresh(self) -> None:
+        super().refresh()
+        text = self.field.text.strip()
+        self.choices = sorted(self.choices, key=lambda choice: choice.row.aside != text)
+        self.remark = "" if self.choices else "No state has that name"

@@ -3,9 +3,8 @@
 from functools import partial
 
 from wlgol.app.jobs import Task
-from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Picker, matches
+from wlgol.app.panels.picker import Choice, Field, Picker, matches
 from wlgol.errors import WlgolError
 from wlgol.life.rule import NAMED, Rule
 from wlgol.life.rule_names import BUILT_IN_TABLES, built_in_table, named_rule

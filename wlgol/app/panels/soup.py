@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Picker
+from wlgol.app.panels.picker import Choice, Field, Picker
 from wlgol.app.tab.tab import Opened
 from wlgol.formats.soup import symmetric_soup
 from wlgol.formats.symmetries import SYMMETRIES

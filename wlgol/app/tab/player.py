@@ -3,15 +3,18 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from math import inf
+from time import monotonic
 
 from wlgol.app.clock import EXPONENTIAL, Clock
 from wlgol.app.context import Context
 from wlgol.app.jobs import JUMP, TICK, Task
-from wlgol.app.tab.evolution import evolved, rewound, ticked
-from wlgol.app.tab.state import State
+from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.life.engines.runner import Runner
+from wlgol.life.pattern import advance_with, occupied
 from wlgol.view.chrome import numbers
+from wlgol.watch import checkpoint, subtask
 
 SPEEDS = (
     *(0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 240, 480),
@@ -22,21 +25,26 @@ RATE_SECONDS = 1.0  # over which the achieved rate is measured
 # After a sleep the caches are cold, and one tick costs as much as ten in a row. So a tick that is
 # quick also computes up to this many later ones, which then only have to be shown.
 MAX_LOOKAHEAD = 63
+# A rewind keeps the moments 1, 2, 4… generations before its target, up to this distance.
+MAX_REWIND_SPACING = 1 << 12
+# A run that cannot keep up still shows where it has got to this often.
+SLICE_SECONDS = 0.05
+LOOKAHEAD_SECONDS = 0.002  # that a quick tick may spend on the ticks after it
 
 
 class Player:
     def __init__(self, context: Context, timeline: Timeline, runner: Runner, rate: float) -> None:
         self.clock = Clock(rate)
         self.trails = False
-        self.stride = 1  # what Tab repeats
+        self.last_jump = 1  # the distance in generations that Tab goes again
         self.achieved: float | None = None  # generations a second, once measured
         self.drawing = False  # ticks during a stroke belong to its step of undo
         self._context, self._timeline, self._runner = context, timeline, runner
         self._run = object()  # the undo step that all ticks of one run share
         self._ticks_due = 0
         self._last_tick: State | None = None
-        self._ahead: deque[State] = deque()  # those that follow `_last_tick`
-        self._stride_ahead = 1  # generations between them
+        self._ahead: deque[State] = deque()  # the ticks after `_last_tick`, computed already
+        self._spacing_ahead = 1  # the generations from each of those to the next
         self._lookahead = 0
         self._start_measuring()
 
@@ -79,8 +87,8 @@ class Player:
     def step_back(self) -> None:
         self.go(lambda generation: generation - 1)
 
-    def stride_again(self) -> None:
-        self.go(lambda generation: generation + self.stride)
+    def jump_again(self) -> None:
+        self.go(lambda generation: generation + self.last_jump)
 
     def go(self, target: Callable[[int], int]) -> None:
         """Pause, and go where `target` says for the generation that is current by then."""
@@ -115,10 +123,10 @@ class Player:
             return False
         state = start = timeline.history.state
         if start is self._last_tick:
-            while ahead and self._ticks_due >= self._stride_ahead:
+            while ahead and self._ticks_due >= self._spacing_ahead:
                 state = ahead.popleft()
-                self._ticks_due -= self._stride_ahead
-                self._measured_ticks += self._stride_ahead
+                self._ticks_due -= self._spacing_ahead
+                self._measured_ticks += self._spacing_ahead
             if state is not start:
                 self._commit_tick(state)
         if self._ticks_due:
@@ -145,9 +153,9 @@ class Player:
             if ticks:
                 self._commit_tick(states[0])
             self._ahead.extend(states[1:])
-            self._stride_ahead = batch
+            self._spacing_ahead = batch
 
-        work = partial(ticked, runner, before, count, further, trails)
+        work = partial(_ticked, runner, before, count, further, trails)
         return Task("Running", work, done, self._stop)
 
     def _stop(self, reason: str) -> None:
@@ -174,8 +182,8 @@ class Player:
 
         def work() -> State:
             if there > here:
-                return state.advanced(evolved(runner, state.now, there - here, trails))
-            return state.rewound(rewound(runner, state.past, there, trails))
+                return state.advanced(_evolved(runner, state.now, there - here, trails))
+            return state.rewound(_rewound(runner, state.past, there, trails))
 
         label = "Visiting every generation for the trails" if trails else "Computing"
         return Task(label, work, lambda new: self._arrive(new, gesture))
@@ -200,3 +208,56 @@ class Player:
         steady = not self._fell_behind and rate > 0.9 * self.clock.rate
         self.achieved = self.clock.rate if steady else rate
         self._start_measuring()
+
+
+# The rest is the work of jobs, and so may run on another thread.
+
+
+def _ticked(
+    runner: Runner, state: State, count: int, further: list[int], trails: bool
+) -> list[State]:
+    """The state `count` generations on, then after as many `further` steps as are quick to do."""
+    deadline = monotonic() + LOOKAHEAD_SECONDS
+    states = [state.advanced(_evolved(runner, state.now, count, trails, SLICE_SECONDS))]
+    for step in further:
+        if (seconds := deadline - monotonic()) <= 0:
+            break
+        later = _evolved(runner, states[-1].now, step, trails, seconds)
+        if later.pattern.generation != states[-1].pattern.generation + step:
+            break
+        states.append(states[-1].advanced(later))
+    return states
+
+
+def _evolved(
+    runner: Runner, moment: Moment, count: int, trails: bool, within: float | None = None
+) -> Moment:
+    """The moment `count` generations later, or as far on as `within` seconds allow."""
+    if not trails:
+        return Moment(advance_with(runner, moment.pattern, count, within), moment.edit).counted()
+    # A trail holds every cell that has been alive, so no generation can be jumped.
+    pattern = moment.pattern
+    trail = moment.trail or occupied(pattern)
+    deadline = monotonic() + (inf if within is None else within)
+    for done in range(count):
+        checkpoint(done / count)
+        with subtask():
+            trail |= occupied(pattern)
+            pattern = advance_with(runner, pattern, 1)
+        if monotonic() > deadline:
+            break
+    return Moment(pattern, moment.edit, trail).counted()
+
+
+def _rewound(
+    runner: Runner, past: tuple[Moment, ...], generation: int, trails: bool
+) -> tuple[Moment, ...]:
+    """The past up to and with `generation`, recomputed from the last moment that is no later.
+
+    It keeps some generations on the way, so that each further step back costs little.
+    """
+    moments = [moment for moment in past if moment.pattern.generation <= generation]
+    while gap := generation - moments[-1].pattern.generation:
+        short_of_target = min(gap // 2, MAX_REWIND_SPACING)
+        moments.append(_evolved(runner, moments[-1], gap - short_of_target, trails))
+    return tuple(moments)

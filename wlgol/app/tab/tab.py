@@ -6,7 +6,6 @@ from typing import NamedTuple
 from wlgol.app.context import Context
 from wlgol.app.tab.history import History
 from wlgol.app.tab.player import Player
-from wlgol.app.tab.population_log import PopulationLog
 from wlgol.app.tab.state import Document, Moment, State
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
@@ -15,6 +14,7 @@ from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees.geometry import Box
+from wlgol.view.chrome.graph import PopulationLog
 from wlgol.view.scene import Canvas
 
 
@@ -53,7 +53,7 @@ class Tab:
         self.viewport = Viewport(canvas, context.window.scale)
         self.log: PopulationLog | None = None  # while the graph is shown
         self._context = context
-        self._was_running = False  # when it was last hidden
+        self._was_running = False  # when the tab was last hidden
         if opened.view is None:
             self.viewport.frame(opened.state.pattern)
         else:
@@ -73,13 +73,13 @@ class Tab:
 
     @property
     def is_blank(self) -> bool:
-        """Whether nothing would be lost with it."""
+        """Whether closing the tab would lose nothing."""
         history = self.history
         has_work = self.pattern or history.undoable or history.redoable or self.document.path
         return not has_work and self.timeline.jobs.current is None
 
     def canvas(self) -> Canvas:
-        """How its cells are shown."""
+        """How the tab's cells are shown."""
         context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
         look = context.theme, context.window.scale, context.grid_lines
         cells = rule.states, rule.grid, rule.colours, rule.icons
@@ -172,7 +172,7 @@ class Tab:
             self.viewport.fit_box(self.state.selection.box)
 
     def make_room(self, covered: int, may_zoom: bool = False) -> None:
-        """Move the selection, or else the pattern, out from under some pixels on the right."""
+        """Move the selection, or else the pattern, clear of a panel `covered` pixels wide."""
         if box := self.state.selection.box if self.state.selection else self.pattern.bbox:
             self.viewport.uncover(box, covered, may_zoom)
 

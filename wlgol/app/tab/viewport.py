@@ -32,11 +32,11 @@ class Viewport:
         self.canvas, self._scale = canvas, Fraction(scale)
         self.camera = Camera()
         self.following = False
-        self._zooms_to_follow = True  # until the user zooms in
+        self._zooms_to_follow = True  # following may zoom out, until the user zooms in
         # Compositors often settle on a size only after the first frame, so the opening view is
         # made again for each size until the user does something.
         self._reframe: Callable[[], None] | None = None
-        self._leftover = (0.0, 0.0)  # of a pan, below one pixel
+        self._leftover = (0.0, 0.0)  # the fractions of a pixel that panning has not yet used
 
     @property
     def size(self) -> tuple[int, int]:

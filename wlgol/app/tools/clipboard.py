@@ -27,7 +27,7 @@ class ClipboardTool:
         self._context, self._tabs, self._storage, self._stamps = context, tabs, storage, stamps
         self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
-        self._wants_new_tab = False  # for the text that the desktop has been asked for
+        self._wants_new_tab = False  # the paste that is on its way is to open in a new tab
 
     def handlers(self) -> Handlers:
         return {
@@ -66,7 +66,7 @@ class ClipboardTool:
             self._wants_new_tab = in_new_tab
             self._context.request(Request.PASTE)
 
-        # It waits for any cut or copy that is under way, which may be in another tab.
+        # A paste waits for any cut or copy that is under way, which may be in another tab.
         (self._source() or self._tabs.current).timeline.after_edits(lambda: self._jobs.submit(ask))
 
     def _copy(self) -> None:

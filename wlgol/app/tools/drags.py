@@ -10,16 +10,16 @@ from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import Button, ButtonPressed, Cursor
 from wlgol.life.planes import hull
 from wlgol.trees.geometry import Box, Cell
-from wlgol.view.chrome.part import Spot
+from wlgol.view.chrome.part import HitArea
 
-WindowPoint = tuple[float, float]  # in the window
+WindowPoint = tuple[float, float]
 
 
 class Drag(NamedTuple):
     move: Callable[[WindowPoint], None]  # also called when the view has scrolled under the pointer
     cursor: Cursor = "crosshair"
-    edits: bool = False  # ticks during it belong to its undo step
-    scrolls: bool = True  # when the pointer is at the edge of the canvas
+    edits: bool = False  # ticks during the drag belong to its step of undo
+    scrolls: bool = True  # the view scrolls when the pointer is at the edge of the canvas
 
 
 Intent = Literal["pan", "select", "move", "stamp", "draw"]
@@ -79,7 +79,7 @@ class Drags:
 
     def _grabs_selection(self, cell: Cell) -> bool:
         selection, stamp = self._tabs.current.state.selection, self._tools.stamps.held
-        return selection is not None and stamp is None and Spot(selection.box).holds(*cell)
+        return selection is not None and stamp is None and HitArea(selection.box).holds(*cell)
 
     def _stroke(self, viewport: Viewport, start: Cell, value: int) -> Drag:
         last, camera = start, viewport.camera

@@ -8,8 +8,7 @@ from wlgol.app import jobs
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import Derived
-from wlgol.app.tab.clip import Clip
-from wlgol.app.tab.motion import lane_of
+from wlgol.app.tab.clip import Clip, lane_of
 from wlgol.app.tab.selection import on_grid, selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs

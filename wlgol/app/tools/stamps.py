@@ -19,8 +19,8 @@ from wlgol.trees.geometry import Cell
 class Stamp(NamedTuple):
     title: str
     clip: Clip
-    key: int | None = None  # if it is one of the nine
-    pending: tuple[Callable[[Clip], Clip], ...] = ()  # asked for, and not yet made to `clip`
+    key: int | None = None  # the number key that it came from, if any
+    pending: tuple[Callable[[Clip], Clip], ...] = ()  # changes that `clip` does not yet have
 
     def changed_clip(self) -> Clip:
         return reduce(lambda clip, change: change(clip), self.pending, self.clip)
@@ -78,7 +78,9 @@ class Stamps:
         def stored(pattern: Pattern) -> None:
             if pattern:
                 self.on_keys[key - 1] = f"From {tab.document.name}", pattern
-            self._context.say(f"It is now stamp {key}" if pattern else "The selection is empty")
+            self._context.say(
+                f"The selection is now stamp {key}" if pattern else "The selection is empty"
+            )
 
         def queue() -> None:
             if tab.state.selection is None:

@@ -7,21 +7,60 @@ from typing import Literal
 from wlgol.app.actions import DIRECTIONS, Handlers
 from wlgol.app.context import Context
 from wlgol.app.storage import Storage
-from wlgol.app.tab.clip import Clip
-from wlgol.app.tab.motion import with_phase
+from wlgol.app.tab.clip import Clip, with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
 from wlgol.app.tools.offscreen import OffscreenHint
 from wlgol.app.tools.overlays import OverlayBuilder
-from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, painted
 from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Cell
 
 ARROW_PAN = 40  # logical pixels
 
 DragMode = Literal["draw", "select", "hand"]  # what a plain drag does; each is also an action
+
+
+class Pencil:
+    """Draws cells by hand."""
+
+    def __init__(self, context: Context, tabs: Tabs) -> None:
+        self._context, self._tabs = context, tabs
+        self._state = 1
+
+    def handlers(self) -> Handlers:
+        return {"next-state": self._next_state}
+
+    @property
+    def state(self) -> int:
+        """The state that is drawn."""
+        return self._state if self._state < self._tabs.current.pattern.rule.states else 1
+
+    def draw_line(self, start: Cell, end: Cell, value: int) -> None:
+        line = _line(start, end)
+        self._tabs.current.edit(lambda pattern: painted(pattern, Tree.from_cells(line), value))
+
+    def choose(self, state: int) -> None:
+        self._state = state
+
+    def _next_state(self) -> None:
+        states = self._tabs.current.pattern.rule.states
+        self.choose(self.state % (states - 1) + 1)
+        if states == 2:
+            self._context.say("This rule has only one live state")
+
+
+def _line(start: Cell, end: Cell) -> list[Cell]:
+    """Cells that touch, from one end to the other. Integers keep it exact far from the origin."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(dx), abs(dy), 1)
+    return [
+        (start[0] + (dx * at + steps // 2) // steps, start[1] + (dy * at + steps // 2) // steps)
+        for at in range(steps + 1)
+    ]
 
 
 class Toolbox:

@@ -1,1 +1,1 @@
-"""Bars, notes and panels. Each is a cached function from plain values to layers and hot spots."""
+"""Bars, panels and notes: cached functions from plain values to layers and hit areas."""

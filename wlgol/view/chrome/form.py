@@ -4,11 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wlgol.trees.geometry import Box
-from wlgol.view.chrome import field, sprites
-from wlgol.view.chrome.field import FieldText
-from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome import sprites
+from wlgol.view.chrome.part import HitArea, Part, Style
+from wlgol.view.chrome.sprites import FieldText
 from wlgol.view.chrome.text import NORMAL, SMALL, measure
-from wlgol.view.scene import Layer
 
 WIDTH, MARGIN, PADDING = 600, 8, 12
 HEADER_HEIGHT, LABEL_WIDTH, ROW_HEIGHT, LINE = 38, 60, 38, 18
@@ -38,12 +37,12 @@ def capacity(canvas: Box, style: Style) -> int:
 
 @lru_cache(maxsize=2)
 def form(content: Form, canvas: Box, style: Style) -> Part:
-    """The target of each line's spot is its number."""
+    """The target of each line's hit area is its number."""
     theme, px, caret = style.theme, style.px, content.caret
     width, padding = min(px(WIDTH), canvas[2] - 2 * px(MARGIN)), px(PADDING)
     lines, top = capacity(canvas, style), px(HEADER_HEIGHT + 2 * ROW_HEIGHT)
-    area = padding, top, width - 2 * padding, lines * px(LINE) + padding
-    bitmap = sprites.card(width, top + area[3] + padding, style)
+    notes = padding, top, width - 2 * padding, lines * px(LINE) + padding
+    bitmap = sprites.card(width, top + notes[3] + padding, style)
     bitmap.text(padding, px(20), "Name and comments", px(NORMAL), theme.text)
     bitmap.text(width - padding - measure(HINT, px(SMALL)), px(20), HINT, px(SMALL), theme.muted)
     boxes: dict[int, Box] = {}
@@ -52,21 +51,23 @@ def form(content: Form, canvas: Box, style: Style) -> Part:
         shown = FieldText(text, *caret[1:]) if number == caret.line else FieldText(text)
         if number == COMMENTS and len(content.comments) == 1:
             shown = shown._replace(placeholder="Comments")
-        field.draw_text(bitmap, box, shown, style, fixed=number >= COMMENTS)
+        sprites.field_text(bitmap, box, shown, style, fixed=number >= COMMENTS)
         boxes[number] = box
 
     for number, (label, text) in enumerate((("Name", content.name), ("Author", content.author))):
         left, y = padding + px(LABEL_WIDTH), px(HEADER_HEIGHT + number * ROW_HEIGHT)
-        box = left, y, width - left - padding, px(field.HEIGHT)
+        box = left, y, width - left - padding, px(sprites.FIELD_HEIGHT)
         bitmap.text(padding, y + box[3] // 2, label, px(SMALL), theme.muted)
-        field.draw_frame(bitmap, box, theme.accent if number == caret.line else theme.border, style)
+        sprites.field_frame(
+            bitmap, box, theme.accent if number == caret.line else theme.border, style
+        )
         draw_line(number, text, box)
-    field.draw_frame(bitmap, area, theme.accent if caret.line >= COMMENTS else theme.border, style)
-    boxes[content.first + len(content.comments)] = area  # a click below the text goes to its end
+    sprites.field_frame(
+        bitmap, notes, theme.accent if caret.line >= COMMENTS else theme.border, style
+    )
+    boxes[content.first + len(content.comments)] = notes  # a click below the text goes to its end
     for index, text in enumerate(content.comments):
         y = top + padding // 2 + index * px(LINE)
-        draw_line(content.first + index, text, (area[0], y, area[2], px(LINE)))
+        draw_line(content.first + index, text, (notes[0], y, notes[2], px(LINE)))
     x, y = canvas[2] - px(MARGIN) - width, canvas[1] + px(MARGIN)
-    layer = Layer(x, y, sprites.card_sprite(bitmap, style))
-    spots = (Spot((x + box[0], y + box[1], *box[2:]), number) for number, box in boxes.items())
-    return Part((layer,), (Spot(box_of(layer)), *spots))
+    return sprites.card_at(x, y, bitmap, map(HitArea, boxes.values(), boxes), style)

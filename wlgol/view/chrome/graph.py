@@ -8,9 +8,9 @@ from wlgol._render import Glyphs
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers, sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.text import SMALL, measure
-from wlgol.view.scene import Layer, Readout
+from wlgol.view.scene import Readout
 
 COLUMNS = 128
 COLUMN_WIDTH = 2
@@ -32,12 +32,59 @@ class Axes(NamedTuple):
     top_population: int
 
 
-def columns(populations: Iterable[int | None], top_population: int) -> str:
+def _columns(populations: Iterable[int | None], top_population: int) -> str:
     """The text of the readout. Rounding up keeps any life at all visible."""
     return "".join(
         UNKNOWN if count is None else LEVELS[-(-count * PLOT_HEIGHT // top_population)]
         for count in populations
     )
+
+
+class PopulationLog:
+    """The highest population seen in each span of generations, or None if it was jumped over.
+
+    When it is full, the spans double, so the graph grows instead of scrolling, and a
+    frame changes one column of it.
+    """
+
+    def __init__(self, generation: int) -> None:
+        self.first = self._latest = generation
+        self.columns = ""  # the text of the readout
+        self._span = 1
+        self._top = 1
+        self._peaks: list[int | None] = []
+
+    @property
+    def axes(self) -> Axes:
+        return Axes(self.first, self.first + self._span * COLUMNS, self._top)
+
+    def record(self, generation: int, population: int) -> None:
+        axes = self.axes
+        while generation >= self.axes.last_generation:
+            self._span *= 2
+            self._peaks = [
+                _highest(self._peaks[at : at + 2]) for at in range(0, len(self._peaks), 2)
+            ]
+        index = (generation - self.first) // self._span
+        if generation < self._latest:
+            del self._peaks[index:]
+        self._latest = generation
+        known = len(self._peaks)
+        self._peaks += [None] * (index + 1 - known)
+        self._peaks[index] = max(self._peaks[index] or 0, population)
+        if population > self._top:
+            self._top = _round_above(population)
+        kept = min(index, known, len(self.columns)) if self.axes == axes else 0
+        self.columns = self.columns[:kept] + _columns(self._peaks[kept:], self._top)
+
+
+def _highest(peaks: list[int | None]) -> int | None:
+    return max((peak for peak in peaks if peak is not None), default=None)
+
+
+def _round_above(number: int) -> int:
+    power: int = 10 ** (len(str(number)) - 1)
+    return next(step * power for step in (2, 3, 5, 10) if step * power > number)
 
 
 @lru_cache(maxsize=4)
@@ -55,9 +102,9 @@ def graph(axes: Axes, canvas: Box, style: Style) -> tuple[Part, Readout]:
         (bottom_row, numbers.count(axes.last_generation)),
     ):
         bitmap.text(bitmap.width - padding - measure(text, size), row, text, size, theme.muted)
-    layer = Layer(style.px(MARGIN), canvas[1] + style.px(TOP), sprites.card_sprite(bitmap, style))
-    readout = Readout(layer.x + plot[0], layer.y + plot[1], "", _column_glyphs(style))
-    return Part((layer,), (Spot(box_of(layer)),)), readout
+    x, y = style.px(MARGIN), canvas[1] + style.px(TOP)
+    readout = Readout(x + plot[0], y + plot[1], "", _column_glyphs(style))
+    return sprites.card_at(x, y, bitmap, (), style), readout
 
 
 @lru_cache(maxsize=4)

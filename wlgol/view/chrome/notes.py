@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from wlgol._render import Sprite
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import Part, Spot, Style, box_of
+from wlgol.view.chrome.part import HitArea, Part, Style, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, wrapped
 from wlgol.view.scene import Layer
 
@@ -16,7 +16,7 @@ PADDING = 12
 GAP = 6  # from the bars and from each other
 RADIUS = 6
 MOST_LINES = 4
-ROOM_FOR_VALUE = 50  # kept free for each button that can have one
+ROOM_FOR_VALUE = 50  # kept free for each button that can show a value
 
 Tone = Literal["plain", "warning", "error"]
 
@@ -31,7 +31,7 @@ class BarButton(NamedTuple):
     action: str
     title: str
     key: str
-    value: str | None = None  # if it is of the kind whose value a click changes
+    value: str | None = None  # None unless a click changes a value that the button shows
 
 
 def note(content: Note, canvas: Box, centre_x: int, at_top: bool, style: Style) -> Part:
@@ -76,20 +76,20 @@ def button_bar(entries: tuple[BarButton, ...], hovered: object, canvas: Box, sty
     total = sum(button.width + spacing for button in buttons) - spacing
     x = max(gap, min((width - bare_width) // 2, room - bare_width))
     y = top + height - gap - style.px(HEIGHT)
-    layers, spots = [], [Spot((x, y, total, style.px(HEIGHT)))]
+    layers, hit_areas = [], [HitArea((x, y, total, style.px(HEIGHT)))]
     for entry, button in zip(entries, buttons, strict=True):
         if x + button.width <= width:
             layers.append(Layer(x, y, button))
-            spots.append(Spot(box_of(layers[-1]), entry.action))
+            hit_areas.append(HitArea(box_of(layers[-1]), entry.action))
         x += button.width + spacing
-    return Part(tuple(layers), tuple(spots))
+    return Part(tuple(layers), tuple(hit_areas))
 
 
 @lru_cache(maxsize=64)
 def _bar_button(entry: BarButton, hovered: bool, style: Style) -> Sprite:
     theme, size, padding = style.theme, style.px(SMALL), style.px(8)
     key_width = measure(entry.key, size) + style.px(6) if entry.key else 0
-    value = f" {entry.value}" * bool(entry.value)
+    value = f" {entry.value}" if entry.value else ""
     width = measure(entry.title, size) + measure(value, size) + key_width + 2 * padding
     bitmap = Bitmap(width, style.px(HEIGHT), theme.raised)
     middle = bitmap.height // 2

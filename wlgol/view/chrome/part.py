@@ -26,7 +26,7 @@ ClickTarget = str | TabTarget | int | None
 SCROLLBAR = -1  # the open panel's
 
 
-class Spot(NamedTuple):
+class HitArea(NamedTuple):
     """A place that takes the pointer. With no target it only keeps clicks from the canvas."""
 
     box: Box
@@ -38,10 +38,10 @@ class Spot(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Later layers and spots lie over earlier ones."""
+    """Later layers and hit areas lie over earlier ones."""
 
     layers: tuple[Layer, ...] = ()
-    spots: tuple[Spot, ...] = ()
+    hit_areas: tuple[HitArea, ...] = ()
 
 
 def box_of(layer: Layer) -> Box:

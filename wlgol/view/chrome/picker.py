@@ -6,11 +6,11 @@ from typing import NamedTuple
 from wlgol._render import Sprite
 from wlgol.life.dynamics import Icon
 from wlgol.trees.geometry import Box
-from wlgol.view.chrome import field, sprites
+from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.field import FieldText
 from wlgol.view.chrome.icons import icon
-from wlgol.view.chrome.part import SCROLLBAR, Part, Spot, Style, box_of
+from wlgol.view.chrome.part import SCROLLBAR, HitArea, Part, Style, box_of
+from wlgol.view.chrome.sprites import FieldText
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
@@ -25,7 +25,7 @@ PICTURE_SIDE = 40
 SILHOUETTE_SIDE = 36
 BUTTON_WIDTH = 58
 
-# The spots of the highlighted row's buttons, and of the title inside a folder.
+# The hit areas of the highlighted row's buttons, and of the title inside a folder.
 ALTERNATIVE, DELETE, BACK = -2, -3, -4
 
 
@@ -86,20 +86,20 @@ def picker(
 
     card = Layer(left, top, _background(width, header.height + rows_height + 2 * inset, style))
     layers = [card, Layer(left + style.px(PADDING), top + inset, header)]
-    spots = [Spot(box_of(card))]
+    hit_areas = [HitArea(box_of(card))]
     if heading.can_go_back:
-        spots.append(Spot((left, top, width // 2, style.px(34)), BACK))
+        hit_areas.append(HitArea((left, top, width // 2, style.px(34)), BACK))
     for index, row in enumerate(listing.rows, listing.first):
         lit = index == listing.highlighted
         y = rows_top + (index - listing.first) * row_height
         draw = _picture_row if listing.with_pictures else _plain_row
         layers.append(Layer(left + inset, y, draw(row, lit, row_width, style)))
-        spots.append(Spot(box_of(layers[-1]), index))
+        hit_areas.append(HitArea(box_of(layers[-1]), index))
         if lit and listing.with_pictures:
             step = style.px(BUTTON_WIDTH + 6)
             for place, (target, _) in enumerate(_buttons(row), 1):
                 box = left + inset + row_width - place * step, y, step, row_height
-                spots.append(Spot(box, target))
+                hit_areas.append(HitArea(box, target))
     if listing.total > len(listing.rows):
         y, length = sprites.scroll_thumb(
             listing.first, len(listing.rows), listing.total, rows_height
@@ -107,8 +107,8 @@ def picker(
         thumb = sprites.solid(style.px(5), length, style.theme.faint)
         layers.append(Layer(left + width - style.px(10), rows_top + y, thumb))
         track = left + width - style.px(14), rows_top, style.px(14), rows_height
-        spots.append(Spot(track, SCROLLBAR))
-    return Part(tuple(layers), tuple(spots))
+        hit_areas.append(HitArea(track, SCROLLBAR))
+    return Part(tuple(layers), tuple(hit_areas))
 
 
 @lru_cache(maxsize=4)
@@ -130,9 +130,9 @@ def _header(heading: Heading, width: int, over_rows: bool, style: Style) -> Spri
     end = bitmap.text(left, middle, title, size, theme.text)
     if (hint_x := width - measure(heading.hint, small)) > end + style.px(PADDING):
         bitmap.text(hint_x, middle, heading.hint, small, theme.muted)
-    box = 0, style.px(30), width, style.px(field.HEIGHT)
-    field.draw_frame(bitmap, box, theme.error if heading.is_error else theme.accent, style)
-    field.draw_text(bitmap, box, heading.text, style)
+    box = 0, style.px(30), width, style.px(sprites.FIELD_HEIGHT)
+    sprites.field_frame(bitmap, box, theme.error if heading.is_error else theme.accent, style)
+    sprites.field_text(bitmap, box, heading.text, style)
     colour = theme.error if heading.is_error else theme.muted
     for index, line in enumerate(remark):
         bitmap.text(0, style.px(HEADER_HEIGHT + 1) + index * style.px(LINE), line, small, colour)
@@ -160,10 +160,9 @@ def _title_line(bitmap: Bitmap, row: Row, left: int, right: int, middle: int, st
 
 
 def _buttons(row: Row) -> list[tuple[int, str]]:
-    """From the right."""
-    return [(ALTERNATIVE, "Stamp")] * (row.enabled and not row.is_folder) + [
-        (DELETE, "Delete")
-    ] * row.deletable
+    """The buttons of a highlighted row, from right to left."""
+    buttons = [(ALTERNATIVE, "Stamp")] if row.enabled and not row.is_folder else []
+    return [*buttons, (DELETE, "Delete")] if row.deletable else buttons
 
 
 @lru_cache(maxsize=96)

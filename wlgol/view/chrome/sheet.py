@@ -7,15 +7,14 @@ from typing import NamedTuple
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, Part, Spot, Style, box_of
+from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, HitArea, Part, Style
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
-from wlgol.view.scene import Layer
 
 MARGIN = 8
 PADDING = 18
 HEADER_HEIGHT = 44
 LINE = 20
-NARROWEST = 100  # that text is wrapped to; in less room it is cut off
+NARROWEST = 100  # text is never wrapped to less than this width, but cut off
 BUTTON_HEIGHT, FOOTER_HEIGHT = 26, 36
 
 
@@ -76,18 +75,18 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
     for index, column in enumerate(layout.columns):
         x = padding + index * (layout.column_width + padding)
         _column(bitmap, column[first : first + layout.shown], x, content, style)
-    spots = [Spot((close_x, 0, width - close_x, header), "cancel")]
+    hit_areas = [HitArea((close_x, 0, width - close_x, header), "cancel")]
     if layout.hidden:
         y, length = sprites.scroll_thumb(first, layout.shown, layout.shown + layout.hidden, body)
         bitmap.fill((width - style.px(10), header + y, style.px(5), length), theme.faint)
-        spots.append(Spot((width - style.px(14), header, style.px(14), body), SCROLLBAR))
+        hit_areas.append(HitArea((width - style.px(14), header, style.px(14), body), SCROLLBAR))
     x, y = padding, header + body + style.px(8)
     for target, text in content.buttons:
         box = x, y, measure(text, small) + padding, style.px(BUTTON_HEIGHT)
         if x + box[2] < width:
             bitmap.fill(box, theme.raised, style.px(6))
             bitmap.text(x + padding // 2, y + box[3] // 2, text, small, theme.text)
-            spots.append(Spot(box, target))
+            hit_areas.append(HitArea(box, target))
         x += box[2] + style.px(6)
 
     _, top, canvas_width, canvas_height = canvas
@@ -95,9 +94,7 @@ def sheet(content: Sheet, first: int, canvas: Box, style: Style) -> Part:
         x, y = (canvas_width - width) // 2, top + (canvas_height - bitmap.height) // 2
     else:
         x, y = canvas_width - style.px(MARGIN) - width, top + style.px(MARGIN)
-    layer = Layer(x, y, sprites.card_sprite(bitmap, style))
-    placed = (Spot((x + box[0], y + box[1], *box[2:]), target) for box, target in spots)
-    return Part((layer,), (Spot(box_of(layer)), *placed))
+    return sprites.card_at(x, y, bitmap, hit_areas, style)
 
 
 def _footer_height(content: Sheet) -> int:
@@ -123,10 +120,8 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
     for term, meaning in content.entries:
         if term and not meaning and sections[-1]:
             sections.append([])
-        fixed, indent = (
-            content.fixed_paragraphs and not term,
-            style.px(content.term_width) * bool(term),
-        )
+        fixed = content.fixed_paragraphs and not term
+        indent = style.px(content.term_width) if term else 0
         texts = wrapped(meaning, style.px(SMALL), max(width - indent, style.px(NARROWEST)), fixed)
         if meaning and term and measure(term, style.px(SMALL)) > indent - style.px(4):
             texts = "", *texts  # a long term gets a line of its own
@@ -134,12 +129,10 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)
         ]
-    columns = _in_columns(
-        sections, max(1, min(room // max(width + padding, 1), 3)) if content.centred else 1
-    )
-    fitting = (
-        canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + _footer_height(content))
-    ) // style.px(LINE)
+    count = max(1, min(room // max(width + padding, 1), 3)) if content.centred else 1
+    columns = _in_columns(sections, count)
+    height = canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + _footer_height(content))
+    fitting = height // style.px(LINE)
     return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))
 
 

@@ -1,16 +1,21 @@
 """Small pictures that several bars and panels share."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from wlgol._render import Glyphs, Sprite
 from wlgol.life.pattern import Pattern
+from wlgol.trees.geometry import Box
 from wlgol.view.chrome.bitmap import Bitmap
-from wlgol.view.chrome.part import Style
-from wlgol.view.chrome.text import NORMAL, measure
+from wlgol.view.chrome.part import HitArea, Part, Style, box_of
+from wlgol.view.chrome.text import NORMAL, SMALL, caret_offset, measure, shortened
 from wlgol.view.picture import thumbnail
+from wlgol.view.scene import Layer
 
 LINE_HEIGHT = 18
 CARD_RADIUS = 8
+FIELD_HEIGHT, FIELD_INSET = 30, 9
 
 
 @lru_cache(maxsize=16)
@@ -68,7 +73,52 @@ def card_sprite(bitmap: Bitmap, style: Style) -> Sprite:
     return bitmap.sprite(style.px(CARD_RADIUS))
 
 
+def card_at(x: int, y: int, bitmap: Bitmap, areas: Iterable[HitArea], style: Style) -> Part:
+    """A finished card in its place. The boxes of `areas` are measured from its corner."""
+    layer = Layer(x, y, card_sprite(bitmap, style))
+    placed = (HitArea((x + box[0], y + box[1], *box[2:]), target) for box, target in areas)
+    return Part((layer,), (HitArea(box_of(layer)), *placed))
+
+
 def scroll_thumb(first: int, shown: int, total: int, height: int) -> tuple[int, int]:
     """The top and the height of a scroll bar's thumb, in a track of the given height."""
     length = max(height * shown // total, height // 12)
     return (height - length) * first // (total - shown), length
+
+
+class FieldText(NamedTuple):
+    """One line of editable text."""
+
+    text: str
+    caret: int | None = None  # None unless it is being typed in
+    selected: bool = False
+    placeholder: str = ""
+
+
+def field_frame(bitmap: Bitmap, box: Box, outline: int, style: Style) -> None:
+    bitmap.frame(box, style.theme.background, outline, style.px(1), style.px(6))
+
+
+def field_text(
+    bitmap: Bitmap, box: Box, field: FieldText, style: Style, fixed: bool = False
+) -> None:
+    """Text that is too long for the box is cut on either side of the caret."""
+    theme, size = style.theme, style.px(SMALL if fixed else NORMAL)
+    x, middle, room = (
+        box[0] + style.px(FIELD_INSET),
+        box[1] + box[3] // 2,
+        box[2] - 2 * style.px(FIELD_INSET),
+    )
+    before = shortened(field.text[: field.caret or 0], size, room - 2 * size, True, fixed)
+    room -= measure(before, size, fixed)
+    text = before + shortened(field.text[field.caret or 0 :], size, room, False, fixed)
+    top, height = middle - style.px(9), style.px(18)
+    if field.selected:
+        bitmap.fill((x, top, measure(text, size, fixed), height), theme.raised)
+    if text:
+        bitmap.text(x, middle, text, size, theme.text, fixed)
+    else:
+        bitmap.text(x + style.px(2), middle, field.placeholder, size, theme.muted)
+    if field.caret is not None:
+        offset = measure(before, size, True) if fixed else caret_offset(text, len(before), size)
+        bitmap.fill((x + offset, top, style.px(1), height), theme.text)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wlgol.view.chrome import numbers, sprites
-from wlgol.view.chrome.part import Part, Spot, Style
+from wlgol.view.chrome.part import HitArea, Part, Style
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened
 from wlgol.view.scene import Layer, Readout
 
@@ -18,9 +18,9 @@ DIGITS = "0123456789.e"
 WIDE_NAME, NARROW_NAME = 240, 110
 # Whether labels are shortened, and the width of names: each is tried until the fields fit.
 DENSITIES = ((False, WIDE_NAME), (True, WIDE_NAME), (True, NARROW_NAME))
-# From each of these, `numbers.count` needs another group of digits, or at last an exponent.
+# At each limit `numbers.count` gains a group of digits, and at the last an exponent instead.
 _ROOM_LIMITS = (10**3, 10**6, 10**9, 10**12, numbers.LONGEST_EXACT)
-_ROOMS = (3, 7, 11, 15, 19, 11)
+_ROOMS = (3, 7, 11, 15, 19, 11)  # the characters that a number below each limit needs
 
 
 class Status(NamedTuple):
@@ -88,7 +88,7 @@ def status_bar(status: Status, style: Style) -> StatusBar:
     y = top + (height + style.px(1) - style.px(sprites.LINE_HEIGHT)) // 2
     fields = _fitting_fields(status, style)
     layers = [Layer(0, top, sprites.bar(width, height, 0, style))]
-    spots = [Spot((0, top, width, height))]
+    hit_areas = [HitArea((0, top, width, height))]
     counters = []
     right_width = sum(_width(field, style) for field in fields if field.on_right)
     starts = [style.px(MARGIN), width - right_width + style.px(FIELD_GAP - MARGIN)]
@@ -97,7 +97,7 @@ def status_bar(status: Status, style: Style) -> StatusBar:
         starts[field.on_right] += _width(field, style)
         if field.action:
             box = x, top, _width(field, style) - style.px(FIELD_GAP), height
-            spots.append(Spot(box, field.action))
+            hit_areas.append(HitArea(box, field.action))
         if field.swatch is not None:
             swatch = sprites.solid(style.px(SWATCH), style.px(SWATCH), field.swatch)
             layers.append(Layer(x, top + (height - swatch.height + 1) // 2, swatch))
@@ -108,7 +108,7 @@ def status_bar(status: Status, style: Style) -> StatusBar:
             x += layers[-1].sprite.width + style.px(WORD_GAP)
         if field.counter_room:
             counters.append(Counter(x, y, style))
-    return StatusBar(Part(tuple(layers), tuple(spots)), *counters)
+    return StatusBar(Part(tuple(layers), tuple(hit_areas)), *counters)
 
 
 def _fitting_fields(status: Status, style: Style) -> list[StatusField]:

@@ -7,7 +7,7 @@ from wlgol._render import Sprite
 from wlgol.view.chrome import sprites, toolbar
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import icon
-from wlgol.view.chrome.part import ClickTarget, Part, Spot, Style, TabTarget, box_of
+from wlgol.view.chrome.part import ClickTarget, HitArea, Part, Style, TabTarget, box_of
 from wlgol.view.chrome.text import SMALL, shortened
 from wlgol.view.scene import Layer
 
@@ -31,7 +31,7 @@ def tab_strip(
 ) -> Part:
     top, height, button = style.px(toolbar.HEIGHT), style.px(HEIGHT), style.px(BUTTON_WIDTH)
     layers = [Layer(0, top, sprites.bar(width, height, height - style.px(1), style))]
-    spots = [Spot(box_of(layers[0]))]
+    hit_areas = [HitArea(box_of(layers[0]))]
     x, y = style.px(toolbar.MARGIN), top + (height - style.px(TAB_HEIGHT)) // 2
     room = width - 2 * x - 3 * button
     shown = max(1, min(len(labels), room // style.px(MIN_TAB_WIDTH)))
@@ -41,7 +41,7 @@ def tab_strip(
     def add(sprite: Sprite, target: ClickTarget) -> None:
         nonlocal x
         layers.append(Layer(x, y, sprite))
-        spots.append(Spot((x, top, sprite.width, height), target))
+        hit_areas.append(HitArea((x, top, sprite.width, height), target))
         x += sprite.width + style.px(GAP)
 
     if first > 0:
@@ -49,12 +49,12 @@ def tab_strip(
     for index in range(first, first + shown):
         hover = hovered if isinstance(hovered, TabTarget) and hovered.number == index else None
         add(_tab(labels[index], index == current, hover, tab_width, style), TabTarget(index))
-        spots.append(
-            Spot((x - style.px(GAP) - button, top, button, height), TabTarget(index, True))
+        hit_areas.append(
+            HitArea((x - style.px(GAP) - button, top, button, height), TabTarget(index, True))
         )
     for action in ("next-tab", "new") if first + shown < len(labels) else ("new",):
         add(_button(action, hovered == action, style), action)
-    return Part(tuple(layers), tuple(spots))
+    return Part(tuple(layers), tuple(hit_areas))
 
 
 @lru_cache(maxsize=64)

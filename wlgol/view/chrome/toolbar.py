@@ -8,7 +8,7 @@ from wlgol.life.pattern import Pattern
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import ICONS, SIDE, icon
-from wlgol.view.chrome.part import ClickTarget, Part, Spot, Style
+from wlgol.view.chrome.part import ClickTarget, HitArea, Part, Style
 from wlgol.view.chrome.text import NORMAL, TINY, measure
 from wlgol.view.scene import Layer
 
@@ -72,14 +72,14 @@ class Toolbar(NamedTuple):
 def toolbar(state: Toolbar, style: Style) -> Part:
     height = style.px(HEIGHT)
     layers = [Layer(0, 0, sprites.bar(state.width, height, height - style.px(1), style))]
-    spots = []
+    hit_areas = []
     for x, control in _layout(state.width, state.is_title_bar, style):
         sprite = _sprite(control, state, style)
         slot = style.px(control.width)
         layers.append(Layer(x + (slot - sprite.width) // 2, (height - sprite.height) // 2, sprite))
         if control.name not in ("divider", "speed"):
-            spots.append(Spot((x, style.px(6), slot, style.px(STAMP_SIDE)), control.name))
-    return Part(tuple(layers), tuple(spots))
+            hit_areas.append(HitArea((x, style.px(6), slot, style.px(STAMP_SIDE)), control.name))
+    return Part(tuple(layers), tuple(hit_areas))
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,7 @@
 """Edits a pattern's name, author and comments. The changes apply when the panel closes."""
 
-from wlgol.app.panels.field import Field
 from wlgol.app.panels.panel import Panel, Workspace
+from wlgol.app.panels.picker import Field
 from wlgol.events import KeyPressed
 from wlgol.formats.comments import Credits, credits_of
 from wlgol.trees.geometry import Box
@@ -10,7 +10,7 @@ from wlgol.view.chrome.form import COMMENTS
 from wlgol.view.chrome.part import Part, Style
 
 
-class CreditsForm(Panel):
+class MetadataForm(Panel):
     takes_text = True
 
     def __init__(self, app: Workspace) -> None:
