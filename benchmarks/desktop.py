@@ -5,7 +5,10 @@ Usage: python -m benchmarks.desktop [MEASURE ...] [--rounds N]
 
 import argparse
 import subprocess
+import sys
 import time
+from functools import partial
+from pathlib import Path
 from statistics import median
 
 import wlgol
@@ -19,6 +22,7 @@ GUN = ("wlgol", "gosper-gun", "--run")
 FLOATING = "for_window [all] floating enable\n"  # so that a window has the size that it asks for
 SETTLING_SECONDS = 1.0
 CPU_SECONDS = FLIGHT / TPS - SETTLING_SECONDS - 0.5  # the gliders stay in their lanes
+GUN_SECONDS = 30  # the first few seconds cost more, since they hold the first write for recovery
 SOUP_SECONDS = 30
 
 
@@ -47,12 +51,12 @@ def finish(sway, client):
     client.wait_for(lambda: not sway.windows())
 
 
-def cpu_share(sway, command):
+def cpu_share(sway, command, seconds=CPU_SECONDS):
     client, _ = start(sway, command)
     time.sleep(SETTLING_SECONDS)
     before = client.cpu_seconds()
-    time.sleep(CPU_SECONDS)
-    share = (client.cpu_seconds() - before) / CPU_SECONDS
+    time.sleep(seconds)
+    share = (client.cpu_seconds() - before) / seconds
     finish(sway, client)
     return share
 
@@ -69,8 +73,9 @@ def in_turns(measure, sway, commands, rounds):
     return map(median, zip(*results, strict=True))
 
 
-def cpu_row(label, sway, command, rate, ceiling, rounds):
-    ours, theirs = in_turns(cpu_share, sway, (command, bare(rate)), rounds)
+def cpu_row(label, sway, command, rate, ceiling, rounds, seconds=CPU_SECONDS):
+    measure = partial(cpu_share, seconds=seconds)
+    ours, theirs = in_turns(measure, sway, (command, bare(rate)), rounds)
     return [f"CPU: {label}", f"{ours:.2%}", f"{theirs:.2%}", cost(ours / theirs, ceiling)]
 
 
@@ -80,7 +85,8 @@ def within(text, value, limit, unit):
 
 def gun(rounds):
     with Sway(FULL_HD, config=FLOATING, devices=False) as sway:
-        yield cpu_row(f"Gosper gun, {TPS} ticks a second", sway, GUN, TPS, 1.3, rounds)
+        label = f"Gosper gun, {TPS} ticks a second"
+        yield cpu_row(label, sway, GUN, TPS, 1.2, rounds, GUN_SECONDS)
 
 
 def marks(rounds):
@@ -97,7 +103,22 @@ def start_up(rounds):
     with Sway(FULL_HD, config=FLOATING) as sway:
         start_time(sway, GUN)  # fills the caches of bytecode and of fonts
         ours, theirs = in_turns(start_time, sway, (GUN, bare(TPS)), 3 * rounds)
-    yield ["Start to first frame", milliseconds(ours), milliseconds(theirs), cost(ours / theirs, 2)]
+    yield time_row("Start to first frame", ours, theirs, 1.5)
+
+
+def command_start_up(rounds):
+    def seconds(_sway, arguments):
+        began = time.monotonic()
+        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+        return time.monotonic() - began
+
+    commands = (Path(sys.executable).with_name("wlgol"), "run", "glider"), ("-c", "pass")
+    ours, theirs = in_turns(seconds, None, commands, 15 * rounds)
+    yield time_row("`wlgol run glider`, against bare Python", ours, theirs, 3.5)
+
+
+def time_row(label, ours, theirs, ceiling):
+    return [label, milliseconds(ours), milliseconds(theirs), cost(ours / theirs, ceiling)]
 
 
 def memory(_rounds):
@@ -161,7 +182,17 @@ def percentiles(stats, name):
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (gun, marks, start_up, memory, still_lifes, wallpaper, pacing, latency)
+    for measure in (
+        gun,
+        marks,
+        start_up,
+        command_start_up,
+        memory,
+        still_lifes,
+        wallpaper,
+        pacing,
+        latency,
+    )
 }
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from pywayland.protocol.wayland import WlShm
 
 from wlgol.errors import DisplayError
-from wlgol.wayland.connection import Connection
+from wlgol.wayland.connection import Connection, OneEvent
 
 MAX_BUFFERS = 3
 _MAP_FLAGS = mmap.MAP_SHARED | mmap.MAP_POPULATE  # the first frame writes to every page
@@ -88,7 +88,8 @@ class BufferPool:
                 break
         else:
             buffer = ShmBuffer(self._connection, *self._size)
-            self._connection.listen(buffer.proxy, release=partial(self._release, buffer))
+            release = self._connection.guarded(partial(self._release, buffer))
+            buffer.proxy.dispatcher = OneEvent(release)
         self._buffers.insert(0, buffer)
         return buffer
 

@@ -8,7 +8,7 @@ frees a proxy that nothing refers to            owners hold their proxies; we ho
 refuses an event about an object we destroyed   such an argument arrives as None
 does not know the version that was bound        `bind` records it for `version_of`
 built from source, has an older wayland.xml     `bind` and `listen` keep within it
-returns -1 or raises RuntimeError on failure    DisplayError
+returns -1 on failure                           DisplayError
 """
 
 import errno
@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Protocol, Self
 
-from pywayland import ffi
+import pywayland
 from pywayland.client import Display
 from pywayland.protocol.wayland import WlKeyboard, WlOutput, WlOutputProxy, WlPointer, WlSurface
 from pywayland.protocol_core import Argument, ArgumentType, Interface, Proxy
@@ -26,6 +26,10 @@ from wlgol.errors import DisplayError
 from wlgol.events import Event
 
 Callback = Callable[[], None]
+
+# For the calls of every frame. pywayland's wrappers of them cost 7% of a running window's CPU.
+ffi: Any = pywayland.ffi
+lib: Any = pywayland.lib
 
 NO_COMPOSITOR = "the window needs a Wayland desktop and none was found; `wlgol run` needs none"
 
@@ -61,6 +65,20 @@ class Scheduler(Protocol):
         """Call back once, at a time.monotonic() time. A callback has one timer: this moves it."""
 
     def cancel(self, callback: Callback) -> None: ...
+
+
+class OneEvent(list[Callable[..., None]]):
+    """A quick dispatcher, for an object with one kind of event whose arguments are of no use.
+
+    It has just what pywayland looks for in a proxy, in its Dispatcher and in the event's Message.
+    """
+
+    def __init__(self, handler: Callable[..., None]) -> None:
+        super().__init__([handler])
+        self.dispatcher, self.messages = self, [self]
+
+    def c_to_arguments(self, _arguments: object) -> tuple[()]:
+        return ()
 
 
 class Output:
@@ -108,6 +126,7 @@ class Connection:
         self._error: BaseException | None = None
         self._syncs: set[Any] = set()
         self._display = _connect()
+        self._raw_display = self._display._ptr
         try:
             self._registry = self._display.get_registry()
             self.listen(self._registry, global_=self._add_global, global_remove=self._remove_global)
@@ -121,6 +140,7 @@ class Connection:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        del self._raw_display  # so that a late call raises, and does not use freed memory
         self._display.disconnect()
 
     # Globals
@@ -238,17 +258,15 @@ class Connection:
 
     def flush(self) -> bool:
         """Send requests; False if the socket is full. Other failures show when it is next read."""
-        if self._display.flush() >= 0:
-            return True
-        return bool(ffi.errno != errno.EAGAIN)  # type: ignore[attr-defined]
+        return bool(lib.wl_display_flush(self._raw_display) >= 0 or ffi.errno != errno.EAGAIN)
 
     def dispatch(self) -> None:
         """Read the socket, which must be readable, and run the handlers."""
-        try:
-            self._display.read()
-            self._display.dispatch()
-        except RuntimeError:
-            raise _connection_lost() from None
+        display = self._raw_display
+        queue_is_empty = lib.wl_display_prepare_read(display) == 0
+        read_failed = queue_is_empty and lib.wl_display_read_events(display) < 0
+        if read_failed or lib.wl_display_dispatch_pending(display) < 0:
+            raise _connection_lost()
         if self._error is not None:
             self._raise_handler_error()
 

@@ -8,15 +8,11 @@ and one handle receives every callback.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import pywayland
-from pywayland.dispatcher import Dispatcher
 from pywayland.protocol.wayland import WlBufferProxy, WlCallback, WlSurface, WlSurfaceProxy
 
-from wlgol.wayland.connection import Connection
+from wlgol.wayland.connection import Connection, OneEvent, ffi, lib
 
-_ffi: Any = pywayland.ffi
-_lib: Any = pywayland.lib
-_send = _lib.wl_proxy_marshal_array
+_send = lib.wl_proxy_marshal_array
 _ATTACH, _DAMAGE_BUFFER, _FRAME, _COMMIT = (
     [request.name for request in WlSurface.requests].index(name)
     for name in ("attach", "damage_buffer", "frame", "commit")
@@ -31,16 +27,13 @@ class FrameRequests:
         self._surface = surface._ptr
         self._done = done
         self._callback: Any = None
-        self._arguments = _ffi.new("union wl_argument[4]")
+        self._arguments = ffi.new("union wl_argument[4]")
         self._slots = tuple(self._arguments)
-        # pywayland looks for handlers in the `dispatcher` of whatever the handle refers to.
-        self.dispatcher = Dispatcher(WlCallback.events)
-        self.dispatcher["done"] = connection.guarded(self._finish)
-        self._handle = _ffi.new_handle(self)
+        self._handle = ffi.new_handle(OneEvent(connection.guarded(self._finish)))
 
     def attach(self, buffer: WlBufferProxy, damage: Iterable[tuple[int, int, int, int]]) -> None:
         first, second, third, fourth = self._slots
-        first.o, second.i, third.i = _ffi.cast("struct wl_object *", buffer._ptr), 0, 0
+        first.o, second.i, third.i = ffi.cast("struct wl_object *", buffer._ptr), 0, 0
         _send(self._surface, _ATTACH, self._arguments)
         for first.i, second.i, third.i, fourth.i in damage:
             _send(self._surface, _DAMAGE_BUFFER, self._arguments)
@@ -48,17 +41,17 @@ class FrameRequests:
     def commit(self) -> None:
         """Commit, and ask for a frame callback. None may be outstanding."""
         self.waiting = True
-        self._callback = _lib.wl_proxy_marshal_array_constructor(
+        self._callback = lib.wl_proxy_marshal_array_constructor(
             self._surface, _FRAME, self._arguments, WlCallback._ptr
         )
-        _lib.wl_proxy_add_dispatcher(self._callback, _lib.dispatcher_func, self._handle, _ffi.NULL)
+        lib.wl_proxy_add_dispatcher(self._callback, lib.dispatcher_func, self._handle, ffi.NULL)
         _send(self._surface, _COMMIT, self._arguments)
 
     def stop_waiting(self) -> None:
         if self.waiting:
             self.waiting = False
-            _lib.wl_proxy_destroy(self._callback)
+            lib.wl_proxy_destroy(self._callback)
 
-    def _finish(self, _time: int) -> None:
+    def _finish(self) -> None:
         self.stop_waiting()
         self._done()
