@@ -1,5 +1,7 @@
 """The `wlgol` command: runs a subcommand, and turns whatever stops it into a status and a line."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,8 +15,15 @@ BAD_INPUT = 1
 BAD_USAGE = 2
 INTERRUPTED = 130
 
+# Importing makes about this many objects and no garbage. With Python's usual collections, then and
+# at exit, a short command takes a tenth longer.
+_OBJECTS_PER_COLLECTION = 20_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # the process is ours
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     status = 0
     try:
         status = _execute(sys.argv[1:] if argv is None else argv)

@@ -2,7 +2,9 @@
 
 import argparse
 import gc
+import sys
 from collections.abc import Sequence
+from importlib import util
 from typing import TYPE_CHECKING
 
 from wlgol.cli import options
@@ -31,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
+    _put_off_unused_imports()
     from wlgol.view.chrome.text import begin_font_search
 
     begin_font_search()
@@ -64,6 +67,21 @@ def execute(args: argparse.Namespace) -> int:
     failures = run_window(make_app, args.run, args.stats)
     options.warn(failures)
     return 1 if failures or len(first) < len(args.patterns) else 0
+
+
+def _put_off_unused_imports() -> None:
+    """Pillow loads its tables of tags, and pywayland its XML scanner. Each delays the first frame.
+
+    The tables load on first use. Of the scanner's package, pywayland needs one module and not the
+    `__init__` that imports the rest.
+    """
+    for name in ("PIL.ExifTags", "PIL.TiffTags", "pywayland.scanner"):
+        if name not in sys.modules and (spec := util.find_spec(name)) and spec.loader:
+            module = sys.modules[name] = util.module_from_spec(spec)
+            package, _, attribute = name.partition(".")
+            setattr(sys.modules[package], attribute, module)
+            if package == "PIL":
+                util.LazyLoader(spec.loader).exec_module(module)
 
 
 def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
