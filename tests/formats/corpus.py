@@ -56,7 +56,7 @@ def check_against_answer(path, advance=True):
     """Compare the rule, and the population and size some generations on, with bgolly's."""
     row = answers()[path]
     try:
-        start = read(path, keep_marks=True).pattern
+        start = read(path).pattern
     except WlgolError as error:
         return Outcome(FAILED, str(error))
     found, expected = [str(start.rule)], [row["rule"]]
@@ -70,7 +70,7 @@ def check_against_answer(path, advance=True):
 def check_against_bgolly(path):
     """Compare every cell after 64 generations."""
     try:
-        loaded = read(path)
+        loaded = read(path, keep_marks=False)
     except WlgolError as error:
         return Outcome(FAILED, str(error))
 
@@ -124,7 +124,7 @@ def _moved_onto(pattern, model):
 def check_against_row(data, row):
     """Compare a LifeWiki file with its row of the table of answers."""
     try:
-        start = parse(data, row["file"]).pattern
+        start = parse(data, row["file"], keep_marks=False).pattern
     except WlgolError as error:
         return Outcome(FAILED, str(error))
     end = start.advance(GENERATIONS)

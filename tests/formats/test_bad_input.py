@@ -29,7 +29,12 @@ BAD_PATTERNS = [
     ("x = 3, y = 3\nbo$ # note\no!", "in:2: expected a count, a cell, $ or !, not '#'"),
     ("x = 3, y = 3\no\0o!", "in:2: expected a count, a cell, $ or !, not '\\x00'"),
     ("x = 3, y = 3\no\x1b[2J!", "in:2: expected a count, a cell, $ or !, not '\\x1b'"),
-    ("x = 3, y = 3\n3o\nx = 2, y = 1\n2o!", "in:3: expected a count, a cell, $ or !, not '='"),
+    ("x = 3, y = 3\n3o\nx = 2, y = 1\n2o!", "in:3: is cut short: it stops in row 1 of 3"),
+    ("x = 3, y = 3\nbo$2bo$", "in:2: is cut short: it stops in row 3 of 3"),
+    ("x = 3, y = 3\nbo$2bo$3\n", "in:3: is cut short: it stops after a count"),
+    ("x = 4, y = 2\n4o$o2b", "in:2: is cut short: it stops within its last row"),
+    ("x = 4, y = 2\n2o$obo", "in:2: is cut short: it stops within its last row"),
+    ("x = 3, y = 1, rule = B3/S2", "in:1: is cut short"),
     ("Look:\n```\nx = 1, y = 1\no?\n```", "in:4: expected a count"),
     ("x = 3, y = 1\n\nAB!", "in:3: a cell is in state 2, but B3/S23 has only 0 to 1"),
     ("x = 1, y = 1, rule = /2/256\nyP!", "in:2: there is no state 256"),
@@ -65,7 +70,7 @@ BAD_PATTERNS = [
     ("xs4_3!", "in:1: expected only digits and small letters in an apgcode, not '!'"),
     ("xs4_33y", "in:1: expected a digit or a letter after y"),
     ("xs4_33\nxp2_7", "in:2: expected one apgcode"),
-    ("xq1_3_c", "in:1: apgcodes with more than two states are not supported"),
+    ("xq1_3_c", "in:1: an apgcode with layers needs its Generations rule"),
     ("yl144_1_16_afb5", "in:1: only apgcodes that start xs, xp or xq"),
 ]
 

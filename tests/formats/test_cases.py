@@ -12,7 +12,7 @@ ANSWERS = json.loads((CASES / "expected.json").read_text())
 
 @pytest.mark.parametrize("case", ANSWERS, ids=lambda case: case["file"])
 def test_case(case):
-    start = read(CASES / case["file"]).pattern
+    start = read(CASES / case["file"], keep_marks=False).pattern
     assert start.rule == case["rule"]
     for expected in case["expected"]:
         pattern = start.advance(expected["after"])

@@ -46,7 +46,12 @@ BODY = "bo$2bo$3o!"
         ("Day & Night:T30, 20 a torus", "B3678/S34678:T30,20"),
         ("WireWorld:P9 clock", "WireWorld:P9,9"),
         ("HighLife, by Nathan Thompson", "B36/S23"),
-        ("HighLifeHistory marked up", "B36/S23"),
+        ("HighLifeHistory marked up", "B36/S23History"),
+        ("B3/S23 (B3/S23)", "B3/S23"),
+        ("Conway--", "B3/S2-ei3"),
+        ("leaplife:T9", "B2n3/S23-q:T9,9"),
+        ("LeapLifeHistory", "B2n3/S23-qHistory"),
+        ("day_and-night", "B3678/S34678"),
     ],
 )
 @pytest.mark.parametrize(
@@ -107,11 +112,25 @@ def test_a_picture_with_spaces_is_not_squashed():
     assert cells("o o\n\no  o") == [(0, 0), (2, 0), (0, 2), (3, 2)]
 
 
-@pytest.mark.parametrize(("rule", "rest"), [("B3/S23", "4"), ("B2/S", "34H"), ("B3/S2", "-i34q")])
-def test_a_remark_that_could_be_more_of_the_rule_is_reported(rule, rest):
-    loaded = parse(f"x = 3, y = 3, rule = {rule} {rest}\n{BODY}", "test")
-    assert loaded.pattern.rule == rule
-    assert loaded.warnings == (f"test: took the rule to be {rule}, without the {rest} after it",)
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        ("x = 3, y = 3, rule = B2/S 34H", "may mean B2/S or B2/S34H"),
+        ("x = 3, y = 3, rule = B3/S2 -i34q", "may mean B3/S2 or B3/S2-i34q"),
+        ("x = 3, y = 3, rule = B3/S23 T30,20", "may mean B3/S23 or B3/S23:T30,20"),
+        ("x = 3, y = 3, rule = B2/S34 (hexagonal)", "may mean B2/S34 or B2/S34H"),
+        ("x = 3, y = 3, rule = B3/S23 or HighLife", "may mean B3/S23 or B36/S23"),
+        ("x = 3, y = 3, rule = Life (B36/S23)", "may mean Life or B36/S23"),
+        ("x = 3, y = 3, rule = B3/S23, rule = B36/S23", "may mean B3/S23 or B36/S23"),
+        ("#r 23/36\nx = 3, y = 3, rule = Life", "different rules, 23/36 and Life"),
+        *((f"#r {name}", "no rule has") for name in ("Life-", "-Life", "Life'", "High--Life")),
+        *((f"#r {name}", "no rule has") for name in ("WireWorld_", "Life,2", "Life--History")),
+    ],
+)
+def test_an_unclear_rule_is_never_guessed(header, cause):
+    with pytest.raises(wlgol.RuleError, match=cause):
+        wlgol.loads(f"{header}\n{BODY}")
+    assert parse(f"{header}\n{BODY}", "test", "Seeds").pattern.population == 5
 
 
 def test_folded_comments_and_remarks_are_kept():
@@ -193,7 +212,7 @@ def test_mcell_ages_are_alive():
     assert cells(ages) == cells(ages, "HighLife") == [(0, 0), (1, 0), (2, 0)]
     brain = "#MCell\n#GAME Generations\n#RULE /2/3\n#L ABD"
     assert states(wlgol.loads(brain)) == {(0, 0): 1, (1, 0): 2, (2, 0): 1}
-    assert cells(brain, "Life") == [(0, 0)]
+    assert cells(brain, "Life") == [(0, 0), (2, 0)]
 
 
 def test_mcells_votes():

@@ -6,15 +6,12 @@ import pytest
 
 import wlgol
 from tests.formats.test_archive import in_empty_folder  # noqa: F401
+from tests.formats.test_travelling_rules import table
 from wlgol import PatternError
 from wlgol.formats.reading import read
 from wlgol.formats.writing import as_posted, check_copy, check_destination, check_save
 
 GLIDER = wlgol.loads("bo$2bo$3o!")
-
-
-def pattern_of(text):
-    return wlgol.loads(text, keep_marks=True)
 
 
 @pytest.mark.parametrize(
@@ -30,9 +27,9 @@ def pattern_of(text):
 def test_a_format_that_would_change_the_pattern_is_refused(text, endings, lost):
     for ending in endings.split():
         with pytest.raises(PatternError, match=rf"^a{ending}: {ending} cannot hold {lost}.*\.rle$"):
-            wlgol.save(pattern_of(text), f"a{ending}")
+            wlgol.save(wlgol.loads(text), f"a{ending}")
         with pytest.raises(PatternError, match=lost):
-            wlgol.dumps(pattern_of(text), ending)
+            wlgol.dumps(wlgol.loads(text), ending)
     assert not list(Path().iterdir())
 
 
@@ -57,7 +54,7 @@ def test_a_position_or_generation_that_does_not_matter_only_warns():
 @pytest.mark.parametrize("comments", [(), ("Rule: Seeds",), ("B2/S",)])
 def test_every_format_holds_the_rule_whatever_the_comments_say(kind, rule, comments):
     pattern = GLIDER.with_rule(rule).with_comments(comments)
-    again = pattern_of(wlgol.dumps(pattern, kind))
+    again = wlgol.loads(wlgol.dumps(pattern, kind))
     assert (again, again.comments) == (pattern, comments)
 
 
@@ -65,7 +62,7 @@ def test_every_format_holds_the_rule_whatever_the_comments_say(kind, rule, comme
 @pytest.mark.parametrize("kind", ["rle", "cells", "lif", "mc", "posted"])
 @pytest.mark.parametrize("corner", ["1,0", "-4,7", "3,3"])
 def test_triangles_stay_the_same_way_up(kind, corner):
-    pattern = pattern_of(f"#CXRLE Pos={corner}\n#r R1,C0,S2-3,B3,NL\n2o$b2o!")
+    pattern = wlgol.loads(f"#CXRLE Pos={corner}\n#r R1,C0,S2-3,B3,NL\n2o$b2o!")
     again = wlgol.loads(as_posted(pattern) if kind == "posted" else wlgol.dumps(pattern, kind))
     assert again.populations(8) == pattern.populations(8)
     assert sum(again.bbox[:2]) % 2 == sum(pattern.bbox[:2]) % 2
@@ -84,7 +81,16 @@ def test_a_place_that_cannot_be_written(name, cause):
 @pytest.mark.parametrize(
     ("name", "data", "lost"),
     [
-        ("a.rle", b"Look:\nx = 1, y = 1\no!", ""),
+        ("a.rle", b"Look:\nx = 1, y = 1\no!", "the text before the pattern"),
+        ("a.rle", b"#O Ren\xe9\no!", "the characters that are not UTF-8"),
+        ("a.rle", b"#C \x1b[1m\no!", "the characters that are not UTF-8"),
+        ("a.rle", b"x = 1, y = 1, h = 2\no!", "the header's h = 2"),
+        ("a.rle", b"x = 1, y = 1, rule = Life, v = 3\no!", "the header's v = 3"),
+        ("a.rle", b"o!\nx = 1, y = 1\no!", "the other patterns"),
+        ("a.rle", b"#r Life:P2\n3o!", "1 cell off the grid"),
+        ("a.rle", b"o!\n" + table().encode() + table("B").encode(), "the inline rule B"),
+        ("a.rle", b"o!\n" + table().encode() * 2, "the inline rule Turn"),
+        ("a.rle", b"o!\n" + table().encode() + b"# Ren\xe9", "the characters that are not"),
         ("a.txt", b"#CXRLE Pos=3,4\no!", r"the position \(3, 4\)"),
     ],
 )

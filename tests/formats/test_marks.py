@@ -10,7 +10,8 @@ def opened(own_rule, body, rule=None, keep_marks=False):
     return str(loaded.pattern.rule), [loaded.pattern[x, 0] for x in range(len(body))], loaded.lossy
 
 
-def test_marks_are_kept_on_request():
+def test_marks_are_dropped_only_on_request():
+    assert wlgol.loads("x = 3, y = 1, rule = LifeHistory\nABC!").population == 3
     assert opened("LifeHistory", "ABCDE") == ("B3/S23", [1, 0, 1, 0, 1], True)
     kept = "LifeHistory", [1, 2, 3, 4, 5], False
     assert opened("LifeHistory", "ABCDE", keep_marks=True) == kept
@@ -33,6 +34,6 @@ def test_live_cells_stay_alive_under_another_rule():
 def test_a_macrocell_with_marks(tmp_path, capsys):
     conduit, path = wlgol.load("fx77").advance(30), str(tmp_path / "a.mc")
     wlgol.save(conduit, path)
-    assert wlgol.load(path, keep_marks=True) == conduit
+    assert wlgol.load(path) == conduit
     assert main(["convert", path, "-", "--keep-marks"]) == 0
     assert capsys.readouterr() == (wlgol.dumps(conduit), "")

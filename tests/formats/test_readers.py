@@ -1,6 +1,7 @@
 import gzip
 import io
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -8,6 +9,7 @@ import wlgol
 from wlgol import Pattern, Rule, watch
 from wlgol.formats.peeking import peek
 from wlgol.formats.reading import parse, read
+from wlgol.life.editing import moved_onto
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
 GLIDERS = {
@@ -103,7 +105,11 @@ def test_rle_comments():
     assert wlgol.loads(text).comments == (
         *("Name: Name", "Author: Me", " indented", "", "d", "Created today", "after", "end"),
     )
-    assert wlgol.loads(b"#C caf\xe9 \xc3\xa9 \x1b[2J\no!").comments == ("caf\ufffd é \ufffd[2J",)
+    with pytest.warns(UserWarning, match="replaced the characters"):
+        replaced = wlgol.loads(b"#C caf\xe9 \xc3\xa9 \x1b[2J\no!")
+    assert replaced.comments == ("caf\ufffd é \ufffd[2J",)
+    kept = parse("#C Nom\xa0: \ufffd\u200b.\no!", "test")
+    assert (kept.pattern.comments, kept.lossy) == (("Nom\xa0: \ufffd\u200b.",), False)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +119,7 @@ def test_rle_comments():
         (f"#CXRLE Gen={2**1024} Pos={2**1000},{-(2**70)}", (2**1000, -(2**70)), 2**1024, "B3/S23"),
         ("#P -3 20", (-3, 20), 0, "B3/S23"),
         ("#R 5 -6\n#r 23/36", (5, -6), 0, "B36/S23"),
-        ("#r 23/36\nx = 1, y = 1, rule = Day & Night", (0, 0), 0, "B3678/S34678"),
+        ("#r 23/3\nx = 1, y = 1, rule = Life History", (0, 0), 0, "LifeHistory"),
         ("x = 1, y = 1, rule = B3/S23:T30,20", (0, 0), 0, "B3/S23:T30,20"),
     ],
 )
@@ -151,9 +157,11 @@ def test_the_longest_run():
 
 
 def test_doubtful_rle_is_read_with_a_warning():
-    with pytest.warns(UserWarning, match="after 2 of its 3 rows, so it may be cut short"):
-        assert wlgol.loads("x = 3, y = 3\nbo$2b").population == 1
-    with pytest.warns(UserWarning, match="more than one pattern"):
+    with pytest.warns(UserWarning, match="no ! after its last row, so it may be cut short"):
+        assert wlgol.loads("x = 3, y = 2\n3o$o").population == 4
+    with pytest.warns(UserWarning, match="last row is short and has no line break"):
+        assert wlgol.loads("O..\nOO.\nOO").population == 5
+    with pytest.warns(UserWarning, match="ignored the other patterns"):
         assert wlgol.loads("x = 1, y = 1\no!\nx = 2, y = 1\n2o!").population == 1
     with pytest.warns(UserWarning, match="has 4 cells, not the 5"):
         assert wlgol.load("xs5_33").population == 4
@@ -176,10 +184,10 @@ def test_mcell_board_and_states():
 
 @pytest.mark.parametrize("rule", ["LifeHistory", "lifesuper", "B3/S23History", "Life History"])
 def test_marks_are_dropped(rule):
-    loaded = parse(f"x = 7, y = 1, rule = {rule}\nABCDEpAH!", "test")
+    loaded = parse(f"x = 7, y = 1, rule = {rule}\nABCDEpAH!", "test", keep_marks=False)
     assert list(loaded.pattern.cells()) == [(0, 0), (2, 0), (4, 0), (5, 0)]
     dropped = "test: dropped its marks, and kept its live cells under B3/S23"
-    assert loaded.warnings == (f"{dropped}; --keep-marks keeps them",)
+    assert loaded.warnings[-1] == dropped
     assert loaded.lossy
 
 
@@ -201,6 +209,57 @@ def test_placing_on_a_bounded_grid(text, box, lost):
     assert [warning.split()[2] for warning in loaded.warnings] == ([str(lost)] if lost else [])
 
 
+@pytest.mark.parametrize(
+    "rule", ["Life:T20", "Life:P9,7", "/2/3:K8*,9", "LifeHistory:T0,5", "Seeds"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bo$2bo$3o!",
+        "#CXRLE Pos=100,-70\n7o!",
+        "x = 5, y = 1, rule = LifeHistory\nABCDE!",
+        "x = 3, y = 1, rule = WireWorld:T30\nABC!",
+        "#CXRLE Pos=41,0\n#r R1,C0,S2-3,B3,NL\n2o$b2o!",
+    ],
+)
+def test_asking_for_a_rule_is_changing_to_it(text, rule):
+    assert parse(text, "test", rule).pattern == moved_onto(wlgol.loads(text), Rule(rule))
+
+
+def test_a_grid_that_is_asked_for_drops_no_cell():
+    with pytest.raises(wlgol.PatternError, match=r"^test: 1 cell would not fit"):
+        parse("9o!", "test", "Life:P8")
+    assert parse("#r Life:P8\n9o!", "test", "Life:P9").pattern.population == 9
+
+
+def test_the_box_that_a_header_declares():
+    assert parse("#CXRLE Pos=1,2\nx = 7, y = 6\n3$3bo!", "test").box == (1, 2, 7, 6)
+    assert parse("3$3bo!", "test").box is None
+
+
+@pytest.mark.parametrize(
+    ("code", "rule", "row"),
+    [
+        ("xp1_1_01", "/2/3", [1, 2]),
+        ("xp1_1_011_01", "/2/4", [1, 2, 3]),
+        ("xp1_1_01111_0101_011", "/2/6", [1, 2, 3, 4, 5]),
+        ("xs1_1_0", "Life", [1]),
+    ],
+)
+def test_an_apgcode_with_layers(code, rule, row):
+    assert wlgol.load(code, rule).to_numpy().tolist() == [row]
+
+
+def test_lifelibs_generations_ship_flies():
+    ship = wlgol.load("xq4_46bqs8_08", "g3b3s23")
+    later = ship.advance(4)
+    assert later != ship
+    assert later.to_numpy().tolist() == ship.to_numpy().tolist()
+    for code in "xp1_1_1", "xp1_1_01_01", "xp1_1_0_01":
+        with pytest.raises(wlgol.PatternError, match="no states of /2/3"):
+            wlgol.load(code, "/2/3")
+
+
 def test_another_rule_rescues_an_unsupported_one():
     loaded = parse("x = 3, y = 1, rule = WireWorld\nABC!", "test", "/2/3")
     assert states(loaded.pattern) == {(0, 0): 1, (1, 0): 2}
@@ -220,7 +279,7 @@ def test_a_default_rule_serves_only_text_that_names_none():
 def test_what_a_name_can_be(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert wlgol.load("Glider").population == wlgol.load("xq4_153").population == 5
-    assert wlgol.load("glider", "Life:T8").bbox == (-1, -1, 3, 3)
+    assert wlgol.load("glider", "Life:T4").bbox == (-1, -1, 3, 3)
     assert read("glider").path is None
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"7o!"))))
     assert wlgol.load("-").population == 7
@@ -277,6 +336,8 @@ def test_a_late_or_missing_rule_does_not_become_life(text):
         wlgol.loads(text)
 
 
-def test_rle_that_stops_at_a_count_may_be_cut_short():
-    with pytest.warns(UserWarning, match="cut short"):
-        assert wlgol.loads("x = 3, y = 3\nbo$2bo$3\n").population == 2
+def test_rle_that_is_cut_anywhere_says_so():
+    text = wlgol.dumps(wlgol.load("gosper-gun").with_comments([]))
+    for end in range(1, text.index("!")):
+        with suppress(wlgol.WlgolError):
+            assert "cut short" in parse(text[:end], "test").warnings[0]

@@ -46,9 +46,7 @@ def becomes(pattern):
         f"{dot()}[code]{table()}[/code]",
         f"{dot()}Code: Select all\n{table()}",
         dot("Turn(2)") + table("Turn(2)"),
-        dot() + table("Other", 3) + table(),
         dot("Turn:T8") + table(),
-        dot("Turn a remark") + table(),
         "o!\n" + table(),
         table() + dot(),
         "[M2]\n#R Turn\n1 0 1 0 0\n" + table(),
@@ -61,6 +59,12 @@ def test_an_inline_rule_is_used_and_saved(text):
     assert wlgol.loads(wlgol.dumps(loaded.pattern)) == loaded.pattern
 
 
+def test_the_rule_is_found_among_others_and_before_a_remark():
+    loaded = parse(dot("Turn a remark") + table("Other", 3) + table(), "in")
+    assert (becomes(loaded.pattern), loaded.pattern.comments) == (2, ("a remark",))
+    assert loaded.warnings == ("in: ignored its inline rule Other",)
+
+
 def test_a_post_with_the_rule_in_a_block_of_its_own():
     post = f"The rule:\n[code]{table()}[/code]\nand a dot:\n[code]\n{dot()}[/code]"
     assert becomes(parse(post, "in").pattern) == 2
@@ -68,7 +72,7 @@ def test_a_post_with_the_rule_in_a_block_of_its_own():
 
 def test_an_inline_rule_that_is_not_used_is_reported():
     loaded = parse(dot("Life") + "Prose.\n" + table(), "in")
-    assert loaded.warnings == ("in: ignored its inline rule Turn, and used B3/S23",)
+    assert loaded.warnings == ("in: ignored its inline rule Turn",)
     assert (loaded.lossy, loaded.pattern.comments) == (True, ("Prose.",))
 
 
@@ -130,6 +134,26 @@ def test_the_order_of_the_places(capsys):
     Path("here/a.zip").write_bytes(zipped(rules | members))
     assert (result("here/a.zip/b/plain.rle"), result("here/a.zip/b/inline.rle")) == (4, 5)
     assert main(["run", "glider", "--rules", "nowhere"]) == 2
+
+
+def test_the_table_that_is_asked_for_wins_over_an_embedded_one():
+    Path("a.rle").write_text(dot() + table(state=2))
+    Path("Turn.rule").write_text(table(state=2))
+    assert read("a.rle").warnings == read("a.rle", "Turn").omitted == ()
+
+    Path("Turn.rule").write_text(table(state=3))
+    own, asked = read("a.rle"), read("a.rle", "Turn:T9")
+    assert (becomes(own.pattern), becomes(asked.pattern)) == (2, 3)
+    assert own.warnings[0].startswith("a.rle: its inline rule Turn differs from the rule file")
+    assert asked.omitted == ("the inline rule Turn",)
+
+
+def test_a_table_comes_before_a_name_from_the_forum(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    assert wlgol.Rule("Arrow").states == 2
+    Path("wlgol/rules").mkdir(parents=True)
+    Path("wlgol/rules/Arrow.rule").write_text(table("Arrow"))
+    assert wlgol.Rule("Arrow").states == 6
 
 
 def test_the_users_rule_may_name_a_table_that_came_with_the_pattern():

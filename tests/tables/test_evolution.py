@@ -15,7 +15,7 @@ from tests.tables.naive import KINDS, RandomTable
 from tests.tiles.universes import to_cells
 from wlgol import Rule
 from wlgol.life.pattern import planes_of
-from wlgol.life.rule import dynamics_of, find_rule, inline_rules
+from wlgol.life.rule import dynamics_of
 
 ENGINES = "tiles", "hashlife"
 GOLLY_RULES = Path("/usr/share/golly/Rules")
@@ -81,10 +81,8 @@ def test_a_table_and_the_tree_that_golly_made_of_it_are_one_rule(name):
     ids=lambda answer: answer["rle"].split("\n")[0].split()[-1],
 )
 def test_recorded_answers(answer):
-    rle, _, tail = answer["rle"].partition("!")
-    name = rle.split("\n")[0].split()[-1]
-    pattern = wlgol.loads(rle + "!", find_rule(name, embedded=inline_rules(tail, "tail").get))
-    for engine in ["auto"] if ":" in name else ENGINES:
+    pattern = wlgol.loads(answer["rle"])
+    for engine in ["auto"] if pattern.rule.grid else ENGINES:
         later = pattern.advance(answer["generations"], engine=engine)
         states = Counter(str(state) for state in to_cells(planes_of(later)).values())
         assert (states, list(later.bbox[2:])) == (answer["states"], answer["size"])

@@ -11,7 +11,6 @@ from wlgol.life.rule import (
     RuleFile,
     dynamics_of,
     find_rule,
-    inline_rules,
     inline_text,
     restore_rule,
     rule_beside,
@@ -116,17 +115,6 @@ def test_an_unknown_name_gets_the_nearest_and_the_places(folders):
     )
     with pytest.raises(UnknownRuleError, match=r"did you mean Vote\?"):
         Rule("Vote for Life")
-
-
-def test_inline_rules_are_split_by_name_and_know_their_lines():
-    tail = f"prose\r\n@RULE Other\r\n@TABLE\n{table(4)}0,1\n{table(5)}"
-    files = inline_rules(tail, "a.rle", first_line=10)
-    assert {name: file.first_line for name, file in files.items()} == {
-        "Other.rule": 11,
-        "Test.rule": 13,
-    }
-    with pytest.raises(RuleError, match=r"a\.rle, line 18: expected 6 states"):
-        find_rule("Test", embedded=files.get)
 
 
 def test_a_table_is_its_name_and_its_transitions():

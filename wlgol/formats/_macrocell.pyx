@@ -15,9 +15,16 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from wlgol.trees._tree cimport MAX_LEVEL, Tree, grown, tree_of
-from wlgol.formats._cursor cimport TextCursor, is_digit
-from wlgol.formats._text_buffer cimport TextBuffer, make_room, put, put_number
-from wlgol.formats._row_builder cimport MAX_STATE_BITS
+from wlgol.formats._text cimport (
+    MAX_STATE,
+    MAX_STATE_BITS,
+    TextBuffer,
+    TextCursor,
+    is_digit,
+    make_room,
+    put,
+    put_number,
+)
 from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
     LEAF_LEVEL,
@@ -37,7 +44,6 @@ from wlgol.store._store import writes
 cdef enum:
     BITMAP_LEVEL = 3
     BITMAP_SIDE = 8
-    MAX_STATE = 255
 
 cdef int MAX_FILE_LEVEL = counts.MAX_BITS
 
@@ -195,12 +201,12 @@ cdef inline unsigned row_of(uint64_t bitmap, int y) noexcept nogil:
 
 
 @writes
-def read_nodes(source, Py_ssize_t start, int plane, check_state):
+def read_nodes(source, Py_ssize_t start, int plane):
     """One plane with its root centred, the OR of all states, and where any comments start."""
     cdef NodeReader reader = NodeReader()
     source.position = start
     reader.cursor = TextCursor(source)
-    reader.plane, reader.check_state = plane, check_state
+    reader.plane, reader.check_state = plane, source.check_state
     reader.squares, reader.comments = Buffer(), []
     with reader.cursor, nogil:
         reader.read_all()

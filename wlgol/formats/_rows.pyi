@@ -2,6 +2,7 @@ from wlgol.formats.source import Emit
 from wlgol.life.dynamics import Planes
 from wlgol.trees._tree import Tree
 
+def changes_of(tree: Tree) -> Tree: ...
 def write_runs(
     anywhere: Tree, changes: Planes, left: int, top: int, multistate: bool, emit: Emit
 ) -> None: ...

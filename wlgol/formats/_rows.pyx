@@ -1,7 +1,10 @@
 """Writes the formats that go row by row: RLE's runs, and lists of coordinates.
 
-RLE is written from the cells at which runs end (see _changes.pyx), so that the cost follows the
+RLE is written from the cells that differ from the one on their left, so that the cost follows the
 number of runs, however long they are. A change in a plane flips that bit of the state.
+
+    cells    . . o o o . o .
+    changes  . . 1 . . 1 1 1      2b3obo
 
 Each band of leaves is copied out under the GIL, and turned into text without it.
 """
@@ -11,13 +14,27 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 from wlgol._bits cimport lowest_bit
-from wlgol.formats._text_buffer cimport TextBuffer, digit_count, make_room, put, put_number
-from wlgol.store._buffers cimport Buffer
-from wlgol.store._store cimport LEAF_SIDE, leaf_rows
+from wlgol.formats._text cimport TextBuffer, digit_count, make_room, put, put_number
+from wlgol.store._buffers cimport MISSING, Buffer, Memo
+from wlgol.store._store cimport (
+    EMPTY,
+    LEAF_LEVEL,
+    LEAF_SIDE,
+    NE,
+    NW,
+    SE,
+    SW,
+    Id,
+    children,
+    leaf_rows,
+    make_leaves,
+    make_node,
+)
 from wlgol.trees._bands cimport Bands
-from wlgol.trees._tree cimport Tree
+from wlgol.trees._tree cimport Tree, grown, tree_of
 
 from wlgol.formats import limits
+from wlgol.store._store import writes
 from wlgol.watch import checkpoint
 
 cdef enum:
@@ -28,6 +45,50 @@ cdef enum:
     END = 257
 
 cdef uint64_t MAX_RUN = limits.MAX_RUN
+
+
+cdef Id changes_in(Id west, Id square, int level, Memo memo) except 0xFFFFFFFF nogil:
+    """A square's changes depend on the square to its west too, so that pair is the memo's key."""
+    if west == EMPTY and square == EMPTY:
+        return EMPTY
+    cdef Id result = memo.get(west, square)
+    if result != MISSING:
+        return result
+
+    cdef const Id* parts = children(square)
+    cdef Id[4] wests = [children(west)[NE], parts[NW], children(west)[SE], parts[SW]]
+    cdef Id quarters[4]
+    cdef uint16_t rows[4][LEAF_SIDE]
+    cdef int index
+    if level == LEAF_LEVEL + 1:
+        for index in range(4):
+            leaf_changes(leaf_rows(wests[index]), leaf_rows(parts[index]), rows[index])
+        make_leaves(<uint16_t*>rows, quarters, 4)
+    else:
+        for index in range(4):
+            quarters[index] = changes_in(wests[index], parts[index], level - 1, memo)
+    result = make_node(quarters[NW], quarters[NE], quarters[SW], quarters[SE])
+    memo.put(west, square, result)
+    return result
+
+
+cdef inline void leaf_changes(
+    const uint16_t* west, const uint16_t* rows, uint16_t* changed
+) noexcept nogil:
+    cdef int y
+    for y in range(LEAF_SIDE):
+        changed[y] = rows[y] ^ (rows[y] << 1 | west[y] >> (LEAF_SIDE - 1))
+
+
+@writes
+def changes_of(Tree tree not None):
+    """`tree ^ tree.translate(1, 0)`, in one pass and with half the nodes."""
+    cdef int level = tree.level + 1  # the last run can end just outside the tree's own square
+    cdef Id root = grown(tree, level)
+    cdef Memo memo = Memo()
+    with nogil:
+        root = changes_in(EMPTY, root, level, memo)
+    return tree_of(root, level)
 
 
 @cython.final

@@ -1,10 +1,18 @@
-"""Catagolue's names for objects, such as `xq4_153`, which spell out their cells."""
+"""Catagolue's names for objects, such as `xq4_153`, which spell out their cells.
+
+Under a Generations rule, lifelib adds layers after further underscores: first the cells that are
+dying, and then, lowest bit first, how many generations each has left before the last state.
+"""
 
 from wlgol.errors import PatternError
-from wlgol.formats._cells import read_strips
-from wlgol.formats._row_builder import RowBuilder
-from wlgol.formats.source import Source, StateCheck
+from wlgol.formats._cells import RowBuilder, read_strips
+from wlgol.formats.source import Source
+from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
+from wlgol.life.rule import Rule, dynamics_of
+from wlgol.trees._tree import Tree
+
+_MOST_LAYERS = 10  # for 256 states
 
 
 def layer_bits(states: int) -> dict[int, int]:
@@ -16,21 +24,40 @@ def read_header(source: Source) -> None:
     """An apgcode says nothing of its rule."""
 
 
-def read_cells(source: Source, check_state: StateCheck) -> Planes:
-    prefix, _, strips = next(source.lines()).partition("_")
+def read_cells(source: Source) -> Planes:
+    prefix, *codes = next(source.lines()).split("_", _MOST_LAYERS + 1)
     if prefix[0] != "x":
         raise PatternError("only apgcodes that start xs, xp or xq hold their cells")
-    if "_" in strips:
-        raise PatternError("apgcodes with more than two states are not supported")
-    if not strips:
-        raise PatternError("the apgcode has no cells after its underscore")
-
-    builder = RowBuilder()
-    source.position = source.data.index(b"_", source.error_at) + 1
-    read_strips(source, builder)
+    if not all(codes):
+        raise PatternError("the apgcode has no cells after an underscore")
+    source.position = source.data.index(b"_", source.error_at)
+    live, *layers = (_read_layer(source) for _ in codes)
     if next(source.lines(), None) is not None:
         raise PatternError("expected one apgcode and nothing after it")
-    (cells,) = builder.planes()
-    if prefix[1] == "s" and prefix[2:] not in ("0", str(cells.population)):
-        source.warn(f"has {cells.population} cells, not the {prefix[2:22]} that it names")
-    return (cells,)
+    if any(layers):
+        return _with_dying_cells(live, layers, source.rule)
+    if prefix[1] == "s" and prefix[2:] not in ("0", str(live.population)):
+        source.warn(f"has {live.population} cells, not the {prefix[2:22]} that it names")
+    return (live,)
+
+
+def _read_layer(source: Source) -> Tree:
+    builder = RowBuilder()
+    source.position += 1
+    read_strips(source, builder)
+    return builder.planes()[0]
+
+
+def _with_dying_cells(live: Tree, layers: list[Tree], rule: Rule) -> Planes:
+    dynamics = dynamics_of(rule)
+    if rule.states == 2 or not dynamics.is_generations:
+        raise PatternError("an apgcode with layers needs its Generations rule; give it with --rule")
+    dying, *counter = layers
+    planes = (live, *[Tree()] * (dynamics.plane_count - 1))
+    # Layer 1 is the lowest bit here, so it must be set in every cell that has a count.
+    for number, cells in plane_ops.by_state((dying, *counter)).items():
+        state = rule.states - 1 - number // 2
+        if number % 2 == 0 or state < 2 or cells & live:
+            raise PatternError(f"the apgcode's layers are no states of {rule}")
+        planes = plane_ops.painted(planes, cells, state)
+    return planes

@@ -10,7 +10,7 @@ from posixpath import basename, dirname
 
 from wlgol.errors import LimitError, PatternError
 from wlgol.formats import limits, streams
-from wlgol.life.rule_places import MAX_RULE_FILE, RuleFile, RuleSource
+from wlgol.life.rule_places import MAX_RULE_FILE, RuleFile
 
 MAX_MEMBERS = 10_000
 
@@ -22,14 +22,18 @@ _MOST_LISTED = 20
 
 
 class Archive:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, name: str) -> None:
+        self.name, self._data = name, data
         # zipfile makes an object for each member, so count them first.
         if data.count(_MEMBER_SIGNATURE) > MAX_MEMBERS:
             raise LimitError(f"the zip passes the limit of {MAX_MEMBERS:,} members")
         with _reporting_damage():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         members = {_as_typed(info.filename): info for info in self._zip.infolist()}
-        self._members = {name: info for name, info in members.items() if not _is_hidden(name)}
+        self._members = {path: info for path, info in members.items() if not _is_hidden(path)}
+
+    def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str]]:
+        return Archive, (self._data, self.name)
 
     def patterns(self) -> list[str]:
         """The members that are named like patterns or, if there are none, that may be some."""
@@ -54,17 +58,13 @@ class Archive:
             raise PatternError(_listing(f"{problem}:", patterns))
         raise PatternError(_listing(f"the zip has no member {member!r}; it holds", patterns))
 
-    def rules_for(self, member: str, zip_name: str) -> RuleSource:
-        """Finds a rule file in any folder of the zip, by preference in that of the member."""
-
-        def rule_file(file_name: str) -> RuleFile | None:
-            found = [name for name in self._members if basename(name) == file_name]
-            if not found:
-                return None
-            nearest = min(found, key=lambda name: dirname(name) != dirname(member))
-            return RuleFile(self.read(nearest, MAX_RULE_FILE + 1), f"{zip_name}/{nearest}")
-
-        return rule_file
+    def rule_file(self, member: str, file_name: str) -> RuleFile | None:
+        """A rule file from any folder of the zip, by preference from that of the member."""
+        found = [name for name in self._members if basename(name) == file_name]
+        if not found:
+            return None
+        nearest = min(found, key=lambda name: dirname(name) != dirname(member))
+        return RuleFile(self.read(nearest, MAX_RULE_FILE + 1), f"{self.name}/{nearest}")
 
     def size_of(self, member: str) -> int:
         return self._members[member].file_size

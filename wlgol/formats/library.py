@@ -44,4 +44,4 @@ def text_of(name: str) -> str:
 
 
 def load(name: str) -> Pattern:
-    return parse(text_of(name), name, keep_marks=True).pattern
+    return parse(text_of(name), name).pattern

@@ -4,11 +4,10 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._cells import read_coordinates, read_picture
-from wlgol.formats._row_builder import RowBuilder
+from wlgol.formats._cells import RowBuilder, read_coordinates, read_picture
 from wlgol.formats._rows import write_coordinates
 from wlgol.formats.comments import comment_in, comment_lines, must_name_rule, split_tag
-from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.formats.source import Emit, Source
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import LIFE
@@ -17,21 +16,23 @@ _SHORTEST_LINE = len("0 0\n")
 
 
 def read_header(source: Source) -> None:
-    source.corner = 0, 0
+    source.corner, is_normal = (0, 0), False
     for line in source.lines():
         tag, text = split_tag(line)
         if line[0] != "#" or _starts_block(tag, text):
             source.unread()
-            return
-        if line == "#N":
-            source.set_rule(str(LIFE))
+            break
+        if line == "#N":  # the normal rule, which a line for another rule overrides
+            is_normal = True
         elif _is_rule(tag):
             source.set_rule(line[2:])
         elif not re.match(r"(?i)#life\s+1\.0", line):
             _read_comment(source, line)
+    if is_normal and not source.rule_text:
+        source.set_rule(str(LIFE))
 
 
-def read_cells(source: Source, check_state: StateCheck) -> Planes:
+def read_cells(source: Source) -> Planes:
     # Files are often labelled with the wrong version, so each line's form decides how it is read.
     builder = RowBuilder()
     origin = 0, 0  # that coordinates count from

@@ -6,7 +6,7 @@ from wlgol.errors import PatternError
 from wlgol.formats import limits
 from wlgol.formats._macrocell import read_nodes, write_nodes
 from wlgol.formats.comments import comment_in, comment_lines, split_tag
-from wlgol.formats.source import Emit, Source, StateCheck
+from wlgol.formats.source import Emit, Source
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import moved
@@ -35,12 +35,10 @@ def read_header(source: Source) -> None:
             source.add_comment(comment_in(line))
 
 
-def read_cells(source: Source, check_state: StateCheck) -> Planes:
+def read_cells(source: Source) -> Planes:
     start = source.position
-    lowest, states, comments = read_nodes(source, start, 0, check_state)
-    higher = [
-        read_nodes(source, start, bit, check_state)[0] for bit in range(1, states.bit_length())
-    ]
+    lowest, states, comments = read_nodes(source, start, 0)
+    higher = [read_nodes(source, start, bit)[0] for bit in range(1, states.bit_length())]
     for offset in comments:
         source.position = offset
         line = next(source.lines())

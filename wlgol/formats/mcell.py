@@ -4,15 +4,15 @@ import re
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._row_builder import RowBuilder
-from wlgol.formats._runs import RunDecoder
+from wlgol.formats._cells import RowBuilder, RunDecoder
 from wlgol.formats.comments import comment_in, split_tag
-from wlgol.formats.source import Source, StateCheck
+from wlgol.formats.source import Source
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelt as Golly's are
 _VOTE = "vote for life"
+_SETTINGS = "the lines that only MCell understands"
 
 
 def read_header(source: Source) -> None:
@@ -28,6 +28,7 @@ def read_header(source: Source) -> None:
         elif tag == "BOARD":
             source.size = _board(text)
         elif tag == "GOLLY" or (tag == "RULE" and "GOLLY" not in settings):
+            source.rule_text = None  # #GOLLY is meant to override #RULE
             source.set_rule(text.strip())
 
     source.states_are_ages = True
@@ -35,15 +36,15 @@ def read_header(source: Source) -> None:
     if "GOLLY" not in settings and game.lower() != "life":
         if game.lower() not in (*_GAMES, _VOTE):
             source.rule_error = f"MCell's game {game[:50]!r} is not supported"
-        elif not source.rule:
+        elif not source.rule_text:
             source.rule_error = f"MCell's game {game!r} needs a rule, on a #RULE line"
         elif game.lower() == _VOTE:
-            source.rule = _rule_of_vote(source.rule)
-    if source.rule and ":" in source.rule:  # its own grid wins over #BOARD
+            source.rule_text = _rule_of_vote(source.rule_text)
+    if source.rule_text and ":" in source.rule_text:  # its own grid wins over #BOARD
         return
     if source.size and any(source.size):
         kind = "P" if settings.get("WRAP", "0") == "0" else "T"
-        source.rule = f"{source.rule or 'Life'}:{kind}{source.size[0]},{source.size[1]}"
+        source.rule_text = f"{source.rule_text or 'Life'}:{kind}{source.size[0]},{source.size[1]}"
 
 
 def _rule_of_vote(totals: str) -> str:
@@ -61,9 +62,9 @@ def _board(text: str) -> tuple[int, int]:
     return limits.integer(size[1]), limits.integer(size[2])
 
 
-def read_cells(source: Source, check_state: StateCheck) -> Planes:
+def read_cells(source: Source) -> Planes:
     builder = RowBuilder()
-    runs = RunDecoder(builder, check_state, mcell=True)
+    runs = RunDecoder(builder, mcell=True)
     runs.read(source)
     for line in source.lines():
         tag = split_tag(line)[0]
@@ -71,8 +72,8 @@ def read_cells(source: Source, check_state: StateCheck) -> Planes:
             raise PatternError(f"#{tag} must come before the cells")
         if tag == "D":
             source.add_comment(comment_in(line))
-        elif line[0] == "#" and not source.lossy:
-            source.warn(f"ignored #{tag[:20]}, which only MCell understands", lossy=True)
+        elif line[0] == "#":
+            source.omit(_SETTINGS, f"ignored #{tag[:20]}, which only MCell understands")
         runs.read(source)
 
     planes = builder.planes()

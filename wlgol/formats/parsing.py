@@ -1,19 +1,32 @@
-"""Turns the bytes of a file into a Pattern: unpacks them, detects the format, runs its reader."""
+"""Turns the bytes of a file into a Pattern, in three stages.
+
+1. `text.decoded` evens out line breaks and spaces.
+2. `unwrapping.unwrap` finds the text of one pattern, its format and any rule files.
+3. That format's module reads it strictly: first the header, and then the cells.
+
+Each stage says what it left out, so that no caller replaces a file that was not read whole.
+"""
 
 import re
+from functools import cache, partial
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from wlgol import watch
 from wlgol.formats import streams
 from wlgol.formats.comments import rule_comment
-from wlgol.formats.detection import detect
-from wlgol.formats.rule_resolver import RuleResolver
-from wlgol.formats.source import Source, StateCheck, locating_errors
-from wlgol.formats.text import printable
+from wlgol.formats.rule_resolver import RuleFiles, pattern_of, settle_rule
+from wlgol.formats.source import Source, locating_errors
+from wlgol.formats.text import decoded
+from wlgol.formats.unwrapping import OTHER_PATTERNS, Unwrapped, unwrap
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import LIFE, Rule
+from wlgol.life.rule_places import RuleSource
+from wlgol.trees.geometry import Box
+
+if TYPE_CHECKING:
+    from wlgol.formats.archive import Archive
 
 
 class Loaded(NamedTuple):
@@ -21,7 +34,8 @@ class Loaded(NamedTuple):
     format: str  # rle, plaintext, life105, life106, macrocell, mcell, apgcode, random or soup
     warnings: tuple[str, ...]
     omitted: tuple[str, ...]  # what the file holds and the pattern does not, in words
-    path: str | None = None  # the file, if it could be saved over: not a zip or a member
+    path: str | None = None  # the file, if it could be saved over: not a zip
+    box: Box | None = None  # that an RLE's header declares, margins included
     seeded_name: str | None = None  # of a `random:` soup whose seed was made up
 
     @property
@@ -29,11 +43,23 @@ class Loaded(NamedTuple):
         return bool(self.omitted)
 
 
+class Origin(NamedTuple):
+    """Where the text of a pattern comes from."""
+
+    name: str  # for messages
+    path: str | None = None
+    folder: str | None = None  # to look for rule files in
+    rules: RuleSource | None = None  # those in its zip, or with other patterns of its file
+    first_line: int = 1
+    is_one_of_several: bool = False
+
+
 class _Reader(Protocol):
     def read_header(self, source: Source) -> None: ...
-    def read_cells(self, source: Source, check_state: StateCheck) -> Planes: ...
+    def read_cells(self, source: Source) -> Planes: ...
 
 
+@cache
 def _reader_for(kind: str) -> _Reader:
     """The format's module, which is imported only now to keep start-up quick."""
     module = "lif" if kind in ("life105", "life106") else kind
@@ -46,69 +72,91 @@ def parse(
     rule: Rule | str | None = None,
     default: Rule = LIFE,
     *,
-    keep_marks: bool = False,
+    keep_marks: bool = True,
     folder: str | None = None,
-    member: str | None = None,
 ) -> Loaded:
     """Read the text or bytes of a file, which the messages call `name`.
 
     `rule` replaces the text's own, and `default` serves if there is neither. `folder` is where the
-    file lies, to look for rule files in, and `member` picks a pattern from a zip.
+    file lies, to look for rule files in.
     """
     if isinstance(data, str):
         data = data.encode("utf-8", "replace")
     elif not isinstance(data, bytes):
         data = memoryview(data).tobytes()
-    source = _unpacked(data, name, member)
-    source.folder = folder
-    kind = read_header(source)
-    override = None if rule is None else source.find_rule(rule)  # its errors are not the file's
+    text, origin = unpacked(data, Origin(name, folder=folder))
+    return parse_text(text, origin, rule, default, keep_marks=keep_marks)
+
+
+def unpacked(data: bytes, origin: Origin, member: str | None = None) -> tuple[bytes, Origin]:
+    """The decoded text of a file that may be gzipped, or of a pattern in a zip."""
+    if streams.is_zip(data):
+        from wlgol.formats.archive import Archive
+
+        with locating_errors(origin.name):
+            archive = Archive(data, origin.name)
+            member = archive.choose(member)
+        return _unzipped(archive, member, origin.folder)
+    with locating_errors(origin.name):
+        return decoded(streams.gunzipped(data)), origin
+
+
+def parse_member(
+    archive: "Archive", member: str, folder: str | None, rule: Rule | str | None, keep_marks: bool
+) -> Loaded:
+    return parse_text(*_unzipped(archive, member, folder), rule, keep_marks=keep_marks)
+
+
+def _unzipped(archive: "Archive", member: str, folder: str | None) -> tuple[bytes, Origin]:
+    origin = Origin(f"{archive.name}/{member}", None, folder, partial(archive.rule_file, member))
+    with locating_errors(origin.name):
+        return decoded(streams.gunzipped(archive.read(member))), origin
+
+
+def parse_text(
+    text: bytes,
+    origin: Origin,
+    rule: Rule | str | None = None,
+    default: Rule = LIFE,
+    *,
+    keep_marks: bool = True,
+) -> Loaded:
+    """The stages after decoding."""
+    found = unwrap(text, origin.name, origin.first_line)
+    source = read_header(found, origin.name)
+    files = RuleFiles(found.rules, origin.rules, origin.folder)
+    asked = None if rule is None else files.asked_rule(rule)  # its errors are not the file's
+    settle_rule(source, files, asked, default)
     with locating_errors(source):
-        resolver = RuleResolver(source, override, default, keep_marks)
+        planes = _reader_for(found.format).read_cells(source)
         source.error_at = None
-        planes = _reader_for(kind).read_cells(source, resolver.check_state)
-        source.error_at = None
-        _warn_of_scripts(source)
         with watch.subtask():
-            return loaded_from(source, resolver.pattern_of(planes), kind)
+            pattern = pattern_of(source, planes, asked, keep_marks)
+
+    for what in found.omitted:
+        hint = f"; {origin.name}/2 is the next" if what == OTHER_PATTERNS and origin.path else ""
+        source.omit(what, f"ignored {what}{hint}")
+    if origin.is_one_of_several:
+        source.omit(OTHER_PATTERNS)
+    _warn_of_scripts(source)
+    has_box = found.format == "rle" and source.size and min(source.size) > 0
+    box = (*(source.corner or (0, 0)), *source.size) if has_box and source.size else None
+    warnings, omitted = tuple(source.warnings), tuple(source.omitted)
+    return Loaded(pattern, found.format, warnings, omitted, origin.path, box)
 
 
-def read_header(source: Source) -> str:
-    """Read all that comes before the cells, and give the name of the format."""
+def read_header(found: Unwrapped, name: str) -> Source:
+    """Read all that comes before the cells. With no rule there, a comment or a table names it."""
+    source = Source(found.text, name, found.first_line)
     with locating_errors(source):
-        if b"@" in source.data:  # one byte is much quicker to look for than @RULE
-            from wlgol.formats.inline_rules import take_inline_rules
-
-            take_inline_rules(source)
-        kind = detect(source)
-        _reader_for(kind).read_header(source)
-    if source.inline_rules and not source.rule:
-        source.rule = next(iter(source.inline_rules)).removesuffix(".rule")
-    if not source.rule and (named := rule_comment(source.comments)):
-        del source.comments[named[0]]
-        source.set_rule(named[1])
-        source.rule_may_be_remark = True
-    return kind
-
-
-def loaded_from(source: Source, pattern: Pattern, kind: str) -> Loaded:
-    return Loaded(
-        pattern, kind, tuple(map(printable, source.warnings)), ("what was not read",) * source.lossy
-    )
-
-
-def _unpacked(data: bytes, name: str, member: str | None) -> Source:
-    if not streams.is_zip(data):
-        with locating_errors(name):
-            return Source(streams.gunzipped(data), name)
-    from wlgol.formats.archive import Archive
-
-    with locating_errors(name):
-        archive = Archive(data)
-        member = archive.choose(member)
-    with locating_errors(f"{name}/{member}"):
-        source = Source(streams.gunzipped(archive.read(member)), f"{name}/{member}")
-    source.zipped_rules = archive.rules_for(member, name)
+        _reader_for(found.format).read_header(source)
+    if not source.rule_text:
+        source.error_at = None
+        if named := rule_comment(source.comments):
+            del source.comments[named[0]]
+            source.set_rule(named[1], may_be_remark=True)
+        elif found.rules:
+            source.rule_text = found.rules[0].name
     return source
 
 

@@ -10,8 +10,9 @@ from wlgol.formats.archive import Archive
 from wlgol.formats.atomic import StrPath
 from wlgol.formats.comments import Credits, credits_of
 from wlgol.formats.parsing import read_header
-from wlgol.formats.source import Source, locating_errors
-from wlgol.formats.text import printable
+from wlgol.formats.source import locating_errors
+from wlgol.formats.text import decoded, printable
+from wlgol.formats.unwrapping import unwrap
 from wlgol.life.rule import LIFE
 
 _PEEK_BYTES = 1 << 17
@@ -34,7 +35,7 @@ def peek(path: StrPath) -> list[Summary]:
             if not streams.is_zip(start):
                 return [_summary(name, os.fstat(file.fileno()).st_size, start)]
             file.seek(0)
-            archive = Archive(streams.read_all(file))
+            archive = Archive(streams.read_all(file), name)
             members = archive.patterns() or [archive.choose(None)]
     except WlgolError as error:
         return [_failure(name, error)]
@@ -51,11 +52,14 @@ def _peek_member(archive: Archive, member: str, name: str) -> Summary:
 
 def _summary(name: str, size: int, start: bytes) -> Summary:
     try:
-        source = Source(streams.gunzipped(start, _PEEK_BYTES // 2), name)
-        read_header(source)
+        source = read_header(
+            unwrap(decoded(streams.gunzipped(start, _PEEK_BYTES // 2)), name), name
+        )
     except WlgolError as error:
         return _failure(name, error)
-    return Summary(name, size, credits_of(source.comments), printable(source.rule or str(LIFE)))
+    return Summary(
+        name, size, credits_of(source.comments), printable(source.rule_text or str(LIFE))
+    )
 
 
 def _failure(name: str, error: WlgolError) -> Summary:

@@ -1,6 +1,6 @@
 """Plaintext (.cells): comments after `!`, then a picture in dots and Os.
 
-It also reads dblife, which is the same with run counts, and pictures typed with x or spaces.
+It also reads dblife, which is the same with run counts.
 """
 
 import re
@@ -8,12 +8,10 @@ import re
 from wlgol import watch
 from wlgol.errors import PatternError
 from wlgol.formats import limits
-from wlgol.formats._cells import read_picture
-from wlgol.formats._row_builder import RowBuilder
+from wlgol.formats._cells import RowBuilder, read_picture
 from wlgol.formats.comments import comment_in, comment_lines, must_name_rule, split_tag
-from wlgol.formats.placement import offset_on
-from wlgol.formats.source import Emit, Source, StateCheck
-from wlgol.formats.typed_pictures import redraw_in_dots
+from wlgol.formats.rule_resolver import offset_on
+from wlgol.formats.source import Emit, Source
 from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.life.rule import dynamics_of
@@ -21,6 +19,7 @@ from wlgol.trees._bands import mark_states
 
 _CHARACTERS = bytes.maketrans(b"\0\1", b".O")
 _SLAB_BYTES = 1 << 20
+_LONGEST_ROWS = 1 << 16  # bytes, in which to look for the last three rows
 
 
 def read_header(source: Source) -> None:
@@ -39,15 +38,23 @@ def read_header(source: Source) -> None:
     raise PatternError("holds comments but no pattern")
 
 
-def read_cells(source: Source, check_state: StateCheck) -> Planes:
-    redraw_in_dots(source)
+def read_cells(source: Source) -> Planes:
     builder = RowBuilder()
     builder.start_at(*source.corner or (0, 0))
     read_picture(source, builder, blank_rows=True)
     for line in source.lines():
         source.add_comment(comment_in(line))
         read_picture(source, builder, blank_rows=True)
+    if _stops_within_row(source.data):
+        source.warn("its last row is short and has no line break, so it may be cut short")
     return builder.planes()
+
+
+def _stops_within_row(text: bytes) -> bool:
+    """Rows may be short, but not if the two above are padded with dots to one length."""
+    *above, last = text[-_LONGEST_ROWS:].rsplit(b"\n", 3)[-3:]
+    is_padded = len(above) == 2 and len(above[0]) == len(above[1]) and above[1].endswith(b".")
+    return is_padded and 0 < len(last) < len(above[1]) and not last.strip(b".O*")
 
 
 def write(pattern: Pattern, emit: Emit) -> None:

@@ -6,12 +6,15 @@ space ends a rule only where the rule does not plainly go on.
 
 import re
 
-from wlgol.life.rule import is_spelling
-from wlgol.life.rule_names import built_in_table, named_rule
+from wlgol.life.rule import Rule, is_spelling
+from wlgol.life.rule_names import built_in_table, forum_rule, named_rule
 
 _REMARK_START = r"[,;]\s*+[A-Za-z]\w*+\s*+=|[;(]|\s(?:[#\[]|//|-+\s)"
 _NAME_WITH_BRACKETS = r"[^\s,;(]++\([^\s,;]*+"  # a table's, such as Loop(2)
 _NAME_AND_GRID = r"(?i)[^:]++:\s*+[PTKCS][0-9](?:,\s++(?=[0-9])|\S)*+(?=\s++[a-z])"
+_SPEED = r"[0-9]*c/[0-9]+"
+_LATTICES = (r"(?i)\(?hex", "H"), (r"(?i)\(?von.?neumann", "V")
+_SECOND_RULE = r"(?i)\(?(?:(?:or |rule ?= ?)([^)]++)|([bs][0-9/][^)]*+))\)?"
 _NOTATION_START = r"(?i)[bs]\s*[0-9/]|[0-9]*+\s*+[/,]|[0-9][-a-z0-9]*+/|[rwg][0-9]|map\S{6}"
 _NOTATION = r"""(?ix)
     (?: [bs][-0-9a-z]*+ \s++ (?=[bs][0-9]) )?                # B3 S23
@@ -29,7 +32,7 @@ _NOTATION = r"""(?ix)
 
 def split_remark(field: str) -> tuple[str, str]:
     """The rule, and whatever follows it."""
-    text = field.strip()
+    text = " ".join(field.split())
     if " " not in text and text.replace("/", "").isalnum():
         return text, ""
     remark = re.compile(_REMARK_START).search(text, _end_of_bracketed_name(text) or 1)
@@ -37,9 +40,24 @@ def split_remark(field: str) -> tuple[str, str]:
     return rule.rstrip().rstrip(","), text[len(rule) :].lstrip(",;").strip()
 
 
-def may_go_on(rule: str, remark: str) -> bool:
-    """Whether what was taken for a remark could be meant as the rest of the rule."""
-    return remark.isdigit() or (remark != "" and is_spelling("".join(f"{rule}{remark}".split())))
+def conflict(first: str, second: str) -> bool:
+    """Whether two texts spell out different rules. Marks and grids make no difference."""
+    are_rules = is_spelling(first) and is_spelling(second)
+    return are_rules and Rule(first).base.name != Rule(second).base.name
+
+
+def other_reading(rule: str, remark: str) -> Rule | None:
+    """Another rule that may be meant, if what was taken for a remark is more than that."""
+    if not is_spelling(rule) or re.fullmatch(_SPEED, remark):
+        return None
+    taken, rest = Rule(rule), remark.replace(" ", "")
+    readings = [rule + rest, f"{rule}:{rest}"]
+    readings += [rule + suffix for word, suffix in _LATTICES if re.match(word, remark)]
+    if second := re.fullmatch(_SECOND_RULE, remark):
+        readings += [text for text in second.groups() if text and conflict(rule, text)]
+    return next(
+        (Rule(text) for text in readings if is_spelling(text) and Rule(text) != taken), None
+    )
 
 
 def _end_of_bracketed_name(text: str) -> int | None:
@@ -53,7 +71,7 @@ def _leading_rule(text: str) -> str:
         return notation[0]
     if named := re.match(_NAME_AND_GRID, text):
         return named[0]
-    return text if ":" in text else text.partition(",")[0]
+    return text if ":" in text else re.split(r",(?!\S)", text)[0]  # Ring1,2 is a name
 
 
 def is_notation(text: str) -> bool:
@@ -73,6 +91,7 @@ def name_before_remark(text: str) -> str | None:
         or is_notation(text)
         or re.search(r"(?i):\s*[PTKCS][0-9]", rest[0])
         or named_rule(first)
+        or forum_rule(first)
     ):
         return None
     return first

@@ -1,136 +1,178 @@
-"""Decides which rule a file runs under, and fits its cells to that rule's states and grid."""
+"""Decides which rule a file runs under, and fits its cells to that rule's states and grid.
 
-from collections.abc import Container
+A file is first read as it was written. A rule that the user asks for then replaces its own just as
+it would in the window, by `moved_onto`.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from wlgol.errors import PatternError, RuleError
-from wlgol.formats.placement import offset_on
+from wlgol.errors import RuleError, WlgolError
 from wlgol.formats.rule_field import name_before_remark
-from wlgol.formats.source import Source
+from wlgol.formats.source import REPLACED_CHARACTERS, Source, locating_errors
+from wlgol.formats.unwrapping import InlineRule, file_named
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern, assemble, occupied
-from wlgol.life.rule import LIFE, Rule, dynamics_of
-from wlgol.life.rule_names import UnknownRuleError, without_marks
-from wlgol.life.rule_places import file_stem
-from wlgol.trees._tree import Tree
+from wlgol.life.editing import moved_onto, unmarked
+from wlgol.life.pattern import Pattern, assemble, planes_of
+from wlgol.life.rule import Rule, dynamics_of, find_rule, inline_text
+from wlgol.life.rule_names import UnknownRuleError
+from wlgol.life.rule_places import RuleFile, RuleSource, file_stem, nearby_folders
+from wlgol.life.rule_search import TableSearch
+from wlgol.trees.geometry import Box, Grid
 
-_WALL = 6  # the one state of a History or Super rule that changes how live cells evolve
 
+class RuleFiles(NamedTuple):
+    """Where the tables that come with a pattern may be."""
 
-class RuleResolver:
-    """Applies the file's own rule strictly, or the user's in its place, which accepts any state."""
+    inline: Sequence[InlineRule]
+    packed: RuleSource | None  # in its zip, or with another pattern of its file
+    folder: str | None
 
-    def __init__(
-        self, source: Source, override: Rule | None, default: Rule = LIFE, keep_marks: bool = False
-    ) -> None:
-        self._source = source
-        self._overridden = override is not None
-        self._has_walls = False
-        self._base = _base_of_marks(source)
-        self._accepts_any_state = self._overridden or bool(self._base) or source.states_are_ages
-        if override is not None:
-            self.rule = override
-        elif self._base is not None and not keep_marks:
-            self.rule = self._base
-        else:
-            self.rule = self._own_rule() or default
-        if source.inline_rules and not _comes_from(self.rule, source.inline_rules):
-            name = _inline_name(source)
-            source.warn(f"ignored its inline rule {name}, and used {self.rule}", lossy=True)
+    def own_rule(self, text: str) -> Rule:
+        """The rule that the pattern itself means by a name."""
+        embedded = self._embedded if self.inline or self.packed else None
+        return find_rule(text, embedded=embedded, beside=self.folder)
 
-    def _own_rule(self) -> Rule | None:
-        source = self._source
-        source.error_at = source.rule_at
-        if source.rule_error:
-            raise RuleError(source.rule_error)
-        if not source.rule:
-            return None
+    def asked_rule(self, text: Rule | str) -> Rule:
+        """The rule that the user means, for which an embedded table is the last resort."""
         try:
-            return source.find_rule(source.rule)
-        except UnknownRuleError as error:
-            if first_word := name_before_remark(source.rule):
-                with suppress(UnknownRuleError):
-                    return source.find_rule(first_word)
-            if not (first_word and source.rule_may_be_remark):
-                inline = source.inline_rules and f"; its inline rule is {_inline_name(source)}"
-                raise UnknownRuleError(f"{error}{inline or ''}") from None
-        source.warn(f"took {source.rule[:50]!r} for a remark, since no rule has that name")
-        source.add_comment(source.rule)
+            return find_rule(text, beside=self.folder)
+        except UnknownRuleError:
+            return self.own_rule(str(text))
+
+    def _embedded(self, file_name: str) -> RuleFile | None:
+        inline = file_named(self.inline, file_name)
+        return inline or (self.packed(file_name) if self.packed else None)
+
+
+def settle_rule(source: Source, files: RuleFiles, asked: Rule | None, default: Rule) -> None:
+    """Give the source the rule to read its cells under. With `asked`, its own may be unknown."""
+    try:
+        with locating_errors(source):
+            own = _own_rule(source, files)
+    except WlgolError:
+        if asked is None:
+            raise
+        own, source.states_are_ages = None, False
+    source.error_at = None
+    source.rule = own or asked or default
+    source.accepts_any_state = bool(asked) or source.states_are_ages or source.rule.has_marks
+    if files.inline:
+        _report_inline_rules(source, files, own, asked or source.rule)
+
+
+def _own_rule(source: Source, files: RuleFiles) -> Rule | None:
+    source.error_at, text = source.rule_at, source.rule_text
+    if source.rule_error:
+        raise RuleError(source.rule_error)
+    if not text:
         return None
-
-    def check_state(self, state: int) -> None:
-        self._has_walls |= state == _WALL
-        if state >= self.rule.states and not self._accepts_any_state:
-            last = self.rule.states - 1
-            raise PatternError(f"a cell is in state {state}, but {self.rule} has only 0 to {last}")
-
-    def pattern_of(self, planes: Planes) -> Pattern:
-        source = self._source
-        if self._has_walls and self._base is not None and not self._overridden:
-            self.rule = self._own_rule() or self.rule
-            source.error_at = None
-        if len(planes) > 1 and self._accepts_any_state:
-            planes = self._within_states(planes)
-        grid = dynamics_of(self.rule).grid
-        if grid is None:
-            return assemble(planes, self.rule, source.generation, source.comments)
-        if source.corner is None and (box := plane_ops.bounds(planes)):
-            planes = plane_ops.moved(planes, *offset_on(grid, box, source.size))
-        pattern = assemble(planes, self.rule, source.generation, source.comments)
-        self._warn_of(
-            plane_ops.occupied(planes) - occupied(pattern), f"off the grid of {self.rule}"
-        )
-        return pattern
-
-    def _within_states(self, planes: Planes) -> Planes:
-        """Drop the states that the rule lacks, or make them state 1 if they stand for life."""
-        source, dynamics = self._source, dynamics_of(self.rule)
-        # A user's table may well be an extension of History, so it gets the states as they are.
-        if self._base is not None and not dynamics.has_marks and dynamics.text is None:
-            advice = "" if self._overridden else "; --keep-marks keeps them"
-            message = f"dropped its marks, and kept its live cells under {self.rule}{advice}"
-            source.warn(message, lossy=True)
-            return planes[:1]  # the odd states are the live ones
-
-        kept = plane_ops.with_states(planes, dynamics)
-        surplus = plane_ops.occupied(planes) - plane_ops.occupied(kept)
-        live = Tree()
-        if self._base is not None:
-            live = surplus & planes[0]
-        elif source.states_are_ages and not (self._overridden and self._own_states() != 2):
-            live = surplus
-        self._warn_of(surplus - live, f"in states that {self.rule} lacks")
-        return (kept[0] | live, *kept[1:])
-
-    def _own_states(self) -> int | None:
-        try:
-            return self._source.find_rule(self._source.rule or "Life").states
-        except RuleError:
-            return None
-
-    def _warn_of(self, dropped: Tree, where: str) -> None:
-        if count := dropped.population:
-            cells = "1 cell" if count == 1 else f"{count:,} cells"
-            self._source.warn(f"dropped {cells} {where}", lossy=True)
-
-
-def _base_of_marks(source: Source) -> Rule | None:
-    """If the file's rule is a History or Super rule, the one that its live cells follow."""
-    for text in filter(None, (source.rule, name_before_remark(source.rule or ""))):
-        if base := without_marks(text):
-            with suppress(RuleError):
-                if not dynamics_of(source.find_rule(text)).has_marks:
-                    return None  # a table whose name ends that way
-            with suppress(RuleError):
-                return Rule(base)
+    try:
+        return files.own_rule(text)
+    except UnknownRuleError as error:
+        if first_word := name_before_remark(text):
+            with suppress(UnknownRuleError):
+                rule = files.own_rule(first_word)
+                source.add_comment(text.removeprefix(first_word).strip())
+                return rule
+        if not (first_word and source.rule_may_be_remark):
+            inline = f"; its inline rule is {files.inline[0].name[:50]}" if files.inline else ""
+            raise UnknownRuleError(f"{error}{inline}") from None
+    source.warn(f"took {text[:50]!r} for a remark, since no rule has that name")
+    source.add_comment(text)
     return None
 
 
-def _inline_name(source: Source) -> str:
-    return next(iter(source.inline_rules)).removesuffix(".rule")[:50]
+def _report_inline_rules(source: Source, files: RuleFiles, own: Rule | None, used: Rule) -> None:
+    """Only the table in use is saved with the pattern, and it may hide a newer one in a file."""
+    kept = None
+    if own and inline_text(own) and own.on_grid(None) == used.on_grid(None):
+        kept = file_named(files.inline, f"{file_stem(used.name)}.rule")
+    for name, file in files.inline:
+        if file is not kept:
+            source.omit(f"the inline rule {name[:50]}", f"ignored its inline rule {name[:50]}")
+        elif not file.is_plain_text():
+            source.omit(REPLACED_CHARACTERS, f"replaced {REPLACED_CHARACTERS}")
+    if kept:
+        with suppress(WlgolError):
+            table = TableSearch(used.name, None, files.folder).look_in(nearby_folders(files.folder))
+            if table and table != dynamics_of(used).on_grid(None):
+                advice = f"--rule {used.name} runs that one"
+                source.warn(f"its inline rule {used.name} differs from the rule file; {advice}")
 
 
-def _comes_from(rule: Rule, files: Container[str]) -> bool:
-    file_name = file_stem(str(rule).partition(":")[0]) + ".rule"
-    return file_name in files and dynamics_of(rule).text is not None
+def pattern_of(source: Source, planes: Planes, asked: Rule | None, keep_marks: bool) -> Pattern:
+    """The cells that were read, as a pattern. Whatever has to be dropped is reported."""
+    rule = source.rule
+    if len(planes) > 1 and source.accepts_any_state:
+        rule, planes = _within_states(source, planes, asked)
+    if (grid := rule.grid) and (box := plane_ops.bounds(planes)):
+        if source.corner is None and rule is not asked:
+            source.corner = offset_on(grid, box, source.size)
+            planes = plane_ops.moved(planes, *source.corner)
+        if asked and not grid.holds(plane_ops.bounds(planes) or box):
+            rule = rule.on_grid(None)
+    pattern = assemble(planes, rule, source.generation, source.comments)
+    if rule.grid:  # Golly clips a pattern to the grid that its file names
+        _report_dropped(source, planes, planes_of(pattern), f"off the grid of {rule}")
+
+    changed = pattern
+    if asked and asked != rule:
+        changed = moved_onto(pattern, asked)
+    elif not (asked or keep_marks) and not (bare := unmarked(pattern)).rule.has_marks:
+        changed = bare
+    if changed is not pattern:
+        before, after = planes_of(pattern), planes_of(changed)
+        if rule.has_marks and any(before[1:]) and not any(after[1:]):
+            kept = f"kept its live cells under {changed.rule}"
+            source.omit("the marks", f"dropped its marks, and {kept}")
+        else:
+            _report_dropped(source, before, after, f"in states that {changed.rule} lacks")
+    return changed
+
+
+def _within_states(source: Source, planes: Planes, asked: Rule | None) -> tuple[Rule, Planes]:
+    """A rule, and the cells in its states. Ages and marks that it lacks leave a live cell."""
+    rule, dynamics = source.rule, dynamics_of(source.rule)
+    kept = dynamics.converted(planes, dynamics)
+    if kept[: len(planes)] == planes:
+        return rule, planes
+    if source.states_are_ages:
+        return rule, (kept[0] | plane_ops.occupied(planes) - plane_ops.occupied(kept), *kept[1:])
+    if asked and not rule.has_marks:  # the file's own rule is wrong, so it has no say
+        rule = asked
+        kept = dynamics.converted(planes, dynamics_of(asked))
+    _report_dropped(source, planes, kept, f"in states that {rule} lacks")
+    if rule.has_marks and kept[: len(planes)] != planes:
+        source.omit(f"the marks that {rule} lacks")
+    return rule, kept
+
+
+def _report_dropped(source: Source, before: Planes, after: Planes, where: str) -> None:
+    if before == after:
+        return
+    if count := plane_ops.occupied(before).population - plane_ops.occupied(after).population:
+        cells = "1 cell" if count == 1 else f"{count:,} cells"
+        source.omit(f"{cells} {where}", f"dropped {cells} {where}")
+
+
+def offset_on(grid: Grid, box: Box, hint: tuple[int, int] | None) -> tuple[int, int]:
+    """The move that centres a pattern with no position or, if it cannot fit, puts it top left.
+
+    Golly goes by the size in the header. So do we, unless that would clip a pattern that fits.
+    """
+    left, top, width, height = box
+    if hint is not None:
+        x, y = _start_on(grid, *hint)
+        if grid.holds((left + x, top + y, width, height)):
+            return x, y
+    x, y = _start_on(grid, width, height)
+    return (x - left, y - top) if grid.holds((x, y, width, height)) else (x, y)
+
+
+def _start_on(grid: Grid, width: int, height: int) -> tuple[int, int]:
+    x, y = -(width // 2), -(height // 2)
+    fits = width > 0 and height > 0 and grid.holds((x, y, width, height))
+    return (x, y) if fits else (grid.left, grid.top)

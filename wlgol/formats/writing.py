@@ -263,7 +263,7 @@ def _is_same_file(first: str | None, second: str) -> bool:
 
 def _holds_only(name: str, pattern: Pattern) -> bool:
     with suppress(WlgolError):
-        loaded = read(name, keep_marks=True)
+        loaded = read(name)
         held = loaded.pattern
         same_notes = (held.generation, held.comments) == (pattern.generation, pattern.comments)
         return held == pattern and same_notes and not loaded.omitted

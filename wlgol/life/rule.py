@@ -15,6 +15,7 @@ from wlgol.life.rule_names import (
     NAMED,
     UnknownRuleError,
     built_in_table,
+    forum_rule,
     named_rule,
     why_malformed,
 )
@@ -23,7 +24,6 @@ from wlgol.life.rule_places import (
     Folder,
     RuleFile,
     RuleSource,
-    inline_rules,
     installed_folders,
     nearby_folders,
     read_rule_file,
@@ -40,7 +40,6 @@ __all__ = [
     "RuleFile",
     "dynamics_of",
     "find_rule",
-    "inline_rules",
     "inline_text",
     "is_spelling",
     "restore_rule",
@@ -164,7 +163,8 @@ def find_rule(
         return text
     if not isinstance(text, str):
         raise TypeError(f"a rule is text or a Rule, not {type(text).__name__}")
-    if not (embedded or nearby_folders(beside)) and isinstance(rule := _from_notation(text), Rule):
+    may_be_redefined = embedded or ("/" not in text and nearby_folders(beside))
+    if not may_be_redefined and isinstance(rule := _from_notation(text), Rule):
         return rule
     with _naming(text):
         return _search(text, embedded, beside)
@@ -241,6 +241,8 @@ def _search(text: str, embedded: RuleSource | None, beside: FilePath | None) -> 
             return _table_rule(canonical, search.built_in(canonical), suffix)
         if table := search.look_in(installed_folders()):
             return _table_rule(name, table, suffix, is_installed=True)
+    if notation := forum_rule(name):
+        return _search(f"{notation}:{suffix}", None, None)
     if cause := parsed or why_malformed(name.replace(" ", "")):
         raise RuleError(cause)
     raise search.failure() if can_be_table else UnknownRuleError("no rule has this name")

@@ -66,6 +66,54 @@ _OTHER_NAMES = {
     "Persian Rug": "Serviettes",
 }
 
+# Names from the conwaylife.com forum. Each began as a table's, so such a table comes first.
+_FORUM_NAMES = {
+    "22da": "B2/S2-mH",
+    "Arrow": "B3-jkn4a/S1e2-a3ijnry4n",
+    "Billiard": "B36-e/S12345",
+    "blockandglider": "B3/S234cw7c",
+    "Butterfly": "B2i34e6i7c/S2-i36n",
+    "CapLife": "B36c/S23",
+    "CommonRepl": "B3/S23-ac4eiy6",
+    "Conway--": "B3/S2-ei3",
+    "crawl": "B37e/S2-i34y8",
+    "DLife": "B3-n/S23",
+    "dolife": "B2-ak3acei4ceqz5y/S234ce5ceky78",
+    "Dustclouds01": "B2ce3-ai/S01",
+    "Dustclouds03": "B2ce3-ai/S03",
+    "HeptaFish": "B3-e4i5i/S234e",
+    "HexLife": "B3o/S234-o6H",
+    "Kgdm": "B3/S2-c3-en4ceitz",
+    "LeapLife": "B2n3/S23-q",
+    "LifeWithoutGliders": "B35n/S23",
+    "longlast": "B3/S234ce8",
+    "lotsofdots": "B2ikn34e/S023-a4ce",
+    "maze2": "B3/S234-acew",
+    "move_rep": "B3-r4e5e6-n/S23cr457e",
+    "MoveIt": "B368/S23cy45-j6n",
+    "MovingStrings": (
+        "MAPARH+/wMT//8BEf7/AxP//wER/v8DE///AREAAAMTAAABEf7/AxP//wER/v8DE///AREAAAMTAAABEQAAAxMAAA"
+    ),
+    "notlife": "B3-q7c/S2-i3-q4q",
+    "Pinwheels": "R1,C7,S2,B2-3,NW110101011",
+    "pre-x-rule": "B2cei3ci4jnr5ikn/S12-ck4einqy5er6aei8",
+    "quadraticlife": "B34j/S23",
+    "replife": "B34jy6n/S2-i3",
+    "Rhufo": (
+        "MAPARH//wMA//8AAP9/AAD//wAA//8AAP9/AAD//wAA//8AAP//AAB//wAA//8AAP//AAD//wAA//8AAH9/AAB//w"
+    ),
+    "Salad": "B2i34c/S2-i3",
+    "sansdomino": "B2-a/S014",
+    "testlife": "B36a/S23",
+    "tosc": "B3/S234wz",
+    "tq6": "B2i34e/S023-a4ce",
+    "Train": "B34t6k8/S2-i35a7e",
+    "x-rule": (
+        "MAPBSB64CCTqARFBImEADAGBSCTgICTSIAAADCFCSTAAAANAMEUBCKEBchCE00YAE3IACSFACCIQQDIIF4UIIAGSA"
+    ),
+    "x-rule-pre": "B2cei3ci4jnr5ikn/S12aen3c4einqy5er6aei8",
+}
+
 BUILT_IN_TABLES = ("WireWorld", "Langtons-Loops", "JvN29", "Nobili32", "Hutton32")
 _OLD_TABLE_NAMES = {"JvN-32": "Nobili32", "modJvN-32": "Hutton32"}
 _SUGGESTED_TOO = ("LifeHistory", "LifeSuper", "LifeInvestigator")
@@ -83,7 +131,9 @@ class UnknownRuleError(RuleError):
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[-_'\u2019 ]", "", name.lower().replace("&", "and"))
+    """The name without its spaces, or a mark that joins two words. `Conway--` is not Conway."""
+    words = name.lower().replace("&", "and").replace(" ", "")
+    return re.sub(r"(?<=[a-z0-9])[-_'\u2019](?=[a-z0-9])", "", words)
 
 
 _BY_KEY = {_key(name): name for name in NAMED} | {
@@ -95,13 +145,20 @@ _TABLES_BY_KEY = {_key(name): name for name in BUILT_IN_TABLES} | {
 
 
 def named_rule(text: str) -> str | None:
-    """The notation for the rule of this name, in any case and with any punctuation."""
+    """The notation for the rule of this name, in any case and however its words are joined."""
     name = _BY_KEY.get(_key(text))
     return None if name is None else NAMED[name]
 
 
+def forum_rule(text: str) -> str | None:
+    """The notation for a name from the forum, which may be followed by History or Super."""
+    name, marks, _ = re.split("(history|super|$)$", _key(text), maxsplit=1)
+    notation = next((rule for each, rule in _FORUM_NAMES.items() if _key(each) == name), None)
+    return notation and notation + marks
+
+
 def built_in_table(text: str) -> str | None:
-    """The canonical name of a built-in table, from one in any case and with any punctuation."""
+    """The canonical name of a built-in table, in any case and however its words are joined."""
     return _TABLES_BY_KEY.get(_key(text))
 
 

@@ -36,6 +36,12 @@ class RuleFile(NamedTuple):
         text = re.sub(r"\r\n?", "\n", re.sub(_INVISIBLE, "", text))
         return re.sub(_CONTROLS, " ", text)
 
+    def is_plain_text(self) -> bool:
+        """Whether `text` has no character to replace."""
+        data = self.data
+        text = data.decode("utf-8", "surrogateescape") if isinstance(data, bytes) else data
+        return not re.search(_CONTROLS, text.replace("\r", ""))
+
 
 RuleSource = Callable[[str], RuleFile | None]
 
@@ -105,18 +111,3 @@ def read_rule_file(path: FilePath) -> RuleFile:
             return RuleFile(file.read(MAX_RULE_FILE + 1), os.fspath(path))
     except OSError as error:
         raise RuleError(f"{os.fspath(path)}: {error.strerror}") from None
-
-
-def inline_rules(text: str, origin: str, first_line: int = 1) -> dict[str, RuleFile]:
-    """The rules in the text that follows an RLE's `!`, by the names that their files would have."""
-    text = re.sub(r"\r\n?", "\n", text)
-    headings = list(re.finditer(r"^[^\S\n]*@RULE[^\S\n]+(\S.*)", text, re.MULTILINE))
-    files: dict[str, RuleFile] = {}
-    line, position = first_line, 0
-    for heading, following in zip(headings, [*headings[1:], None], strict=False):
-        line += text.count("\n", position, heading.start())
-        position = heading.start()
-        file = RuleFile(text[position : following.start() if following else None], origin, line)
-        for name in heading[1].strip(), heading[1].split()[0]:  # a remark may follow the name
-            files.setdefault(file_stem(name) + ".rule", file)
-    return files

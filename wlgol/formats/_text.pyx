@@ -1,13 +1,18 @@
-"""A place in a Source, for the compiled loops that read cells without the GIL.
+"""Text for the compiled loops, which read and write cells without the GIL.
+
+A TextCursor is a place in a Source:
 
     with TextCursor(source) as cursor, nogil:
         ... cursor.at += 1 ...
 
 However the block ends, the source learns where the cursor stopped. So an error needs only its
 cause, and a loop can stop at a line that it does not know and leave that line to Python.
+
+A TextBuffer hands its chunk on whenever that fills, so writing takes a fixed amount of memory.
 """
 
 cimport cython
+from libc.string cimport memcpy
 
 from wlgol.errors import PatternError
 from wlgol.formats.limits import integer
@@ -42,10 +47,8 @@ cdef class TextCursor:
 
     cdef bint skip_spaces(self) noexcept nogil:
         cdef const uint8_t* first = self.at
-        cdef int length = space_length(self.at)
-        while length:
-            self.at += length
-            length = space_length(self.at)
+        while self.at[0] in b" \t\f\v":
+            self.at += 1
         return self.at != first
 
     cdef int skip_blanks(self) except -1 nogil:
@@ -83,14 +86,23 @@ cdef class TextCursor:
         raise PatternError(f"expected {expected.decode()}, not {found}")
 
 
-cdef inline int space_length(const uint8_t* at) noexcept nogil:
-    """The bytes in the space that is here, or 0. These are the spaces of `source.SPACE`."""
-    if at[0] in b" \t\f\v" or at[0] == 0xA0:
-        return 1
-    if at[0] == 0xC2 and at[1] == 0xA0:
-        return 2
-    if at[0] == 0xE2 and at[1] == 0x80 and (0x80 <= at[2] <= 0x8B or at[2] == 0xAF):
-        return 3
-    if at[0] == 0xEF and at[1] == 0xBB and at[2] == 0xBF:
-        return 3
-    return 0
+@cython.final
+cdef class TextBuffer:
+    def __cinit__(self, emit):
+        self.emit = emit
+        self.at = self.chunk
+        self.full = self.at + CHUNK_BYTES
+
+    cdef int flush(self) except -1 nogil:
+        with gil:
+            self.emit(self.chunk[:self.at - self.chunk])
+            checkpoint()
+        self.at = self.chunk
+        return 0
+
+    cdef int put_text(self, str text) except -1:
+        cdef bytes encoded = text.encode()
+        assert len(encoded) < ROOM // 2
+        memcpy(self.at, <char*>encoded, len(encoded))
+        self.at += len(encoded)
+        return 0

@@ -1,9 +1,13 @@
 from typing import Self, final
 
-from wlgol.formats.source import Source
+from wlgol.formats.source import Emit, Source
 
 @final
 class TextCursor:
     def __new__(cls, source: Source) -> Self: ...
     def __enter__(self) -> Self: ...
     def __exit__(self, *exception: object) -> None: ...
+
+@final
+class TextBuffer:
+    def __new__(cls, emit: Emit) -> Self: ...

@@ -1,3 +1,0 @@
-from wlgol.trees._tree import Tree
-
-def changes_of(tree: Tree) -> Tree: ...
