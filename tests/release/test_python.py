@@ -62,10 +62,10 @@ def test_rules():
     assert Rule("B3 / S23") == Rule("23/3") == "B3/S23"
 
 
-def test_marks_are_dropped_by_default():
+def test_marks_are_dropped_on_request():
     text = "x = 3, y = 1, rule = LifeHistory\nABC!"
     with pytest.warns(UserWarning, match="marks"):
-        pattern = wlgol.loads(text)
+        pattern = wlgol.loads(text, keep_marks=False)
     assert (pattern.rule, list(pattern.cells())) == ("B3/S23", [(0, 0), (2, 0)])
 
 

@@ -18,7 +18,7 @@ from wlgol.life.rule import Rule, rule_beside
 class Disk:
     def open(self, source: str | Path) -> Opened:
         source = self.resolve(source) if isinstance(source, Path) else source
-        return self.opened(read(source, keep_marks=True), str(source))
+        return self.opened(read(source), str(source))
 
     def opened(self, loaded: Loaded, name: str) -> Opened:
         """A document from what was read. `name` is what was asked for, such as a zip's member."""
@@ -32,7 +32,7 @@ class Disk:
         return opened._replace(document=document)
 
     def parse(self, data: bytes, default: Rule) -> Loaded:
-        return parse(data, "clipboard", default=default, keep_marks=True)
+        return parse(data, "clipboard", default=default)
 
     def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
         return rule_beside(text, current, near and near.parent)

@@ -35,7 +35,7 @@ def read_cells(source: Source) -> Planes:
     if next(source.lines(), None) is not None:
         raise PatternError("expected one apgcode and nothing after it")
     if any(layers):
-        return _with_dying_cells(live, layers, source.rule)
+        return _with_dying_cells((live, *layers), source.rule)
     if prefix[1] == "s" and prefix[2:] not in ("0", str(live.population)):
         source.warn(f"has {live.population} cells, not the {prefix[2:22]} that it names")
     return (live,)
@@ -48,16 +48,14 @@ def _read_layer(source: Source) -> Tree:
     return builder.planes()[0]
 
 
-def _with_dying_cells(live: Tree, layers: list[Tree], rule: Rule) -> Planes:
+def _with_dying_cells(layers: Planes, rule: Rule) -> Planes:
     dynamics = dynamics_of(rule)
     if rule.states == 2 or not dynamics.is_generations:
         raise PatternError("an apgcode with layers needs its Generations rule; give it with --rule")
-    dying, *counter = layers
-    planes = (live, *[Tree()] * (dynamics.plane_count - 1))
-    # Layer 1 is the lowest bit here, so it must be set in every cell that has a count.
-    for number, cells in plane_ops.by_state((dying, *counter)).items():
-        state = rule.states - 1 - number // 2
-        if number % 2 == 0 or state < 2 or cells & live:
+    states = {bits: state for state, bits in layer_bits(rule.states).items()}
+    planes = (Tree(),) * dynamics.plane_count
+    for bits, cells in plane_ops.by_state(layers).items():
+        if bits not in states:
             raise PatternError(f"the apgcode's layers are no states of {rule}")
-        planes = plane_ops.painted(planes, cells, state)
+        planes = plane_ops.painted(planes, cells, states[bits])
     return planes

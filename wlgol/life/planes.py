@@ -85,10 +85,6 @@ def painted(planes: Planes, cells: Tree, state: int) -> Planes:
     )
 
 
-def with_states(planes: Planes, dynamics: Dynamics) -> Planes:
-    return Dynamics.converted(dynamics, planes, dynamics)
-
-
 def clipped(planes: Planes, grid: Grid | None) -> Planes:
     """The cells that lie on a grid."""
     if grid is None:

@@ -187,9 +187,3 @@ def nearest_names(text: str, tables: Iterable[str]) -> list[str]:
 
 def _one_starts_other(first: str, second: str) -> bool:
     return first.startswith(second) or second.startswith(first)
-
-
-def without_marks(text: str) -> str | None:
-    """The base of a History or Super rule, whose extra states only mark cells; else None."""
-    match = re.fullmatch(r"([^:]+?)(?:history|super)\s*(:.*)?", text.strip(), re.IGNORECASE)
-    return None if match is None else match[1] + (match[2] or "")
