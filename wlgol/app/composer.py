@@ -67,7 +67,7 @@ class Composer:
         """Whatever a layout depends on that a tick can change. The tests check that it is all."""
         tab = self.tabs.current
         history = tab.history
-        pattern = history.state.now.pattern
+        pattern = (state := history.state).now.pattern
         population = pattern.population
         return (
             room_for(pattern.generation),
@@ -76,7 +76,7 @@ class Composer:
             not history.undoable,
             not history.redoable,
             self.context.message,
-            history.state.selection,
+            state.selection,
             tab.player.achieved,
             tab.viewport.camera,
             tab.log and tab.log.axes,

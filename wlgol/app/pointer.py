@@ -56,8 +56,11 @@ class PointerInput:
             size = context.window[:2]
             if context.has_own_border and (edge := window.edge_at(*point, *size, context.style)):
                 return Hover(edge=edge)
-            if area := next((area for area in reversed(hit_areas) if area.holds(*point)), None):
-                return Hover(area=area)
+            x, y = point
+            for area in reversed(hit_areas):  # `holds`, in place: each move tries every area
+                left, top, width, height = area.box
+                if top <= y < top + height and left <= x < left + width:
+                    return Hover(area=area)
         on_canvas = HitArea(viewport.canvas).holds(*point)
         return Hover(cell=viewport.cell_at(*point) if on_canvas else None)
 

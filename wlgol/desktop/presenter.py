@@ -28,7 +28,7 @@ class Presenter:
         """Whether a frame can be shown now. If not, the loop wakes when one can."""
         return self._surface.ready
 
-    def show(self, scene: Scene, generation: int, planes: Planes, rate: float = 0.0) -> bool:
+    def show(self, scene: Scene, generation: int, rate: float = 0.0) -> bool:
         """Commit a frame if any pixel would change, and say whether one did. Call when ready.
 
         The rest is for the statistics; `rate` is ticks a second, or 0 when paused.
@@ -58,7 +58,7 @@ class Presenter:
             if surface.connection.input_time is not None:
                 stats.input_shown(time.monotonic() - surface.connection.input_time)
             stats.frame_drawn(painted - started, painter.cells_repainted - repainted_before)
-            stats.report_each_second(generation, planes)
+            stats.report_each_second(generation, scene.planes)
         return True
 
     def finish(self, generation: int, planes: Planes) -> None:

@@ -104,7 +104,7 @@ class Session:
             self._frame_due = False
             scene, tab = app.scene(), app.tabs.current
             rate = tab.player.clock.rate if tab.player.running else 0.0
-            presenter.show(scene, tab.pattern.generation, scene.planes, rate)
+            presenter.show(scene, tab.pattern.generation, rate)
         return True
 
     @property

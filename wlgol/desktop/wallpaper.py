@@ -49,10 +49,7 @@ class _Screen:
             clock.start(now)
         if ticks := clock.take(now):
             content.advance(ticks)
-        pattern = content.pattern
-        shown = self._presenter.show(
-            content.scene(), pattern.generation, planes_of(pattern), clock.rate
-        )
+        shown = self._presenter.show(content.scene(), content.pattern.generation, clock.rate)
         if content.at_rest:
             clock.stop()
         elif not shown:
@@ -109,10 +106,8 @@ class Wallpaper:
                 self._screens.pop(name).surface.destroy()
         for name, output in connection.outputs.items():
             if name not in self._screens:
-                surface = Background(connection, output)
-                self._screens[name] = _Screen(
-                    surface, self._make_content(), self._rate, self._stats
-                )
+                surface, content = Background(connection, output), self._make_content()
+                self._screens[name] = _Screen(surface, content, self._rate, self._stats)
 
     def _report(self) -> None:
         if self._stats:

@@ -14,7 +14,7 @@ PANELS = {
     "info": ("information", "Information"),
     "census": ("census", "CensusList"),
     "credits": ("metadata", "MetadataForm"),
-    "soup": ("soup", "SoupPrompt"),
+    "soup": ("prompts", "SoupPrompt"),
     "export": ("export", "ExportPrompt"),
     "help": ("help", "Help"),
     "menu": ("help", "Menu"),

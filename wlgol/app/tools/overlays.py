@@ -1,7 +1,8 @@
-"""What is worked out only to be shown: the cells that are tinted, and the selection's name."""
+"""What is worked out only to be shown: tinted cells, the selection's name, the way to the cells."""
 
 from contextlib import suppress
 from functools import partial
+from math import atan2, pi
 from typing import NamedTuple
 
 from wlgol.app import jobs
@@ -18,6 +19,7 @@ from wlgol.life.editing import Mode
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, live_cells, occupied
 from wlgol.life.rule import Rule
+from wlgol.store._store import allow_over_budget
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
 from wlgol.view.scene import Overlays
@@ -26,6 +28,12 @@ from wlgol.view.scene import Overlays
 MAX_SIDE, MAX_GENERATIONS = 200, 256
 GHOST_DISTANCES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 16384, 65536)
 DEFAULT_GHOST_DISTANCE = 128
+RECHECK_SECONDS = 3.0  # for the offscreen hint in a run; a check costs more than a tick
+
+_DIRECTIONS = (
+    *("to the right", "down and to the right", "below", "down and to the left"),
+    *("to the left", "up and to the left", "above", "up and to the right"),
+)
 
 
 class SelectedObject(NamedTuple):
@@ -135,3 +143,35 @@ def _ghost(
         with suppress(OffGridError):  # a click there would place nothing either
             pattern = clip.held_at(*cell).laid_on(pattern, mode)
     return live_cells(advance_with(runner, pattern, distance))
+
+
+class OffscreenHint:
+    """Which way the pattern lies, when none of it is in view."""
+
+    def __init__(self, context: Context, tabs: Tabs) -> None:
+        self.direction = Derived[str](context.new_queue(jobs.OFFSCREEN_HINT), _direction)
+        self.recheck_at = 0.0
+        self._context, self._tabs = context, tabs
+
+    def update(self) -> None:
+        tab = self._tabs.current
+        self.recheck_at = self._context.now + RECHECK_SECONDS
+        self.direction.update((tab.pattern, tab.viewport.cells_in_view))
+
+
+def _direction(pattern: Pattern, view: Box) -> str | None:
+    if (box := pattern.bbox) is None:
+        return None
+    left, top, width, height = view
+    is_inside = 0 <= box[0] - left <= width - box[2] and 0 <= box[1] - top <= height - box[3]
+    with allow_over_budget():  # looking around must work at the memory limit too
+        if is_inside or pattern.crop(*view):
+            return None
+    # From the middle of the view to the nearest point of the box.
+    x, y = left + width // 2, top + height // 2
+    dx = max(box[0], min(x, box[0] + box[2] - 1)) - x
+    dy = max(box[1], min(y, box[1] + box[3] - 1)) - y
+    if 2 * abs(dx) <= width and 2 * abs(dy) <= height:
+        return "out of view"
+    far = max(abs(dx), abs(dy))
+    return _DIRECTIONS[round(atan2(dy / far, dx / far) / (pi / 4))]

@@ -10,8 +10,7 @@ from wlgol.app.storage import Storage
 from wlgol.app.tab.clip import Clip, with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
-from wlgol.app.tools.offscreen import OffscreenHint
-from wlgol.app.tools.overlays import OverlayBuilder
+from wlgol.app.tools.overlays import OffscreenHint, OverlayBuilder
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
 from wlgol.life.pattern import Pattern, painted
