@@ -60,7 +60,7 @@ def _completions(shell: str) -> str:
     if shell == "fish":
         text += f"\ncomplete -c wlgol -n _shtab_wlgol_using -a '{patterns['fish']}'\n"
         # Fish's own completion of files, -F, also works within quotes, where shtab's does not.
-        return re.sub(rf"{re.escape(shtab.FILE['fish'])}(.*)", r"\1 -F", text)
+        return re.sub(rf"{re.escape(str(shtab.FILE['fish']))}(.*)", r"\1 -F", text)
     commands = "_describe 'wlgol commands' _commands"
     return (
         text.replace(commands, f"{commands}; {patterns['zsh']}")

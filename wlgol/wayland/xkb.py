@@ -68,9 +68,8 @@ def _string_from(function: Any, subject: int) -> str:
     return result.value.decode(errors="replace")
 
 
-def _compose(*symbols: int) -> tuple[int, str]:
+def _compose(state: int, *symbols: int) -> tuple[int, str]:
     """The status of a compose sequence, and its text if it is complete."""
-    state = _compose_state()
     _lib.xkb_compose_state_reset(state)
     for symbol in symbols:
         _lib.xkb_compose_state_feed(state, symbol)
@@ -117,17 +116,17 @@ class Xkb:
         name, character = self.name(symbol), self.character(symbol)
         if not self._sequence and not name.startswith(("dead_", "Multi_key")):
             return character  # without loading the table of sequences, which is slow
-        if _compose_state() is None:
+        if (state := _compose_state()) is None:
             return _ASCII_ACCENTS.get(name, "")
         if self.is_modifier(symbol):
             return ""
         before, self._sequence = self._sequence, []
-        status, text = _compose(*before, symbol)
+        status, text = _compose(state, *before, symbol)
         if status == _COMPOSING:
             self._sequence = [*before, symbol]
             return ""
         # An accent that does not go on a letter is typed before the character, as in "2^10".
         accents_only = all(self.name(each).startswith("dead_") for each in before)
         if accents_only and character.strip() and not (text and character.isalpha()):
-            return _compose(*before, _SPACE)[1] + character
+            return _compose(state, *before, _SPACE)[1] + character
         return text

@@ -34,7 +34,7 @@ _SIMPLE = re.compile(
 
 class _Face(NamedTuple):
     file: str = ""
-    index: str = "0"  # of the face in its file, since a .ttc holds several
+    number: str = "0"  # of the face in its file, since a .ttc holds several
     family: str = ""
     charset: str = ""  # hexadecimal code points, as in "20-7e a0 a2-17f"
 
@@ -67,7 +67,7 @@ def font(size: int, fixed: bool = False) -> Font:
     face = _face(fixed)
     try:
         return ImageFont.truetype(
-            face.file, size, int(face.index), layout_engine=ImageFont.Layout.BASIC
+            face.file, size, int(face.number), layout_engine=ImageFont.Layout.BASIC
         )
     except OSError:
         built_in = ImageFont.load_default(size)
