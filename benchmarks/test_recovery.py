@@ -1,5 +1,7 @@
-"""The journal on ten million cells: what it costs the loop, the disk and the next start."""
+"""What recovery costs on ten million cells, and after a year of use."""
 
+import os
+import shutil
 import time
 from itertools import count
 
@@ -7,9 +9,11 @@ import pytest
 
 import wlgol
 from tests.conftest import private_home  # noqa: F401
-from tests.recovery.windows import Window, folder_size
+from tests.recovery.windows import Window, folder_size, recovery_files
+from wlgol.desktop.disk import Disk
+from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery.autosave import Recovery
-from wlgol.desktop.recovery.reopening import reopen_tabs
+from wlgol.desktop.recovery.reopening import Reopening
 
 FRAME_SECONDS = 1 / 60
 
@@ -20,8 +24,8 @@ def soup():
 
 def seconds_to_reopen():
     began = time.perf_counter()
-    tabs, _, messages = reopen_tabs()
-    assert (len(tabs), messages) == (1, ())
+    reopening = Reopening()
+    assert (len(reopening.tabs), reopening.messages) == (1, [])
     return time.perf_counter() - began
 
 
@@ -61,3 +65,79 @@ def test_many_edits(benchmark, report_ratio, edits, chords):
     report_ratio(f"{label}: folder / one copy", folder_size() / size)
     later = benchmark.pedantic(seconds_to_reopen, rounds=3)
     report_ratio(f"{label}: reopening / with no edits", later / seconds)
+
+
+def fill_recent(entries):
+    """Empty the folder, and put so many edited entries of yesterday in it."""
+    shutil.rmtree(recovery_folder(), ignore_errors=True)
+    user = Window("glider")
+    user.drag((9, 9))
+    user.quit()
+    (journal,), yesterday = recovery_files(), time.time() - 86_400
+    for number in range(entries):
+        os.utime(shutil.copy(journal, journal.with_stem(f"{number:016x}")), (yesterday, yesterday))
+    journal.unlink()
+
+
+def small_soups(tabs):
+    return [f"random:16x16:0.5:{seed}" for seed in range(tabs)]
+
+
+def cpu_seconds(action):
+    began = time.process_time()
+    action()
+    return time.process_time() - began
+
+
+def costs_with(entries):
+    """Of a new tab, and of the library with its listing and its first pictures."""
+    fill_recent(entries)
+    user, soups = Window("block", library=Disk().list_library), iter(small_soups(7))
+
+    def new_tab():
+        user.app.tabs.add(user.disk.open(next(soups)))
+        user.wait(1)
+        user.move((300, 300))
+
+    def library():
+        user.press("/")
+        user.frame()
+        user.press("escape")
+
+    costs = [min(cpu_seconds(action) for _ in range(7)) for action in (new_tab, library)]
+    user.quit()
+    assert len(recovery_files()) == entries + 8
+    return costs
+
+
+def test_3000_entries(report_ratio):
+    few, many = costs_with(30), costs_with(3000)
+    report_ratio("Recent of 3,000 / of 30: a new tab", many[0] / few[0], at_most=1.5)
+    report_ratio("Recent of 3,000 / of 30: the library", many[1] / few[1], at_most=1.5)
+
+
+def test_an_edit_among_400_new_tabs_and_3000_entries(report_ratio):
+    """The window has just started, with no index, and each stroke comes in the midst of a write."""
+    fill_recent(3000)
+    user, waits = Window(*small_soups(400), recovery=Recovery, cell_size=8), []
+    for x in range(5):
+        began, now = time.perf_counter(), user.now
+        user.drag((x, 12))
+        while user.tab.history.current.stored is None:
+            time.sleep(0.005)
+            user.wait(now + time.perf_counter() - began - user.now)
+        waits.append(time.perf_counter() - began)
+    user.quit()
+    report_ratio("400 tabs, 3,000 entries: an edit's wait / one second", max(waits), at_most=1)
+
+
+def test_quitting(report_ratio):
+    def seconds_to_quit(tabs):
+        fill_recent(3000)
+        user = Window(*small_soups(tabs))
+        for _ in range(tabs):
+            user.press("]", "ctrl+tab")  # so that every journal has to be written again
+        return cpu_seconds(user.quit)
+
+    ratio = seconds_to_quit(400) / seconds_to_quit(40)
+    report_ratio("Quitting with 400 tabs / ten times 40", ratio / 10, at_most=1.5)

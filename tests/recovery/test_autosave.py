@@ -1,13 +1,19 @@
 """When work is written, and what happens when it cannot be."""
 
 import shutil
+import subprocess
+import sys
+
+import pytest
 
 from tests.compositors import wait_until
-from tests.recovery.windows import Window, full_disk, recent_patterns
+from tests.recovery.faults import failing_read, full_disk, held
+from tests.recovery.windows import Window, recent_patterns, recovery_files
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.recovery import writer
+from wlgol.desktop.recovery import autosave, database, recent, writer
 from wlgol.desktop.recovery.autosave import Recovery
-from wlgol.desktop.recovery.folder import recovery_files
+from wlgol.desktop.recovery.reopening import Reopening
+from wlgol.events import PointerMoved
 from wlgol.store import _store
 
 
@@ -16,7 +22,7 @@ def populations():
 
 
 def finish_writing(user):
-    wait_until(lambda: user.turn() or not user.recovery._writing)
+    wait_until(lambda: user.turn() or user.recovery._writing is None)
 
 
 def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
@@ -135,6 +141,87 @@ def test_a_journal_that_is_damaged_while_it_is_open_is_set_aside_and_written_aga
     assert "is damaged" in user.message
     assert path.with_name(f"{path.name}.unreadable").read_bytes() == b"not a database" * 100
     assert populations() == [5]
+
+
+@pytest.mark.parametrize("then", [Window.quit, lambda user: user.move((300, 300))])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(b""),
+        lambda path: path.write_bytes(b"not a database" * 100),
+        lambda path: path.write_bytes(path.read_bytes().replace(b'"full_size"', b'"fall_size"')),
+    ],
+)
+def test_the_journal_of_an_unchanged_tab_is_written_again_if_it_is_spoilt(spoil, then):
+    user = Window("block")
+    user.drag((9, 9))
+    user.wait(autosave.CHECK_SECONDS)
+    spoil(recovery_files()[0])
+    user.wait(autosave.CHECK_SECONDS)
+    assert user.session.deadline is None, "no timer wakes an idle window to look"
+    then(user)
+    user.kill()
+    assert [pattern.population for pattern in Window.reopening().undo_all()] == [5, 4]
+
+
+def test_an_edit_is_written_and_listed_before_a_crowd_of_new_tabs(monkeypatch):
+    monkeypatch.setattr(writer, "SLICE_SECONDS", -1)
+    user = Window("block")
+    for seed in range(30):
+        user.app.tabs.add(user.disk.open(f"random:9x9:0.5:{seed}"))
+    user.app.context.gesture = object()
+    user.tab.edit(lambda pattern: pattern.translate(1, 0))
+    user.now += 1
+    user.session.turn([PointerMoved(0, 0)])  # a single turn, and so a single write
+    user.kill()
+    again = Reopening()
+    assert (again.tabs[again.shown].state.pattern, len(again.tabs)) == (user.pattern, 2)
+
+
+def test_a_crowd_of_new_tabs_is_written_with_no_further_input(monkeypatch):
+    monkeypatch.setattr(writer, "SLICE_SECONDS", 0.01)
+    user = Window(*(f"random:9x9:0.5:{seed}" for seed in range(30)))
+    user.kill()
+    assert (len(Window.reopening().app.tabs.open), user.session.deadline) == (30, None)
+
+
+@pytest.mark.parametrize("how", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_window_that_is_suspended_in_a_write_holds_up_no_other(how, monkeypatch):
+    monkeypatch.setattr(database, "READ_WAIT_SECONDS", 0.001)
+    Window("block")
+    user = Window.reopening()
+    with held(recovery_files()[0], how):
+        user.drag((9, 9))
+        user.wait(0.5)
+        assert "Another window holds block" in user.message
+        assert recent.list_recent()[0].load().state.pattern.population == 5
+        user.quit()
+    assert [pattern.population for pattern in Window.reopening().undo_all()] == [5, 4]
+
+
+def test_a_read_that_fails_once_is_never_taken_for_damage():
+    user = Window("block")
+    user.drag((9, 9))
+    user.quit()
+    with failing_read(0) as reads:
+        Reopening()
+    failures = 0
+    for number in range(1, len(reads) + 1):
+        with failing_read(number):
+            failures += len(Reopening().messages)
+        with failing_read(number):
+            recent.list_recent()
+        assert not list(recovery_folder().glob("*.unreadable"))
+    assert failures > 10
+    assert [pattern.population for pattern in Window.reopening().undo_all()] == [5, 4]
+
+
+def test_a_python_without_sqlite_gives_one_line():
+    code = "import sys, wlgol.cli; sys.modules['_sqlite3'] = None; sys.exit(wlgol.cli.main())"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "needs a Python with the sqlite3 module" in line) == (1, True)
 
 
 def test_work_is_kept_when_the_memory_budget_is_spent():

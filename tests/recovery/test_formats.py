@@ -1,5 +1,6 @@
 """Stored files of each version open whole, and those that cannot be read are set aside."""
 
+import errno
 import json
 import math
 import random
@@ -13,12 +14,13 @@ from pathlib import Path
 import pytest
 
 import wlgol
-from tests.recovery.windows import Window, full_disk, whole
+from tests.recovery.faults import full_disk
+from tests.recovery.windows import Window, recovery_files, titles, whole
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.recovery import format1, recent, writer
-from wlgol.desktop.recovery.branch import DeletedError, open_branch
-from wlgol.desktop.recovery.folder import VERSION, UnreadableError, recovery_files
-from wlgol.desktop.recovery.reopening import reopen_tabs
+from wlgol.desktop.recovery import format1, index, recent
+from wlgol.desktop.recovery.folder import VERSION, UnreadableError
+from wlgol.desktop.recovery.loading import DeletedError, open_entry
+from wlgol.desktop.recovery.reopening import Reopening
 
 DATA = Path(__file__).parents[1] / "data"
 VERSION_1 = DATA / "recovery-1.wlgol"
@@ -47,12 +49,12 @@ def test_a_file_of_version_1_is_left_as_it_is_and_its_work_goes_on_in_a_journal(
     user.drag((9, 9))
     user.quit()
     assert (path.read_bytes(), path.stat().st_mtime_ns) == (VERSION_1.read_bytes(), before)
-    assert [entry.title for entry in recent.entries()] == ["a.rle, edited"] * 2
+    assert [entry.title for entry in recent.list_recent()] == ["a.rle, edited"] * 2
     again, old = Window.reopening(), format1.read(path).state
     assert list(map(whole, again.undo_all())) == [whole(user.pattern), whole(old.pattern)]
     again.press("ctrl+r")
     assert again.pattern == old.start.pattern
-    recent.entries()[-1].delete()
+    recent.list_recent()[-1].delete()
     assert not path.exists()
 
 
@@ -82,11 +84,84 @@ def test_the_files_of_version_2_open_whole():
     user.app.tabs.switch_to(second)
     user.press("ctrl+shift+z")
     assert set(user.pattern.cells()) == {(0, 0), (2, 2), (3, 3)}
-    (undone,) = (entry for entry in recent.entries() if entry.undone)
+    (undone,) = (entry for entry in recent.list_recent() if "undone" in entry.title)
     assert set(undone.load().state.pattern.cells()) == {(0, 0), (1, 1)}
 
     assert (third.pattern.generation, third.pattern[0, 0]) == (2**100, 255)
     assert third.player.clock.rate == math.inf
+
+
+def install_runs():
+    """Release 1.1 stored these edits as runs of the rule, and dropped the closed gun's cache."""
+    for path in (DATA / "recovery-2-runs").iterdir():
+        install(path)
+    soup, edits = wlgol.load("random:240x240:0.5:1").with_rule("345/2/4"), []
+    for x in (200, 210, 220):
+        soup = soup.advance(1) | wlgol.Pattern.from_cells([(x, 0)], soup.rule)
+        edits.append(soup)
+    return edits
+
+
+def names(user):
+    return [tab.document.name for tab in user.app.tabs.open]
+
+
+def test_edits_that_were_stored_as_runs_open_whole_but_only_after_the_first_frame():
+    edits = install_runs()
+    user = Window.reopening(held_jobs=[])
+    assert (names(user), user.scene() is not None) == (["gosper-gun", "Soup"], True)
+    user.release_jobs()
+    assert names(user) == ["gosper-gun", "random:240x240:0.5:1", "Soup"]
+    assert whole(user.pattern) == whole(edits[-1].advance(1))
+    assert list(map(whole, user.undo_all()[1:6:2])) == list(map(whole, edits[::-1]))
+
+
+@pytest.mark.parametrize("cancels", [False, True])
+def test_a_late_tab_outlives_a_window_that_ends_first_unless_it_is_cancelled(cancels):
+    install_runs()
+    user = Window.reopening(held_jobs=[])
+    user.press(*["escape"] * cancels)
+    user.quit()
+    assert len(names(Window.reopening())) == 3 - cancels
+    assert "random:240x240:0.5:1, edited" in titles()
+
+
+def test_a_late_tab_does_not_take_the_place_of_one_that_is_being_drawn_in():
+    install_runs()
+    user = Window.reopening(held_jobs=[])
+    late, user.held_jobs = user.held_jobs, None
+    user.drag((0, 0))
+    user.held_jobs = late
+    user.release_jobs()
+    assert (len(names(user)), user.tab.document.name) == (3, "gosper-gun")
+
+
+def test_a_run_whose_cache_was_dropped_opens_exactly_or_at_its_last_edit():
+    install_runs()
+    entries = {entry.title: entry for entry in recent.list_recent()}
+    run, edit = (entries[f"gosper-gun, {kind}"] for kind in ("edited", "last edit"))
+    assert (run.detail.endswith("generation 200,000, 33,387 cells"), run.light) == (True, False)
+    drawn = edit.load().state.pattern
+    assert (drawn.generation, drawn.population) == (0, 39)
+    assert whole(run.load().state.pattern) == whole(drawn.advance(200_000))
+
+
+def test_a_soup_that_was_listed_as_edited_by_an_earlier_release_stays_so():
+    install_runs()
+    user = Window.reopening()
+    user.press("ctrl+tab", "space")
+    user.quit()
+    assert titles()[0] == "Soup, edited"
+
+
+def test_a_file_of_version_1_that_cannot_be_read_just_now_is_left_alone(monkeypatch):
+    def fail(path):
+        raise OSError(errno.EIO, "Input/output error")
+
+    path = install(VERSION_1)
+    monkeypatch.setattr(Path, "read_bytes", fail)
+    (entry,) = recent.list_recent()
+    assert (entry.detail, path.exists()) == ("Input/output error", True)
 
 
 def newer_journal(path):
@@ -133,7 +208,8 @@ def test_an_unreadable_file_is_set_aside_and_the_one_before_opens(suffix, spoil,
     path = recovery_files()[0]
     spoil(path)
     spoilt = path.read_bytes()
-    (opened,), _, (message,) = reopen_tabs()
+    reopening = Reopening()
+    (opened,), (message,) = reopening.tabs, reopening.messages
     assert (opened.document.name, reason in message) == ("block", True)
     assert Path(message.split("kept as ")[1]).read_bytes() == spoilt
 
@@ -142,7 +218,8 @@ def test_an_unreadable_file_is_set_aside_and_the_one_before_opens(suffix, spoil,
 def test_an_unreadable_list_of_tabs_is_set_aside_and_the_last_work_opens(spoil, reason):
     Window("block").quit()
     spoil(next(recovery_folder().glob("window-*.json")))
-    (opened,), _, (message,) = reopen_tabs()
+    reopening = Reopening()
+    (opened,), (message,) = reopening.tabs, reopening.messages
     assert (opened.document.name, reason in message) == ("block", True)
     assert Path(message.split("kept as ")[1]).exists()
 
@@ -151,26 +228,26 @@ def test_a_file_that_was_set_aside_is_never_replaced_by_another():
     for contents in (b"first" * 99, b"second" * 99):
         Window("glider").quit()
         recovery_files()[0].write_bytes(contents)
-        (entry,) = recent.entries()
-        assert (entry.readable, "is damaged" in entry.detail) == (False, True)
+        (entry,) = recent.list_recent()
+        assert (entry.runnable, "is damaged" in entry.detail) == (False, True)
     kept = {path.read_bytes() for path in recovery_folder().glob("*.unreadable")}
     assert kept == {b"first" * 99, b"second" * 99}
 
 
 def test_a_journal_whose_first_write_failed_is_not_called_damaged(monkeypatch):
-    with full_disk(5000), monkeypatch.context() as patch:
-        patch.setattr(writer, "prune", lambda messages: None)  # as if it was killed first
+    with full_disk(5000):
         Window("glider").kill()
-    assert (len(recovery_files()), recent.entries(), reopen_tabs()) == (1, [], ((), 0, ()))
+    assert (len(recovery_files()), titles(), Reopening().messages) == (1, [], [])
+    monkeypatch.setattr(index, "SETTLED_SECONDS", -1)
     Window("block").quit()
     assert len(recovery_files()) == 1
 
 
-def flipped(whole_file, indexes):
+def flipped(whole_file, offsets):
     generator = random.Random(3)
-    for index in indexes:
+    for offset in offsets:
         data = bytearray(whole_file)
-        data[index] ^= generator.randrange(1, 256)
+        data[offset] ^= generator.randrange(1, 256)
         yield data
 
 
@@ -191,13 +268,13 @@ def test_any_damage_to_a_journal_is_noticed_or_harmless():
     user.drag((9, 19))
     user.press("space")
     user.quit()
-    (path,), branch = recovery_files(), user.tab.history.branch.id
+    (path,), branch = recovery_files(), user.tab.history.storage.id
     data, noticed = path.read_bytes(), 0
-    in_use = [index for index, byte in enumerate(data) if byte]
+    in_use = [offset for offset, byte in enumerate(data) if byte]
     for damaged in flipped(data, [*range(100), *in_use[::3]]):
         path.write_bytes(damaged)
         try:
-            pattern = open_branch(path, branch).state.pattern
+            pattern = open_entry(path, branch).state.pattern
         except (UnreadableError, DeletedError):
             noticed += 1
             continue

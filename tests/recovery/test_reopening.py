@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 import wlgol
-from tests.recovery.windows import Window, recent_patterns, whole
-from wlgol.desktop.recovery import branch_writer, caches, recent
-from wlgol.desktop.recovery.folder import recovery_files
+from tests.recovery.windows import Window, recent_patterns, recovery_files, whole
+from wlgol.desktop.recovery import recent, storing
 from wlgol.events import Button, ButtonPressed
 from wlgol.life.pattern import replace
 from wlgol.life.rule import dynamics_of
@@ -174,18 +173,18 @@ def test_edits_that_were_undone_and_drawn_over_are_under_recent():
         user.press("ctrl+z")
     user.drag((-9, -9))
     user.quit()
-    current, other = recent.entries()
+    current, other = recent.list_recent()
     assert (current.title, other.title) == ("block, edited", "block, undone edits")
     assert Window(other.load()).undo_all() == undone[::-1]
 
 
 def test_edits_older_than_the_stored_undo_are_under_recent(monkeypatch):
-    monkeypatch.setattr(branch_writer, "MOST_STORED_STEPS", 3)
+    monkeypatch.setattr(storing, "MOST_STORED_STEPS", 3)
     user = Window()
     for x in range(8):
         user.drag((x, 0))
     user.quit()
-    reached = [Window(entry.load()).undo_all() for entry in recent.entries()]
+    reached = [Window(entry.load()).undo_all() for entry in recent.list_recent()]
     populations = [[pattern.population for pattern in patterns] for patterns in reached]
     assert populations == [[8, 7, 6, 5], [4, 3, 2, 1, 0]]
 
@@ -199,7 +198,7 @@ def test_a_long_stroke_is_one_step_and_leaves_nothing_undone():
         user.move(user.at(x, 5))
         user.wait(1)
     user.kill()
-    assert len(recent.entries()) == 1
+    assert len(recent.list_recent()) == 1
     assert [pattern.population for pattern in Window.reopening().undo_all()] == [6, 1, 0]
 
 
@@ -238,15 +237,80 @@ def test_a_document_is_kept_as_it_was_left():
     assert not Window.reopening().pattern
 
 
-def test_a_step_that_is_slow_to_run_again_opens_at_an_earlier_generation(monkeypatch):
-    user = Window(wlgol.load("random:60x60:0.5:1", rule="B34/S34:T64,64"))
+def test_a_run_stays_under_recent_when_its_file_is_opened_again():
+    user = Window("gosper-gun")
+    user.answer("ctrl+g", 20_000)
+    user.quit()
+    for _ in range(2):
+        Window("gosper-gun").quit()
+    assert [pattern.generation for pattern in recent_patterns()] == [0, 20_000]
+
+
+@endings
+def test_the_generation_of_each_entry_opens_without_running(end, monkeypatch):
+    user = Window("gosper-gun", "gosper-gun")
+    user.drag((40, -20), (42, -20))
+    user.answer("ctrl+g", 200_000)
+    shown = [whole(user.pattern)]
+    user.press("ctrl+w")
+    user.wait(2)
+    user.press("space")
+    user.wait(2)
+    end(user)
+    monkeypatch.setattr(wlgol.Pattern, "advance", None)
+    assert list(map(whole, recent_patterns())) == [whole(user.pattern), *shown]
+
+
+def test_no_edit_is_stored_as_a_run(monkeypatch):
+    user, edits = Window("random:400x400:0.5:1", cell_size=8), []
+    for x in range(3):
+        user.press("space")
+        user.drag((x, 0))
+        edits.append(whole(user.pattern))
+    user.quit()
+    monkeypatch.setattr(wlgol.Pattern, "advance", None)
+    steps = Window.reopening().tab.history.undoable[2::2]
+    assert [whole(step.stored().pattern) for step in steps] == edits[:2]
+    assert whole(Window.reopening().pattern) == edits[2]
+
+
+def reopened_after_a_run():
+    """Its steps are the gun, generation 30,000, the gun again and generation 1."""
+    user = Window("gosper-gun")
     user.answer("ctrl+g", 30_000)
     user.press("ctrl+r", "space")
     user.quit()
-    monkeypatch.setattr(caches, "LONGEST_RUN_SECONDS", 0.0)
-    patterns = Window.reopening().undo_all()
-    assert patterns[2].generation < 30_000
-    assert patterns[2] == patterns[3].advance(patterns[2].generation)
+    again = Window.reopening()
+    again.press("ctrl+z")
+    return again
+
+
+def test_undo_computes_a_step_again_exactly():
+    user = reopened_after_a_run()
+    user.press("ctrl+z")
+    assert whole(user.pattern) == whole(wlgol.load("gosper-gun").advance(30_000))
+
+
+def test_a_second_undo_skips_a_step_that_is_still_being_computed():
+    user = reopened_after_a_run()
+    user.held_jobs = []
+    user.press("ctrl+z", "ctrl+z")
+    assert [job.must_stop for job in user.held_jobs] == [True, False]
+    user.release_jobs()
+    assert (user.pattern.generation, user.tab.history.undoable) == (0, [])
+    user.press("ctrl+shift+z")
+    assert user.pattern.generation == 30_000
+
+
+@pytest.mark.parametrize("chords", [["escape"], ["ctrl+q"], ["ctrl+t", "ctrl+q"]])
+def test_an_undo_that_is_slow_can_be_cancelled_and_does_not_hold_up_quitting(chords):
+    user = reopened_after_a_run()
+    user.held_jobs, tab = [], user.tab
+    user.press("ctrl+z", *chords[:-1])
+    job = user.held_jobs[0]
+    job.report(0.5)
+    user.press(chords[-1])
+    assert (job.must_stop, tab.pattern.generation, user.is_open) == (True, 0, "escape" in chords)
 
 
 def test_a_file_that_changed_since_it_was_recovered_is_not_overwritten(tmp_path):

@@ -1,15 +1,20 @@
-"""Three windows on one folder, doing things at random. No edit older than two seconds is lost."""
+"""Three windows on one folder, doing things at random on a machine that fails now and then.
+
+No edit older than two seconds is lost, and each entry under Recent opens as what it lists.
+"""
 
 import random
 from contextlib import ExitStack
 
 import pytest
 
-from tests.recovery.windows import Window, full_disk, whole
+from tests.recovery.faults import failing_read, full_disk, held
+from tests.recovery.windows import Window, whole
 from wlgol.app.actions import GROUPS
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.recovery import recent
-from wlgol.desktop.recovery.reopening import reopen_tabs
+from wlgol.desktop.recovery import index, recent
+from wlgol.desktop.recovery.reopening import Reopening
+from wlgol.view.chrome import numbers
 
 CHORDS = (
     *["space", "ctrl+z"] * 3,
@@ -29,33 +34,35 @@ class Machine:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.windows = {}  # each with its edits that may not have been written yet
+        self.suspended = {}  # each with what holds its journal
         self.owed = set()  # edits that must be within reach
         self.disk = ExitStack()
         self.is_full = False
-        self.restarts = 0
+        self.checks = 0
+
+    @property
+    def awake(self):
+        return [window for window in self.windows if window not in self.suspended]
 
     def act(self):
-        if len(self.windows) < 2 or (len(self.windows) < 3 and self.random.random() < 0.1):
+        if len(self.awake) < 2 or (len(self.windows) < 3 and self.random.random() < 0.1):
             self.start()
-        moves = {
-            self.draw: 10,
-            self.press: 12,
-            self.perform: 5,
-            self.set_rule: 1,
-            self.open_recent: 1,
-        }
-        moves |= {self.pass_time: 6, self.quit: 1.5, self.kill: 1.5}
+        moves = {self.draw: 10, self.press: 12, self.perform: 5, self.set_rule: 1, self.run_far: 2}
+        moves |= {self.open_recent: 1, self.pass_time: 6, self.quit: 1.5, self.kill: 1.5}
+        moves |= {self.suspend_or_resume: 2, self.fail_a_read: 2}
         moves[self.fill_or_free_disk] = 4 if self.is_full else 1
         (move,) = self.random.choices(list(moves), list(moves.values()))
-        move(self.random.choice(list(self.windows)))
+        move(self.random.choice(self.awake))
 
     def start(self):
         if self.random.random() < 0.3:
             window = Window(self.random.choice(["glider", "r-pentomino"]), size=(640, 400))
         else:
-            tabs, shown, messages = reopen_tabs()
-            assert self.is_full or not messages
-            window = Window(*tabs, current=shown, size=(640, 400))
+            reopening = Reopening()
+            assert self.is_full or not reopening.messages
+            window = Window(*reopening.tabs, current=reopening.shown, size=(640, 400))
+            reopening.open_late_tabs(window.app)
+            window.turn()
         self.windows[window] = set()
 
     def draw(self, window):
@@ -80,6 +87,11 @@ class Machine:
         )
         self.edit(window, lambda: window.answer("ctrl+l", rule))
 
+    def run_far(self, window):
+        """Only under rules in which a drawing is quick to run."""
+        if str(window.pattern.rule) == "B3/S23" and not window.tab.player.trails:
+            window.answer("ctrl+g", window.pattern.generation + self.random.choice([300, 20_000]))
+
     def edit(self, window, action):
         tab, before = window.tab, window.tab.state.now.edit
         action()
@@ -87,17 +99,17 @@ class Machine:
             self.windows[window].add(whole(tab.state.now.edit))
 
     def open_recent(self, window):
-        if not self.is_full and (entries := recent.entries()):
+        if not self.is_full and (entries := recent.list_recent()):
             window.app.tabs.add(self.random.choice(entries).load())
             window.press("escape")
 
     def pass_time(self, _):
         seconds = self.random.choice([0.1, 0.5, 2])
-        for window, edits in self.windows.items():
+        for window in self.awake:
             for _ in range(4):
                 window.wait(seconds / 4)
             if seconds == 2 and not self.is_full:
-                self.owed |= edits
+                self.owed |= self.windows[window]
 
     def quit(self, window):
         edits = self.windows.pop(window)
@@ -112,6 +124,21 @@ class Machine:
         window.kill()
         self.check()
 
+    def suspend_or_resume(self, window):
+        """It stops in the middle of a write to the journal of its tab."""
+        link = window.tab.history.storage
+        if self.suspended:
+            self.suspended.popitem()[1].close()
+        elif link and link.stamp and link.path.exists() and not self.is_full:
+            self.suspended[window] = ExitStack()
+            self.suspended[window].enter_context(held(link.path))
+
+    def fail_a_read(self, window):
+        with failing_read(self.random.randrange(1, 20)):
+            self.draw(window)
+            window.wait(0.5)
+            recent.list_recent()
+
     def fill_or_free_disk(self, _):
         self.disk.close()
         self.is_full = not self.is_full
@@ -122,22 +149,31 @@ class Machine:
         if self.is_full:
             return
         reached = set()
-        for entry in recent.entries():
+        for entry in recent.list_recent():
             history = entry.load().history
+            pattern = history.state.pattern
+            if entry.detail.endswith(" cells"):
+                generation, cells = map(numbers.count, (pattern.generation, pattern.population))
+                assert entry.detail.endswith(f", generation {generation}, {cells} cells")
+            edit = history.state.now.edit
+            assert whole(pattern) == whole(edit.advance(pattern.generation - edit.generation))
             for step in (*history.undoable, history.current, *history.redoable):
                 reached.add(whole(step.stored().now.edit))
         assert self.owed <= reached
         assert not list(recovery_folder().glob("*.unreadable"))
-        self.restarts += 1
+        self.checks += 1
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_every_edit_older_than_two_seconds_can_be_reached(seed):
+def test_every_edit_older_than_two_seconds_can_be_reached(seed, monkeypatch):
+    monkeypatch.setattr(index, "SETTLED_SECONDS", 0.05)  # so that the index is put to use
     machine = Machine(seed)
     with machine.disk:
         for _ in range(200):
             machine.act()
     machine.is_full = False
+    for hold in machine.suspended.values():
+        hold.close()
     for window in list(machine.windows):
         machine.quit(window)
-    assert (len(machine.owed) > 15, machine.restarts > 3) == (True, True)
+    assert (len(machine.owed) > 15, machine.checks > 3) == (True, True)

@@ -1,18 +1,16 @@
 """Windows that keep their work in the real recovery folder, on the fake desktop."""
 
-import resource
-from contextlib import contextmanager
-
 from tests.app.driver import Driver
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import recent
 from wlgol.desktop.recovery.autosave import START_SECONDS, Recovery
-from wlgol.desktop.recovery.reopening import reopen_tabs
+from wlgol.desktop.recovery.folder import stamps
+from wlgol.desktop.recovery.reopening import Reopening
 from wlgol.life.pattern import planes_of
 
 
 class ThreadlessRecovery(Recovery):
-    def _submit(self, task):
+    def _submit(self, thread, task):
         task()
 
 
@@ -23,11 +21,15 @@ class Window(Driver):
         self.wait(START_SECONDS)
 
     @staticmethod
-    def reopening():
+    def reopening(held_jobs=None, **options):
         """As `wlgol` with no pattern."""
-        tabs, shown, messages = reopen_tabs()
-        assert messages == ()
-        return Window(*tabs, current=shown)
+        reopening = Reopening()
+        assert reopening.messages == []
+        window = Window(*reopening.tabs, current=reopening.shown, **options)
+        window.held_jobs = held_jobs
+        reopening.open_late_tabs(window.app)
+        window.turn()
+        return window
 
     def quit(self):
         assert self.session.close() == []
@@ -52,20 +54,19 @@ def whole(pattern):
     return planes_of(pattern), pattern.rule, pattern.generation, pattern.comments
 
 
+def titles():
+    return [entry.title for entry in recent.list_recent()]
+
+
+def recovery_files():
+    """Journals and files of format 1, newest first."""
+    found = stamps()
+    return [recovery_folder() / name for name in sorted(found, key=found.get, reverse=True)]
+
+
 def recent_patterns():
-    return [entry.load().state.pattern for entry in recent.entries()]
+    return [entry.load().state.pattern for entry in recent.list_recent()]
 
 
 def folder_size():
     return sum(path.stat().st_size for path in recovery_folder().iterdir())
-
-
-@contextmanager
-def full_disk(room=0):
-    """No file can be written past `room` bytes."""
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)

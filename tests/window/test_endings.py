@@ -21,7 +21,7 @@ def recovered(sway):
     """The patterns under Recent, oldest first."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", sway.env["XDG_STATE_HOME"])
-        return [entry.load().state.pattern for entry in reversed(recent.entries())]
+        return [entry.load().state.pattern for entry in reversed(recent.list_recent())]
 
 
 @pytest.mark.parametrize(

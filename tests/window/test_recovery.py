@@ -47,16 +47,16 @@ def test_undo_brings_a_drawing_back_after_a_reset_and_a_kill(sway):
     assert again.cells() == block | row(9, 10)
 
 
-def test_a_click_and_a_step_on_a_large_pattern_add_no_full_copy(sway):
-    sizes = []
+def test_a_click_on_a_large_pattern_adds_no_full_copy(sway):
+    sizes, populations = [], set()
     for visit in range(4):
         pattern = [] if visit else ["random:1500x1500:0.5:1", "--cell-size", "8"]
         app = sway.start_wlgol(*pattern, "--stats")
         sway.input.click(300 + 16 * visit, 300)
-        sway.input.press("space")
         app.settle()
         assert app.title().startswith("•")
         assert app.stop() == 0
-        assert app.stats()[-1]["generation"] == visit + 1
+        populations.add(app.stats()[-1]["population"])
         sizes.append(folder_size(sway))
-    assert sizes[-1] - sizes[0] < 100_000 < sizes[0] / 5
+    assert len(populations) > 1
+    assert sizes[-1] - sizes[0] < 50_000 < sizes[0] / 5

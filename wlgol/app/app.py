@@ -9,13 +9,13 @@ from wlgol import events
 from wlgol.app.actions import ACTIONS, ENDS_TYPING, Handlers
 from wlgol.app.composer import Composer, Layout, scene_of
 from wlgol.app.context import ChooseFile, Context, Fullscreen, Maximise, Request, describe
+from wlgol.app.eviction import evict_and_retry
 from wlgol.app.files import Files
 from wlgol.app.jobs import PANEL, Job, Status, Task
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import PointerInput
 from wlgol.app.settings import Settings
-from wlgol.app.shedding import shed_and_retry
 from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
@@ -129,7 +129,7 @@ class App:
         if isinstance(error, OverBudgetError):
             reason += ". --max-memory sets the limit"
         if isinstance(error, MemoryLimitError):
-            shed_and_retry(job, self.tabs, partial(self._report_failure, job.task, reason))
+            evict_and_retry(job, self.tabs, partial(self._report_failure, job.task, reason))
         elif isinstance(error, Cancelled):  # Esc has stopped a save in time
             self.context.say("Not saved")
             job.cancel()

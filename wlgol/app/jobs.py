@@ -62,7 +62,7 @@ class Policy(NamedTuple):
 
 # A tab's queue has all of these four. Only the "engine" thread touches the window's Runner.
 EDIT = Policy("edit", Escape.CANCELS, restarts=True)
-READ_BACK = Policy("edit", Escape.CANCELS)  # a step of undo that is on disk
+READ_BACK = Policy("undo", Escape.CANCELS)  # a step of undo that is on disk
 JUMP = Policy("engine", Escape.CANCELS, restarts=True, gives_way=True)
 TICK = Policy("engine", Escape.CANCELS_IF_SLOW, restarts=True, gives_way=True, quiet=True)
 

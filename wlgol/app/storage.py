@@ -11,6 +11,8 @@ from wlgol.formats.reading import Loaded
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule
 
+LARGEST_FOR_THUMBNAIL = 400_000  # bytes
+
 
 class LibraryItem(NamedTuple):
     title: str

@@ -14,6 +14,9 @@ from wlgol.events import Configured
 
 if TYPE_CHECKING:
     from wlgol.app.tab.tab import Opened
+    from wlgol.desktop.recovery.reopening import Reopening
+
+_FirstTabs = tuple[Sequence["Opened"], "Reopening | None", tuple[str, ...]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +49,7 @@ def execute(args: argparse.Namespace) -> int:
 
     gc.freeze()  # so that no collection during a frame has to look through them
     gc.enable()
-    first, current, messages = _first_tabs(args)
+    first, reopening, messages = _first_tabs(args)
     if not first:
         return 1
     settings, mistakes = read_settings()
@@ -57,11 +60,14 @@ def execute(args: argparse.Namespace) -> int:
     )
 
     def make_app(window: Configured) -> App:
+        current = reopening.shown if reopening else 0
         app = App(window, first, settings, Runner(args.engine, args.threads), Disk(), current)
         app.context.warn((*(line for opened in first for line in opened.warnings), *messages))
         if args.cell_size is not None:
             for tab in app.tabs.open:
                 tab.viewport.frame(tab.pattern, args.cell_size)
+        if reopening is not None:
+            reopening.open_late_tabs(app, args.tps)
         return app
 
     failures = run_window(make_app, args.run, args.stats)
@@ -84,8 +90,8 @@ def _put_off_unused_imports() -> None:
                 util.LazyLoader(spec.loader).exec_module(module)
 
 
-def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
-    """What to open, which of them to show, and messages about what could not be opened."""
+def _first_tabs(args: argparse.Namespace) -> _FirstTabs:
+    """What to open, the earlier work that it is from, and messages about what was left out."""
     from wlgol.app.tab.tab import Opened
     from wlgol.desktop.folders import recovery_folder
     from wlgol.life.rule import LIFE
@@ -94,19 +100,19 @@ def _first_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tupl
         return _named_tabs(args)
     options.apply_memory_limit(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
-        return [Opened.blank(args.rule)], 0, ()
+        return [Opened.blank(args.rule)], None, ()
     if not recovery_folder().is_dir():
-        return [Opened.blank(LIFE)], 0, ()
-    from wlgol.desktop.recovery.reopening import reopen_tabs
+        return [Opened.blank(LIFE)], None, ()
+    from wlgol.desktop.recovery.reopening import Reopening
 
     with options.progress("Reopening"):
-        tabs, shown, messages = reopen_tabs()
-    options.warn(messages)
-    tabs = tuple(opened._replace(speed=args.tps or opened.speed) for opened in tabs)
-    return tabs or [Opened.blank(LIFE)], shown, messages
+        reopening = Reopening()
+    options.warn(reopening.messages)
+    tabs = [opened._replace(speed=args.tps or opened.speed) for opened in reopening.tabs]
+    return tabs or [Opened.blank(LIFE)], reopening, tuple(reopening.messages)
 
 
-def _named_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tuple[str, ...]]:
+def _named_tabs(args: argparse.Namespace) -> _FirstTabs:
     from wlgol.desktop.disk import Disk
     from wlgol.formats.reading import check_rule
 
@@ -119,4 +125,4 @@ def _named_tabs(args: argparse.Namespace) -> tuple[Sequence["Opened"], int, tupl
         except WlgolError as error:
             errors.append(str(error))
             report(errors[-1])
-    return tabs, 0, tuple(errors)
+    return tabs, None, tuple(errors)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from wlgol.app.storage import LibraryItem
+from wlgol.app.storage import LARGEST_FOR_THUMBNAIL, LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import golly_folders, pattern_folder
 from wlgol.desktop.recovery import recent
@@ -12,31 +12,14 @@ from wlgol.formats.peeking import Summary, peek
 from wlgol.formats.text import printable
 from wlgol.watch import checkpoint, subtask
 
-RECENT_ON_TOP = 3
-LARGEST_FOR_THUMBNAIL = 400_000  # bytes
 LONGEST_NOTES = 4000  # characters that are searched
 
 
 def list_library(open_file: Callable[[Path], Opened]) -> list[LibraryItem]:
-    items = [*_recent(), *_folder(pattern_folder(), "Yours", open_file)]
+    items = [*recent.list_recent(), *_folder(pattern_folder(), "Yours", open_file)]
     for folder in golly_folders():
         items += _folder(folder, "Golly", open_file)
     return items
-
-
-def _recent() -> Iterator[LibraryItem]:
-    for index, entry in enumerate(recent.entries()):
-        yield LibraryItem(
-            entry.title,
-            "Recent",
-            entry.detail,
-            entry.load,
-            runnable=entry.readable,
-            light=entry.size <= LARGEST_FOR_THUMBNAIL,
-            on_top=index < RECENT_ON_TOP and not entry.undone,
-            delete=entry.delete if entry.readable else None,
-            edited=entry.edited,
-        )
 
 
 def _folder(

@@ -146,7 +146,8 @@ class Session:
     def _may_quit(self) -> bool:
         """Wait for edits and saves. If work could not be kept, refuse once and say why."""
         app = self._app
-        app.tabs.current.timeline.stop_long_work()
+        for tab in (*app.tabs.open, *app.tabs.closed):
+            tab.timeline.stop_long_work()
         self._carry_out_effects()
         if app.has_unfinished_work:
             return False

@@ -17,14 +17,15 @@ class Step:
 
 
 class History:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, is_edited: bool = False) -> None:
         self.state = state
         self.current = Step(state)
         self.undoable: list[Step] = []
         self.redoable: list[Step] = []  # the next to be redone is last
         self.dropped: list[Step] = []  # out of undo's reach, and waiting to be stored
-        self.edit_count = 0  # of the steps ever made that changed the edit, undone or not
-        self.branch: object = None  # where recovery stores it
+        self.is_edited = is_edited  # it has had an edit at any time, undone or not
+        self.revision = 0  # rises whenever another edit becomes the current one
+        self.storage: object = None  # where recovery keeps it
         self._gesture: object = None
 
     def commit(self, state: State, gesture: object) -> None:
@@ -32,7 +33,6 @@ class History:
         # A change of selection alone is no step.
         if gesture is not self._gesture and state.now is not self.state.now:
             self._gesture = gesture
-            self.edit_count += state.now.edit is not self.state.now.edit
             self._drop(self.redoable[::-1])
             self.redoable.clear()
             self.undoable.append(self.current)
@@ -43,21 +43,23 @@ class History:
 
     def amend(self, state: State) -> None:
         """Make a state current with no step of undo."""
-        self.state = self.current.state = state
+        self.is_edited |= state.now.edit is not self.state.now.edit
+        self._show(state)
         self.current.stored = None
 
-    def next_step(self, forwards: bool) -> Step | None:
-        steps = self.redoable if forwards else self.undoable
-        return steps[-1] if steps else None
+    def step_at(self, distance: int) -> Step:
+        """The step that is so many redos away, or undos if `distance` is negative."""
+        return (self.redoable if distance > 0 else self.undoable)[-abs(distance)]
 
-    def move(self, forwards: bool, state: State) -> None:
-        """Undo or redo. `state` is that of the next step."""
+    def move(self, distance: int, state: State) -> None:
+        """Undo or redo. `state` is that of the step at `distance`."""
         source, target = self.undoable, self.redoable
-        if forwards:
+        if distance > 0:
             source, target = target, source
-        target.append(self.current)
-        self.current = source.pop()
-        self.state = self.current.state = state
+        for _ in range(abs(distance)):
+            target.append(self.current)
+            self.current = source.pop()
+        self._show(state)
         self._gesture = None
 
     def release(self, step: Step) -> None:
@@ -79,6 +81,10 @@ class History:
             step.state = state._replace(past=past)
             if step is self.current:
                 self.state = step.state
+
+    def _show(self, state: State) -> None:
+        self.revision += state.now.edit is not self.state.now.edit
+        self.state = self.current.state = state
 
     def _thin(self) -> None:
         """Merge the older half of the steps in pairs. The very first state stays."""

@@ -14,14 +14,17 @@ class Timeline:
         self.history = history
         self.jobs = JobQueue(EDIT, context.request)  # all that change the state
         self._context = context
+        self._distance = 0  # of the step that is being read back: negative for undo
 
     @property
     def state(self) -> State:
         return self.history.state
 
     def stop_long_work(self) -> None:
-        """Cancel any run or jump. Edits are never dropped."""
-        while (job := self.jobs.current) is not None and job.policy.gives_way:
+        """Cancel any run or jump, and an undo that has turned out slow. Edits are never dropped."""
+        while (job := self.jobs.current) is not None:
+            if not (job.policy.gives_way or (job.policy is READ_BACK and job.is_slow)):
+                break
             self.jobs.cancel()
 
     def interrupt(self, plan: Plan, series: object = None, policy: Policy = EDIT) -> None:
@@ -58,17 +61,28 @@ class Timeline:
         self.interrupt(plan, gesture if supersedes else None)
 
     def move(self, forwards: bool) -> None:
-        """Redo if `forwards`, or else undo."""
-        history, verb = self.history, "redo" if forwards else "undo"
+        """Redo if `forwards`, or else undo.
+
+        A step that is on disk may take any time to compute again. Another move meanwhile skips it,
+        so that it cannot bar the way to the steps beyond.
+        """
+        history, job, wanted = self.history, self.jobs.current, 1 if forwards else -1
+        if job is not None and job.policy is READ_BACK and not self.jobs.has_waiting:
+            wanted += self._distance
+            self.jobs.cancel()
 
         def plan() -> Task[State] | None:
-            if (step := history.next_step(forwards)) is None:
-                self._context.say(f"Nothing to {verb}")
-            elif step.state is not None:
-                history.move(forwards, step.state)
-            else:
-                assert step.stored is not None
-                return Task(f"{verb.capitalize()}ing", step.stored, partial(history.move, forwards))
-            return None
+            distance = max(-len(history.undoable), min(wanted, len(history.redoable)))
+            if distance != wanted:
+                self._context.say(f"Nothing to {'redo' if forwards else 'undo'}")
+            if not distance:
+                return None
+            step, self._distance = history.step_at(distance), distance
+            if step.state is not None:
+                history.move(distance, step.state)
+                return None
+            assert step.stored is not None
+            label = "Redoing" if distance > 0 else "Undoing"
+            return Task(label, step.stored, partial(history.move, distance))
 
         self.interrupt(plan, policy=READ_BACK)

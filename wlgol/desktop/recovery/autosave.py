@@ -1,23 +1,17 @@
-"""Decides when a window's work is written, and hands it to a thread that writes it."""
+"""Decides when a window's work is written. This is the only part that runs on the loop."""
 
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from math import inf
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from wlgol.app.app import App
 from wlgol.app.context import describe
-from wlgol.app.tab.history import Step
 from wlgol.app.tab.tab import Tab
-from wlgol.desktop.recovery.snapshot import (
-    HistorySnapshot,
-    StepSnapshot,
-    Stored,
-    TabSnapshot,
-    WindowSnapshot,
-    WriteResult,
-)
+from wlgol.desktop.recovery.snapshot import TabSnapshot, Version, WriteResult
 from wlgol.desktop.workers import EXPECTED, WorkerThread
 
 if TYPE_CHECKING:
@@ -28,61 +22,52 @@ PAUSE_SECONDS = 0.4
 RETRY_SECONDS = 1.0
 # The tabs that a window starts with are written this much later, to let its first frame go first.
 START_SECONDS = 0.15
-
-
-class _Mark(NamedTuple):
-    """A tab at one instant, in enough detail to tell whether its journal needs another write."""
-
-    step: Step
-    edit: object
-    details: object
-
-    @staticmethod
-    def of(tab: Tab) -> "_Mark":
-        history, state, document = tab.history, tab.state, tab.document
-        selection = state.selection and (state.selection.box, state.selection.is_all)
-        saved = document.name, document.path, document.version, document.saved_generation
-        return _Mark(history.current, state.now.edit, (history.edit_count, selection, saved))
+# Input this long after the last write checks that the journals are still there. No timer does.
+CHECK_SECONDS = 5.0
+# The folder is tidied after a window's first write, and after one that comes this much later.
+TIDY_SECONDS = 600.0
 
 
 class Recovery:
-    """Runs on the loop. At most one write is under way, and changes made meanwhile wait for it."""
+    """At most one write is under way, and changes made meanwhile wait for it."""
 
     def __init__(self, app: App, call_on_loop: Callable[[Callable[[], None]], None]) -> None:
         self.deadline: float | None = None  # set only while a change waits to be written
         self._app, self._call_on_loop = app, call_on_loop
         self._thread = WorkerThread("recovery", traceback.print_exception)
+        # Tidying has a thread of its own, since its first run after an upgrade reads every journal.
+        self._tidying = WorkerThread("tidying", traceback.print_exception)
         self._writer: Writer | None = None
-        self._outcomes: SimpleQueue[WriteResult] = SimpleQueue()
-        # Each tab that is open or has still to be written, as it was when it was last written.
-        self._marks: dict[Tab, _Mark] = {}
-        self._unchecked: set[Tab] = set()  # tabs that no write has looked at yet
-        self._layout: object = None  # the order, cameras and speeds that were last written
-        self._writing: tuple[dict[Tab, _Mark], object] | None = None  # both, as being written
-        self._not_before = 0.0
+        self._results: SimpleQueue[WriteResult] = SimpleQueue()
+        self._tabs: set[Tab] = set()  # the open ones, and closed ones that have still to be written
+        self._writing: set[Tab] | None = None  # while a write is under way, the tabs that it ends
+        self._written: dict[object, object] = {}  # the window's version; empty if work is left
+        self._not_before, self._check_at, self._tidy_at = 0.0, inf, -inf
         self._failure: str | None = None
 
     def notice(self, now: float) -> None:
         """Call after anything but a tick, and at the deadline."""
         self.deadline = None
-        is_first = not self._marks
-        self._track_new_tabs()
-        if is_first and self._marks and not self._app.tabs.current.history.undoable:
+        if self._track_tabs() and not self._app.tabs.current.history.undoable:
             self._not_before = now + START_SECONDS
-        if self._writing is None and self._has_work():
-            if now < self._not_before:
-                self.deadline = self._not_before
-            else:
-                self._not_before = now + PAUSE_SECONDS
-                self._submit(partial(self._write_on_thread, self._snapshot(final=False)))
+        if self._writing is not None or not self._tabs:
+            return
+        if (version := self._version()) == self._written and now < self._check_at:
+            return
+        if now < self._not_before:
+            self.deadline = self._not_before
+        else:
+            self._written = version
+            self._not_before, self._check_at = now + PAUSE_SECONDS, now + CHECK_SECONDS
+            self._submit(self._thread, partial(self._write_on_thread, self._begin(final=False)))
 
     def flush(self) -> str | None:
         """Write everything and wait for it. Returns what went wrong, if that failed."""
         if self._writing is not None:
-            self._finish(self._outcomes.get())
-        self._track_new_tabs()
-        if self._marks:
-            self._finish(self._write(self._snapshot(final=True)))
+            self._finish(self._results.get())
+        self._track_tabs()
+        if self._tabs:
+            self._finish(self._begin(final=True)())
         return self._failure
 
     def close(self) -> str | None:
@@ -90,125 +75,111 @@ class Recovery:
             return self.flush()
         finally:
             self._thread.close()
+            self._tidying.close(timeout=1.0)  # it is safe to end at any point
             if self._writer is not None:
                 self._writer.close()
 
-    def _track_new_tabs(self) -> None:
-        tabs = self._app.tabs.open
-        if not self._marks and len(tabs) == 1 and _is_untouched(tabs[0]):
-            return  # an empty window must not take the place of the last real one
-        for tab in tabs:
-            if tab not in self._marks:
-                self._marks[tab] = _Mark.of(tab)
-                self._unchecked.add(tab)
+    def _track_tabs(self) -> bool:
+        """Returns whether these are the first."""
+        tabs, is_first = self._app.tabs.open, not self._tabs
+        if is_first and len(tabs) == 1 and _is_untouched(tabs[0]):
+            return False  # an empty window must not take the place of the last real one
+        self._tabs.update(tabs)
+        if self._writing:
+            self._writing.difference_update(tabs)
+        return is_first
 
-    def _has_work(self) -> bool:
-        if not self._marks:
-            return False
-        if self._failure or self._unchecked or self._layout != self._current_layout():
-            return True
-        return any(map(self._has_changed, self._marks))
-
-    def _has_changed(self, tab: Tab) -> bool:
-        old, new = self._marks[tab], _Mark.of(tab)
-        if old.edit is not new.edit or old.details != new.details or tab.history.dropped:
-            return True
-        # Ticks are not written: they come too often, and can be computed again.
-        return (old.step is not new.step or new.step.stored is None) and not tab.player.running
-
-    def _current_layout(self) -> object:
+    def _version(self) -> dict[object, object]:
         tabs = self._app.tabs
-        return tabs.current, [(tab, _camera(tab), tab.player.clock.rate) for tab in tabs.open]
+        layout = [(tab, _camera(tab), tab.player.clock.rate) for tab in tabs.open]
+        work = ((t, Version.of(t.history, t.document, t.player.running)) for t in self._tabs)
+        return {"shown": tabs.current, "layout": layout, **dict(work)}
 
-    def _snapshot(self, final: bool) -> WindowSnapshot:
+    def _begin(self, final: bool) -> Callable[[], WriteResult]:
         tabs = self._app.tabs
-        closed = [tab for tab in self._marks if tab not in tabs.open]
-        snapshots = [self._snapshot_tab(tab, True, final) for tab in tabs.open]
-        snapshots += [self._snapshot_tab(tab, False, True) for tab in closed]
-        self._writing = {tab: _Mark.of(tab) for tab in self._marks}, self._current_layout()
-        return WindowSnapshot(snapshots, tabs.open.index(tabs.current), final)
+        closed = self._tabs.difference(tabs.open)
+        # A tab that has been closed may still be waiting for the result of an edit.
+        self._writing = {tab for tab in closed if tab.timeline.jobs.current is None}
+        snapshots = [_snapshot(tab, True, tab.player.running and not final) for tab in tabs.open]
+        snapshots += [_snapshot(tab, False, False) for tab in closed if not _is_untouched(tab)]
+        return partial(self._write, snapshots, tabs.open.index(tabs.current), final)
 
-    def _snapshot_tab(self, tab: Tab, is_open: bool, final: bool) -> TabSnapshot:
-        history, contents = tab.history, None
-        changed = self._has_changed(tab)
-        if (changed or final or tab in self._unchecked) and (is_open or not _is_untouched(tab)):
-            steps = *history.undoable, history.current, *reversed(history.redoable)
-            contents = HistorySnapshot(
-                tab.document,
-                [StepSnapshot(step, step.state, step.stored) for step in steps],
-                len(history.undoable),
-                [StepSnapshot(step, step.state, step.stored) for step in history.dropped],
-                changed or any(step.stored is None for step in steps),
-                final,
-            )
-        view, speed = tab.viewport.saved_view, tab.player.clock.rate
-        return TabSnapshot(history, view, speed, is_open, contents)
+    def _submit(self, thread: WorkerThread, task: Callable[[], None]) -> None:
+        thread.submit(task)
 
-    def _submit(self, task: Callable[[], None]) -> None:
-        self._thread.submit(task)
-
-    def _write_on_thread(self, snapshot: WindowSnapshot) -> None:
-        self._outcomes.put(self._write(snapshot))
+    def _write_on_thread(self, write: Callable[[], WriteResult]) -> None:
+        self._results.put(write())
         self._call_on_loop(self._collect)
 
-    def _write(self, snapshot: WindowSnapshot) -> WriteResult:
+    def _write(self, tabs: list[TabSnapshot], shown: int, final: bool) -> WriteResult:
         try:
-            if self._writer is None:
-                from wlgol.desktop.recovery.writer import Writer  # SQLite would slow start-up
+            from wlgol.desktop.recovery.writer import Writer  # it would slow start-up
 
-                self._writer = Writer()
-            return self._writer.write(snapshot)
+            self._writer = self._writer or Writer()
+            return self._writer.write(tabs, shown, final)
         except Exception as error:
             if not isinstance(error, EXPECTED):
                 traceback.print_exception(error)
-            return WriteResult([], [], error)
+            return WriteResult([], [], [], [error])
 
     def _collect(self) -> None:
-        if not self._outcomes.empty():  # `flush` may have taken it
-            self._finish(self._outcomes.get())
+        if not self._results.empty():  # `flush` may have taken it
+            self._finish(self._results.get())
+        if self._written and self._app.context.now >= self._tidy_at:
+            self._tidy_at = self._app.context.now + TIDY_SECONDS
+            self._submit(self._tidying, _tidy)
 
-    def _finish(self, outcome: WriteResult) -> None:
-        assert self._writing is not None
-        (marks, self._layout), self._writing = self._writing, None
-        tabs = {tab.history: tab for tab in marks}
-        for snapshot, stored in outcome.written:
-            tab = tabs[snapshot.history]
-            if snapshot.contents is not None:
-                self._marks[tab] = marks[tab]
-                self._unchecked.discard(tab)
-                _mark_stored(snapshot, stored)
-            is_done = snapshot.contents is None or not self._has_changed(tab)
-            # A tab that has been closed may still be waiting for the result of an edit.
-            is_closed = tab not in self._app.tabs.open and tab.timeline.jobs.current is None
-            if is_done and is_closed and not snapshot.is_open:
-                del self._marks[tab]
-                self._unchecked.discard(tab)
-        self._report(outcome)
+    def _finish(self, result: WriteResult) -> None:
+        for step, state, read_back in result.stored:
+            if step.state is state:
+                step.stored = read_back
+        for tab in self._tabs:
+            tab.history.dropped[:] = (step for step in tab.history.dropped if step.stored is None)
+        if result.postponed or result.failures:
+            self._written = {}
+            self._not_before = self._app.context.now + (RETRY_SECONDS if result.failures else 0)
+        elif self._writing:
+            for tab in self._writing:
+                self._tabs.remove(tab)
+                self._written.pop(tab, None)
+        self._writing = None
+        self._report(result)
 
-    def _report(self, outcome: WriteResult) -> None:
-        context, before = self._app.context, self._failure
-        self._failure = None
-        context.warn(tuple(outcome.messages))
-        if outcome.failure is not None:
-            self._failure = f"Your work is not being kept for recovery: {describe(outcome.failure)}"
-            self._not_before = context.now + RETRY_SECONDS
+    def _report(self, result: WriteResult) -> None:
+        context, before, self._failure = self._app.context, self._failure, None
+        context.warn(tuple(result.messages))
+        if result.failures:
+            reason = describe(result.failures[0])
+            self._failure = f"Your work is not being kept for recovery: {reason}"
             if self._failure != before or context.message is None:
                 context.say(self._failure, "error")
-        elif before is not None and not outcome.messages:
+        elif before is not None and not result.messages:
             context.say("Your work is being kept for recovery again")
 
 
-def _mark_stored(tab: TabSnapshot, stored: Stored) -> None:
-    for (step, state, _), read_back in stored:
-        if step.state is state:
-            step.stored = read_back
-    written = {snapshot.step for snapshot, _ in stored}
-    dropped = tab.history.dropped
-    dropped[:] = (step for step in dropped if step not in written or step.stored is None)
+def _snapshot(tab: Tab, is_open: bool, is_running: bool) -> TabSnapshot:
+    history = tab.history
+    return TabSnapshot(
+        *(history, Version.of(history, tab.document, is_running), tab.document, tab.state),
+        steps=(*history.undoable, history.current, *reversed(history.redoable)),
+        position=len(history.undoable),
+        dropped=tuple(history.dropped),
+        view=tab.viewport.saved_view,
+        speed=tab.player.clock.rate,
+        is_edited=history.is_edited,
+        is_open=is_open,
+    )
+
+
+def _tidy() -> None:
+    from wlgol.desktop.recovery.recent import tidy
+
+    with suppress(OSError):  # it will be tried again
+        tidy()
 
 
 def _is_untouched(tab: Tab) -> bool:
-    return tab.is_blank and tab.history.branch is None
+    return tab.is_blank and tab.history.storage is None
 
 
 def _camera(tab: Tab) -> object:

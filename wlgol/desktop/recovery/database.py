@@ -2,14 +2,18 @@
 
 import errno
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from wlgol.desktop.recovery.folder import VERSION, EmptyError, UnreadableError, decoding
 
-BUSY_SECONDS = 10.0
+# How long to wait for a window that holds a journal, and may have been suspended. A write gives up
+# in time to keep its edit elsewhere within a second. A read has to outlast a large commit.
+WRITE_WAIT_SECONDS = 0.4
+READ_WAIT_SECONDS = 2.0
 
 _SCHEMA = (
     "CREATE TABLE edits (id TEXT PRIMARY KEY, header TEXT, cells BLOB)",
@@ -21,10 +25,14 @@ _SCHEMA = (
 )
 # These are faults of the machine. Any other error from SQLite means that the file is damaged.
 _NOT_DAMAGE = (
-    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_PERM),
-    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL),
+    *(sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_PERM, sqlite3.SQLITE_FULL),
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR),
     *(sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_NOLFS),
 )
+
+
+class BusyError(OSError):
+    """Another window has held the journal for too long."""
 
 
 def digest(text: str, data: bytes = b"") -> str:
@@ -42,7 +50,7 @@ def verify(expected: str, text: str, data: bytes = b"") -> None:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Each statement locks the file by itself, so a slow reader does not hold up a writer."""
-    with _connected(path, "rw") as database, decoding():
+    with _connected(path, "rw", READ_WAIT_SECONDS) as database, decoding():
         if _is_empty(database):
             raise EmptyError
         _check_version(database)
@@ -50,10 +58,15 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction. It creates the journal if there is none."""
-    with _connected(path, "rwc") as database:
+def writing(path: Path, precious: bool = True) -> Iterator[sqlite3.Connection]:
+    """One transaction. It creates the journal if there is none.
+
+    A new journal that holds nothing `precious` is not synced. It still outlives a kill.
+    """
+    with _connected(path, "rwc", WRITE_WAIT_SECONDS) as database:
         if _is_empty(database):
+            if not precious:
+                database.execute("PRAGMA synchronous = OFF")
             database.execute("PRAGMA auto_vacuum = FULL")  # so that deleting shrinks the file
         database.execute("BEGIN IMMEDIATE")
         if _is_empty(database):
@@ -64,25 +77,36 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         database.execute("COMMIT")
 
 
-def delete(path: Path) -> None:
-    path.unlink(missing_ok=True)
-    Path(f"{path}-journal").unlink(missing_ok=True)
-
-
 @contextmanager
-def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def _connected(path: Path, mode: str, wait: float) -> Iterator[sqlite3.Connection]:
     address = f"{path.absolute().as_uri()}?mode={mode}"
     try:
-        with closing(
-            sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
-        ) as database:
+        database = sqlite3.connect(address, timeout=wait, isolation_level=None, uri=True)
+        with closing(database):
             yield database
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
+            raise BusyError(errno.EBUSY, "another window is holding it", str(path)) from None
+        if code in _NOT_DAMAGE:
             raise OSError(errno.EIO, str(error), str(path)) from None
+        if code == sqlite3.SQLITE_CORRUPT and _is_sound(path):
+            raise OSError(errno.EIO, os.strerror(errno.EIO), str(path)) from None
         raise UnreadableError from error
     except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
         raise UnreadableError from error
+
+
+def _is_sound(path: Path) -> bool:
+    """SQLite reports a read that fails with EIO as damage, so judge by a copy of the file."""
+    import shutil
+    import tempfile
+
+    with tempfile.NamedTemporaryFile() as copy:
+        shutil.copyfile(path, copy.name)  # raises OSError while the disk is failing
+        with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(copy.name)) as database:
+            return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    return False
 
 
 def _is_empty(database: sqlite3.Connection) -> bool:

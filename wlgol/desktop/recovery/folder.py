@@ -1,6 +1,5 @@
-"""The recovery folder: its files, its lock, and what happens to a file that cannot be read."""
+"""The files in the recovery folder, and what happens to one that cannot be read."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +12,9 @@ from wlgol.errors import PatternError, RuleError, WlgolError
 VERSION = 2
 JOURNAL = ".sqlite"
 FORMAT_1 = ".wlgol"
+
+# A file's time of change in nanoseconds, and its size. Any write gives it another stamp.
+Stamp = tuple[int, int]
 
 # What decoding raises when the stored values are not what wlgol wrote.
 _BAD_CONTENTS = (
@@ -45,15 +47,24 @@ def new_id() -> str:
     return os.urandom(8).hex()
 
 
-def recovery_files() -> list[Path]:
-    """Journals and files of format 1, newest first."""
-    dated = []
-    for suffix in (JOURNAL, FORMAT_1):
-        for path in recovery_folder().glob(f"*{suffix}"):
-            with suppress(FileNotFoundError):  # another window has just deleted it
-                if path.is_file():
-                    dated.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(dated, reverse=True)]
+def journal_path(name: str) -> Path:
+    return recovery_folder() / f"{name}{JOURNAL}"
+
+
+def stamp_of(path: os.PathLike[str]) -> Stamp | None:
+    """None if there is no such file."""
+    with suppress(FileNotFoundError):
+        status = os.stat(path)
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
+def stamps() -> dict[str, Stamp]:
+    """Of each journal and each file of format 1, by its name."""
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(recovery_folder()) as files:
+        wanted = (file for file in files if file.name.endswith((JOURNAL, FORMAT_1)))
+        return {file.name: stamp for file in wanted if file.is_file() and (stamp := stamp_of(file))}
+    return {}
 
 
 def set_aside(path: Path, reason: UnreadableError) -> str:
@@ -67,15 +78,3 @@ def set_aside(path: Path, reason: UnreadableError) -> str:
     with suppress(OSError):  # SQLite's record of an unfinished transaction belongs with it
         Path(f"{path}-journal").rename(f"{aside}-journal")
     return f"{reason}; it is kept as {aside}"
-
-
-@contextmanager
-def locked(operation: int) -> Iterator[None]:
-    """Hold an `flock` on the folder.
-
-    Writers share it. Deleting takes it alone, so that it sees every window's tabs as they are.
-    """
-    recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (recovery_folder() / ".lock").open("a+b") as lock:
-        fcntl.flock(lock, operation)
-        yield

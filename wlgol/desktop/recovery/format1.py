@@ -7,37 +7,31 @@ Each is an uncompressed zip, whose checksums show any damage:
     N.tree       one bit plane, as `_packing` writes it; patterns name theirs, and may share them
 """
 
+import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from wlgol.app.tab.history import History
 from wlgol.app.tab.state import Document, FileVersion, Moment, State
 from wlgol.app.tab.tab import Opened
+from wlgol.desktop.recovery.entries import decode_view
 from wlgol.desktop.recovery.folder import UnreadableError, decoding
-from wlgol.desktop.recovery.records import decode_view
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.rule import restore_rule
 from wlgol.trees._packing import unpack
 
 
-class RecoverySummary(NamedTuple):
-    name: str
-    generation: int
-    population: int
-    edited: bool
-
-
-def summarise(path: Path) -> RecoverySummary:
+def summarise(path: Path) -> tuple[str, int, int, bool]:
+    """The name, the generation, the population, and whether it has edits."""
     with _reading(path) as (_, header):
         name, now = printable(header["name"]), header["now"]
-        return RecoverySummary(
-            name, int(now["generation"]), int(now["population"]), bool(header["edited"])
-        )
+        return name, int(now["generation"]), int(now["population"]), bool(header["edited"])
 
 
 def read(path: Path) -> Opened:
@@ -51,10 +45,11 @@ def read(path: Path) -> Opened:
             header["path_version"] and FileVersion(*header["path_version"]),
             bool(header["lossy"]),
         )
-        view = decode_view(tuple(header["camera"][key] for key in ("x", "y", "cell_size")))
+        view, _ = decode_view(tuple(header["camera"][key] for key in ("x", "y", "cell_size")), "1")
     if (start, start.generation) == (edit, edit.generation):
         start = edit
-    return Opened(document, State.recovered(start, Moment(now, edit)), view=view)
+    history = History(State.recovered(start, Moment(now, edit)), is_edited=document.saved is None)
+    return Opened(document, history.state, view=view, history=history)
 
 
 def _pattern(archive: zipfile.ZipFile, described: Any) -> Pattern:
@@ -65,13 +60,13 @@ def _pattern(archive: zipfile.ZipFile, described: Any) -> Pattern:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[tuple[zipfile.ZipFile, Any]]:
-    with path.open("rb") as file, decoding():
+    file = io.BytesIO(path.read_bytes())  # so that a read that fails is not taken for damage
+    with decoding():
         try:
             with zipfile.ZipFile(file) as archive:
                 header = json.loads(archive.read("wlgol.json"))
                 if header["version"] > 1:
                     raise UnreadableError(newer=True)
                 yield archive, header
-        # A damaged offset makes zipfile seek before the start, which is an OSError.
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
             raise UnreadableError from error

@@ -1,145 +1,161 @@
 """The stored work that the library lists under Recent. All of this does I/O, so call it in jobs."""
 
-import fcntl
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from sqlite3 import Connection
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
-from wlgol.app.context import describe
-from wlgol.app.tab.tab import Opened
-from wlgol.desktop.recovery import database as journal
-from wlgol.desktop.recovery import folder, format1, records, windows
-from wlgol.desktop.recovery.branch import open_branch, open_out_of_reach
-from wlgol.desktop.recovery.edits import delete_all_but
+from wlgol.app.storage import LARGEST_FOR_THUMBNAIL, LibraryItem
+from wlgol.desktop.folders import recovery_folder
+from wlgol.desktop.recovery import entries, windows
+from wlgol.desktop.recovery.database import writing
+from wlgol.desktop.recovery.folder import UnreadableError, decoding
+from wlgol.desktop.recovery.index import Summary, summaries
+from wlgol.desktop.recovery.loading import open_entry
+from wlgol.desktop.recovery.patterns import delete_all_but
 from wlgol.errors import WlgolError
 from wlgol.formats.text import printable
 from wlgol.view.chrome import numbers
-from wlgol.watch import checkpoint
+
+SECTION = "Recent"
+ON_TOP = 3  # of the library's first page
+# Entries that have no edits are kept up to these limits.
+MOST_UNEDITED = 50
+MOST_BYTES_UNEDITED = 100_000_000
 
 
-class RecentEntry(NamedTuple):
-    title: str
-    detail: str  # the date, the size and what it holds; or why it cannot be read
-    modified: float
-    size: int  # of its file, which the entries of one document share
-    edited: bool
-    load: Callable[[], Opened]
-    delete: Callable[[], None]
-    readable: bool = True
-    undone: bool = False  # it holds edits that undo no longer reaches
+def list_recent() -> list[LibraryItem]:
+    """Newest first, and then the earlier edits of each. A file that is damaged is set aside."""
+    unreadable: dict[str, str] = {}
+    found = summaries(unreadable)
+    surplus = _surplus(found, _lists_in_use())
+    shown = [each for each in found if each not in surplus and not _is_blank(each)]
+    items = [_item(each, index < ON_TOP) for index, each in enumerate(shown)]
+    items += (_unreadable_item(name, reason) for name, reason in unreadable.items())
+    for summary, item in list(zip(shown, items, strict=False)):
+        if summary.undone or not summary.is_cached:
+            items += _earlier_edits(summary, item)
+    return items
 
 
-def entries() -> list[RecentEntry]:
-    """Newest first, with undone edits last. A file that cannot be read is set aside."""
-    found: list[RecentEntry] = []
-    for path in folder.recovery_files():
-        checkpoint()
-        try:
-            found += [*(_in_journal if path.suffix == folder.JOURNAL else _in_format_1)(path)]
-        except folder.EmptyError:
-            continue
-        except folder.UnreadableError as reason:
-            found.append(_unreadable(path, folder.set_aside(path, reason)))
-        except OSError as error:
-            if path.exists():
-                found.append(_unreadable(path, describe(error)))
-    return sorted(found, key=lambda entry: (entry.undone, -entry.modified))
+def tidy() -> None:
+    """Delete the entries that `list_recent` leaves out, and lists that will not be reopened."""
+    found, in_use = summaries({}), _lists_in_use()
+    windows.delete_ended(in_use)
+    for summary in _surplus(found, in_use):
+        with suppress(OSError, UnreadableError):  # it will be tried again
+            _delete(summary, if_unchanged=True)
 
 
-def _in_journal(path: Path) -> Iterator[RecentEntry]:
-    with journal.reading(path) as database:
-        branches = records.read_branches(database)
-        logs = {branch: records.read_log(database, branch) for branch in branches}
-    size = path.stat().st_size
-    for branch, record in branches.items():
-        edited = records.is_edited(record, logs[branch])
-        if not edited and records.is_blank(record):
-            continue
-        name, generation = printable(record.name), record.steps[record.position].generation
-        entry = RecentEntry(
-            name + ", edited" * edited,
-            _detail(record.modified, size, _contents(generation, record.population)),
-            record.modified,
-            size,
-            edited,
-            partial(open_branch, path, branch),
-            partial(_delete, path, branch, records.delete_branch),
+def _lists_in_use() -> list[windows.TabList]:
+    """Those whose tabs are open now, or will be in the next window."""
+    lists = windows.read_lists([])
+    return windows.to_reopen(lists) + [each for each in lists if windows.is_running(each.window)]
+
+
+def _surplus(found: list[Summary], in_use: list[windows.TabList]) -> set[Summary]:
+    """Closed entries without edits that are blank, repeat a newer one, or are over the limits."""
+    surplus, count, size = set(), 0, 0
+    is_open = {tab.branch for listed in in_use for tab in listed.tabs}
+    counted = {each.file for each in found if each.edited}  # these files stay in any case
+    newer: set[object] = set()
+    for each in found:
+        # Any entry began as the pattern that its file is named after, but a run is its own.
+        original, run = (each.file, each.name), (each.file, each.name, each.generation)
+        if not each.edited and each.id:
+            is_wanted = not _is_blank(each) and (run if each.run else original) not in newer
+            if is_wanted:
+                count, size = count + 1, size + (0 if each.file in counted else each.size)
+                counted.add(each.file)
+            is_over = count > MOST_UNEDITED or size > MOST_BYTES_UNEDITED
+            if (is_over or not is_wanted) and each.id not in is_open:
+                surplus.add(each)
+            newer.add(run)
+        newer.add(original)
+    return surplus
+
+
+def _is_blank(summary: Summary) -> bool:
+    return not (summary.population or summary.generation or summary.edited)
+
+
+def _item(summary: Summary, on_top: bool) -> LibraryItem:
+    generation, population = numbers.count(summary.generation), numbers.count(summary.population)
+    return LibraryItem(
+        printable(summary.name) + (", edited" if summary.edited else ""),
+        SECTION,
+        _detail(summary, f"generation {generation}, {population} cells"),
+        summary.load,
+        light=summary.size <= LARGEST_FOR_THUMBNAIL and summary.is_cached,
+        on_top=on_top,
+        delete=partial(_delete_closed, summary),
+        edited=summary.edited,
+    )
+
+
+def _earlier_edits(summary: Summary, item: LibraryItem) -> Iterator[LibraryItem]:
+    name, count = printable(summary.name), summary.undone
+    load = partial(open_entry, recovery_folder() / summary.file, summary.id)
+    item = item._replace(light=summary.size <= LARGEST_FOR_THUMBNAIL, on_top=False)
+    if summary.edited and not summary.is_cached:  # running it again might take too long
+        yield item._replace(
+            title=f"{name}, last edit",
+            detail=_detail(
+                summary, f"generation {numbers.count(summary.generation - summary.run)}"
+            ),
+            load=partial(load, only=lambda entry, _: {entry.current.edit: entry.current.start}),
+            delete=None,
         )
-        yield entry
-        if count := len(records.out_of_reach(record, logs[branch])):
-            contents = f"{count:,} edit{'s' * (count > 1)} that undo no longer reaches"
-            yield entry._replace(
-                title=f"{name}, undone edits",
-                detail=_detail(record.modified, size, contents),
-                load=partial(open_out_of_reach, path, branch),
-                delete=partial(_delete, path, branch, _forget_out_of_reach),
-                undone=True,
-            )
-
-
-def _in_format_1(path: Path) -> Iterator[RecentEntry]:
-    status, summary = path.stat(), format1.summarise(path)
-    if summary.population or summary.generation or summary.edited:
-        contents = _contents(summary.generation, summary.population)
-        yield RecentEntry(
-            summary.name + ", edited" * summary.edited,
-            _detail(status.st_mtime, status.st_size, contents),
-            status.st_mtime,
-            status.st_size,
-            summary.edited,
-            partial(format1.read, path),
-            partial(path.unlink, missing_ok=True),
+    if count:
+        contents = f"{count:,} edit{'s' * (count > 1)} that undo no longer reaches"
+        yield item._replace(
+            title=f"{name}, undone edits",
+            detail=_detail(summary, contents),
+            load=partial(load, only=entries.Entry.undone),
+            delete=partial(_delete_closed, summary, only_undone=True),
         )
 
 
-def _unreadable(path: Path, reason: str) -> RecentEntry:
+def _unreadable_item(name: str, reason: str) -> LibraryItem:
     def refuse() -> NoReturn:
         raise WlgolError(reason)
 
-    return RecentEntry(printable(path.name), printable(reason), 0, 0, False, refuse, refuse, False)
+    return LibraryItem(printable(name), SECTION, printable(reason), refuse, runnable=False)
 
 
-def _contents(generation: int, population: int) -> str:
-    return f"generation {numbers.count(generation)}, {numbers.count(population)} cells"
-
-
-def _detail(modified: float, size: int, contents: str) -> str:
-    then = time.localtime(modified)
+def _detail(summary: Summary, contents: str) -> str:
+    then, size = time.localtime(summary.modified), summary.size
     layout = "%d %b %H:%M" if then.tm_year == time.localtime().tm_year else "%d %b %Y"
     amount = f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1e3))} kB"
     return f"{time.strftime(layout, then)}, {amount}, {contents}"
 
 
-def _delete(path: Path, branch: str, forget: Callable[[Connection, str], None]) -> None:
-    with folder.locked(fcntl.LOCK_EX):
-        if not path.exists():
+def _delete_closed(summary: Summary, only_undone: bool = False) -> None:
+    running = (each for each in windows.read_lists([]) if windows.is_running(each.window))
+    if any(tab.branch == summary.id for listed in running for tab in listed.tabs):
+        raise WlgolError("It is open in a tab; close that first")
+    _delete(summary, only_undone)
+
+
+def _delete(summary: Summary, only_undone: bool = False, if_unchanged: bool = False) -> None:
+    path = recovery_folder() / summary.file
+    if not summary.id:
+        path.unlink(missing_ok=True)
+    if not path.exists():
+        return
+    # While this holds the journal, no window can add an edit between a check and a deletion.
+    with writing(path) as database, decoding():
+        found = entries.read_entries(database)
+        entry = found.get(summary.id)
+        if entry is None or (if_unchanged and entry.modified != summary.modified):
             return
-        running = (each for each in windows.read_windows([]) if windows.is_running(each.id))
-        if any(tab.branch == branch for window in running for tab in window.tabs):
-            raise WlgolError("It is open in a tab; close that first")
-        with journal.reading(path) as database:
-            is_last = records.read_branches(database).keys() <= {branch}
-        if is_last and forget is records.delete_branch:
-            journal.delete(path)  # unlike a transaction, this needs no room on the disk
+        if only_undone:
+            for edit in entry.undone(entries.read_log(database, summary.id)):
+                entries.remove_from_log(database, summary.id, edit)
+        elif len(found) == 1:
+            path.unlink()  # unlike a transaction, this needs no room on the disk
             return
-        with journal.writing(path) as database, folder.decoding():
-            forget(database, branch)
-            delete_all_but(database, _edits_in_use(database))
-
-
-def _forget_out_of_reach(database: Connection, branch: str) -> None:
-    if (record := records.read_branch(database, branch)) is not None:
-        for edit in records.out_of_reach(record, records.read_log(database, branch)):
-            records.remove_from_log(database, branch, edit)
-
-
-def _edits_in_use(database: Connection) -> set[str]:
-    edits: set[str] = set()
-    for branch, record in records.read_branches(database).items():
-        log = records.read_log(database, branch)
-        edits.update(log, log.values(), filter(None, [record.saved]))
-        edits.update(edit for step in record.steps for edit in (step.start, step.edit))
-    return edits
+        else:
+            entries.delete_entry(database, summary.id)
+        delete_all_but(database, entries.edits_in_use(database))

@@ -1,104 +1,99 @@
-"""Chooses the tabs that a window starts with when it is given no pattern."""
+"""Chooses the tabs that a window starts with when it is given no pattern.
 
-from contextlib import suppress
+No rule is run before the first frame. A tab whose generation has to be computed again is *late*:
+a job opens it, with progress and Esc, once the window is up.
+"""
+
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from wlgol.app.app import App
 from wlgol.app.context import describe
+from wlgol.app.jobs import Task
 from wlgol.app.tab.tab import Opened
+from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import windows
-from wlgol.desktop.recovery.branch import Branch, DeletedError, open_branch
-from wlgol.desktop.recovery.database import reading
-from wlgol.desktop.recovery.folder import (
-    JOURNAL,
-    EmptyError,
-    UnreadableError,
-    recovery_files,
-    set_aside,
-)
-from wlgol.desktop.recovery.records import decode_speed, decode_view, read_branches
-from wlgol.desktop.recovery.windows import TabRecord
+from wlgol.desktop.recovery.entries import decode_view
+from wlgol.desktop.recovery.folder import UnreadableError, journal_path, set_aside
+from wlgol.desktop.recovery.loading import DeletedError, Link, open_entry
+from wlgol.desktop.recovery.patterns import NeedsRunningError
 from wlgol.errors import WlgolError
 
-_FAILURES = (WlgolError, OSError, MemoryError)
 
-
-def reopen_tabs() -> tuple[tuple[Opened, ...], int, tuple[str, ...]]:
-    """The tabs, the index of the one to show, and messages about what could not be read."""
-    messages: list[str] = []
-    try:
-        tabs, shown = _from_windows(messages)
-    except _FAILURES as error:
-        return (), 0, (*messages, _complaint(error))
-    return tuple(tabs), shown, tuple(messages)
-
-
-def _from_windows(messages: list[str]) -> tuple[list[Opened], int]:
-    """The tabs of the newest window, then those of any others that are worth reopening."""
-    listed = windows.read_windows(messages)
-    sources = listed[:1] + windows.worth_reopening(listed[1:])
-    ended = tuple(window.id for window in sources if not windows.is_running(window.id))
-    tabs: list[Opened] = []
-    seen: set[str] = set()
-    shown, failed = 0, False
-    for window in sources:
-        for index, tab in enumerate(window.tabs):
-            if tab.branch in seen:
-                continue
-            try:
-                if (opened := _open_tab(tab, ended, messages)) is None:
-                    continue
-            except _FAILURES as error:
-                messages.append(_complaint(error))
-                failed = True
-                continue
-            if window is sources[0] and index <= window.shown:
-                shown = len(tabs)
-            tabs.append(opened)
-        seen.update(tab.branch for tab in window.tabs)
-    return (tabs if tabs or failed else _newest_file(messages)), shown
-
-
-def _open_tab(tab: TabRecord, ended: tuple[str, ...], messages: list[str]) -> Opened | None:
-    if not tab.path.exists():
-        return None
-    try:
-        opened = open_branch(tab.path, tab.branch)
-    except DeletedError:
-        return None
-    except UnreadableError as reason:
-        messages.append(set_aside(tab.path, reason))
-        return None
-    assert opened.history is not None
-    assert isinstance(opened.history.branch, Branch)
-    opened.history.branch.reopened_from = ended
-    return opened._replace(view=decode_view(tab.camera), speed=decode_speed(tab.speed))
-
-
-def _newest_file(messages: list[str]) -> list[Opened]:
-    """For when no window lists a tab that can be opened, as after an upgrade from wlgol 1.0."""
-    for path in recovery_files():
+class Reopening:
+    def __init__(self) -> None:
+        self.tabs: list[Opened] = []
+        self.shown = 0
+        self.messages: list[str] = []  # about what could not be read
+        self._late: list[tuple[Callable[[], Opened], int, bool]] = []  # with its place; if shown
+        self._ended: list[str] = []  # the windows whose lists the new window's will replace
+        self._replaces: list[str] = []  # all links share it; it is filled once no tab is to come
+        self._has_failed = False
         try:
-            with suppress(DeletedError, EmptyError):
-                return [
-                    _open_newest_branch(path) if path.suffix == JOURNAL else _open_format_1(path)
-                ]
+            self._from_lists()
+            if not (self.tabs or self._late or self._has_failed):
+                self._from_newest_entry()
+        except OSError as error:
+            self._fail(error)
+
+    def open_late_tabs(self, app: App, speed: float | None = None) -> None:
+        """Call once the app has been made from `tabs`. `speed` overrides each tab's own."""
+        step, jobs = app.tabs.current.history.current, app.files.reads
+
+        def add(index: int, is_shown: bool, opened: Opened) -> None:
+            is_undisturbed = app.tabs.current.history.current is step
+            opened = opened._replace(speed=speed or opened.speed)
+            app.tabs.add(opened, index, show=is_shown and is_undisturbed)
+
+        for load, index, is_shown in self._late:
+            jobs.start(Task("Reopening", load, partial(add, index, is_shown)))
+        # Until then the old lists stay, so a late tab outlives a window that ends before it opens.
+        jobs.submit(lambda: self._replaces.extend(self._ended))
+
+    def _from_lists(self) -> None:
+        lists, seen = windows.to_reopen(windows.read_lists(self.messages)), set()
+        self._ended = [each.window for each in lists if not windows.is_running(each.window)]
+        for listed in lists:
+            for index, tab in enumerate(listed.tabs):
+                if tab.branch not in seen:
+                    is_shown = listed is lists[0] and index == listed.shown
+                    self._try(journal_path(tab.journal), partial(self._load, tab), is_shown)
+            seen.update(tab.branch for tab in listed.tabs)
+
+    def _from_newest_entry(self) -> None:
+        """For when no window lists a tab that can be opened, as after an upgrade from 1.0."""
+        from wlgol.desktop.recovery.index import summaries  # its imports would slow start-up
+
+        unreadable: dict[str, str] = {}
+        for newest in summaries(unreadable)[:1]:
+            self._try(recovery_folder() / newest.file, newest.load, is_shown=True)
+        self.messages += unreadable.values()
+
+    def _try(self, path: Path, load: Callable[[bool], Opened], is_shown: bool) -> None:
+        """`load` takes whether it may run the rule."""
+        try:
+            self.tabs.append(load(False))
+        except NeedsRunningError:
+            self._late.append((partial(load, True), len(self.tabs) + len(self._late), is_shown))
+        except DeletedError:
+            pass
         except UnreadableError as reason:
-            messages.append(set_aside(path, reason))
-    return []
+            self.messages.append(set_aside(path, reason))
+        except (WlgolError, OSError, MemoryError) as error:
+            self._fail(error)
+        if is_shown:  # or else the tab before it is shown
+            self.shown = max(0, len(self.tabs) - 1)
 
+    def _load(self, tab: windows.ListedTab, may_run: bool) -> Opened:
+        opened = open_entry(journal_path(tab.journal), tab.branch, may_run)
+        assert opened.history is not None
+        assert isinstance(opened.history.storage, Link)
+        opened.history.storage.replaces = self._replaces
+        view, speed = decode_view(tab.camera, tab.speed)
+        return opened._replace(view=view, speed=speed)
 
-def _open_newest_branch(path: Path) -> Opened:
-    with reading(path) as database:
-        branches = read_branches(database)
-        newest = max(branches, key=lambda branch: branches[branch].modified)
-    return open_branch(path, newest)
-
-
-def _open_format_1(path: Path) -> Opened:
-    from wlgol.desktop.recovery import format1  # zipfile is slow to import
-
-    return format1.read(path)
-
-
-def _complaint(error: Exception) -> str:
-    return f"A pattern could not be reopened, and stays under Recent: {describe(error)}"
+    def _fail(self, error: Exception) -> None:
+        self._has_failed = True
+        reason = describe(error)
+        self.messages.append(f"A pattern could not be reopened, and stays under Recent: {reason}")

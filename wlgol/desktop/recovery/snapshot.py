@@ -1,4 +1,4 @@
-"""What the loop and the writer's thread hand each other. Unlike a tab, it does not change."""
+"""What the loop hands to the writer's thread, and gets back."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,40 +8,40 @@ from wlgol.app.tab.state import Document, State
 from wlgol.app.tab.viewport import SavedView
 
 
-class StepSnapshot(NamedTuple):
-    step: Step  # the writer uses it only as a key
-    state: State | None
-    stored: Callable[[], State] | None
+class Version(NamedTuple):
+    """A tab at one instant, in enough detail to tell whether it needs another write."""
 
+    work: object
+    moment: object  # None while it runs: ticks come too often to be written
 
-class HistorySnapshot(NamedTuple):
-    document: Document
-    steps: list[StepSnapshot]  # oldest first
-    position: int  # of the current step
-    dropped: list[StepSnapshot]  # those that left the history before they were stored
-    changed: bool  # since it was last written or opened
-    final: bool  # the tab or the window is closing
+    @staticmethod
+    def of(history: History, document: Document, is_running: bool = False) -> "Version":
+        selection = history.state.selection
+        work = history.revision, document, selection and (selection.box, selection.is_all)
+        moment = history.current, history.state.pattern.generation
+        return Version(work, None if is_running else moment)
 
 
 class TabSnapshot(NamedTuple):
-    history: History  # the writer uses only its `branch`
+    history: History  # the writer uses only its `storage`
+    version: Version
+    document: Document
+    state: State  # of the current step, which is the only one that the loop goes on changing
+    steps: tuple[Step, ...]  # oldest first
+    position: int  # of the current step
+    dropped: tuple[Step, ...]  # those that left the history before they were stored
     view: SavedView
     speed: float
+    is_edited: bool  # since it was opened
     is_open: bool
-    contents: HistorySnapshot | None  # None if the journal is up to date
 
 
-class WindowSnapshot(NamedTuple):
-    tabs: list[TabSnapshot]  # the open ones in order, then any that have just been closed
-    shown: int
-    final: bool
-
-
-# The steps that a write has stored, each with the function that reads it back.
-Stored = list[tuple[StepSnapshot, Callable[[], State]]]
+# A step that a write has stored, the state that it had, and the function that reads that back.
+Stored = tuple[Step, State, Callable[[], State]]
 
 
 class WriteResult(NamedTuple):
-    written: list[tuple[TabSnapshot, Stored]]
-    messages: list[str]  # about files that were set aside
-    failure: Exception | None
+    stored: list[Stored]
+    postponed: list[History]
+    messages: list[str]
+    failures: list[Exception]

@@ -8,104 +8,105 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.recovery.folder import JOURNAL, VERSION, UnreadableError, decoding, set_aside
-from wlgol.desktop.recovery.records import decode_speed, decode_view
+from wlgol.desktop.recovery.entries import decode_view
+from wlgol.desktop.recovery.folder import VERSION, UnreadableError, decoding, set_aside
 from wlgol.formats.atomic import write_atomically
 
 MOST_WINDOWS = 8  # that have ended, and whose tabs will be reopened
 
 
-class TabRecord(NamedTuple):
+class ListedTab(NamedTuple):
     journal: str  # the file's name, without its suffix
-    branch: str
+    branch: str  # the id of its entry
     camera: tuple[str, ...]
     speed: str
     unsaved: bool
 
-    @property
-    def path(self) -> Path:
-        return recovery_folder() / f"{self.journal}{JOURNAL}"
 
-
-class WindowRecord(NamedTuple):
-    id: str
+class TabList(NamedTuple):
+    window: str
     modified: float
     shown: int
-    tabs: tuple[TabRecord, ...]
+    tabs: tuple[ListedTab, ...]
 
 
-def read_windows(messages: list[str]) -> list[WindowRecord]:
+def path_of(window: str, suffix: str = ".json") -> Path:
+    return recovery_folder() / f"window-{window}{suffix}"
+
+
+def read_lists(messages: list[str]) -> list[TabList]:
     """Newest first. A file that cannot be read is set aside, and `messages` says so."""
-    windows = []
+    lists = []
     for path in recovery_folder().glob("window-*.json"):
         try:
-            windows.append(_parse(path))
+            with suppress(FileNotFoundError):  # another window has just reopened its tabs
+                lists.append(_parse(path))
         except UnreadableError as reason:
             messages.append(set_aside(path, reason))
-        except FileNotFoundError:  # another window has just reopened its tabs
-            pass
-    return sorted(windows, key=lambda window: window.modified, reverse=True)
+    return sorted(lists, key=lambda listed: listed.modified, reverse=True)
 
 
-def write_window(window: WindowRecord) -> None:
+def write_list(listed: TabList) -> None:
+    tabs = [tab._asdict() for tab in listed.tabs]
     contents = {
         "version": VERSION,
-        "modified": window.modified,
-        "shown": window.shown,
-        "tabs": [tab._asdict() for tab in window.tabs],
+        "modified": listed.modified,
+        "shown": listed.shown,
+        "tabs": tabs,
     }
-    write_atomically(_path(window.id, ".json"), json.dumps(contents, indent=1).encode())
+    write_atomically(path_of(listed.window), json.dumps(contents).encode())
 
 
-def delete_windows(windows: Iterable[str]) -> None:
-    for window in windows:
-        for suffix in (".json", ".lock"):
-            _path(window, suffix).unlink(missing_ok=True)
+def delete_list(window: str) -> None:
+    for suffix in (".json", ".lock"):
+        path_of(window, suffix).unlink(missing_ok=True)
+
+
+def delete_ended(kept: Iterable[TabList]) -> None:
+    """Delete the files of all other windows that have ended."""
+    files = (path for path in recovery_folder().glob("window-*") if path.suffix != ".unreadable")
+    found = {path.stem.removeprefix("window-") for path in files}
+    for window in found - {listed.window for listed in kept}:
+        if not is_running(window):
+            delete_list(window)
 
 
 def mark_running(window: str) -> BinaryIO:
     """The window counts as running until this file is closed, or its process ends."""
-    lock = _path(window, ".lock").open("a+b")
+    recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    # It is locked under another name, so that no other window can find it unlocked, or hold it.
+    draft = recovery_folder() / f".{window}"
+    lock = draft.open("wb")
     fcntl.flock(lock, fcntl.LOCK_EX)
+    draft.replace(path_of(window, ".lock"))
     return lock
 
 
 def is_running(window: str) -> bool:
     try:
-        with suppress(FileNotFoundError), _path(window, ".lock").open("rb") as lock:
+        with suppress(FileNotFoundError), path_of(window, ".lock").open("rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
         return True
     return False
 
 
-def worth_reopening(windows: Iterable[WindowRecord]) -> list[WindowRecord]:
-    """Those that have ended with several tabs, or with unsaved work."""
-    wanted = (each for each in windows if len(each.tabs) > 1 or each.tabs[0].unsaved)
-    return [window for window in wanted if not is_running(window.id)][:MOST_WINDOWS]
+def to_reopen(lists: list[TabList]) -> list[TabList]:
+    """The newest, and those of windows that have ended with several tabs or with unsaved work."""
+    wanted = (each for each in lists[1:] if len(each.tabs) > 1 or each.tabs[0].unsaved)
+    return lists[:1] + [each for each in wanted if not is_running(each.window)][:MOST_WINDOWS]
 
 
-def in_use(windows: list[WindowRecord]) -> list[WindowRecord]:
-    """Those whose tabs are open now, or will be in the next window."""
-    return [window for window in windows if is_running(window.id)] + worth_reopening(windows)
-
-
-def _path(window: str, suffix: str) -> Path:
-    return recovery_folder() / f"window-{window}{suffix}"
-
-
-def _parse(path: Path) -> WindowRecord:
+def _parse(path: Path) -> TabList:
     data = path.read_bytes()
     with decoding():
         contents = json.loads(data)
         if contents["version"] != VERSION:
             raise UnreadableError(newer=contents["version"] > VERSION)
-        tabs = tuple(TabRecord(**tab) for tab in contents["tabs"])
+        tabs = tuple(ListedTab(**tab) for tab in contents["tabs"])
         for tab in tabs:
-            decode_view(tab.camera)
-            decode_speed(tab.speed)
+            decode_view(tab.camera, tab.speed)
             if not (tab.journal.isalnum() and tab.branch.isalnum()):
                 raise UnreadableError
         shown = range(len(tabs))[contents["shown"]]
-        name = path.stem.removeprefix("window-")
-        return WindowRecord(name, float(contents["modified"]), shown, tabs)
+        return TabList(path.stem.removeprefix("window-"), float(contents["modified"]), shown, tabs)

@@ -1,102 +1,123 @@
-"""Writes one window's work: the history of each tab that has changed, then the list of tabs."""
+"""Writes one window's work: its tabs, the most urgent first, and then the list of them."""
 
-import fcntl
 import os
 import time
 from contextlib import suppress
+from functools import partial
+from math import inf
 from typing import BinaryIO
 
-from wlgol.desktop.recovery import windows
-from wlgol.desktop.recovery.branch import Branch
-from wlgol.desktop.recovery.branch_writer import BranchWriter, Neighbours
-from wlgol.desktop.recovery.folder import UnreadableError, locked, new_id, set_aside
-from wlgol.desktop.recovery.pruning import prune
-from wlgol.desktop.recovery.records import encode_view
-from wlgol.desktop.recovery.snapshot import Stored, TabSnapshot, WindowSnapshot, WriteResult
-from wlgol.desktop.recovery.windows import TabRecord, WindowRecord
+from wlgol.desktop.recovery import folder, windows
+from wlgol.desktop.recovery.database import BusyError
+from wlgol.desktop.recovery.entries import encode_view
+from wlgol.desktop.recovery.loading import Link
+from wlgol.desktop.recovery.snapshot import TabSnapshot, WriteResult
+from wlgol.desktop.recovery.storing import EntryWriter
 from wlgol.errors import WlgolError
 from wlgol.store._store import allow_over_budget
+
+# One write spends this long on tabs that are neither shown nor edited, and postpones the rest of
+# them, so that an edit never waits behind hundreds of new tabs.
+SLICE_SECONDS = 0.1
 
 
 class Writer:
     """One thread at a time may use it."""
 
     def __init__(self) -> None:
-        self._id = new_id()
+        self._id = folder.new_id()
         self._lock: BinaryIO | None = None
-        self._listed: tuple[int, tuple[TabRecord, ...]] | None = None
+        self._listed: object = None  # the last list of tabs, with its file's stamp
 
-    def write(self, snapshot: WindowSnapshot) -> WriteResult:
+    def write(self, tabs: list[TabSnapshot], shown: int, final: bool) -> WriteResult:
         """Write all that can be written. One tab's failure does not stop the others."""
-        outcome = WriteResult([], [], None)
-        has_new_tab = any(_branch_of(tab).record is None for tab in snapshot.tabs)
+        result = WriteResult([], [], [], [])
         try:
-            with locked(fcntl.LOCK_SH), allow_over_budget():
-                self._mark_running()
-                for tab in snapshot.tabs:
-                    try:
-                        stored = self._write_tab(tab, snapshot, outcome.messages)
-                        outcome.written.append((tab, stored))
-                    except (WlgolError, OSError, MemoryError) as error:
-                        outcome = outcome._replace(failure=error.with_traceback(None))
-                self._write_list(snapshot)
+            if self._lock is None or not os.fstat(self._lock.fileno()).st_nlink:
+                self._lock = windows.mark_running(self._id)  # again if the folder was emptied
+            with allow_over_budget():
+                self._write_tabs(tabs, tabs[shown], final, result)
+            self._write_list(tabs, shown, final)
         except OSError as error:
-            outcome = outcome._replace(failure=outcome.failure or error.with_traceback(None))
-        if has_new_tab or snapshot.final:
-            with suppress(OSError):  # it will be tried again with the next tab
-                prune(outcome.messages)
-        return outcome
+            result.failures.append(error.with_traceback(None))
+        return result
 
     def close(self) -> None:
         if self._lock is not None:
             self._lock.close()
 
-    def _mark_running(self) -> None:
-        """On the first write, and again if the user has emptied the folder."""
-        if self._lock is None or not os.fstat(self._lock.fileno()).st_nlink:
-            self.close()
-            self._lock = self._listed = None
-            self._lock = windows.mark_running(self._id)
+    def _write_tabs(
+        self, tabs: list[TabSnapshot], shown: TabSnapshot, final: bool, result: WriteResult
+    ) -> None:
+        def is_urgent(tab: TabSnapshot) -> bool:
+            return tab is shown or (tab.is_edited and _link(tab).lacks(tab))
 
-    def _write_tab(self, tab: TabSnapshot, window: WindowSnapshot, messages: list[str]) -> Stored:
-        if tab.contents is None:
-            return []
-        here = {_branch_of(other).id for other in window.tabs if other is not tab}
-        in_use = windows.in_use(windows.read_windows(messages))
-        elsewhere = {each.branch for other in in_use if other.id != self._id for each in other.tabs}
-        branch, neighbours = _branch_of(tab), Neighbours(self._id, here, here | elsewhere)
+        links, deadline = list(map(_link, tabs)), inf
+        for tab in sorted(tabs, key=lambda tab: (tab is not shown, not is_urgent(tab))):
+            link = _link(tab)
+            # The list of tabs has the latest camera and speed. An entry gets them as it closes.
+            has_moved = (final or not tab.is_open) and link.lacks_view(tab)
+            try:
+                if not has_moved and not link.lacks(tab) and link.is_as_left():
+                    continue
+                if not (is_urgent(tab) or final):
+                    deadline = min(deadline, time.monotonic() + SLICE_SECONDS)
+                if time.monotonic() > deadline:
+                    result.postponed.append(tab.history)
+                else:
+                    self._write_tab(tab, links, is_urgent(tab), has_moved, result)
+            except (WlgolError, OSError, MemoryError) as error:
+                result.failures.append(error.with_traceback(None))
+
+    def _write_tab(
+        self, tab: TabSnapshot, links: list[Link], urgent: bool, moved: bool, result: WriteResult
+    ) -> None:
+        """If the tab's journal is damaged or held, all that is in memory goes to a new one."""
+        link = _link(tab)
+        is_shared = any(other.id == link.id and other is not link for other in links)
+        writer = partial(EntryWriter, link, tab, self._id, is_shared)
+        before = (link.stamp, link.path) if link.is_as_left() else None
         try:
-            return BranchWriter(branch, tab, neighbours).write()
-        except UnreadableError as reason:
-            assert branch.path is not None
-            messages.append(set_aside(branch.path, reason))
-            return BranchWriter(branch, tab, neighbours).write()  # with all that is in memory
+            result.stored.extend(writer().write(urgent, moved))
+            for other in links:  # the journal's other tabs need not check a write of ours
+                if (other.stamp, other.path) == before:
+                    other.stamp = link.stamp
+        except folder.UnreadableError as reason:
+            assert link.path is not None
+            result.messages.append(folder.set_aside(link.path, reason))
+            result.stored.extend(writer().write(urgent, moved))
+        except BusyError:
+            if link.lacks(tab):
+                link.path, link.id = folder.journal_path(folder.new_id()), folder.new_id()
+                result.stored.extend(writer().write(urgent, moved))
+                name = tab.document.name
+                result.messages.append(f"Another window holds {name}, so this is kept separately")
+            link.stamp = link.path and folder.stamp_of(link.path)
 
-    def _write_list(self, snapshot: WindowSnapshot) -> None:
-        tabs: list[TabRecord] = []
-        shown = 0
-        for index, tab in enumerate(snapshot.tabs):
-            branch = _branch_of(tab)
-            if tab.is_open and branch.path and branch.record:
-                shown = len(tabs) if index <= snapshot.shown else shown
-                camera, unsaved = encode_view(tab.view), branch.record.unsaved
-                tabs.append(TabRecord(branch.path.stem, branch.id, camera, str(tab.speed), unsaved))
-        if not tabs:
+    def _write_list(self, tabs: list[TabSnapshot], shown: int, final: bool) -> None:
+        listed, place = [], 0
+        for index, tab in enumerate(tabs):
+            link = _link(tab)
+            if tab.is_open and link.path and link.entry:
+                place = len(listed) if index <= shown else place
+                view, unsaved = encode_view(tab.view, tab.speed), tab.document.is_edited(tab.state)
+                listed.append(windows.ListedTab(link.path.stem, link.id, *view, unsaved))
+        if not listed:
             return
-        listed = shown, tuple(tabs)
-        window = WindowRecord(self._id, time.time(), *listed)
-        if listed != self._listed:
-            windows.write_window(window)
-            self._listed = listed
-        elif snapshot.final:  # only its date is new, which makes it the first to be reopened
+        path = windows.path_of(self._id)
+        tab_list = windows.TabList(self._id, time.time(), place, tuple(listed))
+        if self._listed != (place, listed, folder.stamp_of(path)):
+            windows.write_list(tab_list)
+        elif final:  # only its date is new, which makes it the first to be reopened
             with suppress(OSError):
-                windows.write_window(window)
-        for branch in map(_branch_of, snapshot.tabs):
-            windows.delete_windows(branch.reopened_from)
-            branch.reopened_from = ()
+                windows.write_list(tab_list)
+        self._listed = place, listed, folder.stamp_of(path)
+        for link in map(_link, tabs):
+            while link.replaces:
+                windows.delete_list(link.replaces.pop())
 
 
-def _branch_of(tab: TabSnapshot) -> Branch:
-    if not isinstance(tab.history.branch, Branch):
-        tab.history.branch = Branch()
-    return tab.history.branch
+def _link(tab: TabSnapshot) -> Link:
+    if not isinstance(tab.history.storage, Link):
+        tab.history.storage = Link()
+    return tab.history.storage

@@ -1,8 +1,10 @@
-"""Patterns as rows of a journal. Rows are only ever inserted.
+"""Patterns as rows of a journal.
 
-An edit is stored as the XOR of its bit planes with those of an earlier edit, its base. If the
-pattern ran between the two, the row says for how many generations, and opening it runs the base
-again: one generation of a large soup changes nearly every square, and would cost a full copy.
+An *edit* is a pattern as it was opened or edited. Its row never changes. It holds a full copy, or
+the XOR of its bit planes with those of an earlier edit, its base. Release 1.1 also wrote rows whose
+base has to be run before the XOR. Those are read, and no longer written.
+
+An entry whose tab has run since its last edit also has a *cache* of the generation that it showed.
 """
 
 import json
@@ -13,12 +15,11 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from wlgol.app.tab.state import Moment
 from wlgol.desktop.recovery.database import digest, verify
-from wlgol.desktop.recovery.folder import UnreadableError
+from wlgol.desktop.recovery.folder import UnreadableError, decoding
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern, assemble, planes_of
+from wlgol.life.pattern import Pattern, assemble, planes_of, replace
 from wlgol.life.rule import Rule, dynamics_of, restore_rule
 from wlgol.trees._packing import pack, unpack
 from wlgol.trees._tree import Tree
@@ -28,9 +29,13 @@ from wlgol.watch import checkpoint, subtask
 # since the last one would cost more than MOST_COST times that copy's size.
 MOST_COST = 2
 ROW_COST = 512
-RUN_COST = 1 / 8  # of the full copy's size, for each row that runs its base
-GENERATION_COST = 1 / 256  # likewise, for each generation that it runs
 SMALL = 16_384  # bytes that are not worth any effort to save
+# Edits that are more generations apart than this have too little in common to try an XOR.
+LONGEST_GAP = 256
+
+
+class NeedsRunningError(Exception):
+    """A pattern can be had only by running its rule, which the caller did not allow."""
 
 
 class Header(NamedTuple):
@@ -46,14 +51,14 @@ class Header(NamedTuple):
     cost: int = 0  # of the rows from there to this one
 
 
-class EditRow(NamedTuple):
+class Row(NamedTuple):
     id: str
     header: Header
     cells: bytes
 
 
 class Edits:
-    """Knows which patterns in memory are in a journal, and under which ids.
+    """Knows which patterns in memory have rows, and under which ids.
 
     Patterns are matched by identity, since `==` ignores their comments and generation.
     """
@@ -68,21 +73,23 @@ class Edits:
     def id_of(self, pattern: Pattern) -> str | None:
         return self._ids[id(pattern)] if id(pattern) in self._by_address else None
 
-    def encode(self, pattern: Pattern, before: Moment | None, present: set[str]) -> EditRow:
-        """The smallest row for an edit of `before`, whose own edit may be among the `present`."""
-        header = _describe(pattern)
-        difference = None
-        if before is not None and (base := self.id_of(before.edit)) in present:
+    def in_memory(self) -> set[str]:
+        return set(self._loaded)
+
+    def encode(self, pattern: Pattern, base: Pattern | None = None) -> Row:
+        """The smallest row for a pattern. `base` must be in the journal."""
+        header, difference = _describe(pattern), None
+        if base is not None and abs(pattern.generation - base.generation) <= LONGEST_GAP:
             with suppress(LimitError):  # the XOR needs memory, and a full copy needs none
-                difference = self._difference(header, pattern, before, base)
+                difference = self._difference(header, pattern, base)
         if difference is not None and len(difference.cells) < SMALL:
             return difference
-        lengths, cells = pack_planes(planes_of(pattern))
+        lengths, cells = _pack(planes_of(pattern))
         if difference is not None and len(difference.cells) < len(cells) // 2:
             return difference
         return _row(header._replace(planes=lengths, full_size=len(cells)), cells)
 
-    def insert(self, database: Connection, pattern: Pattern, row: EditRow) -> None:
+    def insert(self, database: Connection, pattern: Pattern, row: Row) -> str:
         for value in (pattern.comments, dynamics_of(pattern.rule).text):
             text = json.dumps(value)
             database.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", (digest(text), text))
@@ -91,13 +98,14 @@ class Edits:
             "INSERT INTO edits VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE"
             " SET header = excluded.header, cells = excluded.cells"
             " WHERE header != excluded.header OR cells != excluded.cells",
-            (row.id, _header_text(row.header), row.cells),
+            (row.id, json.dumps(row.header._asdict()), row.cells),
         )
         self._remember(row, pattern)
+        return row.id
 
-    def load(self, database: Connection, wanted: str) -> Pattern:
+    def load(self, database: Connection, wanted: str, may_run: bool) -> Pattern:
         """Rebuild an edit from the nearest one that is in memory, or else from a full copy."""
-        rows: list[EditRow] = []
+        rows: list[Row] = []
         pattern = self._loaded.get(wanted)
         if pattern is None:
             pattern = self._load_from_successor(database, wanted)
@@ -106,9 +114,11 @@ class Edits:
             rows.append(_fetch(database, missing))
             missing = rows[-1].header.base
             pattern = None if missing is None else self._loaded.get(missing)
+        if not may_run and any(row.header.run for row in rows):
+            raise NeedsRunningError
         for done, row in enumerate(reversed(rows)):
             checkpoint(done / len(rows))
-            planes = unpack_planes(row.header.planes, row.cells)
+            planes = _unpack(row.header.planes, row.cells)
             if pattern is not None:
                 with subtask():
                     base = pattern.advance(row.header.run) if row.header.run else pattern
@@ -119,31 +129,24 @@ class Edits:
 
     def _load_from_successor(self, database: Connection, wanted: str) -> Pattern | None:
         """XOR is its own inverse, so undo can go back by one row without reading the chain."""
-        for name, header in list(self._headers.items()):
-            successor = self._loaded.get(name) if header.base == wanted else None
-            if successor is not None and not header.run:
-                change = unpack_planes(header.planes, _fetch(database, name).cells)
+        for name, successor in list(self._loaded.items()):
+            header = self._headers[name]
+            if header.base == wanted and not header.run:
+                change = _unpack(header.planes, _fetch(database, name).cells)
                 planes = _xor(planes_of(successor), change)
                 return self._assemble(database, _fetch(database, wanted), planes)
         return None
 
-    def _difference(
-        self, header: Header, pattern: Pattern, before: Moment, base: str
-    ) -> EditRow | None:
+    def _difference(self, header: Header, pattern: Pattern, base: Pattern) -> Row | None:
         """None if it would be too slow to open."""
-        size, cost = self._headers[base].full_size, self._headers[base].cost + ROW_COST
-        limit = MOST_COST * max(size, 2 * SMALL)
-        run = before.pattern.generation - before.edit.generation
-        if run:
-            if size < SMALL or run > MOST_COST / GENERATION_COST:
-                return None
-            cost += int(size * (RUN_COST + run * GENERATION_COST))
-        lengths, cells = pack_planes(_xor(planes_of(pattern), planes_of(before.pattern)))
-        cost += len(cells)
-        header = header._replace(base=base, run=run, planes=lengths, full_size=size, cost=cost)
-        return _row(header, cells) if cost <= limit else None
+        base_id = self._ids[id(base)]
+        size, cost = self._headers[base_id].full_size, self._headers[base_id].cost
+        lengths, cells = _pack(_xor(planes_of(pattern), planes_of(base)))
+        cost += ROW_COST + len(cells)
+        header = header._replace(base=base_id, planes=lengths, full_size=size, cost=cost)
+        return _row(header, cells) if cost <= MOST_COST * max(size, 2 * SMALL) else None
 
-    def _assemble(self, database: Connection, row: EditRow, planes: Planes) -> Pattern:
+    def _assemble(self, database: Connection, row: Row, planes: Planes) -> Pattern:
         header = row.header
         if (key := (header.rule, header.rule_text)) not in self._rules:
             text = None if header.rule_text is None else _text(database, header.rule_text)
@@ -156,7 +159,7 @@ class Edits:
         self._remember(row, pattern)
         return pattern
 
-    def _remember(self, row: EditRow, pattern: Pattern) -> None:
+    def _remember(self, row: Row, pattern: Pattern) -> None:
         self._headers[row.id] = row.header
         self._ids[id(pattern)] = row.id
         self._by_address[id(pattern)] = self._loaded[row.id] = pattern
@@ -169,29 +172,86 @@ def present_edits(database: Connection) -> set[str]:
 
 def header_of(database: Connection, edit: str) -> Header:
     (text,) = database.execute("SELECT header FROM edits WHERE id = ?", (edit,)).fetchone()
-    return _parse_header(text)
+    return Header(**json.loads(text))
 
 
-def delete_all_but(database: Connection, kept: Iterable[str]) -> None:
-    """Delete every edit and text that is not needed to open the kept edits."""
-    needed: dict[str, Header] = {}
-    for name in kept:
-        edit: str | None = name
-        while edit is not None and edit not in needed:
-            needed[edit] = _fetch(database, edit).header
-            edit = needed[edit].base
-    texts = {text for header in needed.values() for text in (header.comments, header.rule_text)}
-    for table, ids in (("edits", needed), ("texts", texts)):
+def verify_edits(database: Connection, edits: Iterable[str]) -> None:
+    """Read every row that is needed to open the edits, which raises if one is damaged."""
+    needed, texts = _needed(database, edits)
+    for edit in needed:
+        _fetch(database, edit)
+    for text in texts:
+        _text(database, text)
+
+
+def delete_all_but(database: Connection, edits: Iterable[str]) -> None:
+    """Delete every edit and text that is not needed to open the given edits."""
+    for table, ids in zip(("edits", "texts"), _needed(database, edits), strict=True):
         unneeded = [row for row in database.execute(f"SELECT id FROM {table}") if row[0] not in ids]
         database.executemany(f"DELETE FROM {table} WHERE id = ?", unneeded)
 
 
-def pack_planes(planes: Planes) -> tuple[tuple[int, ...], bytes]:
+def delete_if_unused(database: Connection, edit: str) -> None:
+    """Unlike `delete_all_but`, this decodes nothing. Only a later row can have a row as base."""
+    database.execute(
+        "DELETE FROM edits WHERE id = :id"
+        " AND NOT EXISTS (SELECT 1 FROM log WHERE :id IN (edit, start))"
+        " AND NOT EXISTS (SELECT 1 FROM branches WHERE instr(json, :id))"
+        " AND NOT EXISTS (SELECT 1 FROM edits AS later"
+        "  WHERE later.rowid > edits.rowid AND instr(later.header, :id))",
+        {"id": edit},
+    )
+
+
+def cached_run(database: Connection, entry: str, edit: str) -> int:
+    """How many generations an entry's cache is past an edit; 0 if it is not of that edit."""
+    with suppress(UnreadableError), decoding():  # a damaged cache is as good as none
+        query = "SELECT header FROM caches WHERE branch = ?"
+        header = json.loads(database.execute(query, (entry,)).fetchone()[0])
+        return int(header["run"]) if header["edit"] == edit else 0
+    return 0
+
+
+def write_cache(database: Connection, entry: str, edit: str, run: int, pattern: Pattern) -> None:
+    if cached_run(database, entry, edit) != run:
+        lengths, cells = _pack(planes_of(pattern))
+        text = json.dumps({"edit": edit, "run": run, "planes": lengths})
+        row = entry, digest(text, cells), text, cells
+        database.execute("REPLACE INTO caches VALUES (?, ?, ?, ?)", row)
+
+
+def read_cache(database: Connection, entry: str, edit: str, start: Pattern, most: int) -> Pattern:
+    """The cache if it is no more than `most` generations past the edit, or else `start`."""
+    with suppress(UnreadableError), decoding():
+        query = "SELECT digest, header, cells FROM caches WHERE branch = ?"
+        expected, text, cells = database.execute(query, (entry,)).fetchone()
+        verify(expected, text, cells)
+        header = json.loads(text)
+        if header["edit"] == edit and header["run"] <= most:
+            planes = _unpack(header["planes"], cells)
+            return replace(start, planes=planes, generation=start.generation + header["run"])
+    return start
+
+
+def _needed(database: Connection, edits: Iterable[str]) -> tuple[set[str], set[str]]:
+    """The edits with all their bases, and the texts of those."""
+    needed, texts = set(), set()
+    edit: str | None
+    for edit in edits:
+        while edit is not None and edit not in needed:
+            needed.add(edit)
+            header = header_of(database, edit)
+            texts.update(filter(None, (header.comments, header.rule_text)))
+            edit = header.base
+    return needed, texts
+
+
+def _pack(planes: Planes) -> tuple[tuple[int, ...], bytes]:
     packed = [pack(plane) for plane in planes]
     return tuple(map(len, packed)), b"".join(packed)
 
 
-def unpack_planes(lengths: Iterable[int], cells: bytes) -> Planes:
+def _unpack(lengths: Iterable[int], cells: bytes) -> Planes:
     return tuple(unpack(cells[start:end]) for start, end in pairwise((0, *accumulate(lengths))))
 
 
@@ -211,23 +271,15 @@ def _describe(pattern: Pattern) -> Header:
     )
 
 
-def _header_text(header: Header) -> str:
-    return json.dumps(header._asdict())
+def _row(header: Header, cells: bytes) -> Row:
+    return Row(digest(json.dumps(header._asdict()), cells), header, cells)
 
 
-def _parse_header(text: str) -> Header:
-    return Header(**json.loads(text))
-
-
-def _row(header: Header, cells: bytes) -> EditRow:
-    return EditRow(digest(_header_text(header), cells), header, cells)
-
-
-def _fetch(database: Connection, edit: str) -> EditRow:
+def _fetch(database: Connection, edit: str) -> Row:
     query = "SELECT header, cells FROM edits WHERE id = ?"
     text, cells = database.execute(query, (edit,)).fetchone()
     verify(edit, text, cells)
-    return EditRow(edit, _parse_header(text), cells)
+    return Row(edit, Header(**json.loads(text)), cells)
 
 
 def _text(database: Connection, name: str) -> Any:

@@ -6,7 +6,7 @@ import wlgol
 from tests.app.driver import Driver
 from tests.engines import helpers
 from tests.recovery.windows import Window
-from wlgol.app import shedding
+from wlgol.app import eviction
 from wlgol.store import _store
 
 
@@ -16,7 +16,7 @@ def leave_room(monkeypatch):
 
     def leave(size):
         helpers.leave_room(size)
-        monkeypatch.setattr(shedding, "HEAVY", shedding.HEAVY * size / _store.usage().budget)
+        monkeypatch.setattr(eviction, "HEAVY", eviction.HEAVY * size / _store.usage().budget)
 
     yield leave
     _store.set_budget(_store.default_budget())
@@ -63,7 +63,7 @@ def test_heavy_steps_go_and_light_ones_between_them_stay(leave_room):
     assert 0 < sum(population > 1 for population in populations) < 60
 
 
-def test_steps_that_are_in_the_journal_are_read_back_after_they_have_been_shed(leave_room):
+def test_steps_that_are_in_the_journal_are_read_back_after_they_have_been_evicted(leave_room):
     user = Window(wlgol.Pattern(), cell_size=1)
     leave_room(3 << 20)
     populations = [0]
@@ -89,7 +89,7 @@ def test_a_closed_tab_gives_way_and_stays_under_recent(leave_room):
 
 def test_the_weighing_is_a_job_that_can_be_cancelled(monkeypatch):
     user = Driver("glider")
-    monkeypatch.setattr(shedding, "weigh", lambda groups: pytest.fail("it ran on the loop"))
+    monkeypatch.setattr(eviction, "weigh", lambda groups: pytest.fail("it ran on the loop"))
     user.held_jobs = []
     user.drag((9, 9))
     (edit,) = user.held_jobs

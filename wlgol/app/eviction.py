@@ -47,13 +47,13 @@ class _TabSnapshot(NamedTuple):
     discard: Callable[[], None] | None  # if the tab is closed
 
 
-def shed_and_retry(job: Job, tabs: Tabs, fail: Callable[[], None]) -> None:
+def evict_and_retry(job: Job, tabs: Tabs, fail: Callable[[], None]) -> None:
     """If nothing is worth giving up, `fail` is called instead."""
     queue = job.queue
     snapshots = [_snapshot(tab, None) for tab in tabs.open]
     snapshots += [_snapshot(tab, partial(_discard, tabs, tab)) for tab in reversed(tabs.closed)]
 
-    def shed(chosen: list[Candidate]) -> None:
+    def evict(chosen: list[Candidate]) -> None:
         snapshots.clear()  # they hold what is about to be freed
         if not chosen:
             fail()
@@ -62,7 +62,7 @@ def shed_and_retry(job: Job, tabs: Tabs, fail: Callable[[], None]) -> None:
             chosen.pop().give_up()
         queue.retry()
 
-    queue.substitute(Task(job.task.label, partial(_choose, snapshots), shed, job.task.failed))
+    queue.substitute(Task(job.task.label, partial(_choose, snapshots), evict, job.task.failed))
 
 
 def _snapshot(tab: Tab, discard: Callable[[], None] | None) -> _TabSnapshot:

@@ -1,0 +1,107 @@
+"""Summaries of all stored work, kept in one file so that listing it opens only changed journals.
+
+The index is never the only copy of anything, and needs no lock. What it says of a file counts only
+while that file has the same stamp, and an index that is missing or damaged is made again.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wlgol.app.context import describe
+from wlgol.app.tab.tab import Opened
+from wlgol.desktop.folders import recovery_folder
+from wlgol.desktop.recovery import entries, format1, patterns
+from wlgol.desktop.recovery.database import digest, reading
+from wlgol.desktop.recovery.folder import JOURNAL, EmptyError, UnreadableError, set_aside, stamps
+from wlgol.desktop.recovery.loading import open_entry
+from wlgol.formats.atomic import write_atomically
+from wlgol.watch import checkpoint
+
+INDEX = "index"
+# File times are coarse, so a file that is younger than this could change and keep its stamp.
+SETTLED_SECONDS = 2.0
+
+
+class Summary(NamedTuple):
+    file: str
+    size: int  # of the file
+    id: str  # of the entry; empty for a file of format 1
+    name: str
+    modified: float
+    generation: int
+    population: int
+    edited: bool
+    run: int = 0  # generations since the last edit
+    is_cached: bool = True  # so opening it does not have to run them again
+    undone: int = 0  # edits that undo no longer reaches
+
+    def load(self, may_run: bool = True) -> Opened:
+        path = recovery_folder() / self.file
+        return open_entry(path, self.id, may_run) if self.id else format1.read(path)
+
+
+def summaries(unreadable: dict[str, str]) -> list[Summary]:
+    """Newest first. `unreadable` receives the name of each file that is left out, and why."""
+    old, new, found = _read(), {}, []
+    files, settled = stamps(), time.time() - SETTLED_SECONDS
+    for done, (name, (modified_ns, size)) in enumerate(files.items()):
+        known = old.get(name)
+        if known is None or known[:2] != [modified_ns, size]:
+            checkpoint(done / len(files))
+            path, modified = recovery_folder() / name, modified_ns / 1e9
+            try:
+                known = [modified_ns, size, list(_summarise(path, modified, size))]
+            except EmptyError:
+                if modified < settled:
+                    path.unlink(missing_ok=True)
+                continue
+            except UnreadableError as reason:
+                unreadable[name] = set_aside(path, reason)
+                continue
+            except OSError as error:
+                if path.exists():
+                    unreadable[name] = describe(error)
+                continue
+        if modified_ns / 1e9 < settled:
+            new[name] = known
+        found += map(Summary._make, known[2])
+    if new != old:
+        text = json.dumps(new, separators=(",", ":"))
+        with suppress(OSError):  # without it, the next listing is only slower
+            write_atomically(recovery_folder() / INDEX, f"{_checksum(text)}\n{text}".encode())
+    return sorted(found, key=lambda summary: -summary.modified)
+
+
+def _read() -> dict[str, list[Any]]:
+    """For each file, its stamp and then its summaries."""
+    with suppress(OSError, ValueError):
+        checksum, text = (recovery_folder() / INDEX).read_text("ascii").split("\n")
+        if checksum == _checksum(text):
+            return dict(json.loads(text))
+    return {}
+
+
+def _checksum(text: str) -> str:
+    """It covers the names of the fields too, so another release's index is not misread."""
+    return digest(f"{Summary._fields}{text}")
+
+
+def _summarise(path: Path, modified: float, size: int) -> Iterator[Summary]:
+    if path.suffix != JOURNAL:
+        name, generation, population, edited = format1.summarise(path)
+        yield Summary(path.name, size, "", name, modified, generation, population, edited)
+        return
+    with reading(path) as database:
+        for entry_id, entry in entries.read_entries(database).items():
+            log, step = entries.read_log(database, entry_id), entry.current
+            run = step.generation - patterns.header_of(database, step.edit).generation
+            yield Summary(
+                *(path.name, size, entry_id, entry.name, entry.modified),
+                *(step.generation, entry.population, entry.is_edited(log), run),
+                is_cached=not run or run == patterns.cached_run(database, entry_id, step.edit),
+                undone=len(entry.undone(log)),
+            )
