@@ -13,7 +13,7 @@
 #
 # Two facts about a square prove that the sides do not touch:
 #
-# - Its *motions*: a bit for each of the eight moves of gliders and c/2 ships (kernels/motions.h).
+# - Its *motions*: a bit for each of the eight moves of gliders and c/2 ships.
 #   A square has a motion if four generations later all but its outer four cells have made that
 #   move. It then goes on so, throughout its light cone.
 # - Its *lanes*: where its cells lie across the axis of a motion. Moving keeps a cell in its lane.
@@ -23,12 +23,8 @@
 # The result of a pair's note is the note of the later pair. So claims, threads, the budget and the
 # collector all work for pairs as they do for squares.
 
-ctypedef int (*MotionKernel)(const RuleKernel* rule, const uint64_t** leaves) noexcept nogil
-
-cdef extern from "kernels/motions.h":
-    MotionKernel block_motions_builds[2][RULE_KINDS]
-
 cdef enum:
+    PERIOD = 4  # of all the motions
     ALL_MOTIONS = 0xFF
     SECOND_TREE_MOTIONS = 0xF0
     KNOWN = 0x100  # beside the motions in a table, whose zeros mean "not yet known"
@@ -48,12 +44,13 @@ cdef struct Lanes:
     uint32_t first, last  # the *span*: the outermost lines with cells. It parts wide bands
 
 cdef struct Streams:
-    MotionKernel kernel
-    const RuleKernel* rule
     Id subjects[SUBJECTS]  # leaves
     uint16_t* motions  # by id. The two bytes fit in what the budget charges for a square
     size_t size, collections  # of that table, and the store's count when it was made
     size_t passes, misses  # as the first thread counts them
+
+# The move of each motion, clockwise from south-east. Motion k + 4 is the opposite of motion k.
+cdef int[8][2] MOVES = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2], [1, -1], [2, 0]]
 
 # The first line of each quarter of a square, in half sides, for each axis.
 cdef uint8_t[4][4] QUARTER_LINES = [[1, 2, 0, 1], [0, 1, 0, 1], [0, 1, 1, 2], [0, 0, 1, 1]]
@@ -69,6 +66,8 @@ cdef int advance_pairs(Worker* worker, Id* sides, int count, int level, int kind
     cdef Id* apart = notes + pairs  # the sides of the others
     cdef Id* top = apart + count
     memset(notes, 0, (top - notes) * sizeof(Id))
+    for i in range(count):
+        prefetch(worker.step.base.streams.motions + sides[i])
     for i in range(pairs):
         if sides[i] | sides[pairs + i]:
             verdict = separate(worker, sides + i, sides + pairs + i, level, top)
@@ -199,13 +198,11 @@ cdef inline int motions_of(Worker* worker, Id square, int level, Id* top) except
 
 
 cdef int find_motions(Worker* worker, Id square, int level, Id* top) except -1 nogil:
-    """Above a block, they are those that all nine parts share. Most squares fail on a quarter."""
+    """Above the base, they are those that all nine parts share. Most squares fail on a quarter."""
     cdef Streams* streams = worker.step.base.streams
-    cdef const uint64_t* leaves[16]
     cdef int i, part, motions = ALL_MOTIONS
-    if level == BLOCK_LEVEL:
-        find_leaves(children(square), leaves)
-        motions = streams.kernel(streams.rule, leaves)
+    if level == BASE_LEVEL:
+        motions = base_motions(<BlockRule*>worker.step.base.rule, square)
     else:
         for i in range(4):
             part = motions_of(worker, children(square)[i], level - 1, top) if motions else 0
@@ -223,6 +220,35 @@ cdef int find_motions(Worker* worker, Id square, int level, Id* top) except -1 n
                 motions &= part
     atomic_set(&streams.motions[square], motions | KNOWN)
     return motions
+
+
+cdef int base_motions(const BlockRule* rule, Id square) noexcept nogil:
+    """Run a square of 32×32 cells in the middle of an empty block, and try each move."""
+    cdef const uint64_t* block[16]
+    cdef Square later[4]
+    cdef uint64_t before[2 * LEAF_SIDE]
+    cdef uint64_t after[2 * LEAF_SIDE]
+    cdef uint64_t wrong, inner = (1 << 2 * LEAF_SIDE - PERIOD) - (1 << PERIOD)
+    cdef int i, y, dx, dy, motions = 0
+    for i in range(16):
+        block[i] = arena.squares[EMPTY].words
+    for i in range(4):
+        block[5 + i // 2 * 4 + i % 2] = arena.squares[children(square)[i]].words
+    rule.kernel(rule.phases, block, PERIOD, False, later[0].words)
+    for y in range(2 * LEAF_SIDE):
+        i = NW if y < LEAF_SIDE else SW
+        before[y] = whole_row(leaf_rows(children(square)[i]), leaf_rows(children(square)[i + 1]), y)
+        after[y] = whole_row(later[i].rows, later[i + 1].rows, y)
+    for i in range(8):
+        dx, dy, wrong = MOVES[i][0], MOVES[i][1], 0
+        for y in range(PERIOD, 2 * LEAF_SIDE - PERIOD):
+            wrong |= after[y] ^ before[y - dy] << PERIOD + dx >> PERIOD
+        motions |= (not wrong & inner) << i
+    return motions
+
+
+cdef inline uint64_t whole_row(const uint16_t* west, const uint16_t* east, int y) noexcept nogil:
+    return west[y % LEAF_SIDE] | <uint64_t>east[y % LEAF_SIDE] << LEAF_SIDE
 
 
 cdef int refresh_motions(Streams* streams) except -1 nogil:
@@ -254,7 +280,7 @@ cdef int find_lanes(
     if level == LEAF_LEVEL:
         lanes[0] = leaf_lanes(leaf_rows(square), axis)
         return 0
-    if level >= BLOCK_LEVEL:
+    if level > BLOCK_LEVEL:
         if reserve(worker, 1, top):
             return STOPPED
         set_four(worker.keys, square, EMPTY, EMPTY, worker.step.base.streams.subjects[axis])
@@ -278,7 +304,7 @@ cdef int find_lanes(
             lanes.first = min(lanes.first, offset + part.first)
             lanes.last = max(lanes.last, offset + part.last)
 
-    if level >= BLOCK_LEVEL:
+    if level > BLOCK_LEVEL:
         note = &arena.squares[top[0]].node
         atomic_set(&note.results[0], lanes.first)
         atomic_set(&note.results[1], lanes.last)
@@ -320,8 +346,6 @@ cdef class StreamLife(HashLife):
 
     def __init__(self, bytes table, threads=1):
         HashLife.__init__(self, (table,), threads)
-        self.streams.kernel = block_motions_builds[use_avx2()][<int>self.phases[0].kind]
-        self.streams.rule = self.phases
         self.split(Tree(), Tree())
 
     def __dealloc__(self):

@@ -22,26 +22,20 @@ cdef struct BlockRule:
     const RuleKernel* phases  # for the first generation and the second
 
 
-cdef inline void find_leaves(const Id* quarters, const uint64_t** leaves) noexcept nogil:
-    """The sixteen leaves of a block, row by row, as the kernels take them."""
-    cdef int x, y
-    cdef Id leaf
-    for y in range(4):
-        for x in range(4):
-            leaf = children(quarters[y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
-            leaves[4 * y + x] = arena.squares[leaf].words
-            prefetch(arena.squares + leaf)
-
-
 cdef void run_kernel(
     const BlockRule* rule, const Id* quarters, int blocks, int generations, bint in_quarters,
     Square* centres,
 ) noexcept nogil:
     """Each block is four nodes of the base level, and gives four leaves."""
     cdef const uint64_t* leaves[16 * MAX_BATCH]
-    cdef int i
+    cdef int i, x, y
+    cdef Id leaf
     for i in range(blocks):
-        find_leaves(quarters + 4 * i, leaves + 16 * i)
+        for y in range(4):
+            for x in range(4):
+                leaf = children(quarters[4 * i + y // 2 * 2 + x // 2])[y % 2 * 2 + x % 2]
+                leaves[16 * i + 4 * y + x] = arena.squares[leaf].words
+                prefetch(arena.squares + leaf)
     for i in range(blocks):
         rule.kernel(rule.phases, leaves + 16 * i, generations, in_quarters, centres[4 * i].words)
 
