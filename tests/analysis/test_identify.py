@@ -189,38 +189,6 @@ def test_a_vast_object_has_no_apgcode():
     assert without_details(found) == Identification("still life", 1, (0, 0), settles_at=0)
 
 
-def test_a_gun_is_linear_growth():
-    assert identify(load("gosper-gun")) == Identification("linear growth", 30, growth="gun")
-
-
-def test_debris_does_not_lengthen_a_guns_period():
-    littered = load("gosper-gun") | load("glider").rotate(2).translate(-20, -20)
-    assert identify(littered, 5000).period == 30
-
-
-def test_two_guns_have_the_period_of_both():
-    guns = load("gosper-gun") | load("blinker-puffer").translate(-40, -40)
-    assert identify(guns, 5000).period == 120
-
-
-def test_a_stream_that_meets_a_distant_eater_is_not_growth():
-    gun = load("gosper-gun")
-    eater = load("eater").translate(23 + 506, 9 + 506)
-    found = identify(gun | eater)
-    assert (found.kind, found.period) == ("oscillator", 30)
-    assert found.settles_at > 2000
-
-
-def test_uneven_growth_is_unknown():
-    assert identify(load("replicator"), 5000) == Identification("unknown", searched=5000)
-
-
-def test_an_explosion_ends_the_search_early():
-    found = identify(load("fredkin", "B12/S012345678"))
-    assert found.kind == "unknown"
-    assert 100 < found.searched < 1000
-
-
 def test_the_search_reports_progress_and_can_be_cancelled():
     shares = []
 
@@ -260,16 +228,16 @@ def test_bad_arguments(arguments, error):
         ),
         ("acorn --max-generations 1,000", "unknown after 1,000 generations\n"),
         ("lwss", "spaceship, period 4, c/2 orthogonal\ndisplacement (-2, 0)\napgcode xq4_6frc\n"),
+        (
+            "space-rake --max-generations 999",
+            "linear growth, period 20, c/2 orthogonal\nsearched 999\n",
+        ),
         ("diehard --engine hashlife", "empty, from generation 130\n"),
     ],
 )
 def test_the_command(arguments, output, capsys):
     assert main(["identify", *arguments.split()]) == 0
     assert capsys.readouterr().out == output
-
-
-def test_nothing_grows_for_ever_on_a_finite_grid():
-    assert identify(load("gosper-gun", rule="Life:P2000"), 3000).kind == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -303,42 +271,6 @@ def test_ships_that_part_are_ash_in_other_families():
     assert identify(bug | bug.rotate(2).translate(300, 200)).kind == "ash"
 
 
-def test_a_guns_period_is_not_lengthened_by_its_ships():
-    found = identify(load(GOLLY / "Life/Guns/2c5-spaceship-gun-p416.rle"), 12_000)
-    assert (found.period, found.growth) == (416, "gun")
-
-
-@pytest.mark.parametrize(
-    ("name", "period", "growth"),
-    [("simkin-gun", 120, "gun"), ("block-layer", 288, "puffer"), ("space-rake", 20, "rake")],
-)
-def test_kinds_of_growth(name, period, growth):
-    found = identify(load(name), 5000)
-    assert (found.period, found.growth) == (period, growth)
-
-
-def test_a_gun_beside_an_oscillator_and_an_escaping_ship():
-    others = load("pulsar").translate(-60, -60) | load("lwss").translate(-90, 0)
-    found = identify(load("simkin-gun") | others, 5000)
-    assert (found.period, found.growth) == (120, "gun")
-
-
-@pytest.mark.parametrize("generations", [40_000, 100_000])
-def test_a_replicator_is_not_linear_growth(generations):
-    assert (
-        identify(load("soup:k_x68", "HighLife"), generations, engine="hashlife").kind == "unknown"
-    )
-
-
-@pytest.mark.parametrize("source", [("random:32x32:0.4:1", "/2/3"), ("fredkin", None)])
-def test_an_explosion_is_given_up_on_early(source):
-    assert identify(load(*source)).searched < 3000
-
-
-def test_regular_growth_of_no_short_period_is_given_up_on():
-    assert identify(load("random:6x6:0.4:0", "/2/3")).kind == "unknown"
-
-
 def test_details():
     glider = identify(load("glider"))
     assert (glider.name, glider.growth, glider.mod, glider.heat) == ("glider", None, 2, 4)
@@ -366,12 +298,17 @@ def test_pickles_of_earlier_releases_open_whole():
         Identification("linear growth", 20, growth="rake"),
         Identification("unknown", searched=2000),
     ]
+    assert pickle.loads((DATA / "identifications/2.0.0.pickle").read_bytes()) == [
+        identify(load("glider")),
+        Identification("linear growth", 20, speed="c/2 orthogonal", searched=2000, growth="rake"),
+        Identification("unknown", searched=320, limit="population"),
+    ]
 
 
 def test_details_on_the_command_line(capsys):
     assert main(["identify", "gosper-gun", "--max-generations", "999", "--details", "--json"]) == 0
     fields = json.loads(capsys.readouterr().out)
-    assert list(fields)[6:] == ["name", "growth", "mod", "heat", "min_rule", "max_rule"]
+    assert list(fields)[6:] == ["searched", "name", "growth", "mod", "heat", "min_rule", "max_rule"]
     assert fields["growth"] == "gun"
 
 

@@ -67,6 +67,13 @@ def test_objects_are_what_was_put_there_and_rewind_one_by_one(family, seed):
     assert pattern.rewind(61).advance(61) == pattern
 
 
+@pytest.mark.parametrize("name", ["schick-engine", "pentadecathlon", "mwss", "weekender", "galaxy"])
+def test_an_object_keeps_its_loose_sparks_in_every_phase(name):
+    for phase in map(load(name).advance, range(15)):
+        assert [each.pattern for each in phase.objects()] == [phase]
+    assert loads("2o$o!").objects() == [PatternObject(loads("2o$o!"))]
+
+
 def test_what_does_not_repeat_is_the_last_object():
     chaos = load("r-pentomino").advance(10)
     *objects, rest = (chaos | LWSS.translate(-30, 0) | BLOCK.translate(14, 0)).objects()

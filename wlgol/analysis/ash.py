@@ -39,6 +39,7 @@ def find_ash(trajectory: Trajectory) -> Ash | None:
     try:
         return _find_ash(trajectory)
     except LimitError:  # too many cells to list, though the pattern itself can still be followed
+        trajectory.limit = "memory"
         return None
 
 

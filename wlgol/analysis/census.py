@@ -3,14 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 
 from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.ash import Ash, periodic_clusters
 from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
 from wlgol.analysis.cycles import Cycle
-from wlgol.analysis.growth import Growth, start_of_growth
-from wlgol.analysis.growth_codes import PATHOLOGICAL, REPLICATOR, irregular_code, linear_code
+from wlgol.analysis.growth import Growth, QuadraticGrowth, start_of_growth
+from wlgol.analysis.growth_codes import (
+    PATHOLOGICAL,
+    QUADRATIC,
+    REPLICATOR,
+    irregular_code,
+    linear_code,
+)
+from wlgol.analysis.growth_kinds import is_engine_in
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer, Trajectory
@@ -76,6 +84,8 @@ def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Ce
     fate = follow(trajectory, max_generations)
     if isinstance(fate, Cycle | Ash):
         return Census(_commonest_first(_settled_objects(fate, trajectory)), fate.start.generation)
+    if isinstance(fate, QuadraticGrowth):
+        return Census((CensusObject(QUADRATIC, trajectory.first),), None)
     objects = _growing_objects(fate, trajectory) if fate else _unsettled_objects(trajectory)
     return Census(_commonest_first(objects), None)
 
@@ -136,7 +146,8 @@ def _objects_of(
 
 def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusObject]:
     """Counts from when the growth began, so that an engine's output is part of the engine."""
-    start, advance = start_of_growth(growth, trajectory), trajectory.advance
+    steady, advance = start_of_growth(growth, trajectory), trajectory.advance
+    start = trajectory.first if _began_with_engine(steady, growth, trajectory) else steady
     parts = clusters_of(start, max(_ENGINE_WINDOW, growth.period), advance)
     if len(parts) == 1:
         yield CensusObject(linear_code(growth), parts[0])
@@ -144,13 +155,27 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
     clusters = list(map(CycleCache(_MAX_PERIOD, advance).cluster, parts))
     yield from _objects_of(clusters, start.generation, advance)
     searched = trajectory.samples[-1].generation - start.generation
+    needed = _ENGINE_PERIODS * max(_MAX_PERIOD, growth.period)
+    needed += 4 * (steady.generation - start.generation)  # growth is judged over the second half
     for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
         alone = Trajectory(part, advance)
-        fate = follow(alone, min(_ENGINE_PERIODS * max(_MAX_PERIOD, growth.period), searched))
+        fate = follow(alone, min(needed, searched))
         if isinstance(fate, Cycle | Ash):
             yield from _settled_objects(fate, alone)
+        elif isinstance(fate, QuadraticGrowth):
+            yield CensusObject(QUADRATIC, part)
         else:
             yield CensusObject(linear_code(fate) if fate else irregular_code(alone), part)
+
+
+def _began_with_engine(steady: Pattern, growth: Growth, trajectory: Trajectory) -> bool:
+    """Whether the engine ran from the first, apart from all else, while its wake was settling."""
+    first, advance = trajectory.first, trajectory.advance
+    if steady is first or not is_engine_in(first, growth, advance):
+        return False
+    parts = clusters_of(first, max(_ENGINE_WINDOW, growth.period), advance)
+    alone = (advance(part, steady.generation - first.generation) for part in parts)
+    return reduce(or_, alone) == steady
 
 
 def _unsettled_objects(trajectory: Trajectory) -> Iterator[CensusObject]:

@@ -1,19 +1,24 @@
-"""Guns, puffers and rakes: patterns that gain the same cells in every period.
+"""Patterns that grow steadily: by the same cells in every period, or quadratically.
 
-Such a pattern never comes back whole, but it is made of the same patches of cells after each period
-(see _patches.pyx). A period counts when the patches match and the population rises in a straight
-line, over the whole second half of the search. Only the end is judged, since a stream may yet hit
-something.
+A gun, a puffer or a rake never comes back whole, but it is made of the same patches of cells after
+each period (see _patches.pyx). A period counts when the patches match and the population rises in a
+straight line, over the whole second half of the search. Only the end is judged, since a stream may
+yet hit something. If it is plainly about to, as in a sawtooth, no growth is claimed.
 """
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
+from math import lcm
 from typing import NamedTuple
 
-from wlgol.analysis.trajectory import Trajectory, patches_of
-from wlgol.life.pattern import Pattern
+from wlgol.analysis._patches import places
+from wlgol.analysis._tracks import encounters
+from wlgol.analysis.trajectory import Trajectory, is_regular, patches_of
+from wlgol.life.pattern import Pattern, occupied
+from wlgol.trees.geometry import Cell
 
 # A smaller pattern is always searched for patches: that is quick, and slow growth may be hidden by
 # the fluctuations of its population.
@@ -27,13 +32,114 @@ _STRAIGHTNESS = 25
 _MAX_TRIES = 64  # of periods that the samples alone do not rule out
 _OFFSETS = 5  # within a period, at which the growth is checked
 
+_COMMON_SHIP_PERIOD = 4
+_COURSE_WIDTH = 16  # cells; parts whose courses come this near are taken to collide
+_MAX_COORDINATE = 2**1000  # courses are floats
+
+# Quadratic growth is judged by the mean population in equal spans of the last three quarters of the
+# search. Their second differences must agree: those of t^1.5 would differ by 36%, and of t·log t by
+# 85%. And the rate of growth must have risen by more than any fluctuation would explain.
+_SPANS, _POINTS_PER_SPAN = 6, 64
+_MAX_DISAGREEMENT = 1.2
+_MIN_ACCELERATION = 1.25
+
+Displacement = tuple[int, int]
+# The cells whose patches grow no more common, by how far they move in a period. They belong to
+# engines, to the far ends of what engines make, and to stray objects.
+Landmarks = dict[Displacement, list[Cell]]
+
 
 class Growth(NamedTuple):
+    """Linear growth."""
+
     sample: Pattern  # a late one
     period: int  # of the whole: the engine, what it makes, and any debris
+    landmarks: Landmarks  # of the sample
 
 
-def find_growth(trajectory: Trajectory) -> Growth | None:
+class QuadraticGrowth(NamedTuple):
+    sample: Pattern  # the last
+
+
+def find_growth(trajectory: Trajectory) -> Growth | QuadraticGrowth | None:
+    if _is_quadratic(trajectory):
+        return QuadraticGrowth(trajectory.samples[-1])
+    if not (samples := _linear_samples(trajectory)):
+        return None
+    base, earlier, later = _in_step_with_ships(*samples, trajectory)
+    landmarks = _landmarks(base, earlier, later)
+    if landmarks is None:
+        return None
+    return Growth(earlier, later.generation - earlier.generation, landmarks)
+
+
+def _is_quadratic(trajectory: Trajectory) -> bool:
+    first, last = trajectory.first, trajectory.samples[-1]
+    searched, count = last.generation - first.generation, _SPANS * _POINTS_PER_SPAN
+    if searched < _POINTS_PER_SPAN:
+        return False
+    start = first.generation + searched // 4
+    times = (start + (last.generation - start) * point // count for point in range(count))
+    points = [trajectory.population_near(time) for time in times]
+    sums = [sum(points[at : at + _POINTS_PER_SPAN]) for at in range(0, count, _POINTS_PER_SPAN)]
+    rates = [later - earlier for earlier, later in pairwise(sums)]
+    bends = [later - earlier for earlier, later in pairwise(rates)]
+    if min(rates[0], *bends) <= 0 or rates[-1] / rates[0] < _MIN_ACCELERATION:
+        return False
+    # Chaos spreads at a steady speed too, but it has no structure to be sure of.
+    return max(bends) / min(bends) <= _MAX_DISAGREEMENT and is_regular(last)
+
+
+def _in_step_with_ships(
+    base: Pattern, earlier: Pattern, later: Pattern, trajectory: Trajectory
+) -> tuple[Pattern, Pattern, Pattern]:
+    """The same, for a multiple of the period after which the head of a stream is in phase too."""
+    period = lcm(later.generation - earlier.generation, _COMMON_SHIP_PERIOD)
+    if (periods := (later.generation - base.generation) // period) >= 2:
+        first, second = (trajectory.at(later.generation - n * period) for n in (periods, 1))
+        if patches_of(first) == patches_of(second) == patches_of(later):
+            return first, second, later
+    return base, earlier, later
+
+
+def _landmarks(base: Pattern, now: Pattern, later: Pattern) -> Landmarks | None:
+    """Follows the first and the last cell of each patch, and gives None if the growth cannot last.
+
+    The ship at the head of a stream need not be in the same phase after each period. So a count or
+    a move is believed only if it holds over the many periods since `base` too.
+    """
+    periods = (now.generation - base.generation) // (later.generation - now.generation)
+    before, after = places(occupied(base)), places(occupied(later))
+    landmarks, courses = defaultdict[Displacement, list[Cell]](list), []
+    for patch, (count, *ends) in places(occupied(now)).items():
+        (old_count, *old_ends), (new_count, *new_ends) = before[patch], after[patch]
+        if 0 < periods * (count - new_count) == old_count - count:
+            return None  # the patch is running out
+        steady = [
+            ((x, y), (new_x - x, new_y - y))
+            for old, (y, x), (new_y, new_x) in zip(old_ends, ends, new_ends, strict=True)
+            if old == (y - periods * (new_y - y), x - periods * (new_x - x))
+        ]
+        courses += steady
+        if old_count == count == new_count and len(steady) == 2 and steady[0][1] == steady[1][1]:
+            landmarks[steady[0][1]] += {cell for cell, _ in steady}
+    return None if _will_collide(courses) else dict(landmarks)
+
+
+def _will_collide(courses: list[tuple[Cell, Displacement]]) -> bool:
+    """Whether any two cells that are apart now are going to meet."""
+    side = _COURSE_WIDTH
+    squares = {
+        (x - x % side, y - y % side, move)
+        for (x, y), move in courses
+        if max(abs(x), abs(y)) < _MAX_COORDINATE
+    }
+    tracks = [(x, y, x + side, y + side, *move) for x, y, move in squares]
+    return any(start > 0 for start, _ in encounters(tracks, 0, 0))
+
+
+def _linear_samples(trajectory: Trajectory) -> tuple[Pattern, Pattern, Pattern] | None:
+    """A generation near the middle, one many periods later, and one a period after that."""
     halfway = (trajectory.first.generation + trajectory.samples[-1].generation) // 2
     recent = trajectory.samples[trajectory.index_at(halfway - 1) + 1 :]
     if not _may_be_linear(recent, trajectory):
@@ -58,7 +164,7 @@ def find_growth(trajectory: Trajectory) -> Growth | None:
         # A replicator can match at the powers of two, but not at the generations between.
         between = (base.generation + period * part // _OFFSETS for part in range(1, _OFFSETS))
         if all(_is_linear(trajectory, start, period, periods + 1) for start in between):
-            return Growth(earlier, period)
+            return base, earlier, later
     return None
 
 
@@ -103,7 +209,8 @@ def _may_be_linear(samples: list[Pattern], trajectory: Trajectory) -> bool:
     gain = last.population - first.population
     share = Fraction(middle.generation - first.generation, last.generation - first.generation)
     bend = abs(middle.population - first.population - share * gain)
-    return bend <= _FLUCTUATION + gain // _STRAIGHTNESS
+    # The population of a fleet of large ships swings with their phase, however regular they are.
+    return bend <= _FLUCTUATION + gain // _STRAIGHTNESS or is_regular(last)
 
 
 def _matching_pairs(

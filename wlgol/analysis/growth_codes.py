@@ -10,6 +10,7 @@ from wlgol.analysis.trajectory import Trajectory
 
 EXPLOSIVE = "zz_EXPLOSIVE"
 LINEAR = "zz_LINEAR"
+QUADRATIC = "zz_QUADRATIC"
 REPLICATOR = "zz_REPLICATOR"
 PATHOLOGICAL = "PATHOLOGICAL"
 
@@ -62,7 +63,7 @@ def irregular_code(trajectory: Trajectory) -> str:
 
     # A replicator rises and falls alike in each doubling of time, so span a whole number of them.
     slope = log(summed_population(span) / max(summed_population(span // 8), 1), 8)
-    code = next((code for bound, code in _SLOPES if slope < bound), "zz_QUADRATIC")
+    code = next((code for bound, code in _SLOPES if slope < bound), QUADRATIC)
     # A replicator's slope can look linear, but only a replicator's population collapses.
     return REPLICATOR if code == LINEAR and min(populations[quarter:]) * _COLLAPSE < late else code
 

@@ -1,35 +1,118 @@
-"""Tells a gun from a puffer or a rake, and finds its own period, apart from what it makes."""
+"""Finds the engine of linear growth: whether it is a gun, a puffer or a rake, and its own period.
+
+An engine is among the landmarks of the growth, and so are stray objects. A stray can be taken away
+without changing anything else. If every landmark that moves is a stray, the engine is a gun.
+"""
 
 from collections.abc import Iterable
 from functools import reduce
+from itertools import islice
+from math import lcm
 from operator import and_
+from typing import NamedTuple
 
 from wlgol.analysis.cycles import divisors
-from wlgol.analysis.growth import Growth
-from wlgol.analysis.trajectory import Advancer, patches_of
-from wlgol.life.pattern import Pattern
+from wlgol.analysis.growth import Displacement, Growth
+from wlgol.analysis.objects import object_at, objects_holding
+from wlgol.analysis.trajectory import Advancer
+from wlgol.life.matching import surroundings
+from wlgol.life.pattern import Pattern, occupied, painted
+from wlgol.life.planes import hull
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box, Cell
 
-# Gliders, the other small spaceships and the common oscillators all repeat in this time.
-_DEBRIS_PERIOD = 12
-_PHASES = 32  # of an engine, at which to compare it
+_IN_PLACE = (0, 0)
+_MARGIN = 32  # cells round a landmark, which hold the whole of any small object that it is part of
+_LIKENESS = 3  # cells round a live one; no two patterns agree so far by chance
+_WICK_LENGTH = 100  # cells; no loose piece of a ship is as long
+_MAX_LISTED = 1_000_000  # cells
 
 # A cell that is alive after each of these steps is no part of a passing ship.
 _EVEN_STEPS = range(2, 48, 2)  # blinkers keep to them, but no stream does
-_DEBRIS_STEPS = (_DEBRIS_PERIOD,) * 16
+_DEBRIS_STEPS = (12,) * 16  # the common oscillators all repeat in this time
 
 
-def kind_and_period(growth: Growth, advance: Advancer) -> tuple[str, int]:
-    now, period = growth
-    later = advance(now, period)
+class Engine(NamedTuple):
+    kind: str
+    period: int
+    displacement: Displacement  # in its own period; that of the fastest, if there are several
+
+
+def engine_of(growth: Growth, advance: Advancer) -> Engine:
+    now, later = growth.sample, advance(growth.sample, growth.period)
+    moves = _moving_engines(growth, advance)
+    if not moves:
+        return Engine("gun", _own_period(growth, _IN_PLACE, advance), _IN_PLACE)
+    dx, dy = fastest = moves[0]
+    period = _own_period(growth, fastest, advance)
+    # What one engine has made keeps pace with it, so the cells that do not keep pace stay as few.
+    lagging = (each.translate(dx, dy) - advance(each, growth.period) for each in (now, later))
+    if len({each.population for each in lagging}) > 1:
+        others = {*moves[1:], _IN_PLACE} & growth.landmarks.keys()
+        period = lcm(period, *(_own_period(growth, move, advance) for move in others))
+    kind = "puffer" if _leaves_debris(now, later, advance) else "rake"
+    return Engine(kind, period, (dx * period // growth.period, dy * period // growth.period))
+
+
+def is_engine_in(earlier: Pattern, growth: Growth, advance: Advancer) -> bool:
+    """Whether some part of a moving engine was already on its course in an earlier generation."""
+    periods, rest = divmod(earlier.generation - growth.sample.generation, growth.period)
+    for dx, dy in _moving_engines(growth, advance):
+        left, top, width, height = _box_round(growth.landmarks[dx, dy])
+        swept = hull([(left, top, width, height), (left + dx, top + dy, width, height)])
+        engine = advance(growth.sample, rest).crop(*swept).translate(periods * dx, periods * dy)
+        boxes = (_box_round([cell], _LIKENESS) for cell in (engine & earlier).cells())
+        if any(engine.crop(*box) == earlier.crop(*box) for box in boxes):
+            return True
+    return False
+
+
+def _moving_engines(growth: Growth, advance: Advancer) -> list[Displacement]:
+    """How far each engine moves in the period of the growth, the fastest first."""
+    moves = (
+        move for move in growth.landmarks if any(move) and not _is_stray(growth, move, advance)
+    )
+    return sorted(moves, key=lambda move: (sorted(map(abs, move))[::-1], move), reverse=True)
+
+
+def _is_stray(growth: Growth, move: Displacement, advance: Advancer) -> bool:
+    now, landmarks = growth.sample, Tree.from_cells(growth.landmarks[move])
+    nearby = painted(now, occupied(now) - surroundings(landmarks, _MARGIN), 0)
+    if (objects := objects_holding(nearby, landmarks)) is None:
+        return False
+    expected = painted(advance(now, growth.period), objects.translate(*move), 0)
+    return advance(painted(now, objects, 0), growth.period) == expected
+
+
+def _own_period(growth: Growth, move: Displacement, advance: Advancer) -> int:
+    """The time after which the landmarks that make a move are back, with all that lies among them.
+
+    Seen from the engine, what it has made has the engine's period too, whatever its own may be.
+    """
+    now, period, landmarks = growth
+    dx, dy = move
+    engine = now & advance(now, period).translate(-dx, -dy)
+    if move in landmarks:
+        engine = engine.crop(*_box_round(landmarks[move]))
+    if move == _IN_PLACE:
+        engine = engine - _fixed_cells(now, _DEBRIS_STEPS, advance) or engine
+    for shorter in divisors(period):
+        (x, odd_x), (y, odd_y) = divmod(dx * shorter, period), divmod(dy * shorter, period)
+        if not (odd_x or odd_y) and engine.translate(x, y) <= advance(now, shorter):
+            return shorter
+    return period
+
+
+def _leaves_debris(now: Pattern, later: Pattern, advance: Advancer) -> bool:
+    """Whether the engine leaves anything but ships: cells that stay, or a wick."""
     before, after = (_fixed_cells(each, _EVEN_STEPS, advance).population for each in (now, later))
     if after > before:
-        return "puffer", _engine_period(now, period, advance)
-    # A gun and its stream come back in place. Only ships that escaped before the stream do not.
-    escaped = now - later
-    flown = advance(escaped, period)
-    if flown <= later and flown.population == escaped.population:
-        return "gun", _gun_period(now, now - escaped, period, advance)
-    return "rake", _engine_period(now, period, advance)
+        return True
+    # The engine and the far end are small by now, so a cell away from both is in what was made.
+    cell = next(islice(now.cells(), min(now.population // 3, _MAX_LISTED), None))
+    if (made := object_at(now, *cell)) is None or made.displacement:
+        return made is not None and made.displacement == _IN_PLACE
+    return max((made.pattern.bbox or (0, 0, 0, 0))[2:]) > _WICK_LENGTH
 
 
 def _fixed_cells(pattern: Pattern, steps: Iterable[int], advance: Advancer) -> Pattern:
@@ -40,49 +123,5 @@ def _fixed_cells(pattern: Pattern, steps: Iterable[int], advance: Advancer) -> P
     return reduce(and_, phases)
 
 
-def _gun_period(pattern: Pattern, gun: Pattern, period: int, advance: Advancer) -> int:
-    """The time after which the gun and its stream are back, whatever stray debris does."""
-    debris = _fixed_cells(pattern, _DEBRIS_STEPS, advance)
-    moving_parts = gun - debris or gun
-    for shorter in divisors(period):
-        if moving_parts <= advance(pattern, shorter):
-            return shorter
-    return period
-
-
-def _engine_period(pattern: Pattern, period: int, advance: Advancer) -> int:
-    """Divides out what debris adds to the period of a moving engine.
-
-    It sums the population over the period of debris, and leaves out the patches that have it.
-    """
-    cells = _summed_population(pattern, advance)
-    gain = _summed_population(advance(pattern, period), advance) - cells
-    for factor in (12, 6, 4, 3, 2):
-        shorter = period // factor
-        if period % factor or _DEBRIS_PERIOD % shorter == 0:
-            continue
-        later = advance(pattern, shorter)
-        in_line = (_summed_population(later, advance) - cells) * factor == gain
-        if in_line and _engine_recurs(pattern, later, advance):
-            return shorter
-    return period
-
-
-def _summed_population(pattern: Pattern, advance: Advancer) -> int:
-    cells = 0
-    for _ in range(_DEBRIS_PERIOD):
-        cells += pattern.population
-        pattern = advance(pattern, 1)
-    return cells
-
-
-def _engine_recurs(earlier: Pattern, later: Pattern, advance: Advancer) -> bool:
-    """Looks at many phases: an engine that mirrors itself may be symmetrical while it idles."""
-    span = later.generation - earlier.generation
-    stride = -(-span // _PHASES)
-    for _ in range(0, span, stride):
-        engine = patches_of(earlier) - patches_of(advance(earlier, _DEBRIS_PERIOD))
-        if not engine <= patches_of(later):
-            return False
-        earlier, later = advance(earlier, stride), advance(later, stride)
-    return True
+def _box_round(cells: list[Cell], margin: int = _MARGIN) -> Box:
+    return hull([(x - margin, y - margin, 2 * margin + 1, 2 * margin + 1) for x, y in cells])

@@ -8,8 +8,8 @@ from wlgol.analysis.apgcode import apgcode_of, name_of
 from wlgol.analysis.ash import Ash
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
-from wlgol.analysis.growth import Growth
-from wlgol.analysis.growth_kinds import kind_and_period
+from wlgol.analysis.growth import Growth, QuadraticGrowth
+from wlgol.analysis.growth_kinds import engine_of
 from wlgol.analysis.notebook import table_of_fields
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.trajectory import Advancer, Trajectory
@@ -25,17 +25,18 @@ class Identification:
 
     # Every field after the first needs a default, which older pickles fall back on.
     kind: str
-    """"empty", "still life", "oscillator", "spaceship", "ash", "linear growth" or "unknown"."""
+    """One of "empty", "still life", "oscillator", "spaceship", "ash", "linear growth",
+    "quadratic growth" and "unknown"."""
     period: int | None = None
     displacement: tuple[int, int] | None = None
     """The (x, y) that the pattern moves by in one period."""
     speed: str | None = None
-    """A spaceship's speed in lowest terms, such as "c/4 diagonal"."""
+    """The speed of a spaceship, puffer or rake in lowest terms, such as "c/4 diagonal"."""
     apgcode: str | None = None
     settles_at: int | None = None
     """The first generation, from the pattern's own on, that comes back, is empty or is ash."""
     searched: int | None = None
-    """How many generations were looked at, when the kind is "unknown"."""
+    """How many generations were looked at, for growth and when the kind is "unknown"."""
     name: str | None = None
     """The object's common name."""
     growth: str | None = None
@@ -48,10 +49,13 @@ class Identification:
     """The isotropic rule with the fewest births and survivals in which the object evolves so."""
     max_rule: str | None = None
     """The isotropic rule with the most births and survivals in which it does."""
+    limit: str | None = None
+    """"population" or "memory", if the kind is "unknown" because of that limit."""
 
     def __str__(self) -> str:
         if self.kind == "unknown":
-            return f"unknown after {self.searched:,} generations"
+            reason = f", at the limit of {self.limit}" if self.limit else ""
+            return f"unknown after {self.searched:,} generations{reason}"
         parts = [self.kind]
         if self.period and self.kind != "still life":
             parts.append(f"period {self.period:,}")
@@ -74,24 +78,31 @@ def identify(
 ) -> Identification:
     """Find what the whole pattern does within `max_generations`.
 
-    The search ends sooner if the pattern explodes; `searched` then says how far it got.
+    Growth is judged and not proved. The search ends sooner if the pattern grows too large;
+    `searched` then says how far it got.
     """
     max_generations = check_arguments("identify", pattern, max_generations)
     trajectory = Trajectory(unmarked(pattern), Advancer(engine, threads, keep_marks=False))
-    limit = pattern.generation + max_generations
-    match follow(trajectory, max_generations):
-        case Cycle(start) if not live_cells(start) and start.generation <= limit:
+    outcome = follow(trajectory, max_generations)
+    last = pattern.generation + max_generations
+    searched = min(trajectory.samples[-1].generation, last) - pattern.generation
+    match outcome:
+        case Cycle(start) if not live_cells(start) and start.generation <= last:
             return Identification("empty", settles_at=start.generation)
-        case Cycle(start, period) as cycle if start.generation + period <= limit:
+        case Cycle(start, period) as cycle if start.generation + period <= last:
             return _describe(cycle, trajectory.advance)
-        case Ash(start) if start.generation <= limit:
+        case Ash(start) if start.generation <= last:
             return Identification("ash", settles_at=start.generation)
         case Growth() as growth:
-            kind, period = kind_and_period(growth, trajectory.advance)
-            return Identification("linear growth", period, growth=kind)
+            kind, period, moved = engine_of(growth, trajectory.advance)
+            speed = _speed_if_moving(moved, period, pattern)
+            return Identification(
+                "linear growth", period, speed=speed, searched=searched, growth=kind
+            )
+        case QuadraticGrowth():
+            return Identification("quadratic growth", searched=searched)
         case None:
-            searched = trajectory.samples[-1].generation - pattern.generation
-            return Identification("unknown", searched=min(searched, max_generations))
+            return Identification("unknown", searched=searched, limit=trajectory.limit)
     return Identification("unknown", searched=max_generations)
 
 
@@ -106,10 +117,14 @@ def speed_of(displacement: tuple[int, int], period: int, lattice: Lattice) -> st
     return f"{long if long > 1 else ''}{light} {'diagonal' if short else 'orthogonal'}"
 
 
+def _speed_if_moving(moved: tuple[int, int], period: int, pattern: Pattern) -> str | None:
+    return speed_of(moved, period, dynamics_of(pattern.rule).lattice) if any(moved) else None
+
+
 def _describe(cycle: Cycle, advance: Advancer) -> Identification:
     start, period, moved = cycle
     kind = "spaceship" if any(moved) else "oscillator" if period > 1 else "still life"
-    speed = speed_of(moved, period, dynamics_of(start.rule).lattice) if any(moved) else None
+    speed = _speed_if_moving(moved, period, start)
     code = apgcode_of(cycle, advance)
     phases = phases_if_few(cycle, advance)
     min_rule, max_rule = (rule_range(phases) if phases else None) or (None, None)

@@ -21,7 +21,7 @@ from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import PatternError
 from wlgol.life import planes as plane_ops
 from wlgol.life.editing import on_plane
-from wlgol.life.matching import convolved
+from wlgol.life.matching import surroundings
 from wlgol.life.pattern import Pattern, assemble, occupied, painted, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
@@ -32,7 +32,7 @@ MAX_PERIOD = 1024
 # For each look: how far light travels in it, and the longest period that is then tried.
 _LOOKS = ((256, MAX_PERIOD), (64, 256), (16, 64), (4, 64), (0, 64))
 _SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
-_SPARK_LIFE = 2  # generations; the sparks of the standard spaceships are gone by then
+_SPARK_LIFE = 32  # generations, within which a spark that has come loose from an object dies
 _AIM = 2  # cells; a hollow object can be picked by its middle
 
 
@@ -56,6 +56,10 @@ class PatternObject:
 class _Placed(NamedTuple):
     cycle: Cycle  # shared by all the copies of an object in one phase and orientation
     move: Cell  # from where the cycle starts to where this copy is
+
+    @property
+    def pattern(self) -> Pattern:
+        return self.cycle.start.translate(*self.move)
 
     @property
     def cells(self) -> Tree:
@@ -83,6 +87,13 @@ def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
             return finder.described(each, pattern)
     cluster = next(part for part in clusters_of(nearby, 1, finder.advance) if part[cell])
     return PatternObject(_part(pattern, occupied(cluster)))
+
+
+def objects_holding(pattern: Pattern, cells: Tree) -> Tree | None:
+    """The whole objects that some cells are part of, or None if any is part of no object."""
+    placed = _Finder().objects_in(_alone(pattern), 0)
+    objects = _cells_of([each for each in placed if each.cells & cells])
+    return None if cells - objects else objects
 
 
 def rewound(pattern: Pattern, generations: int) -> Pattern:
@@ -128,7 +139,7 @@ class _Finder:
     def __init__(self) -> None:
         self.advance = Advancer()
         self._objects: dict[tuple[Pattern, int], list[_Placed]] = {}
-        self._cycles_after_sparks: dict[Pattern, Cycle | None] = {}
+        self._cycles: dict[tuple[Pattern, int], Cycle | None] = {}
         self._apgcodes: dict[Cycle, str | None] = {}
 
     def split(self, pattern: Pattern) -> tuple[list[_Placed], Tree]:
@@ -137,15 +148,18 @@ class _Finder:
         placed = list(self.objects_in(pattern, len(_LOOKS) - 1))
         if not (rest := occupied(pattern) - _cells_of(placed)):
             return placed, rest
-        side = 2 * _SURROUNDINGS + 1
-        surroundings = convolved(rest, Tree.box(-_SURROUNDINGS, -_SURROUNDINGS, side, side))
-        placed = [each for each in placed if not each.cells & surroundings]
+        nearby = surroundings(rest, _SURROUNDINGS)
+        placed = [each for each in placed if not each.cells & nearby]
         doubtful = painted(pattern, _cells_of(placed), 0)
         others = list(self.objects_in(doubtful, 0))
         return placed + others, occupied(doubtful) - _cells_of(others)
 
     def objects_in(self, pattern: Pattern, look: int, at: Cell | None = None) -> Iterator[_Placed]:
         """What this look and the shorter ones find, in every cluster or the one `at` a cell."""
+        return (each for each in self._candidates(pattern, look, at) if each.pattern <= pattern)
+
+    def _candidates(self, pattern: Pattern, look: int, at: Cell | None) -> Iterator[_Placed]:
+        """Each has the sparks that it should have now, though the pattern may lack them."""
         window = _LOOKS[look][0] // dynamics_of(pattern.rule).reach
         for cluster in clusters_of(pattern, window, self.advance):
             if at is None or cluster[at]:
@@ -168,10 +182,10 @@ class _Finder:
     def _objects_in_cluster(
         self, cluster: Pattern, look: int, at: Cell | None
     ) -> Iterable[_Placed]:
-        if cycle := cycle_from(cluster, _LOOKS[look][1], self.advance):
+        if cycle := self._cycle_with_sparks(cluster, _LOOKS[look][1]):
             return [_Placed(part, (0, 0)) for part in separate(cycle, self.advance)]
         if look + 1 < len(_LOOKS):
-            return self.objects_in(cluster, look + 1, at)
+            return self._candidates(cluster, look + 1, at)
         return self._crowded_objects(cluster)
 
     def _crowded_objects(self, cluster: Pattern) -> list[_Placed]:
@@ -183,25 +197,26 @@ class _Finder:
         found, rest = [], cluster
         for body in cluster.components():
             x, y = origin_of(body)
-            if body <= rest and (cycle := self._cycle_after_sparks(body.translate(-x, -y))):
-                whole = cycle.start.translate(x, y)
-                if body <= whole <= rest:
-                    found.append(_Placed(cycle, (x, y)))
-                    rest -= whole
+            cycle = self._cycle_with_sparks(body.translate(-x, -y), _LOOKS[-1][1])
+            if cycle and (placed := _Placed(cycle, (x, y))).pattern <= rest:
+                found.append(placed)
+                rest -= placed.pattern
         return [each for each in found if not rest or self._is_undisturbed(each, cluster)]
 
-    def _cycle_after_sparks(self, body: Pattern) -> Cycle | None:
-        """The object that some cells become, as it would be now: with its loose sparks."""
-        if body not in self._cycles_after_sparks:
-            cycle = cycle_from(self.advance(body, _SPARK_LIFE), _LOOKS[-1][1], self.advance)
-            if cycle:
-                start = replace(cycle.at(body.generation, self.advance), generation=body.generation)
-                cycle = cycle._replace(start=start)
-            self._cycles_after_sparks[body] = cycle
-        return self._cycles_after_sparks[body]
+    def _cycle_with_sparks(self, cells: Pattern, max_period: int) -> Cycle | None:
+        """The cycle that some cells fall into, if they are all part of it already."""
+        key = cells, max_period
+        if key not in self._cycles:
+            self._cycles[key] = None
+            if cycle := cycle_from(self.advance(cells, _SPARK_LIFE), max_period, self.advance):
+                now = cycle.at(cells.generation, self.advance)
+                if cells <= now:
+                    start = replace(now, generation=cells.generation)
+                    self._cycles[key] = cycle._replace(start=start)
+        return self._cycles[key]
 
     def _is_undisturbed(self, placed: _Placed, cluster: Pattern) -> bool:
-        alone, margin = placed.cycle.start.translate(*placed.move), interaction_distance(cluster)
+        alone, margin = placed.pattern, interaction_distance(cluster)
         left, top, width, height = alone.bbox or (0, 0, 0, 0)
         both = cluster.crop(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
         return self.advance(both, 1) == self.advance(alone, 1) | self.advance(both - alone, 1)

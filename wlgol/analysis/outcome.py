@@ -4,7 +4,7 @@ from operator import index
 
 from wlgol.analysis.ash import Ash, as_cycle, find_ash
 from wlgol.analysis.cycles import Cycle, CycleFinder
-from wlgol.analysis.growth import Growth, find_growth
+from wlgol.analysis.growth import Growth, QuadraticGrowth, find_growth
 from wlgol.analysis.trajectory import Trajectory
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
@@ -20,7 +20,9 @@ def check_arguments(function: str, pattern: Pattern, max_generations: int) -> in
     return index(max_generations)
 
 
-def follow(trajectory: Trajectory, max_generations: int) -> Cycle | Ash | Growth | None:
+def follow(
+    trajectory: Trajectory, max_generations: int
+) -> Cycle | Ash | Growth | QuadraticGrowth | None:
     """Extends the trajectory as far as it takes to tell. That may be a little past the limit."""
     grid = dynamics_of(trajectory.first.rule).grid
     cycles = CycleFinder(trajectory)

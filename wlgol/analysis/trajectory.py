@@ -8,6 +8,7 @@ so the search goes in rounds, each four times as long as the last.
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Literal
 
 from wlgol.analysis._patches import patches
 from wlgol.life.editing import unmarked
@@ -64,12 +65,18 @@ def patches_of(pattern: Pattern) -> frozenset[int]:
     return patches(occupied(pattern))
 
 
+def is_regular(pattern: Pattern) -> bool:
+    """Whether a large pattern is made of the same few parts over and over."""
+    return len(patches_of(pattern)) * _CELLS_PER_REGULAR_PATCH < pattern.population
+
+
 class Trajectory:
     def __init__(self, pattern: Pattern, advance: Advancer) -> None:
         self.advance = advance
         self.first = pattern
         self.samples = [pattern]
         self.chaotic = False  # whether the search ended early because chaos was spreading
+        self.limit: Literal["population", "memory"] | None = None  # that cut the search short
         self._next_judgement = max(_FIRST_JUDGEMENT, 2 * pattern.population)
         self._fingerprints: dict[int, int] = {}  # by generation
 
@@ -78,6 +85,11 @@ class Trajectory:
 
         Two samples match if the pattern repeats within that many generations and never explodes.
         """
+        yield from self._sample(generations)
+        if self.samples[-1].generation < self.first.generation + generations:
+            self.limit = "population"
+
+    def _sample(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
         pattern, start = self.first, self.first.generation
         max_cells = max(
             _MAX_CELLS, _MAX_GROWTH * pattern.population, _MAX_CELLS_PER_GENERATION * generations
@@ -114,6 +126,13 @@ class Trajectory:
     def at(self, generation: int) -> Pattern:
         sample = self.samples[self.index_at(generation)]
         return self.advance(sample, generation - sample.generation)
+
+    def population_near(self, generation: int) -> int:
+        """An estimate from the samples on either side, for a generation before the last sample."""
+        index = self.index_at(generation)
+        before, after = self.samples[index : index + 2]
+        gain = (after.population - before.population) * (generation - before.generation)
+        return before.population + gain // (after.generation - before.generation)
 
     def fingerprint(self, sample: Pattern) -> int:
         """Equal for samples that are made of the same patches."""

@@ -46,12 +46,17 @@ def _describe(args: argparse.Namespace, pattern: Pattern, out: options.Printer) 
     if not args.details:
         details.clear()
     if args.json:
-        if found.searched is None:
-            del fields["searched"]
+        for name in "searched", "limit":
+            if fields[name] is None:
+                del fields[name]
         out.json(fields | details)
         return
     if details.get("heat"):
         details["heat"] = f"{found.heat:.2f}".rstrip("0").rstrip(".")
-    facts = {"displacement": found.displacement if found.speed else None, "apgcode": found.apgcode}
+    facts = {
+        "displacement": found.displacement if found.speed else None,
+        "apgcode": found.apgcode,
+        "searched": None if found.kind == "unknown" else found.searched,  # or the summary has it
+    }
     lines = [f"{name} {value}" for name, value in (facts | details).items() if value]
     out.text("\n".join([str(found), *lines]))

@@ -106,6 +106,17 @@ def convolved(first: Tree, second: Tree) -> Tree:
     return sums[piece].translate(*corner)
 
 
+def surroundings(cells: Tree, distance: int) -> Tree:
+    """Every cell within a distance of any of these, along both axes."""
+    reached = 0
+    while reached < distance:
+        step = min(2 * reached + 1, distance - reached)
+        cells |= cells.translate(step, 0) | cells.translate(-step, 0)
+        cells |= cells.translate(0, step) | cells.translate(0, -step)
+        reached += step
+    return cells
+
+
 def canonical(planes: Planes, dynamics: Dynamics) -> Planes:
     """The least of the orientations that the rule allows, with its box at the origin."""
 

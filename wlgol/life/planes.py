@@ -69,7 +69,7 @@ def symmetric_difference(first: Planes, second: Planes) -> Planes:
 
 def differences(first: Planes, second: Planes) -> Tree:
     """The cells that are not in the same state in both."""
-    return reduce(or_, map(xor, first, second))
+    return occupied(tuple(map(xor, first, second)))
 
 
 def first_cell(tree: Tree) -> Cell:

@@ -94,12 +94,17 @@ class Information(Reader):
 
 def _facts(found: Identification, state: State) -> list[SheetEntry]:
     kind, start = found.kind, found.settles_at
-    if found.searched is not None:
+    if found.growth:
+        kind += f": {found.growth}"
+    if kind == "unknown" and found.searched is not None:
         kind += f" after {numbers.count(found.searched)} generations"
+    if found.limit:
+        kind += f", at the limit of {found.limit}"
     is_later = start is not None and start > state.pattern.generation
     facts = {
         "Object": found.name,
-        "Kind": f"{kind}: {found.growth}" if found.growth else kind,
+        "Kind": kind,
+        "Judged over": "growth" in kind and f"{numbers.count(found.searched or 0)} generations",
         "Period": found.period and numbers.count(found.period),
         "Moves": found.speed and found.displacement and numbers.position(*found.displacement),
         "Speed": found.speed,
