@@ -4,6 +4,8 @@
 class WlgolError(Exception):
     """The base of every error that bad input or a limit can cause."""
 
+    cause: str | None = None  # if the message starts with a file and line, the rest of it
+
 
 class PatternError(WlgolError):
     """A pattern cannot be found, read or written."""

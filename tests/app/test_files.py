@@ -73,6 +73,12 @@ def test_a_bad_paste_changes_nothing(data):
     assert (user.tab.state, user.app.tools.stamps.held) == (before, None)
 
 
+def test_a_bad_paste_is_explained_in_words():
+    user = Driver()
+    user.paste("Dear all, see below.")
+    assert user.message.startswith("Could not paste: this is not a pattern")
+
+
 def test_a_dropped_file_opens_beside_the_work(glider_file):
     user = Driver("block")
     user.send(events.FileDropped(str(glider_file)))
@@ -205,6 +211,23 @@ DRIFT = (Path(__file__).parents[1] / "data/Drift.rule").read_text()
 STEADY_DRIFT = DRIFT.replace("s,1,2", "s,1,1")  # state 1 stays as it is
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"#O Ren\xe9\nx = 3, y = 1, rule = B3/S23\n3o!\n",
+        b"Here is my find, which I like:\n\nx = 3, y = 1, rule = B3/S23\n3o!\n",
+        f"x = 1, y = 1, rule = Drift\nA!\n{DRIFT}\n{DRIFT.replace('Drift', 'Other')}".encode(),
+    ],
+    ids=["Latin-1", "prose", "a second rule"],
+)
+def test_save_asks_for_a_new_name_if_the_file_was_not_read_whole(tmp_path, data):
+    (path := tmp_path / "a.rle").write_bytes(data)
+    user = Driver(path)
+    user.drag((9, 9))
+    user.press("ctrl+s")
+    assert (path.read_bytes(), suggestions(user)) == (data, [tmp_path / "a-edited.rle"])
+
+
 def test_save_as_refuses_a_format_that_would_lose_states(glider_file):
     (path := glider_file.with_suffix(".cells")).write_text("OO\n")
     user = Driver(wlgol.loads("x = 3, y = 1, rule = WireWorld\nABC!"))
@@ -222,3 +245,13 @@ def test_setting_a_rule_again_runs_its_edited_table(tmp_path, typed):
     user.answer("ctrl+l", typed)
     user.press("space")
     assert user.pattern.to_numpy().tolist() == [[1]]
+
+
+def test_an_inline_table_that_differs_from_the_file_beside_it_is_reported(tmp_path):
+    (tmp_path / "Drift.rule").write_text(STEADY_DRIFT)
+    (tmp_path / "a.rle").write_text(f"x = 1, y = 1, rule = Drift\nA!\n{DRIFT}")
+    user = Driver()
+    user.send(events.FileDropped(str(tmp_path / "a.rle")))
+    assert "differs from the rule file" in user.message
+    user.answer("ctrl+l", "")
+    assert user.pattern.advance(1).to_numpy().tolist() == [[1]]

@@ -15,8 +15,11 @@ BAD_PATTERNS = [
     (" \r\n\ufeff\n", "in: is empty"),
     ("#C only this\n", "in: holds comments but no pattern"),
     ("!Name: only this\n", "in: holds comments but no pattern"),
-    ("\nDear Sir,\nbo$2bo$3o!", "in:2: is not a pattern"),
-    *((word, "in:1: is not a pattern") for word in ("soup", "box!", "HELP!", "42", "1 2", "$5")),
+    ("\nDear Sir,\nbo$2bo$3o!", "in:2: this is not a pattern"),
+    *(
+        (word, "in:1: this is not a pattern")
+        for word in ("soup", "box!", "HELP!", "42", "1 2", "$5")
+    ),
     ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!\n</pre>", "in: is an HTML page"),
     ("x = 1, y = 1\no!".encode("utf-16"), "in: is UTF-16 text"),
     (b"\x89PNG\r\n\x1a\n\0\0", "in: is a binary file"),

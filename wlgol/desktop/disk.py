@@ -8,7 +8,7 @@ from pathlib import Path
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
-from wlgol.errors import PatternError
+from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.reading import Loaded, parse, read
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
@@ -32,7 +32,11 @@ class Disk:
         return opened._replace(document=document)
 
     def parse(self, data: bytes, default: Rule) -> Loaded:
-        return parse(data, "clipboard", default=default)
+        try:
+            return parse(data, "The paste", default=default)
+        except WlgolError as error:  # the user cannot see the text's lines, so none is named
+            error.args = (f"Could not paste: {error.cause or error}",)
+            raise
 
     def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
         return rule_beside(text, current, near and near.parent)

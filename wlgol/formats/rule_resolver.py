@@ -99,7 +99,7 @@ def _report_inline_rules(source: Source, files: RuleFiles, own: Rule | None, use
         with suppress(WlgolError):
             table = TableSearch(used.name, None, files.folder).look_in(nearby_folders(files.folder))
             if table and table != dynamics_of(used).on_grid(None):
-                advice = f"--rule {used.name} runs that one"
+                advice = f"--rule {used.name}, or Ctrl+L in the window, runs that one"
                 source.warn(f"its inline rule {used.name} differs from the rule file; {advice}")
 
 

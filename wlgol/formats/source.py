@@ -128,4 +128,5 @@ class locating_errors:
             where = self._source if isinstance(self._source, str) else self._source.where()
             if isinstance(error, OSError):
                 raise PatternError(printable(f"{where}: {error.strerror or error}")) from error
+            error.cause = error.cause or printable(str(error))
             error.args = (printable(f"{where}: {error}"),)

@@ -52,7 +52,7 @@ def unwrap(text: bytes, name: str, first_line: int = 1) -> Unwrapped:
             raise PatternError("holds comments but no pattern")
     line = first_line + text.count(b"\n", 0, start)
     with locating_errors(f"{name}:{line}"):
-        raise PatternError("is not a pattern: expected RLE, plaintext, macrocell or another format")
+        raise PatternError("this is not a pattern in RLE, plaintext, macrocell or another format")
 
 
 def _past(skipped: re.Pattern[bytes], text: bytes, start: int = 0) -> int:

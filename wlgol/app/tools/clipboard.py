@@ -52,12 +52,9 @@ class ClipboardTool:
             else:
                 self._stamps.take("The paste", loaded.pattern, loaded.warnings)
 
-        def failed(reason: str) -> None:
-            self._context.say(f"Could not paste: {reason}", "error")
-
         def queue() -> None:
             work = partial(self._storage.parse, data, tab.pattern.rule)
-            self._jobs.start(Task("Pasting", work, done, failed))
+            self._jobs.start(Task("Pasting", work, done))
 
         tab.timeline.after_edits(queue)
 
