@@ -8,6 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from wlgol import forking  # noqa: F401 (it must be in place before the first late import)
 from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
 
 __version__ = "2.0.0"

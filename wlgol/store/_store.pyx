@@ -30,10 +30,10 @@ from wlgol.store._lock cimport (
 from wlgol.store._roots cimport drop_roots_of_other_threads
 
 import functools
-import os
 from collections import namedtuple
 
 from wlgol.errors import LimitError
+from wlgol.forking import hold_during_forks
 from wlgol.store._budget import (
     MemoryLimitError, OverBudgetError, ThrashingError, allow_over_budget,  # no-cython-lint
 )
@@ -119,11 +119,9 @@ cdef int resume_in_child() except -1:
     return release()
 
 
-# Forking takes the lock, so that the child gets a whole store and no absent thread holds it.
-os.register_at_fork(
-    before=lambda: acquire(interruptible=False),
-    after_in_parent=lambda: release(),
-    after_in_child=lambda: resume_in_child(),
+# A fork takes the lock, so that the child gets a whole store and no absent thread holds it.
+hold_during_forks(
+    lambda: acquire(interruptible=False), lambda: release(), lambda: resume_in_child()
 )
 
 
