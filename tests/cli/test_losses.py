@@ -127,3 +127,12 @@ def test_the_result_is_saved_though_the_reader_of_the_steps_has_left():
     done = subprocess.run([*WLGOL, *arguments], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr, wlgol.load("a.rle").generation) == (0, b"", 2000)
+
+
+def test_the_rule_that_is_asked_for_wins_over_an_embedded_table(command):
+    table = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,"
+    Path("a.rle").write_text(f"x = 1, y = 1, rule = Mine\nA!\n{table}2\n")
+    Path("Mine.rule").write_text(f"{table}0\n")
+    run = "run", "a.rle", "-g", "1", "--json"
+    assert json.loads(command(*run).out)["population"] == 1
+    assert json.loads(command(*run, "--rules", ".", "--rule", "Mine").out)["population"] == 0

@@ -83,7 +83,7 @@ def test_rates_and_sizes():
 
 
 def test_running_out_of_memory_is_a_line(command, monkeypatch):
-    monkeypatch.setattr(options, "load_pattern", lambda *arguments: bytes(2**60))
+    monkeypatch.setattr(options, "_load", lambda *arguments: bytes(2**60))
     assert command("run", "glider") == (1, "", "wlgol: out of memory\n")
 
 

@@ -61,6 +61,18 @@ def test_converting_into_a_folder(command):
         assert wlgol.load(f"new/{stem}.mc") == wlgol.load(name)
 
 
+def test_a_file_of_several_patterns_is_several_patterns(command):
+    Path("many.rle").write_text("x = 1, y = 1\no!\nx = 1, y = 1\nk!\nx = 3, y = 1\n3o!\n")
+    status, out, err = command("run", "many.rle", "--json")
+    found = [(line["pattern"], line["population"]) for line in map(json.loads, out.splitlines())]
+    assert (status, found) == (1, [("many.rle/1", 1), ("many.rle/3", 3)])
+    assert err.startswith("wlgol: many.rle:4: ")
+    command("convert", "many.rle", "out/", "--to", "mc")
+    saved = {path.name: wlgol.load(path).population for path in Path("out").iterdir()}
+    assert saved == {"many-1.mc": 1, "many-3.mc": 3}
+    assert "replacing it would lose" in command("run", "many.rle", "-o", "many.rle").err
+
+
 def test_no_result_replaces_another_pattern(command):
     Path("a.cells").write_text("O")
     Path("a.rle").write_text("2o!")

@@ -100,5 +100,8 @@ def _stem(name: str) -> str:
     """A file's name without its extension, for any PATTERN."""
     if name == "-":
         return "stdin"
+    file, _, number = name.rpartition("/")
+    if number.isdecimal() and (file == "-" or os.path.isfile(file)):  # one of several in a file
+        return f"{_stem(file)}-{number}"
     stem = re.sub(r"(?i)(?<=.)(?:\.[a-z]+)?(?:\.gz)?$", "", os.path.basename(name), count=1)
     return stem if os.path.exists(name) else stem.replace(":", "-")

@@ -4,7 +4,9 @@ import argparse
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from wlgol.cli.console import Printer, UsageError, progress, report, warn
@@ -120,12 +122,18 @@ def apply_memory_limit(args: argparse.Namespace) -> None:
 def load_pattern(
     args: argparse.Namespace, name: str | None = None, report_seed: bool = True
 ) -> "Loaded":
-    """Read a PATTERN, by default `args.pattern`, under the options, and print any warnings."""
+    """Read one PATTERN, by default `args.pattern`, under the options, and print any warnings."""
     from wlgol.formats.reading import read
 
+    return _load(args, partial(read, args.pattern if name is None else name), report_seed)
+
+
+def _load(
+    args: argparse.Namespace, read: Callable[..., "Loaded"], report_seed: bool = True
+) -> "Loaded":
     apply_memory_limit(args)
     with progress("Reading"):
-        loaded = read(args.pattern if name is None else name, args.rule, keep_marks=args.keep_marks)
+        loaded = read(args.rule, keep_marks=args.keep_marks)
     if loaded.seeded_name and report_seed:
         report(f"this soup is {loaded.seeded_name}")
     warn(loaded.warnings)
@@ -137,23 +145,33 @@ def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printe
 
 
 def for_each_source(args: argparse.Namespace, work: Callable[["Loaded", Printer], None]) -> int:
-    """Load each of `args.patterns` and pass it to `work`. Gives the command's status.
+    """Pass each pattern in each of `args.patterns` to `work`. Gives the command's status.
 
     A pattern that fails gets its line on standard error, and the rest go on.
     """
+    from wlgol.formats.members import members
     from wlgol.formats.reading import check_rule
 
-    check_rule(args.rule)  # once, rather than as a failure of every pattern
-    several, status = len(args.patterns) > 1, 0
-    for name in args.patterns:
-        prefix = ""  # an error in reading names the file itself
+    status = 0
+
+    @contextmanager
+    def reporting(prefix: str = "") -> Iterator[None]:
+        nonlocal status
         try:
-            source = load_pattern(args, name)
-            prefix = f"{name}: " if several else ""
-            work(source, Printer(name, several))
+            yield
         except WlgolError as error:
             report(f"{prefix}{error}")
             status = 1
+
+    check_rule(args.rule)  # once, rather than as a failure of every pattern
+    for name in args.patterns:
+        with reporting():
+            for member in members(name):
+                out = Printer(member.name, several=len(args.patterns) > 1 or member.name != name)
+                with reporting():  # an error in reading names the file itself
+                    source = _load(args, member.read)
+                    with reporting(f"{member.name}: " if out.several else ""):
+                        work(source, out)
     return status
 
 

@@ -37,11 +37,14 @@ def execute(args: argparse.Namespace) -> int:
     if args.output == STANDARD_OUTPUT and (args.json or args.every):
         other = "--json" if args.json else "--every"
         raise options.UsageError(f"{other} and '-o -' cannot share standard output")
-    if args.output is not None:
-        if len(args.patterns) > 1:
-            raise options.UsageError("-o saves one pattern, but several were given")
-        check_place(args.output)
-    return options.for_each_source(args, _Run(args).run)
+    if args.output is None:
+        return options.for_each_source(args, _Run(args).run)
+    name, *others = args.patterns
+    if others:
+        raise options.UsageError("-o saves one pattern, but several were given")
+    check_place(args.output)
+    _Run(args).run(options.load_pattern(args, name), options.Printer(name, several=False))
+    return 0
 
 
 class _Run:

@@ -115,9 +115,7 @@ def _stamp(source: str) -> tuple[str, Pattern]:
         return library_stamp(source)
     if source == "-":
         raise ValueError("standard input cannot be a stamp")
-    return printable(os.path.basename(source)), read(
-        os.path.expanduser(source), keep_marks=True
-    ).pattern
+    return printable(os.path.basename(source)), read(os.path.expanduser(source)).pattern
 
 
 def _claimed_chords(action: str, owners: dict[str, str], value: object) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ def _blocks(file: IO[bytes]) -> Iterable[bytes]:
         return streams.blocks(file)
     if streams.size_of(file) > streams.BLOCK:
         start = file.tell()
-        head = decoded(next(streams.blocks(file), b""))
+        head = decoded(streams.gunzipped(file.read(streams.BLOCK), only_first=streams.BLOCK // 2))
         file.seek(start)
         if (cells := _start_of_rle(head)) is not None and start_of_next(head, cells) is not None:
             return streams.blocks(file)
