@@ -22,7 +22,7 @@ from typing import BinaryIO
 
 StrPath = str | os.PathLike[str]
 
-_DRAFT_NAME = re.compile(r"\.wlgol-[0-9a-f]{12}\.tmp")
+_DRAFT_NAME = r"\.wlgol-[0-9a-f]{12}\.tmp"
 _CANNOT_REPLACE = errno.EBUSY, errno.EPERM  # a mount point; another's file in a sticky folder
 
 
@@ -147,7 +147,7 @@ def _sync_folder(folder: str) -> None:
 def _remove_abandoned_drafts(folder: str) -> None:
     """A draft is abandoned if no process holds its lock."""
     with suppress(OSError):
-        for name in filter(_DRAFT_NAME.fullmatch, os.listdir(folder)):
+        for name in filter(re.compile(_DRAFT_NAME).fullmatch, os.listdir(folder)):
             draft = os.path.join(folder, name)
             with suppress(OSError), open(draft, "r+b") as file:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -15,12 +15,10 @@ _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 _LABELS = {"N": "Name: ", "O": "Author: "}
 
 _RULE_COMMENTS = (
-    re.compile(r"(?i)\s*rule(?:string)?\s*[:=]\s*(\S.*)"),
-    re.compile(
-        r"(?i)\s*(?:rule\s+)?"
-        r"((?:B(?:[0-8]\S{0,80}?)?/S|B[0-8]\S{0,80}?S(?=[0-8])|S[0-8]\S{0,80}?/B|R[0-9]+,C)"
-        r"(?:[0-9/:]\S*)?(?<![.,]))\s*"
-    ),
+    r"(?i)\s*rule(?:string)?\s*[:=]\s*(\S.*)",
+    r"(?i)\s*(?:rule\s+)?"
+    r"((?:B(?:[0-8]\S{0,80}?)?/S|B[0-8]\S{0,80}?S(?=[0-8])|S[0-8]\S{0,80}?/B|R[0-9]+,C)"
+    r"(?:[0-9/:]\S*)?(?<![.,]))\s*",
 )
 
 # Golly reads the rest of a much longer line as a new one, which could then pass for cells.
@@ -80,7 +78,7 @@ def rule_comment(comments: Sequence[str]) -> tuple[int, str] | None:
     """
     for form in _RULE_COMMENTS:
         for index, comment in enumerate(comments):
-            if named := form.fullmatch(comment):
+            if named := re.fullmatch(form, comment):
                 return index, named[1]
     return None
 

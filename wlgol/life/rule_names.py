@@ -132,8 +132,8 @@ class UnknownRuleError(RuleError):
 
 def _key(name: str) -> str:
     """The name without its spaces, or a mark that joins two words. `Conway--` is not Conway."""
-    words = name.lower().replace("&", "and").replace(" ", "")
-    return re.sub(r"(?<=[a-z0-9])[-_'\u2019](?=[a-z0-9])", "", words)
+    words = name.lower().replace("&", "and").replace(" ", "").replace("\u2019", "'")
+    return re.sub(r"(?<=[a-z0-9])[-_'](?=[a-z0-9])", "", words)
 
 
 _BY_KEY = {_key(name): name for name in NAMED} | {
