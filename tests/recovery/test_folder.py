@@ -163,9 +163,16 @@ def test_a_damaged_index_is_made_again(spoil, monkeypatch):
     assert (titles(), "glider" in path.read_text()) == (["glider"], True)
 
 
+def test_tidying_leaves_a_damaged_file_for_the_library_to_report():
+    Window("glider").quit()
+    recovery_files()[0].write_bytes(b"not a database" * 100)
+    Window("block").quit()
+    assert "is damaged" in recent.list_recent()[-1].detail
+
+
 def test_tidying_spares_an_entry_that_is_edited_after_it_was_listed(monkeypatch):
     user = Window("glider")
-    listed = index.summaries({})
+    listed = index.summaries()
     user.drag((9, 9))
     user.quit()
     Window("block").quit()

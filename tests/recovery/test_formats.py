@@ -17,9 +17,9 @@ import wlgol
 from tests.recovery.faults import full_disk
 from tests.recovery.windows import Window, recovery_files, titles, whole
 from wlgol.desktop.folders import recovery_folder
-from wlgol.desktop.recovery import format1, index, recent
-from wlgol.desktop.recovery.folder import VERSION, UnreadableError
-from wlgol.desktop.recovery.loading import DeletedError, open_entry
+from wlgol.desktop.recovery import format1, recent
+from wlgol.desktop.recovery.folder import VERSION, DeletedError, UnreadableError
+from wlgol.desktop.recovery.loading import open_entry
 from wlgol.desktop.recovery.reopening import Reopening
 
 DATA = Path(__file__).parents[1] / "data"
@@ -234,13 +234,12 @@ def test_a_file_that_was_set_aside_is_never_replaced_by_another():
     assert kept == {b"first" * 99, b"second" * 99}
 
 
-def test_a_journal_whose_first_write_failed_is_not_called_damaged(monkeypatch):
+def test_a_journal_whose_first_write_failed_is_not_called_damaged():
     with full_disk(5000):
         Window("glider").kill()
     assert (len(recovery_files()), titles(), Reopening().messages) == (1, [], [])
-    monkeypatch.setattr(index, "SETTLED_SECONDS", -1)
-    Window("block").quit()
-    assert len(recovery_files()) == 1
+    Window("glider").quit()
+    assert (len(recovery_files()), titles()) == (1, ["glider"])
 
 
 def flipped(whole_file, offsets):

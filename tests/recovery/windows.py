@@ -1,5 +1,7 @@
 """Windows that keep their work in the real recovery folder, on the fake desktop."""
 
+from operator import call
+
 from tests.app.driver import Driver
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import recent
@@ -10,8 +12,9 @@ from wlgol.life.pattern import planes_of
 
 
 class ThreadlessRecovery(Recovery):
-    def _submit(self, thread, task):
-        task()
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._thread.submit = self._tidying.submit = call
 
 
 class Window(Driver):

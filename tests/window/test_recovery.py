@@ -1,4 +1,4 @@
-"""The ways in which wlgol 1.0 lost work or filled the disk, on a real compositor."""
+"""The ways in which earlier releases lost work or filled the disk, on a real compositor."""
 
 import signal
 from pathlib import Path
@@ -9,6 +9,10 @@ from tests.window.screen import Screen
 
 def row(y, length):
     return {(x, y) for x in range(length)}
+
+
+def lists(sway):
+    return Path(sway.env["XDG_STATE_HOME"]).glob("wlgol/recovery/window-*.json")
 
 
 def folder_size(sway):
@@ -60,3 +64,17 @@ def test_a_click_on_a_large_pattern_adds_no_full_copy(sway):
         sizes.append(folder_size(sway))
     assert len(populations) > 1
     assert sizes[-1] - sizes[0] < 50_000 < sizes[0] / 5
+
+
+def test_a_stroke_among_400_new_files_outlives_a_kill(sway, tmp_path):
+    paths = [tmp_path / f"{number}.rle" for number in range(400)]
+    for path in paths:
+        path.write_text("oo$oo!")
+    app = sway.start_wlgol(*map(str, paths), "--cell-size", "8")
+    sway.input.click(300, 300)
+    app.wait_for(lambda: app.title().startswith("•"))
+    app.wait_for(lambda: any(b'"unsaved": true' in path.read_bytes() for path in lists(sway)))
+    assert app.stop(signal.SIGKILL) == -signal.SIGKILL
+    again = sway.start_wlgol("--stats")
+    assert (again.title(), again.stop()) == ("• 0.rle – wlgol", 0)
+    assert again.stats()[-1]["population"] == 5

@@ -59,7 +59,7 @@ class Recovery:
         else:
             self._written = version
             self._not_before, self._check_at = now + PAUSE_SECONDS, now + CHECK_SECONDS
-            self._submit(self._thread, partial(self._write_on_thread, self._begin(final=False)))
+            self._thread.submit(partial(self._write_on_thread, self._begin(final=False)))
 
     def flush(self) -> str | None:
         """Write everything and wait for it. Returns what went wrong, if that failed."""
@@ -104,9 +104,6 @@ class Recovery:
         snapshots += [_snapshot(tab, False, False) for tab in closed if not _is_untouched(tab)]
         return partial(self._write, snapshots, tabs.open.index(tabs.current), final)
 
-    def _submit(self, thread: WorkerThread, task: Callable[[], None]) -> None:
-        thread.submit(task)
-
     def _write_on_thread(self, write: Callable[[], WriteResult]) -> None:
         self._results.put(write())
         self._call_on_loop(self._collect)
@@ -127,7 +124,7 @@ class Recovery:
             self._finish(self._results.get())
         if self._written and self._app.context.now >= self._tidy_at:
             self._tidy_at = self._app.context.now + TIDY_SECONDS
-            self._submit(self._tidying, _tidy)
+            self._tidying.submit(_tidy)
 
     def _finish(self, result: WriteResult) -> None:
         for step, state, read_back in result.stored:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from wlgol.desktop.recovery.folder import VERSION, EmptyError, UnreadableError, decoding
+from wlgol.desktop.recovery import folder
+from wlgol.desktop.recovery.folder import VERSION, UnreadableError
 
 # How long to wait for a window that holds a journal, and may have been suspended. A write gives up
 # in time to keep its edit elsewhere within a second. A read has to outlast a large commit.
@@ -50,9 +51,11 @@ def verify(expected: str, text: str, data: bytes = b"") -> None:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Each statement locks the file by itself, so a slow reader does not hold up a writer."""
-    with _connected(path, "rw", READ_WAIT_SECONDS) as database, decoding():
+    if not path.exists():
+        raise folder.DeletedError
+    with _connected(path, "rw", READ_WAIT_SECONDS) as database, folder.decoding():
         if _is_empty(database):
-            raise EmptyError
+            raise folder.EmptyError
         _check_version(database)
         yield database
 
@@ -99,11 +102,10 @@ def _connected(path: Path, mode: str, wait: float) -> Iterator[sqlite3.Connectio
 
 def _is_sound(path: Path) -> bool:
     """SQLite reports a read that fails with EIO as damage, so judge by a copy of the file."""
-    import shutil
-    import tempfile
+    import tempfile  # it would slow start-up
 
     with tempfile.NamedTemporaryFile() as copy:
-        shutil.copyfile(path, copy.name)  # raises OSError while the disk is failing
+        Path(copy.name).write_bytes(path.read_bytes())  # raises OSError while the disk is failing
         with suppress(sqlite3.Error, ValueError), closing(sqlite3.connect(copy.name)) as database:
             return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     return False

@@ -76,9 +76,8 @@ def write_entry(database: Connection, entry: str, contents: Entry) -> None:
 
 
 def delete_entry(database: Connection, entry: str) -> None:
-    database.execute("DELETE FROM branches WHERE id = ?", (entry,))
-    database.execute("DELETE FROM log WHERE branch = ?", (entry,))
-    database.execute("DELETE FROM caches WHERE branch = ?", (entry,))
+    for table, key in (("branches", "id"), ("log", "branch"), ("caches", "branch")):
+        database.execute(f"DELETE FROM {table} WHERE {key} = ?", (entry,))
 
 
 def read_log(database: Connection, entry: str) -> Log:

@@ -17,10 +17,7 @@ FORMAT_1 = ".wlgol"
 Stamp = tuple[int, int]
 
 # What decoding raises when the stored values are not what wlgol wrote.
-_BAD_CONTENTS = (
-    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError),
-    *(PatternError, RuleError),
-)
+_BAD_VALUES = ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError
 
 
 class UnreadableError(WlgolError):
@@ -34,12 +31,17 @@ class EmptyError(UnreadableError):
     """A journal's first write has not finished. That is damage only if a window lists it."""
 
 
+class DeletedError(WlgolError):
+    def __init__(self) -> None:
+        super().__init__("That work has been deleted from Recent")
+
+
 @contextmanager
 def decoding() -> Iterator[None]:
     """Turn any error that bad contents cause in the enclosed code into an UnreadableError."""
     try:
         yield
-    except _BAD_CONTENTS as error:
+    except (*_BAD_VALUES, PatternError, RuleError) as error:
         raise UnreadableError from error
 
 
@@ -53,10 +55,11 @@ def journal_path(name: str) -> Path:
 
 def stamp_of(path: os.PathLike[str]) -> Stamp | None:
     """None if there is no such file."""
-    with suppress(FileNotFoundError):
+    try:
         status = os.stat(path)
-        return status.st_mtime_ns, status.st_size
-    return None
+    except FileNotFoundError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def stamps() -> dict[str, Stamp]:
@@ -67,7 +70,7 @@ def stamps() -> dict[str, Stamp]:
     return {}
 
 
-def set_aside(path: Path, reason: UnreadableError) -> str:
+def set_aside(path: Path, reason: Exception) -> str:
     """Rename a file that cannot be read, and return the message that says so."""
     names = (f"{path.name}{f'.{number}' if number else ''}.unreadable" for number in count())
     aside = next(free for free in map(path.with_name, names) if not free.exists())

@@ -6,7 +6,7 @@ while that file has the same stamp, and an index that is missing or damaged is m
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from wlgol.desktop.recovery import entries, format1, patterns
 from wlgol.desktop.recovery.database import digest, reading
 from wlgol.desktop.recovery.folder import JOURNAL, EmptyError, UnreadableError, set_aside, stamps
 from wlgol.desktop.recovery.loading import open_entry
+from wlgol.errors import WlgolError
 from wlgol.formats.atomic import write_atomically
 from wlgol.watch import checkpoint
 
@@ -39,14 +40,22 @@ class Summary(NamedTuple):
     is_cached: bool = True  # so opening it does not have to run them again
     undone: int = 0  # edits that undo no longer reaches
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.population or self.generation or self.edited)
+
     def load(self, may_run: bool = True) -> Opened:
         path = recovery_folder() / self.file
         return open_entry(path, self.id, may_run) if self.id else format1.read(path)
 
 
-def summaries(unreadable: dict[str, str]) -> list[Summary]:
-    """Newest first. `unreadable` receives the name of each file that is left out, and why."""
-    old, new, found = _read(), {}, []
+_FIELDS = str(Summary._fields)  # in the checksum, so that another release's index is not misread
+
+
+def summaries(report: Callable[[str, str], None] | None = None) -> list[Summary]:
+    """Newest first. Only if there is a `report` of its name and fault is a file set aside."""
+    old, new = _read(), {}
+    found: list[Summary] = []
     files, settled = stamps(), time.time() - SETTLED_SECONDS
     for done, (name, (modified_ns, size)) in enumerate(files.items()):
         known = old.get(name)
@@ -56,15 +65,11 @@ def summaries(unreadable: dict[str, str]) -> list[Summary]:
             try:
                 known = [modified_ns, size, list(_summarise(path, modified, size))]
             except EmptyError:
-                if modified < settled:
-                    path.unlink(missing_ok=True)
-                continue
-            except UnreadableError as reason:
-                unreadable[name] = set_aside(path, reason)
-                continue
-            except OSError as error:
-                if path.exists():
-                    unreadable[name] = describe(error)
+                known = [modified_ns, size, []]
+            except (WlgolError, OSError) as error:
+                if report is not None and path.exists():
+                    is_damaged = isinstance(error, UnreadableError)
+                    report(name, set_aside(path, error) if is_damaged else describe(error))
                 continue
         if modified_ns / 1e9 < settled:
             new[name] = known
@@ -72,22 +77,17 @@ def summaries(unreadable: dict[str, str]) -> list[Summary]:
     if new != old:
         text = json.dumps(new, separators=(",", ":"))
         with suppress(OSError):  # without it, the next listing is only slower
-            write_atomically(recovery_folder() / INDEX, f"{_checksum(text)}\n{text}".encode())
+            write_atomically(recovery_folder() / INDEX, (digest(_FIELDS + text) + text).encode())
     return sorted(found, key=lambda summary: -summary.modified)
 
 
 def _read() -> dict[str, list[Any]]:
     """For each file, its stamp and then its summaries."""
     with suppress(OSError, ValueError):
-        checksum, text = (recovery_folder() / INDEX).read_text("ascii").split("\n")
-        if checksum == _checksum(text):
-            return dict(json.loads(text))
+        checksum, brace, rest = (recovery_folder() / INDEX).read_text("ascii").partition("{")
+        if checksum == digest(_FIELDS + brace + rest):
+            return dict(json.loads(brace + rest))
     return {}
-
-
-def _checksum(text: str) -> str:
-    """It covers the names of the fields too, so another release's index is not misread."""
-    return digest(f"{Summary._fields}{text}")
 
 
 def _summarise(path: Path, modified: float, size: int) -> Iterator[Summary]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from wlgol.app.tab.history import History, Step
@@ -12,16 +11,10 @@ from wlgol.app.tab.tab import Opened
 from wlgol.desktop.recovery import entries
 from wlgol.desktop.recovery.database import reading
 from wlgol.desktop.recovery.entries import Entry, EntryStep, Log
-from wlgol.desktop.recovery.folder import Stamp, new_id, stamp_of
+from wlgol.desktop.recovery.folder import DeletedError, Stamp, new_id, stamp_of
 from wlgol.desktop.recovery.patterns import Edits, NeedsRunningError, header_of, read_cache
 from wlgol.desktop.recovery.snapshot import TabSnapshot, Version
-from wlgol.errors import WlgolError
 from wlgol.formats.text import printable
-
-
-class DeletedError(WlgolError):
-    def __init__(self) -> None:
-        super().__init__("That work has been deleted from Recent")
 
 
 @dataclass(eq=False)
@@ -45,17 +38,16 @@ class Link:
         return tab.version.moment not in (None, self.version.moment)
 
     def lacks_view(self, tab: TabSnapshot) -> bool:
-        entry = self.entry
-        return entry is None or (entry.camera, entry.speed) != entries.encode_view(
-            tab.view, tab.speed
-        )
+        view = entries.encode_view(tab.view, tab.speed)
+        return self.entry is None or (self.entry.camera, self.entry.speed) != view
 
     def is_as_left(self) -> bool:
         """Whether nothing else has written, damaged or deleted the journal."""
         return bool(self.path and self.stamp and self.stamp == stamp_of(self.path))
 
 
-class StoredStep(NamedTuple):
+@dataclass(frozen=True)
+class StoredStep:
     """Reads a step back when it is called. That takes as long as running to its generation does."""
 
     path: Path
@@ -64,14 +56,12 @@ class StoredStep(NamedTuple):
     step: EntryStep
 
     def __call__(self, may_run: bool = True) -> State:
-        path, entry, edits, step = self
-        if not path.exists():
-            raise DeletedError
-        with reading(path) as database:
+        edits, step = self.edits, self.step
+        with reading(self.path) as database:
             start = edits.load(database, step.start, may_run)
             now = edit = edits.load(database, step.edit, may_run)
             if run := step.generation - edit.generation:
-                now = read_cache(database, entry, step.edit, edit, run)
+                now = read_cache(database, self.entry, step.edit, edit, run)
         if remaining := step.generation - now.generation:
             if not may_run:
                 raise NeedsRunningError
@@ -87,19 +77,14 @@ def open_entry(
 
     If `only` picks some of the entry's edits, they become the steps of a new entry.
     """
-    if not path.exists():
-        raise DeletedError
     with reading(path) as database:
         if (entry := entries.read_entry(database, entry_id)) is None:
             raise DeletedError
         log, link = entries.read_log(database, entry_id), Link(path, entry_id, entry)
         if only is not None:
-            if not (picked := only(entry, log).items()):
+            if not (picked := only(entry, log)):
                 raise DeletedError
-            steps = [
-                EntryStep(start, edit, header_of(database, edit).generation)
-                for edit, start in picked
-            ]
+            steps = [EntryStep(picked[e], e, header_of(database, e).generation) for e in picked]
             entry, link = entry._replace(steps=tuple(steps), position=len(steps) - 1), Link(path)
         saved = None if entry.saved is None else link.edits.load(database, entry.saved, may_run)
     stored = [StoredStep(path, link.id, link.edits, step) for step in entry.steps]

@@ -8,7 +8,7 @@ An entry whose tab has run since its last edit also has a *cache* of the generat
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import accumulate, pairwise, zip_longest
 from sqlite3 import Connection
@@ -74,11 +74,13 @@ class Edits:
         return self._ids[id(pattern)] if id(pattern) in self._by_address else None
 
     def in_memory(self) -> set[str]:
-        return set(self._loaded)
+        return {edit for edit in list(self._headers) if edit in self._loaded}
 
     def encode(self, pattern: Pattern, base: Pattern | None = None) -> Row:
         """The smallest row for a pattern. `base` must be in the journal."""
-        header, difference = _describe(pattern), None
+        text, comments = dynamics_of(pattern.rule).text, digest(json.dumps(pattern.comments))
+        rule = str(pattern.rule), None if text is None else digest(json.dumps(text))
+        header, difference = Header(*rule, comments, pattern.generation, pattern.population), None
         if base is not None and abs(pattern.generation - base.generation) <= LONGEST_GAP:
             with suppress(LimitError):  # the XOR needs memory, and a full copy needs none
                 difference = self._difference(header, pattern, base)
@@ -129,9 +131,9 @@ class Edits:
 
     def _load_from_successor(self, database: Connection, wanted: str) -> Pattern | None:
         """XOR is its own inverse, so undo can go back by one row without reading the chain."""
-        for name, successor in list(self._loaded.items()):
-            header = self._headers[name]
-            if header.base == wanted and not header.run:
+        for name, header in list(self._headers.items()):  # the writer may be adding to it
+            successor = self._loaded.get(name) if header.base == wanted else None
+            if successor is not None and not header.run:
                 change = _unpack(header.planes, _fetch(database, name).cells)
                 planes = _xor(planes_of(successor), change)
                 return self._assemble(database, _fetch(database, wanted), planes)
@@ -235,7 +237,7 @@ def read_cache(database: Connection, entry: str, edit: str, start: Pattern, most
 
 def _needed(database: Connection, edits: Iterable[str]) -> tuple[set[str], set[str]]:
     """The edits with all their bases, and the texts of those."""
-    needed, texts = set(), set()
+    needed, texts = set[str](), set[str]()
     edit: str | None
     for edit in edits:
         while edit is not None and edit not in needed:
@@ -256,19 +258,7 @@ def _unpack(lengths: Iterable[int], cells: bytes) -> Planes:
 
 
 def _xor(first: Planes, second: Planes) -> Planes:
-    pairs: Iterator[tuple[Tree, Tree]] = zip_longest(first, second, fillvalue=Tree())
-    return tuple(one ^ other for one, other in pairs)
-
-
-def _describe(pattern: Pattern) -> Header:
-    text = dynamics_of(pattern.rule).text
-    return Header(
-        str(pattern.rule),
-        None if text is None else digest(json.dumps(text)),
-        digest(json.dumps(pattern.comments)),
-        pattern.generation,
-        pattern.population,
-    )
+    return tuple(one ^ other for one, other in zip_longest(first, second, fillvalue=Tree()))
 
 
 def _row(header: Header, cells: bytes) -> Row:

@@ -10,7 +10,7 @@ from wlgol.app.storage import LARGEST_FOR_THUMBNAIL, LibraryItem
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import entries, windows
 from wlgol.desktop.recovery.database import writing
-from wlgol.desktop.recovery.folder import UnreadableError, decoding
+from wlgol.desktop.recovery.folder import decoding
 from wlgol.desktop.recovery.index import Summary, summaries
 from wlgol.desktop.recovery.loading import open_entry
 from wlgol.desktop.recovery.patterns import delete_all_but
@@ -28,90 +28,78 @@ MOST_BYTES_UNEDITED = 100_000_000
 def list_recent() -> list[LibraryItem]:
     """Newest first, and then the earlier edits of each. A file that is damaged is set aside."""
     unreadable: dict[str, str] = {}
-    found = summaries(unreadable)
-    surplus = _surplus(found, _lists_in_use())
-    shown = [each for each in found if each not in surplus and not _is_blank(each)]
-    items = [_item(each, index < ON_TOP) for index, each in enumerate(shown)]
+    found, year = summaries(unreadable.__setitem__), time.localtime().tm_year
+    surplus = _surplus(found)
+    shown = [each for each in found if each.edited or not (each.is_blank or each in surplus)]
+    items = [_item(each, year, on_top=index < ON_TOP) for index, each in enumerate(shown)]
     items += (_unreadable_item(name, reason) for name, reason in unreadable.items())
-    for summary, item in list(zip(shown, items, strict=False)):
+    for summary in shown:
         if summary.undone or not summary.is_cached:
-            items += _earlier_edits(summary, item)
+            items += _earlier_edits(summary, year)
     return items
 
 
 def tidy() -> None:
     """Delete the entries that `list_recent` leaves out, and lists that will not be reopened."""
-    found, in_use = summaries({}), _lists_in_use()
-    windows.delete_ended(in_use)
-    for summary in _surplus(found, in_use):
-        with suppress(OSError, UnreadableError):  # it will be tried again
-            _delete(summary, if_unchanged=True)
+    windows.delete_unwanted()
+    for summary in _surplus(summaries()):
+        with suppress(OSError, WlgolError):  # it will be tried again
+            _delete(summary)
 
 
-def _lists_in_use() -> list[windows.TabList]:
-    """Those whose tabs are open now, or will be in the next window."""
-    lists = windows.read_lists([])
-    return windows.to_reopen(lists) + [each for each in lists if windows.is_running(each.window)]
-
-
-def _surplus(found: list[Summary], in_use: list[windows.TabList]) -> set[Summary]:
+def _surplus(found: list[Summary]) -> set[Summary]:
     """Closed entries without edits that are blank, repeat a newer one, or are over the limits."""
     surplus, count, size = set(), 0, 0
-    is_open = {tab.branch for listed in in_use for tab in listed.tabs}
+    in_use = windows.open_entries(or_to_reopen=True)
     counted = {each.file for each in found if each.edited}  # these files stay in any case
     newer: set[object] = set()
     for each in found:
-        # Any entry began as the pattern that its file is named after, but a run is its own.
-        original, run = (each.file, each.name), (each.file, each.name, each.generation)
+        # Every entry of a journal has the pattern as it was opened, but each has its own run.
+        original = each.file, each.name
         if not each.edited and each.id:
-            is_wanted = not _is_blank(each) and (run if each.run else original) not in newer
-            if is_wanted:
+            repeated = (*original, each.generation) if each.run else original
+            if is_wanted := not each.is_blank and repeated not in newer:
                 count, size = count + 1, size + (0 if each.file in counted else each.size)
                 counted.add(each.file)
             is_over = count > MOST_UNEDITED or size > MOST_BYTES_UNEDITED
-            if (is_over or not is_wanted) and each.id not in is_open:
+            if (is_over or not is_wanted) and each.id not in in_use:
                 surplus.add(each)
-            newer.add(run)
+            newer.add(repeated)
         newer.add(original)
     return surplus
 
 
-def _is_blank(summary: Summary) -> bool:
-    return not (summary.population or summary.generation or summary.edited)
-
-
-def _item(summary: Summary, on_top: bool) -> LibraryItem:
+def _item(summary: Summary, year: int, on_top: bool = False, contents: str = "") -> LibraryItem:
+    then, size = time.localtime(summary.modified), summary.size
+    date = time.strftime("%d %b %H:%M" if then.tm_year == year else "%d %b %Y", then)
+    amount = f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1e3))} kB"
     generation, population = numbers.count(summary.generation), numbers.count(summary.population)
     return LibraryItem(
         printable(summary.name) + (", edited" if summary.edited else ""),
         SECTION,
-        _detail(summary, f"generation {generation}, {population} cells"),
+        f"{date}, {amount}, {contents or f'generation {generation}, {population} cells'}",
         summary.load,
-        light=summary.size <= LARGEST_FOR_THUMBNAIL and summary.is_cached,
+        light=size <= LARGEST_FOR_THUMBNAIL and summary.is_cached,
         on_top=on_top,
         delete=partial(_delete_closed, summary),
         edited=summary.edited,
     )
 
 
-def _earlier_edits(summary: Summary, item: LibraryItem) -> Iterator[LibraryItem]:
+def _earlier_edits(summary: Summary, year: int) -> Iterator[LibraryItem]:
     name, count = printable(summary.name), summary.undone
     load = partial(open_entry, recovery_folder() / summary.file, summary.id)
-    item = item._replace(light=summary.size <= LARGEST_FOR_THUMBNAIL, on_top=False)
     if summary.edited and not summary.is_cached:  # running it again might take too long
-        yield item._replace(
+        contents = f"generation {numbers.count(summary.generation - summary.run)}"
+        yield _item(summary, year, contents=contents)._replace(
             title=f"{name}, last edit",
-            detail=_detail(
-                summary, f"generation {numbers.count(summary.generation - summary.run)}"
-            ),
             load=partial(load, only=lambda entry, _: {entry.current.edit: entry.current.start}),
             delete=None,
         )
     if count:
         contents = f"{count:,} edit{'s' * (count > 1)} that undo no longer reaches"
-        yield item._replace(
+        yield _item(summary, year, contents=contents)._replace(
             title=f"{name}, undone edits",
-            detail=_detail(summary, contents),
             load=partial(load, only=entries.Entry.undone),
             delete=partial(_delete_closed, summary, only_undone=True),
         )
@@ -124,21 +112,13 @@ def _unreadable_item(name: str, reason: str) -> LibraryItem:
     return LibraryItem(printable(name), SECTION, printable(reason), refuse, runnable=False)
 
 
-def _detail(summary: Summary, contents: str) -> str:
-    then, size = time.localtime(summary.modified), summary.size
-    layout = "%d %b %H:%M" if then.tm_year == time.localtime().tm_year else "%d %b %Y"
-    amount = f"{size / 1e6:,.1f} MB" if size >= 999_500 else f"{max(1, round(size / 1e3))} kB"
-    return f"{time.strftime(layout, then)}, {amount}, {contents}"
-
-
 def _delete_closed(summary: Summary, only_undone: bool = False) -> None:
-    running = (each for each in windows.read_lists([]) if windows.is_running(each.window))
-    if any(tab.branch == summary.id for listed in running for tab in listed.tabs):
+    if summary.id in windows.open_entries(or_to_reopen=False):
         raise WlgolError("It is open in a tab; close that first")
     _delete(summary, only_undone)
 
 
-def _delete(summary: Summary, only_undone: bool = False, if_unchanged: bool = False) -> None:
+def _delete(summary: Summary, only_undone: bool = False) -> None:
     path = recovery_folder() / summary.file
     if not summary.id:
         path.unlink(missing_ok=True)
@@ -146,16 +126,18 @@ def _delete(summary: Summary, only_undone: bool = False, if_unchanged: bool = Fa
         return
     # While this holds the journal, no window can add an edit between a check and a deletion.
     with writing(path) as database, decoding():
-        found = entries.read_entries(database)
-        entry = found.get(summary.id)
-        if entry is None or (if_unchanged and entry.modified != summary.modified):
+        if (entry := entries.read_entry(database, summary.id)) is None:
             return
+        log = entries.read_log(database, summary.id)
+        if entry.is_edited(log) and not summary.edited:
+            raise WlgolError("It has been edited since it was listed")
         if only_undone:
-            for edit in entry.undone(entries.read_log(database, summary.id)):
+            for edit in entry.undone(log):
                 entries.remove_from_log(database, summary.id, edit)
-        elif len(found) == 1:
+        elif database.execute("SELECT count(*) FROM branches").fetchone() == (1,):
             path.unlink()  # unlike a transaction, this needs no room on the disk
             return
         else:
             entries.delete_entry(database, summary.id)
-        delete_all_but(database, entries.edits_in_use(database))
+        if summary.edited:  # any other has only the pattern that the whole journal began with
+            delete_all_but(database, entries.edits_in_use(database))

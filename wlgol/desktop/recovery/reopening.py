@@ -15,8 +15,8 @@ from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import windows
 from wlgol.desktop.recovery.entries import decode_view
-from wlgol.desktop.recovery.folder import UnreadableError, journal_path, set_aside
-from wlgol.desktop.recovery.loading import DeletedError, Link, open_entry
+from wlgol.desktop.recovery.folder import DeletedError, UnreadableError, journal_path, set_aside
+from wlgol.desktop.recovery.loading import Link, open_entry
 from wlgol.desktop.recovery.patterns import NeedsRunningError
 from wlgol.errors import WlgolError
 
@@ -52,7 +52,8 @@ class Reopening:
         jobs.submit(lambda: self._replaces.extend(self._ended))
 
     def _from_lists(self) -> None:
-        lists, seen = windows.to_reopen(windows.read_lists(self.messages)), set()
+        lists = windows.to_reopen(windows.read_lists(self.messages))
+        seen: set[str] = set()
         self._ended = [each.window for each in lists if not windows.is_running(each.window)]
         for listed in lists:
             for index, tab in enumerate(listed.tabs):
@@ -65,10 +66,8 @@ class Reopening:
         """For when no window lists a tab that can be opened, as after an upgrade from 1.0."""
         from wlgol.desktop.recovery.index import summaries  # its imports would slow start-up
 
-        unreadable: dict[str, str] = {}
-        for newest in summaries(unreadable)[:1]:
+        for newest in summaries(lambda _, reason: self.messages.append(reason))[:1]:
             self._try(recovery_folder() / newest.file, newest.load, is_shown=True)
-        self.messages += unreadable.values()
 
     def _try(self, path: Path, load: Callable[[bool], Opened], is_shown: bool) -> None:
         """`load` takes whether it may run the rule."""

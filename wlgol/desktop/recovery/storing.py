@@ -36,7 +36,7 @@ class EntryWriter:
             first = start, link.edits.encode(start)
             name = digest(ascii((first[1].id, tab.document.name, str(tab.document.path))))
             link.path = journal_path(name if start else new_id())
-        is_as_left, entry_id, entry = link.is_as_left(), link.id, None
+        is_as_left, entry = link.is_as_left(), None
         with writing(link.path, is_urgent or tab.document.is_edited(tab.state)) as database:
             self._present = patterns.present_edits(database)
             with decoding():
@@ -96,10 +96,8 @@ class EntryWriter:
         assert link.path is not None
         rows: list[EntryStep | None] = []
         for step in steps:
-            stored, state = (
-                step.stored,
-                tab.state if step is tab.steps[tab.position] else step.state,
-            )
+            stored = step.stored  # first, since the loop may free a stored step's state at any time
+            state = tab.state if step is tab.steps[tab.position] else step.state
             if state is None:
                 assert isinstance(stored, StoredStep)
                 row = stored.step

@@ -2,7 +2,6 @@
 
 import fcntl
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -47,14 +46,9 @@ def read_lists(messages: list[str]) -> list[TabList]:
 
 
 def write_list(listed: TabList) -> None:
-    tabs = [tab._asdict() for tab in listed.tabs]
-    contents = {
-        "version": VERSION,
-        "modified": listed.modified,
-        "shown": listed.shown,
-        "tabs": tabs,
-    }
-    write_atomically(path_of(listed.window), json.dumps(contents).encode())
+    window, modified, shown, tabs = listed
+    contents = {"modified": modified, "shown": shown, "tabs": [tab._asdict() for tab in tabs]}
+    write_atomically(path_of(window), json.dumps({"version": VERSION, **contents}).encode())
 
 
 def delete_list(window: str) -> None:
@@ -62,13 +56,22 @@ def delete_list(window: str) -> None:
         path_of(window, suffix).unlink(missing_ok=True)
 
 
-def delete_ended(kept: Iterable[TabList]) -> None:
-    """Delete the files of all other windows that have ended."""
+def delete_unwanted() -> None:
+    """Delete the files of windows that have ended, and whose tabs will not be reopened."""
     files = (path for path in recovery_folder().glob("window-*") if path.suffix != ".unreadable")
     found = {path.stem.removeprefix("window-") for path in files}
-    for window in found - {listed.window for listed in kept}:
-        if not is_running(window):
-            delete_list(window)
+    # An ended window's list cannot change, so this is right however long it is suspended.
+    ended = {window for window in found if not is_running(window)}
+    for window in ended - {listed.window for listed in to_reopen(read_lists([]))}:
+        delete_list(window)
+
+
+def open_entries(or_to_reopen: bool) -> set[str]:
+    """The ids of those that are open in a tab now, or if asked will be in the next window."""
+    lists = read_lists([])
+    wanted = to_reopen(lists) if or_to_reopen else []
+    wanted += (listed for listed in lists if is_running(listed.window))
+    return {tab.branch for listed in wanted for tab in listed.tabs}
 
 
 def mark_running(window: str) -> BinaryIO:

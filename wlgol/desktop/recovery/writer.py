@@ -92,10 +92,10 @@ class Writer:
                 result.stored.extend(writer().write(urgent, moved))
                 name = tab.document.name
                 result.messages.append(f"Another window holds {name}, so this is kept separately")
-            link.stamp = link.path and folder.stamp_of(link.path)
+            link.stamp = folder.stamp_of(link.path) if link.path else None
 
     def _write_list(self, tabs: list[TabSnapshot], shown: int, final: bool) -> None:
-        listed, place = [], 0
+        listed, place = list[windows.ListedTab](), 0
         for index, tab in enumerate(tabs):
             link = _link(tab)
             if tab.is_open and link.path and link.entry:
