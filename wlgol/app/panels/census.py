@@ -11,6 +11,7 @@ from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.errors import RuleError
+from wlgol.life.matching import surroundings
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers, picker
@@ -35,7 +36,7 @@ class CensusList(Picker):
         tab.player.pause()
         self._groups: dict[Row, Objects] = {}
         self._visited: tuple[Row | None, int] = None, 0  # and the number of the object in it
-        self._places = Derived[Tree](app.context.new_queue(NAMING), _surroundings)
+        self._places = Derived[Tree](app.context.new_queue(NAMING), _outlines)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
         tab.make_room(self._covered_width(), may_zoom=True)
@@ -109,8 +110,7 @@ def _kind_of(apgcode: str) -> str:
     return "endless growth" if apgcode.startswith("zz_") else "unsettled cells"
 
 
-def _surroundings(objects: Objects) -> Tree:
+def _outlines(objects: Objects) -> Tree:
     """The cells next to the objects, which outline them without hiding their shape."""
     cells = Tree.from_cells(cell for each in objects for cell in each.pattern.cells())
-    wider = cells | cells.translate(-1, 0) | cells.translate(1, 0)
-    return (wider | wider.translate(0, -1) | wider.translate(0, 1)) - cells
+    return surroundings(cells, 1) - cells
