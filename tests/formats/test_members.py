@@ -8,6 +8,8 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import wlgol
 from tests.formats.test_archive import in_empty_folder, zipped  # noqa: F401
@@ -15,7 +17,7 @@ from tests.formats.test_readers import GLIDERS
 from tests.formats.test_travelling_rules import becomes, dot, table
 from wlgol.formats import streams
 from wlgol.formats.members import members
-from wlgol.formats.reading import read
+from wlgol.formats.reading import parse, read
 from wlgol.formats.writing import check_save, name_of
 
 SEVERAL = """\
@@ -79,6 +81,25 @@ def test_each_pattern_comes_with_its_line_and_a_bad_one_stops_no_other(
         assert wlgol.load(each.reference()) == each.read().pattern
     again = wlgol.load(found[1].reference())
     assert (again.rule, again.population) == ("B36/S23", 2)
+
+
+@given(
+    st.sampled_from(["", "\n", "#CXRLE Pos=-3,20\n"]),
+    st.sampled_from(
+        ["", "x = 3, y = 2\n", "x = 1, y = 9, rule = B36/S23\n", "x = 1, y = 1, rule = B9/S\n"]
+    ),
+    st.text("0129bbooo$\n", max_size=12),
+    st.sampled_from([None, "Life", "/2/3", "LifeHistory:T9", "Nothing"]),
+)
+def test_the_short_path_for_plain_rle_agrees_with_the_stages(position, header, cells, rule):
+    def result(text):
+        try:
+            return parse(text, "in", rule, keep_marks=False)
+        except wlgol.WlgolError as error:
+            return str(error)
+
+    text = f"{position}{header}{cells}!"
+    assert result(text) == result(text + " ")
 
 
 def test_a_number_picks_a_pattern_and_the_first_needs_none(monkeypatch):

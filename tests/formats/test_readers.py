@@ -4,6 +4,8 @@ import sys
 from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import wlgol
 from wlgol import Pattern, Rule, watch
@@ -173,6 +175,18 @@ def test_macrocell_with_states_and_small_roots():
     assert (pattern.generation, pattern.comments) == (12, ("late",))
     assert cells("[M2]\n1 1 0 0 0\n2 0 0 0 1") == [(0, 1)]
     assert cells("[M2]\n*$") == [(-4, -3)]
+
+
+@given(st.integers(0, 2**32), st.sampled_from([5, 16, 70]), st.sampled_from([0, 15, 31, 2**40 - 1]))
+def test_a_macrocell_moves_its_rows_across_every_boundary(seed, side, shift):
+    part = wlgol.load(f"random:{side}x{side}:0.3:{seed}").translate(shift, shift)
+    pattern = part | part.translate(0, 128) | part.translate(256, -1) | part.translate(0, 256)
+    assert wlgol.loads(wlgol.dumps(pattern, "mc")) == pattern
+
+
+def test_a_large_pattern_is_built_in_slabs():
+    soup = wlgol.load("random:3000x900:0.02:1", "/2/3").advance()
+    assert wlgol.loads(wlgol.dumps(soup)) == soup
 
 
 def test_mcell_board_and_states():

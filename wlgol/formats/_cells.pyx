@@ -11,6 +11,7 @@ central one.
 
 cimport cython
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
 from wlgol.formats._text cimport HUGE_NUMBER, MAX_STATE, MAX_STATE_BITS, TextCursor, is_digit
 from wlgol.trees._builder cimport Builder
@@ -23,6 +24,10 @@ from wlgol.watch import checkpoint
 cdef enum:
     WORD_CELLS = 63  # one short of a word, so that no shift is by 64
     REGION_BITS = 60
+    # A Builder takes about 150 bytes a leaf. Past this many it outgrows the processor's cache, so
+    # it is emptied at the next row that is a multiple of 2^SLAB_BITS.
+    MOST_LEAVES = 1 << 12
+    SLAB_BITS = 6
     LETTERS = 24  # A to X
     NEW_ROW = -1  # in place of a state
     NOT_A_TAG = -2
@@ -47,6 +52,7 @@ cdef class RowBuilder:
 
     cdef void* tree_builders[MAX_STATE_BITS]  # this region's Builders, or NULL until needed
     cdef dict regions  # (left, top, plane) → Builder
+    cdef list built  # for each plane, the Tree of the cells that have left the Builders
     cdef object left, top  # of this region
     cdef object exact_margin
     cdef bint margin_is_far  # the margin is in another region
@@ -54,7 +60,7 @@ cdef class RowBuilder:
 
     def __cinit__(self):
         self.depth = 1
-        self.regions = {}
+        self.regions, self.built = {}, []
         self.left = self.top = self.exact_margin = 0
         self.is_central = True
 
@@ -84,8 +90,12 @@ cdef class RowBuilder:
                 self.skip_rows(rows)
             return 0
         flush(self)
+        cdef bint starts_slab = (self.y + rows) >> SLAB_BITS != self.y >> SLAB_BITS
         self.x = self.margin
         self.y += rows
+        if starts_slab and (<Builder>builder_for(self, 0)).count > MOST_LEAVES:
+            with gil:
+                self.planes()
         return 0
 
     cdef int add_cell(self, int64_t x, int64_t y) except -1 nogil:
@@ -112,14 +122,16 @@ cdef class RowBuilder:
         return self.left + self.x + self.filled, self.top + self.y
 
     def planes(self):
-        """A Tree for each bit of the highest state so far."""
+        """A Tree for each bit of the highest state so far. The Builders are emptied into them."""
         flush(self)
-        planes = [Tree()] * self.depth
-        for (left, top, plane), builder in self.regions.items():
+        self.built += [Tree()] * (self.depth - len(self.built))
+        memset(self.tree_builders, 0, sizeof(self.tree_builders))
+        while self.regions:
+            (left, top, plane), builder = self.regions.popitem()
             tree = Tree.from_builder(builder).translate(left, top)
-            planes[plane] = planes[plane] | tree if planes[plane] else tree
+            self.built[plane] = self.built[plane] | tree if self.built[plane] else tree
             checkpoint()
-        return tuple(planes)
+        return tuple(self.built)
 
 
 cdef int flush(RowBuilder rows) except -1 nogil:
@@ -148,7 +160,6 @@ cdef void* find_builder(RowBuilder rows, int plane) except NULL with gil:
 
 
 cdef int move(RowBuilder rows, x, y) except -1:
-    cdef int plane
     flush(rows)
     rows.left, rows.top = region_of(limits.limited(x)), region_of(limits.limited(y))
     rows.x, rows.y = x - rows.left, y - rows.top
@@ -156,8 +167,7 @@ cdef int move(RowBuilder rows, x, y) except -1:
     rows.margin_is_far = region_of(rows.exact_margin) != rows.left
     if not rows.margin_is_far:
         rows.margin = rows.exact_margin - rows.left
-    for plane in range(MAX_STATE_BITS):
-        rows.tree_builders[plane] = NULL
+    memset(rows.tree_builders, 0, sizeof(rows.tree_builders))
     return 0
 
 
@@ -310,9 +320,10 @@ cdef inline int repeat(RunDecoder runs, int state) except -1 nogil:
         with gil:
             check_run(runs, count, state)
     if count == HUGE_NUMBER:
-        with gil:
-            skip = runs.builder.skip_rows if state == NEW_ROW else runs.builder.skip_cells
-            skip(runs.huge_count)
+        with gil:  # with no local variable, for which Cython would take the GIL in every call
+            (runs.builder.skip_rows if state == NEW_ROW else runs.builder.skip_cells)(
+                runs.huge_count
+            )
         return 0
     if state == NEW_ROW:
         return runs.builder.next_row(count)

@@ -8,11 +8,15 @@ A square below the store's leaves is held as a bitmap in the corner of one word:
                        8  9 10 .. 15
                        ...
 
-A square's `value` is that word, or its Id from LEAF_LEVEL up. Either is 0 when it is empty.
+Golly's y runs upwards, which leaves the centre of a file's root one row below our origin. So the
+reader first lists the file's nodes, and then makes each square of the store already moved down:
+from one node's cells and the last row of the node above it. That row is mostly empty, so a node
+seldom gives more than one square. To move Gemini's finished tree takes five times the memory.
 """
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from wlgol.trees._tree cimport MAX_LEVEL, Tree, grown, tree_of
 from wlgol.formats._text cimport (
@@ -27,8 +31,13 @@ from wlgol.formats._text cimport (
 )
 from wlgol.store._buffers cimport MISSING, Buffer, Memo
 from wlgol.store._store cimport (
+    EMPTY,
     LEAF_LEVEL,
     LEAF_SIDE,
+    NE,
+    NW,
+    SE,
+    SW,
     Id,
     children,
     leaf_rows,
@@ -48,9 +57,19 @@ cdef enum:
 cdef int MAX_FILE_LEVEL = counts.MAX_BITS
 
 
+cdef union Contents:
+    uint64_t bitmap  # below LEAF_LEVEL
+    uint32_t quarters[4]  # the numbers of nodes
+
+
 cdef struct FileNode:
-    uint64_t value
+    Contents contents
     int level
+    # The last row, 0 if it is empty: at LEAF_LEVEL its bits, and above that the number of the first
+    # node that has the same one.
+    uint32_t last_row
+    uint32_t row_above  # for which `square` was made; MISSING until then
+    Id square
 
 
 @cython.final
@@ -63,33 +82,41 @@ cdef class NodeReader:
     cdef object check_state
     cdef uint8_t checked[MAX_STATE + 1]
     cdef unsigned states  # all that were seen, ORed
-    cdef Buffer squares  # by number; the first is the empty square
+    cdef Buffer nodes  # a FileNode for each number; the first is the empty node
+    cdef Memo last_rows  # (the last rows of two quarters, level) → the last row of their node
+    cdef Memo squares  # (row above and number, level) → the squares that are in no FileNode
     cdef size_t count
-    cdef int highest, at_highest  # a level, and how many squares have it
+    cdef int highest, at_highest  # a level, and how many nodes have it
     cdef list comments  # offsets
 
     cdef int read_all(self) except -1 nogil:
-        self.add(FileNode(0, 0))
+        self.add(0)
         self.cursor.skip_blanks()
         while self.cursor.at != self.cursor.end:
             if self.cursor.at[0] == c"#":
                 self.pass_comment()
             elif self.cursor.at[0] in b".*$":
-                self.add(FileNode(self.read_bitmap(), BITMAP_LEVEL))
+                self.add(BITMAP_LEVEL).contents.bitmap = self.read_bitmap()
             else:
                 self.read_node()
             self.cursor.finish_line("the end of the node")
             self.cursor.skip_blanks()
         return 0
 
-    cdef int add(self, FileNode square) except -1 nogil:
-        self.squares.reserve((self.count + 1) * sizeof(FileNode))
-        (<FileNode*>self.squares.data)[self.count] = square
+    cdef inline FileNode* node(self, size_t number) noexcept nogil:
+        return <FileNode*>self.nodes.data + number
+
+    cdef FileNode* add(self, int level) except NULL nogil:
+        """A new node with no cells, valid until the next is added."""
+        self.nodes.reserve((self.count + 1) * sizeof(FileNode))
+        cdef FileNode* node = self.node(self.count)
+        memset(node, 0, sizeof(FileNode))
+        node.level, node.row_above = level, MISSING
         self.count += 1
-        if square.level > self.highest:
-            self.highest, self.at_highest = square.level, 0
-        self.at_highest += square.level == self.highest
-        return 0
+        if level > self.highest:
+            self.highest, self.at_highest = level, 0
+        self.at_highest += level == self.highest
+        return node
 
     cdef int pass_comment(self) except -1 nogil:
         with gil:
@@ -118,7 +145,8 @@ cdef class NodeReader:
         return bitmap if self.plane == 0 else 0
 
     cdef int read_node(self) except -1 nogil:
-        cdef uint64_t quarters[4]
+        cdef Contents contents
+        cdef uint64_t bitmap = 0, part
         cdef int index
         if not is_digit(self.cursor.at[0]):
             self.cursor.unexpected("a node")
@@ -128,8 +156,18 @@ cdef class NodeReader:
                 raise too_deep() if level else PatternError("a node has level 0")
         for index in range(4):
             self.cursor.skip_spaces()
-            quarters[index] = self.read_cell() if level == 1 else self.read_child(level)
-        return self.add(FileNode(joined(quarters, level), level))
+            if level >= LEAF_LEVEL:
+                contents.quarters[index] = self.read_child(level)
+                continue
+            part = self.read_cell() if level == 1 else self.bitmap(self.read_child(level))
+            bitmap |= part << (((index & 1) + (index >> 1) * BITMAP_SIDE) << (level - 1))
+        cdef FileNode* node = self.add(level)
+        if level < LEAF_LEVEL:
+            node.contents.bitmap = bitmap
+        else:
+            node.contents = contents
+            node.last_row = self.last_row_of(self.count - 1)
+        return 0
 
     cdef uint64_t read_cell(self) except? 2 nogil:
         cdef int64_t state = self.cursor.read_digits()
@@ -142,49 +180,100 @@ cdef class NodeReader:
             self.states |= state
         return state >> self.plane & 1
 
-    cdef uint64_t read_child(self, int level) except? 1 nogil:
+    cdef uint32_t read_child(self, int level) except 0xFFFFFFFF nogil:
         cdef size_t number = self.cursor.read_digits()
         if number >= self.count:
             with gil:
                 raise PatternError(f"node {self.count} refers to a node that is not before it")
-        cdef FileNode child = (<FileNode*>self.squares.data)[number]
-        if number and child.level != level - 1:
+        cdef int child_level = self.node(number).level
+        if number and child_level != level - 1:
             with gil:
-                raise PatternError(f"a node of level {level} has a child of level {child.level}")
-        return child.value
+                raise PatternError(f"a node of level {level} has a child of level {child_level}")
+        return number
+
+    cdef inline uint64_t bitmap(self, uint32_t number) noexcept nogil:
+        return self.node(number).contents.bitmap
+
+    cdef inline unsigned leaf_row(self, uint32_t number, int y) noexcept nogil:
+        """A row of a node of LEAF_LEVEL."""
+        cdef const uint32_t* pair = &self.node(number).contents.quarters[SW * (y >= BITMAP_SIDE)]
+        y %= BITMAP_SIDE
+        return row_of(self.bitmap(pair[0]), y) | row_of(self.bitmap(pair[1]), y) << BITMAP_SIDE
+
+    cdef uint32_t last_row_of(self, uint32_t number) except 0xFFFFFFFF nogil:
+        cdef const FileNode* node = self.node(number)
+        if node.level == LEAF_LEVEL:
+            return self.leaf_row(number, LEAF_SIDE - 1)
+        cdef uint64_t halves = self.node(node.contents.quarters[SW]).last_row
+        halves = halves << 32 | self.node(node.contents.quarters[SE]).last_row
+        cdef uint32_t first = self.last_rows.get(halves, node.level) if halves else 0
+        if first == MISSING:
+            self.last_rows.put(halves, node.level, number)
+            return number
+        return first
+
+    cdef Id moved_down(
+        self, uint32_t row_above, uint32_t number, int level
+    ) except 0xFFFFFFFF nogil:
+        """The square that a node becomes when it takes in the row above it, and loses its last."""
+        if not (row_above or number):
+            return EMPTY
+        cdef FileNode* node = self.node(number)
+        if node.row_above == row_above:
+            return node.square
+        cdef uint64_t key = <uint64_t>row_above << 32 | number
+        cdef bint is_first = number and node.row_above == MISSING
+        cdef Id square = MISSING if is_first else self.squares.get(key, level)
+        if square != MISSING:
+            return square
+
+        cdef const uint32_t* parts = node.contents.quarters
+        cdef uint16_t rows[LEAF_SIDE]
+        cdef Id quarters[4]
+        cdef uint32_t above
+        cdef int index
+        if level == LEAF_LEVEL:
+            rows[0] = row_above
+            for index in range(1, LEAF_SIDE):
+                rows[index] = self.leaf_row(number, index - 1)
+            square = make_leaf(rows)
+        else:
+            for index in range(4):
+                if index < SW:
+                    above = self.node(row_above).contents.quarters[index + SW]
+                else:
+                    above = parts[index - SW]
+                above = self.node(above).last_row
+                quarters[index] = self.moved_down(above, parts[index], level - 1)
+            square = make_node(quarters[NW], quarters[NE], quarters[SW], quarters[SE])
+        if is_first:
+            node.row_above, node.square = row_above, square
+        else:
+            self.squares.put(key, level, square)
+        return square
 
     cdef Tree root(self):
-        cdef FileNode root = (<FileNode*>self.squares.data)[self.count - 1]
-        if root.level < self.highest or self.at_highest > 1:
+        cdef uint32_t number = self.count - 1
+        cdef int level = self.node(number).level
+        if level < self.highest or self.at_highest > 1:
             raise PatternError("the last node is not the root; the file seems to be cut short")
-        if root.level >= LEAF_LEVEL:
-            return tree_of(root.value, root.level)
-        cdef uint64_t[4] quarters = [root.value, 0, 0, 0]
-        corner = LEAF_SIDE // 2 - (1 << root.level) // 2
-        return tree_of(joined(quarters, LEAF_LEVEL), LEAF_LEVEL).translate(corner, corner)
+        if level < LEAF_LEVEL:
+            bitmap, corner = self.bitmap(number), -((1 << level) // 2)
+            cells = [divmod(bit, BITMAP_SIDE)[::-1] for bit in range(64) if bitmap >> bit & 1]
+            return Tree.from_cells(cells).translate(corner, corner + 1)
+        cdef Id square, below
+        with nogil:
+            square = self.moved_down(0, number, level)
+            below = self.moved_down(self.node(number).last_row, 0, level)
+        return tree_of(square, level) | tree_of(below, level).translate(0, <object>1 << level)
 
 
 cdef object too_deep():
     return LimitError(f"a macrocell's side passes the limit of 2^{MAX_FILE_LEVEL}")
 
 
-cdef uint64_t joined(const uint64_t* quarters, int level) except? 1 nogil:
-    if level > LEAF_LEVEL:
-        return make_node(quarters[0], quarters[1], quarters[2], quarters[3])
-    cdef int half = 1 << (level - 1), y
-    if level < LEAF_LEVEL:
-        return (
-            quarters[0] | quarters[1] << half
-            | (quarters[2] | quarters[3] << half) << (half * BITMAP_SIDE)
-        )
-    cdef uint16_t rows[LEAF_SIDE]
-    for y in range(half):
-        rows[y] = row_of(quarters[0], y) | row_of(quarters[1], y) << half
-        rows[half + y] = row_of(quarters[2], y) | row_of(quarters[3], y) << half
-    return make_leaf(rows)
-
-
 cdef uint64_t quarter(uint64_t value, int level, int index) noexcept nogil:
+    """A square's `value` is its bitmap, or its Id from LEAF_LEVEL up; 0 if it is empty."""
     if level > LEAF_LEVEL:
         return children(<Id>value)[index]
     cdef int half = 1 << (level - 1), y
@@ -202,12 +291,13 @@ cdef inline unsigned row_of(uint64_t bitmap, int y) noexcept nogil:
 
 @writes
 def read_nodes(source, Py_ssize_t start, int plane):
-    """One plane with its root centred, the OR of all states, and where any comments start."""
+    """One plane, the OR of all states, and where any comments start."""
     cdef NodeReader reader = NodeReader()
     source.position = start
     reader.cursor = TextCursor(source)
     reader.plane, reader.check_state = plane, source.check_state
-    reader.squares, reader.comments = Buffer(), []
+    reader.nodes, reader.last_rows, reader.squares = Buffer(), Memo(), Memo()
+    reader.comments = []
     with reader.cursor, nogil:
         reader.read_all()
     source.error_at = None

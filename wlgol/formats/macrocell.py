@@ -12,8 +12,6 @@ from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.planes import moved
 from wlgol.life.rule import dynamics_of
 
-_CENTRE_Y = 1  # Golly's y runs upwards, which leaves the centre of a root this far below the origin
-
 
 def read_header(source: Source) -> None:
     source.corner = 0, 0
@@ -45,11 +43,11 @@ def read_cells(source: Source) -> Planes:
         if line.startswith(("#R", "#G")):
             raise PatternError("the rule and the generation must come before the nodes")
         source.add_comment(comment_in(line))
-    return moved((lowest, *higher), 0, _CENTRE_Y)
+    return lowest, *higher
 
 
 def write(pattern: Pattern, emit: Emit) -> None:
-    planes = moved(planes_of(pattern), 0, -_CENTRE_Y)
+    planes = moved(planes_of(pattern), 0, -1)  # the centre of a root is one row below the origin
     chunks = write_nodes(planes, states_in_leaves=dynamics_of(pattern.rule).states_in_leaves)
     generation = f"#G {pattern.generation}\n" if pattern.generation else ""
     comments = comment_lines(pattern.comments, "#C ")

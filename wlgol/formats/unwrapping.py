@@ -318,13 +318,13 @@ _PATTERN_COMMENT = re.compile(rb"[> \t]*+(?:#(?:[NOCcr]|CXRLE) |\n)")  # and not
 
 def start_of_next(text: bytes, start: int = 0) -> int | None:
     """Where the pattern after the RLE at `start` begins, with the comments above it."""
-    cells, stop = _past(_HEAD, text, start), len(text)
-    for mark in b"!=#@":  # `find` is many times quicker than an expression, on a large pattern
-        if (found := text.find(mark, cells, stop)) >= 0:
-            stop = found
-    if not text.startswith(b"!", stop):  # a late comment, or a header or a rule with no ! before
-        stop = _past(_CELLS, text, max(text.rfind(b"\n", cells, stop), cells))
-    return start_of_first(text, stop + 1)
+    cells = _past(_HEAD, text, start)
+    # `find` is many times quicker than an expression, so it skips to the line with the `!`, unless
+    # a header may come before that.
+    end = found if (found := text.find(b"!", cells)) >= 0 else len(text)
+    if text.find(b"=", cells, end) < 0:
+        cells = max(text.rfind(b"\n", cells, end), cells)
+    return start_of_first(text, _past(_CELLS, text, cells) + 1)
 
 
 def start_of_first(text: bytes, start: int = 0) -> int | None:
