@@ -31,6 +31,7 @@ cdef enum:
 
     # A step is one generation of one tile of Life.
     STEPS_PER_POLL = 1 << 18  # between chances to cancel, within one pass
+    TILES_PER_CLAIM = 128
     TILES_PER_THREAD = 512  # fewer would not pay for synchronising after each pass
     STEPS_PER_THREAD = 16384  # fewer would not pay for starting the thread
 
@@ -82,10 +83,10 @@ cdef class TileEngine(BaseEngine):
         cdef Pass plan = self.plan_pass()
         cdef size_t start = 0
         while count - start > self.tiles_per_poll:
-            self.pool.run(step_range, &plan, start, start + self.tiles_per_poll)
+            self.pool.run(step_range, &plan, start, start + self.tiles_per_poll, TILES_PER_CLAIM)
             start += self.tiles_per_poll
             yield_and_poll()
-        self.pool.run(step_range, &plan, start, count)
+        self.pool.run(step_range, &plan, start, count, TILES_PER_CLAIM)
         return 0
 
     cdef size_t put_edge_tiles_last(self, size_t count) noexcept nogil:

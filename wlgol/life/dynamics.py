@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, Self
 
 from wlgol.life.orientation import SQUARE, Lattice, Orientation
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Grid
+from wlgol.trees.geometry import Box, Grid
 
 Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
 
@@ -47,22 +47,41 @@ class Icons:
         return min(self._sizes, key=lambda icons: abs(getattr(icons[0], "side", side) - side))
 
 
-class TileStepper(Protocol):
-    """Holds a pattern in tiles, and steps it a generation at a time."""
+class Stepper(Protocol):
+    """Holds a pattern, and steps it a generation at a time."""
 
     @property
-    def tile_count(self) -> int: ...
+    def tile_count(self) -> int:
+        """The area that it holds, in tiles of 32×32 cells."""
+
+    @property
+    def awake_count(self) -> int:
+        """How much of that area is doing more than blink."""
 
     def load(self, planes: Planes, generation: int) -> None:
-        """Start from here. It costs nothing if this is what the tiles hold."""
+        """Start from here. It costs nothing if this is what it holds."""
 
     def run(self, count: int, seconds: float) -> int:
         """Do from 1 to `count` generations, in about `seconds` at most, and say how many."""
 
+    def planes(self) -> Planes: ...
+
+
+class TileStepper(Stepper, Protocol):
+    """Steps only the tiles that are awake."""
+
+    @property
+    def box(self) -> Box | None: ...
+
     def populations(self, count: int, step: int) -> list[int]:
         """Take `count` steps of `step` generations, and list the population after each."""
 
-    def planes(self) -> Planes: ...
+
+class FlatStepper(Stepper, Protocol):
+    """Steps every cell of a rectangle."""
+
+    def area_for(self, box: Box) -> int:
+        """What `tile_count` would be for a pattern in this box."""
 
 
 class HashLifeStepper(Protocol):
@@ -216,8 +235,12 @@ class Dynamics(ABC):
     @abstractmethod
     def tile_stepper(self, threads: int) -> TileStepper: ...
 
+    def flat_stepper(self, threads: int) -> FlatStepper | None:
+        """None if the flat engine cannot run this family. It is asked only for plain grids."""
+        return None
+
     def hashlife_stepper(self, threads: int) -> HashLifeStepper | None:
-        """None if HashLife cannot run this family. It is never asked for a bounded grid."""
+        """None if HashLife cannot run this family. It runs the plane, whatever the grid."""
         return None
 
     def streamlife_stepper(self, threads: int) -> StreamLifeStepper | None:

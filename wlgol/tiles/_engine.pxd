@@ -156,6 +156,7 @@ cdef struct SharedJob:  # all that the threads share
     atomic_size_t stopping
     RangeFunction function
     void* context
+    size_t per_claim  # the items that a thread takes at a time
     size_t size  # the workers that have a share in this job
     PoolThread workers[MAX_WORKERS]  # the caller is the first
 
@@ -169,7 +170,7 @@ cdef class ThreadPool:
 
     cdef void grow(self, size_t size) noexcept nogil
     cdef void run(
-        self, RangeFunction function, void* context, size_t start, size_t stop
+        self, RangeFunction function, void* context, size_t start, size_t stop, size_t per_claim
     ) noexcept nogil
     cdef void stop_threads(self) noexcept nogil
 

@@ -60,6 +60,20 @@ cdef class BaseEngine:
         """How many tiles the next generation will step."""
         return self.tiles.count(&self.tiles.awake[self.slot])
 
+    @property
+    def box(self):
+        """The box round all the tiles, or None if there are none."""
+        if self.tiles.end == 1:
+            return None
+        cdef Place first = self.tiles.places[1], last = first, place
+        cdef Tile tile
+        for tile in range(2, self.tiles.end):
+            place = self.tiles.places[tile]
+            first = Place(min(first.x, place.x), min(first.y, place.y))
+            last = Place(max(last.x, place.x), max(last.y, place.y))
+        corners = first.x, first.y, last.x + 1 - first.x, last.y + 1 - first.y
+        return tuple([TILE_SIDE * number for number in corners])
+
     def load(self, tuple planes, generation):
         """Start from a pattern, at a cost that follows how much it differs from the one held."""
         if len(planes) != self.sync.plane_count:

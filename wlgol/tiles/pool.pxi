@@ -1,4 +1,4 @@
-# Threads that share the tiles of a pass.
+# Threads that share the tiles or the panels of a pass.
 #
 # A pass lasts tens of microseconds, too short to sleep between, so the workers spin. They exist
 # only from `grow` to `stop_threads`, within one slice of a long run. So no thread wakes when the
@@ -18,7 +18,6 @@ cdef extern from "<stdatomic.h>" nogil:
     size_t atomic_fetch_sub(atomic_size_t*, size_t)
 
 cdef enum:
-    ITEMS_PER_CLAIM = 128
     STACK_SIZE = 1 << 18
     SPINS_BEFORE_YIELD = 1 << 12
 
@@ -42,7 +41,7 @@ cdef class ThreadPool:
                 self.limit = self.size
 
     cdef void run(
-        self, RangeFunction function, void* context, size_t start, size_t stop
+        self, RangeFunction function, void* context, size_t start, size_t stop, size_t per_claim
     ) noexcept nogil:
         """Call `function` on parts of a range that together cover it once."""
         cdef SharedJob* shared = &self.shared
@@ -51,6 +50,7 @@ cdef class ThreadPool:
             function(context, start, stop)
             return
         shared.function, shared.context, shared.size = function, context, self.size
+        shared.per_claim = per_claim
         for i in range(self.size):
             atomic_store(&shared.workers[i].next, start + (stop - start) * i // self.size)
             shared.workers[i].stop = start + (stop - start) * (i + 1) // self.size
@@ -91,10 +91,10 @@ cdef void claim_and_run(SharedJob* shared, size_t own) noexcept nogil:
     cdef PoolThread* worker
     for i in range(shared.size):
         worker = &shared.workers[(own + i) % shared.size]
-        start = atomic_fetch_add(&worker.next, ITEMS_PER_CLAIM)
+        start = atomic_fetch_add(&worker.next, shared.per_claim)
         while start < worker.stop:
-            shared.function(shared.context, start, min(start + ITEMS_PER_CLAIM, worker.stop))
-            start = atomic_fetch_add(&worker.next, ITEMS_PER_CLAIM)
+            shared.function(shared.context, start, min(start + shared.per_claim, worker.stop))
+            start = atomic_fetch_add(&worker.next, shared.per_claim)
 
 
 cdef inline void spin(size_t* spins) noexcept nogil:

@@ -25,6 +25,16 @@ class Grid(NamedTuple):
     def top(self) -> int:
         return -(self.height // 2)
 
+    @property
+    def is_finite(self) -> bool:
+        return bool(self.width and self.height)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is finite, and its edges are dead or are joined with no twist or shift."""
+        is_shifted = self.horizontal_shift or self.vertical_shift
+        return self.is_finite and self.kind in "PT" and not is_shifted
+
     def holds(self, box: Box) -> bool:
         """Whether the whole box lies on the grid."""
         left, top, width, height = box

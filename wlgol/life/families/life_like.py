@@ -3,7 +3,13 @@
 from collections.abc import Hashable
 from functools import cached_property
 
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, StreamLifeStepper, TileStepper
+from wlgol.life.dynamics import (
+    Dynamics,
+    FlatStepper,
+    HashLifeStepper,
+    StreamLifeStepper,
+    TileStepper,
+)
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like_notations import parse_transitions
 from wlgol.life.families.neighbourhoods import NE, NEIGHBOURHOODS, SW, is_symmetric
@@ -85,6 +91,12 @@ class LifeLike(Dynamics):
 
         phases = [StateRule(table, self.states) for table in self.tables]
         return TileEngine(BitKernel(phases), self.grid, threads)
+
+    def flat_stepper(self, threads: int) -> FlatStepper:
+        from wlgol.tiles._flat import FlatEngine
+
+        phases = [StateRule(table, self.states) for table in self.tables]
+        return FlatEngine(phases, self.grid, threads)
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
         if self.states > 2:
