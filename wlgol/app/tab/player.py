@@ -29,6 +29,9 @@ MAX_LOOKAHEAD = 63
 MAX_REWIND_SPACING = 1 << 12
 # A run that cannot keep up still shows where it has got to this often.
 SLICE_SECONDS = 0.05
+# Such a run stays this far behind at most. A backlog lets the engine take longer steps, and a large
+# pattern may cost little more for 256 generations than for 16.
+BACKLOG_SECONDS = 1.0
 LOOKAHEAD_SECONDS = 0.002  # that a quick tick may spend on the ticks after it
 
 
@@ -146,7 +149,7 @@ class Player:
             ticks = states[0].pattern.generation - before.pattern.generation
             self._ticks_due = max(0, self._ticks_due - ticks)
             if ticks < count and ticks < self.clock.rate * (context.now - began):
-                self._ticks_due, self._fell_behind = 0, True  # the backlog would only grow
+                self._limit_backlog()
             self._measured_ticks += ticks
             if self._timeline.state is not before:  # the selection or the trails have changed
                 states = [self._timeline.state.advanced(states[0].now)]
@@ -157,6 +160,12 @@ class Player:
 
         work = partial(_ticked, runner, before, count, further, trails)
         return Task("Running", work, done, self._stop)
+
+    def _limit_backlog(self) -> None:
+        rate, batch = self.clock.rate, self.clock.batch
+        most = 0 if rate == EXPONENTIAL else int(rate * BACKLOG_SECONDS) // batch * batch
+        if self._ticks_due >= most:
+            self._ticks_due, self._fell_behind = most, True
 
     def _stop(self, reason: str) -> None:
         self.pause()
