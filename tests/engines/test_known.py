@@ -18,7 +18,7 @@ MOST_FOR_TILES = 10**6
 @pytest.mark.parametrize("known", KNOWN, ids=lambda known: known["name"])
 def test_known_patterns(known, engine):
     start = wlgol.loads(f"x = 3, y = 3, rule = {known['rule']}\n{known['rle']}")  # centres on grids
-    if engine == "hashlife" and ":" in known["rule"]:
+    if engine == "hashlife" and ":" in known["rule"] and not known["rule"].endswith(":T8,8"):
         with pytest.raises(wlgol.RuleError, match="HashLife cannot run"):
             start.advance(1, engine=engine)
         return

@@ -1,16 +1,20 @@
 """Choosing an engine, deadlines, progress and cancelling."""
 
+import random
 import signal
 
 import pytest
 
 import wlgol
 from tests.engines.helpers import CONWAY, advanced, square_soup
+from tests.tiles.universes import soup, to_planes
 from wlgol import watch
-from wlgol.life.engines.auto import AutoEngine
-from wlgol.life.engines.runner import ENGINES, Runner
+from wlgol.life.engines.chooser import Chooser
+from wlgol.life.engines.cycles import CycleFinder
+from wlgol.life.engines.runner import ENGINES, TABLE, Runner
 from wlgol.life.pattern import advance_with
 from wlgol.life.rule import Rule, dynamics_of
+from wlgol.store._store import usage
 from wlgol.trees._tree import Tree
 
 BLINKER = Tree.from_cells([(0, 0), (1, 0), (2, 0)])
@@ -22,15 +26,15 @@ def work(monkeypatch):
     """Records each engine that does some generations, and how many."""
     log = []
 
-    run = AutoEngine.run
+    take_turn, names = Chooser._take_turn, {kind: name for name, kind in TABLE.items()}
 
     def recorded(self, *arguments):
-        engine = "hashlife" if self._active is self._hashlife else "tiles"
-        if done := run(self, *arguments):
-            log.append((engine, done))
-        return done
+        before = self._generation + self._ahead
+        take_turn(self, *arguments)
+        if done := self._generation + self._ahead - before:
+            log.append((names[type(self.active)], done))
 
-    monkeypatch.setattr(AutoEngine, "run", recorded)
+    monkeypatch.setattr(Chooser, "_take_turn", recorded)
     return log
 
 
@@ -41,10 +45,10 @@ def tiled(tree, spacing, doublings):
     return tree
 
 
-def test_a_soup_starts_on_tiles_and_its_ash_jumps(work):
+def test_a_soup_starts_flat_and_its_ash_jumps(work):
     planes = square_soup(200)
     later = advanced("auto", planes, 2**40)
-    assert (work[0][0], work[-1][0]) == ("tiles", "hashlife")
+    assert (work[0][0], work[-1][0]) == ("flat", "hashlife")
     assert later == advanced("hashlife", planes, 2**40)
 
 
@@ -53,10 +57,61 @@ def test_tiles_take_over_when_the_pattern_that_hashlife_led_on_is_replaced(work)
     runner.advance(CONWAY, (GLIDER,), 0, 2**40)
     assert work[-1][0] == "hashlife"
     planes = square_soup(300)
+    work.clear()
     for generation in range(100):
         planes, _ = runner.advance(CONWAY, planes, generation, 1)
-    assert work[-1][0] == "tiles"
+    assert "hashlife" not in dict(work)
     assert planes == advanced("tiles", square_soup(300), 100)
+
+
+def test_a_loop_of_advance_keeps_its_engine_and_its_stride(work):
+    fleet = wlgol.Pattern.from_cells(tiled(GLIDER, 64, 6).cells()).advance(2**30)
+    work.clear()
+    for _ in range(5):
+        fleet = fleet.advance(2**30)
+    assert work[-3:] == [("hashlife", 2**30)] * 3
+
+
+def test_what_a_loop_keeps_goes_with_its_last_result():
+    dense = wlgol.load("random:600x600:0.4:1")
+    before = usage().charged
+    later = dense.advance(5, engine="tiles")
+    assert usage().charged > before + 100_000
+    del later
+    assert usage().charged <= before
+
+
+@pytest.mark.parametrize("engine", ["auto", "tiles", "flat"])
+def test_whole_cycles_on_a_torus_are_skipped(engine):
+    glider = wlgol.load("glider").with_rule("B3/S23:T20,14")
+    assert glider.advance(10**30 + 5, engine=engine) == glider.advance((10**30 + 5) % 560)
+
+
+@pytest.mark.parametrize("rule", ["B3/S23:K9*,8", "B013/S1:T5,4", "B3/S23:S11", "345/2/4:C5,6"])
+def test_skipping_cycles_lands_on_the_cells_that_stepping_does(rule):
+    phases = [wlgol.load("random:4x4:0.6:2").with_rule(rule).advance(1000)]
+    while (later := phases[-1].advance(1)) != phases[0]:
+        phases.append(later)
+    assert phases[0].advance(10**30 + 7) == phases[(10**30 + 7) % len(phases)]
+
+
+def test_a_cycle_is_not_skipped_from_before_it_began():
+    cycles, planes = CycleFinder(1), (BLINKER,)
+    cycles.note(planes, 100)
+    cycles.note(planes, 130)
+    assert (cycles.skippable(100, 95), cycles.skippable(99, 95)) == (90, 0)
+
+
+@pytest.mark.parametrize("size", ["1,1", "2,8", "16,16", "128,32", "4,256"])
+@pytest.mark.parametrize("name", ["B3/S23", "B013/S1", "345/2/4", "LifeHistory", "WireWorld"])
+def test_hashlife_runs_a_torus_whose_sides_are_powers_of_two(name, size):
+    dynamics = dynamics_of(Rule(f"{name}:T{size}"))
+    grid = dynamics.grid
+    cells = soup(random.Random(size), (grid.left, grid.top, *grid[1:3]), dynamics.states, 0.6)
+    planes = to_planes(cells, dynamics)
+    for generation, count in (0, 1), (1, 16), (0, 301):
+        expected = advanced("tiles", planes, count, dynamics, generation)
+        assert advanced("hashlife", planes, count, dynamics, generation) == expected
 
 
 def test_more_cells_than_tiles_could_hold_step_one_generation_at_a_time():
@@ -120,7 +175,7 @@ def test_ctrl_c_stops_endless_work_and_leaves_the_runner_sound(engine):
 
 
 @pytest.mark.parametrize(
-    ("rule", "cause"), [("5,34,45,34,58", "this rule"), ("B3/S23:T20,20", "a bounded grid")]
+    ("rule", "cause"), [("5,34,45,34,58", "this rule"), ("B3/S23:T20,20", "this bounded grid")]
 )
 def test_hashlife_says_what_it_cannot_run(rule, cause):
     pattern = wlgol.Pattern.from_cells([(0, 0)]).with_rule(rule)

@@ -73,7 +73,7 @@ def identify(
     pattern: Pattern,
     max_generations: int = DEFAULT_GENERATIONS,
     *,
-    engine: Literal["auto", "tiles", "hashlife"] = "auto",
+    engine: Literal["auto", "tiles", "flat", "hashlife", "streamlife"] = "auto",
     threads: int | None = None,
 ) -> Identification:
     """Find what the whole pattern does within `max_generations`.

@@ -73,7 +73,7 @@ def add_pattern_arguments(
     )
     parser.add_argument(
         "--engine",
-        choices=("auto", "tiles", "hashlife"),
+        choices=("auto", "tiles", "flat", "hashlife", "streamlife"),
         default="auto",
         help="how to compute generations; all give the same cells (default: auto)",
     )

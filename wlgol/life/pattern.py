@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, final
 
@@ -32,10 +33,6 @@ if TYPE_CHECKING:
     from wlgol.life.engines.runner import Runner
 
 Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
-
-# Search scripts take many small steps, each quicker than making an engine. A runner in use is not
-# in here, so threads never share one.
-_idle_runners: dict[tuple[str, int | None], Runner] = {}
 
 
 class _Analysis(Protocol):
@@ -129,16 +126,15 @@ class Pattern:
         self,
         generations: int = 1,
         *,
-        engine: Literal["auto", "tiles", "hashlife"] = "auto",
+        engine: Literal["auto", "tiles", "flat", "hashlife", "streamlife"] = "auto",
         threads: int | None = None,
     ) -> Pattern:
         """The pattern that many generations later. Every engine gives the same cells."""
         if (generations := index(generations)) < 0:
             raise ValueError("a pattern cannot be advanced backwards")
-        runner = _idle_runners.pop((engine, threads), None) or _new_runner(engine, threads)
+        runner = _runner_class().idle(engine, threads)
         later = advance_with(runner, self, generations)
-        if runner.holds_little:
-            _idle_runners[engine, threads] = runner
+        runner.rest(later)
         return later
 
     def populations(self, generations: int, step: int = 1) -> list[int]:
@@ -147,7 +143,7 @@ class Pattern:
         if generations < 0 or step < 1:
             raise ValueError("a series needs generations from 0 up, and a step from 1 up")
         _check_generation(self._generation + generations)
-        runner, dynamics = _new_runner("auto", None), dynamics_of(self._rule)
+        runner, dynamics = _runner_class()(), dynamics_of(self._rule)
         series = runner.populations(
             dynamics, self._planes, self._generation, generations // step, step
         )
@@ -476,10 +472,11 @@ def _checked(method: str, argument: Pattern) -> Pattern:
     return argument
 
 
-def _new_runner(engine: str, threads: int | None) -> Runner:
+@cache
+def _runner_class() -> type[Runner]:
     from wlgol.life.engines.runner import Runner  # reading and converting need no engine
 
-    return Runner(engine, threads)
+    return Runner
 
 
 def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...]) -> Pattern:

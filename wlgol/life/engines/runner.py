@@ -1,53 +1,81 @@
 """Advances planes of cells by any number of generations, on the engine that was asked for."""
 
-import os
 from contextlib import suppress
-from contextvars import copy_context
-from functools import partial
+from functools import cache
 from math import inf
 from operator import index
-from time import monotonic, thread_time
+from time import thread_time
+from weakref import ref
 
 from wlgol.errors import LimitError, RuleError
 from wlgol.life.dynamics import Dynamics, Planes, TileStepper
-from wlgol.life.engines.auto import FEW_TILES, AutoEngine
-from wlgol.life.engines.hashlife import HashLifeEngine
-from wlgol.life.engines.interface import Engine
-from wlgol.life.engines.tiles import TilesOnlyEngine
-from wlgol.store._store import require
+from wlgol.life.engines.chooser import Chooser
+from wlgol.life.engines.engine import Engine, Steppers
+from wlgol.life.engines.jumping import HashLife, StreamLife
+from wlgol.life.engines.stepping import Flat, Tiles
+from wlgol.store._store import require, usage
+from wlgol.store.machine import processor_count
 from wlgol.tiles._engine import tiles_needed
 from wlgol.trees._bands import population
-from wlgol.watch import checkpoint, subtask, watching
+from wlgol.watch import checkpoint, subtask
 
-ENGINES = ("auto", "tiles", "hashlife")
+# The stepping engines come first. A jumping engine is tried while the one before it is the best.
+TABLE: dict[str, type[Engine]] = {
+    "tiles": Tiles,
+    "flat": Flat,
+    "hashlife": HashLife,
+    "streamlife": StreamLife,
+}
+ENGINES = ("auto", *TABLE)
 
 # Work within both of these goes straight to tiles: choosing would take longer than doing it.
 SMALL_POPULATION = 1024
 SMALL_DISTANCE = 1024  # generations times the rule's reach
+
+# Tiles count a series of populations by themselves, within both of these.
 LONG_STEP = 256  # generations between populations, from which HashLife may be the faster
+FEW_TILES = 1 << 14
 BYTES_PER_SAMPLE = 40
+
+IDLE_SHARE = 1 / 8  # of the budget: the most that a runner keeps between calls of `Pattern.advance`
+
+_default_threads = cache(processor_count)
 
 
 class Runner:
-    """Keeps an engine, with its tiles and measurements, between calls. For one thread at a time."""
+    """Keeps the engines, and what they have measured, between calls. For one thread at a time."""
 
     def __init__(self, engine: str = "auto", threads: int | None = None) -> None:
         if engine not in ENGINES:
-            raise ValueError(f"the engine must be auto, tiles or hashlife, not {engine!r}")
+            raise ValueError(f"the engine must be one of {', '.join(ENGINES)}, not {engine!r}")
         if threads is not None and index(threads) < 1:
             raise ValueError(f"the number of threads must be 1 or more, not {threads}")
-        self._name = engine
-        self._threads = threads or len(os.sched_getaffinity(0))
+        self._options = engine, threads
         self._dynamics: Dynamics | None = None
+        self._steppers: Steppers
+        self._kinds: list[type[Engine]] = []  # that can run these dynamics, once that is known
         self._small_count = 0  # the most generations that are small work under these dynamics
         self._small_tiles: TileStepper | None = None
-        self._engine: Engine | None = None
+        self._chooser: Chooser | None = None
 
-    @property
-    def holds_little(self) -> bool:
-        """Whether keeping this runner for later costs next to no memory."""
+    @staticmethod
+    def idle(engine: str, threads: int | None) -> "Runner":
+        """The runner that was last put to `rest` with these options, or else a new one."""
+        resting = _resting.pop((engine, threads), None)
+        return resting[0] if resting else Runner(engine, threads)
+
+    def rest(self, result: object) -> None:
+        """Wait for the next call of `idle`. If that costs memory, only while `result` exists."""
         tiles = self._small_tiles
-        return tiles is not None and tiles.tile_count <= SMALL_POPULATION
+        holds_little = not self._chooser and not (tiles and tiles.tile_count > SMALL_POPULATION)
+        _resting[self._options] = self, None if holds_little else self._rest_beside(result)
+
+    def _rest_beside(self, result: object) -> object:
+        if (memory := usage()).charged > IDLE_SHARE * memory.budget:
+            self._small_tiles = None
+            self._steppers.made.clear()
+        options = self._options
+        return ref(result, lambda _: _resting.pop(options, None))
 
     def advance(
         self,
@@ -62,21 +90,26 @@ class Runner:
             self._use(dynamics)
         if count == 0 or not any(planes):
             return planes, count
+        seconds = inf if within is None else within
         if count <= self._small_count and _is_small(planes):
             try:
-                tiles = self._small_tiles = self._small_tiles or dynamics.tile_stepper(1)
-                self._engine = None
+                if not (tiles := self._small_tiles):
+                    tiles = self._small_tiles = dynamics.tile_stepper(1)
+                if self._chooser:
+                    self._chooser = None
+                    self._steppers.made.clear()
                 tiles.load(planes, generation)
-                done = tiles.run(count, inf if within is None else within)
+                done = tiles.run(count, seconds)
                 return tiles.planes(), done
             except LimitError:  # such as for cells too far apart for tiles
                 tiles = None  # so that their memory is free
         self._small_tiles = None
-        engine = self._engine = self._engine or self._engine_for(dynamics)
-        deadline = inf if within is None else monotonic() + within
-        engine.load(planes, generation)
-        done = _run_to_end(engine, count) if within is None else _run_until(engine, count, deadline)
-        return engine.planes(), done
+        if not (self._chooser and self._chooser.resume(planes, generation)):
+            self._kinds = self._kinds or [
+                kind for kind in TABLE.values() if self._steppers.of(kind)
+            ]
+            self._chooser = Chooser(self._kinds, self._steppers, planes, generation, thread_time)
+        return self._chooser.advance(count, seconds)
 
     def populations(
         self, dynamics: Dynamics, planes: Planes, generation: int, samples: int, step: int
@@ -84,7 +117,7 @@ class Runner:
         """The population after each of some steps."""
         require(samples * BYTES_PER_SAMPLE, f"a list of {samples:,} populations")
         if step < LONG_STEP and tiles_needed(planes) <= FEW_TILES:
-            tiles = dynamics.tile_stepper(self._threads)
+            tiles = dynamics.tile_stepper(self._options[1] or _default_threads())
             with suppress(LimitError):
                 tiles.load(planes, generation)
                 return tiles.populations(samples, step)
@@ -99,24 +132,23 @@ class Runner:
 
     def _use(self, dynamics: Dynamics) -> None:
         if dynamics != self._dynamics:
-            forced = self._name == "hashlife"  # made now, since it may refuse the rule
-            self._engine = self._engine_for(dynamics) if forced else None
-            self._small_count = 0 if forced else SMALL_DISTANCE // dynamics.reach
-            self._small_tiles = None
+            name, threads = self._options
+            steppers = Steppers(dynamics, threads or _default_threads())
+            kinds = [] if name == "auto" else [TABLE[name]]
+            if kinds and not steppers.of(kinds[0]):
+                runs_rule = kinds[0].new_stepper(dynamics.on_grid(None), 1) is not None
+                obstacle = "this bounded grid" if runs_rule else "this rule"
+                raise RuleError(
+                    f"{kinds[0].title} cannot run {obstacle}; use the engine auto or tiles"
+                )
+            self._steppers, self._kinds = steppers, kinds
+            self._small_count = SMALL_DISTANCE // dynamics.reach if name in ("auto", "tiles") else 0
+            self._small_tiles = self._chooser = None
         self._dynamics = dynamics
 
-    def _engine_for(self, dynamics: Dynamics) -> Engine:
-        new_tiles = partial(dynamics.tile_stepper, self._threads)
-        wanted = self._name != "tiles" and dynamics.grid is None
-        if wanted and (stepper := dynamics.hashlife_stepper(self._threads)):
-            hashlife = HashLifeEngine(stepper, thread_time)
-            if self._name == "hashlife":
-                return hashlife
-            return AutoEngine(hashlife, new_tiles, tiles_needed, self._threads, thread_time)
-        if self._name == "hashlife":
-            obstacle = "a bounded grid" if dynamics.grid else "this rule"
-            raise RuleError(f"HashLife cannot run {obstacle}; use the engine auto or tiles")
-        return TilesOnlyEngine(new_tiles())
+
+# Scripts call `Pattern.advance` in loops. A runner in use is not in here, so no threads share one.
+_resting: dict[tuple[str, int | None], tuple[Runner, object]] = {}
 
 
 def _is_small(planes: Planes) -> bool:
@@ -124,28 +156,3 @@ def _is_small(planes: Planes) -> bool:
         if plane.population > SMALL_POPULATION:
             return False
     return True
-
-
-def _run_to_end(engine: Engine, count: int) -> int:
-    done = shown = 0
-    caller = copy_context()
-
-    def report(generations: int) -> None:
-        nonlocal shown
-        shown = max(shown, generations)  # a guess may have been too high
-        caller.run(checkpoint, shown / count)
-
-    # An engine's checkpoints carry no progress. The caller's watcher gets them with it added.
-    with watching(lambda _: report(done + engine.underway())):
-        while done < count:
-            done += engine.run(count - done, inf, False)
-            report(done)
-    return done
-
-
-def _run_until(engine: Engine, count: int, deadline: float) -> int:
-    done = engine.run(count, deadline - monotonic(), True)
-    while done < count and (seconds := deadline - monotonic()) > 0:
-        checkpoint(done / count)
-        done += engine.run(count - done, seconds, True)
-    return done
