@@ -15,15 +15,19 @@ __version__ = "2.0.0"
 
 __all__ = [
     "Census",
+    "Collision",
     "Identification",
+    "Lifespan",
     "LimitError",
     "Pattern",
     "PatternError",
     "PatternObject",
     "Rule",
     "RuleError",
+    "Search",
     "WlgolError",
     "census",
+    "collisions",
     "dumps",
     "identify",
     "library",
@@ -37,9 +41,11 @@ __all__ = [
 
 if TYPE_CHECKING:
     from wlgol.analysis.census import Census, census
+    from wlgol.analysis.collisions import Collision, collisions
     from wlgol.analysis.identification import Identification, identify
     from wlgol.analysis.objects import PatternObject
-    from wlgol.analysis.search import search
+    from wlgol.analysis.search import Search, search
+    from wlgol.analysis.soups import Lifespan
     from wlgol.formats.library import library
     from wlgol.formats.reading import load, loads
     from wlgol.formats.writing import dumps, save
@@ -52,10 +58,14 @@ else:
     _MODULES = {
         "Census": "analysis.census",
         "census": "analysis.census",
+        "Collision": "analysis.collisions",
+        "collisions": "analysis.collisions",
         "Identification": "analysis.identification",
         "identify": "analysis.identification",
         "PatternObject": "analysis.objects",
+        "Search": "analysis.search",
         "search": "analysis.search",
+        "Lifespan": "analysis.soups",
         "library": "formats.library",
         "load": "formats.reading",
         "loads": "formats.reading",

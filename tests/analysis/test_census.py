@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 from wlgol import LimitError, Pattern, RuleError, census, identify, load, loads
 from wlgol.analysis.apgcode import known_names
+from wlgol.analysis.census import general_census
+from wlgol.analysis.trajectory import Advancer
 from wlgol.cli import main
 from wlgol.watch import Cancelled, watching
 
@@ -21,7 +23,10 @@ BLOCK, GLIDER = load("block"), load("glider")
 
 
 def test_every_soup_has_the_objects_that_apgluxe_finds():
-    found = {each["seed"]: census(load(f"soup:{each['seed']}")).counts for each in ANSWERS}
+    found = {
+        each["seed"]: general_census(load(f"soup:{each['seed']}"), 100_000, Advancer()).counts
+        for each in ANSWERS
+    }
     assert found == {each["seed"]: each["objects"] for each in ANSWERS}
 
 
@@ -155,7 +160,9 @@ def test_an_oversized_object():
     assert census(barge).counts == {"ov_s500": 1}
 
 
-@pytest.mark.parametrize(("rule", "why"), [("/2/3", "two states, not 3"), ("Life:T20", "bounded")])
+@pytest.mark.parametrize(
+    ("rule", "why"), [("WireWorld", "only two states"), ("Life:T20", "bounded")]
+)
 def test_other_rules_are_refused_with_the_reason(rule, why):
     with pytest.raises(RuleError, match=why):
         census(load("glider", rule))

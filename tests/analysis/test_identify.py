@@ -199,7 +199,7 @@ def test_the_search_reports_progress_and_can_be_cancelled():
                 raise Cancelled
 
     with watching(watcher), pytest.raises(Cancelled):
-        identify(load("r-pentomino"), 4000)
+        identify(load("acorn"), 4000)
     assert len(shares) > 10
     assert shares == sorted(shares)
 

@@ -1,3 +1,5 @@
+import io
+import itertools
 import json
 import multiprocessing
 import os
@@ -8,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -16,12 +19,14 @@ from pathlib import Path
 import pytest
 
 from tests.cli.conftest import command, in_empty_folder
-from wlgol import LimitError, RuleError, census, load, search
+from wlgol import LimitError, Pattern, RuleError, census, dumps, load, search
 from wlgol.analysis import batches, executors
 from wlgol.analysis.batches import Task, map_batches
+from wlgol.analysis.census import general_census
 from wlgol.analysis.executors import dask_executor, local_executor
 from wlgol.analysis.search import extend, new_search
 from wlgol.analysis.search_file import SearchFile, json_of
+from wlgol.analysis.trajectory import Advancer
 from wlgol.formats.symmetries import SYMMETRIES
 from wlgol.watch import Cancelled, checkpoint, watching
 
@@ -29,6 +34,7 @@ __all__ = ["command", "in_empty_folder"]
 
 SOUPS = 2000
 SEARCH = ("search", "--seed", "k_test", "--workers", "1")
+PATTERNS = [load(f"random:8x8:0.5:{number}").translate(number, -9) for number in range(40)]
 
 
 def fresh():
@@ -154,6 +160,9 @@ def test_a_dask_cluster_that_loses_a_worker_and_then_its_scheduler(expected, clu
     address = cluster.scheduler_address
     done = command(*SEARCH[:3], "--soups", str(SOUPS), "--scheduler", address, "--json")
     assert done.out == json_of(expected) + "\n"
+    Path("many.rle").write_text("".join(map(dumps, PATTERNS)))
+    of_input = "search", "--input", "many.rle", "--json"
+    assert command(*of_input, "--scheduler", address).out == command(*of_input).out
     with dask_executor(address) as (executor, _):
         assert executor.submit(search, SOUPS, seed="k_test").result() == expected
 
@@ -236,6 +245,8 @@ def test_the_file_of_another_search_is_refused(option, complaint, command):
         lambda text: text.replace('"count": ', '"count": 0.'),
         lambda text: text.replace("xp2_7", "xs4_33"),
         lambda text: text.replace("B3/S23", "B9"),
+        lambda text: text.replace('"version": 2', '"version": 3'),
+        lambda text: text.replace('"settles_at": ', '"settles_at": -'),
     ],
 )
 def test_a_file_that_is_no_search_is_left_alone(spoil, command):
@@ -315,22 +326,30 @@ def test_samples_are_the_first_soups_that_have_the_object():
 def test_a_seed_is_made_up_and_reported(command):
     first, second = (json.loads(command("search", "--soups", "3", "--json").out) for _ in "12")
     assert first["seed"] != second["seed"]
-    assert list(first) == ["rule", "symmetry", "seed", "soups", "objects"]
+    assert list(first) == [
+        "rule",
+        "symmetry",
+        "seed",
+        "soups",
+        "objects",
+        "longest_lived",
+        "version",
+    ]
     again = command("search", "--soups", "3", "--json", "--seed", first["seed"])
     assert json.loads(again.out) == first
 
 
 def test_an_explosive_rule_is_reported(command):
-    status, out, err = command(*SEARCH, "--rule", "Seeds", "--soups", "20")
+    status, out, err = command(*SEARCH, "--rule", "Seeds", "--soups", "2")
     assert status == 0
-    assert out.splitlines()[1].split() == ["20", "zz_EXPLOSIVE", "soup:k_test0"]
-    assert "20 of 20 soups exploded" in err
+    assert out.splitlines()[1].split() == ["2", "zz_EXPLOSIVE", "soup:k_test0"]
+    assert "2 of 2 soups exploded" in err
 
 
 @pytest.mark.parametrize(
     ("arguments", "status"),
     [
-        ("--rule /2/3", 1),
+        ("--rule WireWorld", 1),
         ("--rule Life:T64", 1),
         ("--rule LifeHistory", 1),
         ("--scheduler foo://127.0.0.1:1", 1),
@@ -340,6 +359,8 @@ def test_an_explosive_rule_is_reported(command):
         ("--soups -1", 2),
         ("--workers 2 --scheduler x", 2),
         ("-o -", 2),
+        ("--input no-such.rle", 1),
+        ("--input - --seed k_", 2),
     ],
 )
 def test_bad_arguments_give_one_line(arguments, status, command):
@@ -349,7 +370,7 @@ def test_bad_arguments_give_one_line(arguments, status, command):
 
 def test_bad_arguments_in_python():
     with pytest.raises(RuleError, match="two states"):
-        search(1, rule="/2/3")
+        search(1, rule="WireWorld")
     with pytest.raises(ValueError, match="negative"):
         search(-1)
     with pytest.raises(TypeError, match="seed"):
@@ -380,8 +401,24 @@ def test_a_search_is_not_resumed_after_its_table_was_edited(command, private_hom
     assert (status, "has changed" in err) == (1, True)
 
 
-def test_a_stored_search_resumes(command):
+def test_a_search_stored_in_version_1_resumes_and_says_which_soups_were_timed(command):
     shutil.copy(Path(__file__).parents[1] / "data" / "search-1.json", "out.json")
+    for soups in "55", "60":
+        resumed = command("search", "-o", "out.json", "--soups", soups, "--json")
+        assert "5 soups in" in resumed.err
+    longest = longest_lived(
+        {name: load(name) for name in (f"soup:k_test{n}" for n in range(50, 60))}
+    )
+    assert json.loads(resumed.out) == json.loads(
+        command(*SEARCH, "--soups", "60", "--json").out
+    ) | {
+        "longest_lived": [{"soup": soup, "settles_at": time} for soup, time in longest],
+        "timed_from": 50,
+    }
+
+
+def test_a_search_stored_in_version_2_resumes(command):
+    shutil.copy(Path(__file__).parents[1] / "data" / "search-2.json", "out.json")
     soups = ("--soups", "60", "--json")
     resumed = command("search", "-o", "out.json", *soups)
     assert ("10 soups in" in resumed.err, resumed.out) == (True, command(*SEARCH, *soups).out)
@@ -394,3 +431,78 @@ def test_a_stored_search_on_hexagons_resumes_with_one_code_for_each_object(comma
     resumed = json.loads(command("search", "-o", "out.json", *soups).out)["objects"]
     assert resumed == json.loads(command(*SEARCH, *soups).out)["objects"]
     assert len(resumed) < len(json.loads(stored.read_text())["objects"])
+
+
+def longest_lived(patterns):
+    times = [
+        (name, general_census(each, 10**5, Advancer()).settles_at)
+        for name, each in patterns.items()
+    ]
+    return tuple(sorted(times, key=lambda pair: -pair[1])[:5])
+
+
+@pytest.mark.parametrize("rule", ["Life", "23/3/3"])
+def test_the_longest_lived_soups(rule):
+    soups = {name: load(name, rule) for name in (f"soup:k_test{n}" for n in range(60))}
+    assert search(60, rule=rule, seed="k_test").longest_lived == longest_lived(soups)
+
+
+def test_a_search_of_patterns_is_the_sum_of_their_censuses():
+    too_wide = load("block") | load("r-pentomino").translate(5000, 0)
+    patterns = [
+        *PATTERNS,
+        Pattern(),
+        too_wide,
+        load("glider", "LifeHistory"),
+        load("acorn").advance(7),
+    ]
+    found = search(patterns=iter(patterns))
+    assert (found.soups, found.seed, found.skipped) == (len(patterns), None, 0)
+    assert found.counts == sum((census(each).counts for each in patterns), Counter())
+    times = [time for _, time in longest_lived(dict(enumerate(patterns)))]
+    assert [each.settles_at for each in found.longest_lived] == times
+    assert all(census(load(names[0])).counts[code] for code, names in found.samples.items())
+    with ThreadPoolExecutor(3) as threads:
+        assert search(patterns=patterns, executor=threads) == found
+    assert found._repr_html_().count("<img") == len(found.counts)
+
+
+def test_patterns_are_taken_only_as_they_are_needed():
+    found = search(7, patterns=itertools.repeat(load("blinker")), rule="HighLife")
+    assert (found.counts, str(found.rule)) == ({"xp2_7": 7}, "B36/S23")
+    assert search(patterns=[]).soups == 0
+    with pytest.raises(TypeError, match="must hold Patterns"):
+        search(patterns=["glider"])
+
+
+def test_a_pattern_of_another_rule_gives_a_warning_and_the_rest_go_on():
+    patterns = [load("block", "HighLife"), load("block"), load("boat", "HighLife")]
+    with pytest.warns(UserWarning, match="pattern 2: its rule is B3/S23") as warned:
+        found = search(patterns=patterns)
+    assert (found.soups, found.skipped, warned[0].filename) == (2, 1, __file__)
+
+
+@pytest.mark.parametrize("source", ["many.rle", "-"])
+def test_a_bad_pattern_in_a_stream_gets_its_line(source, command, monkeypatch):
+    text = "x = 2, y = 2\n2o$2o!\nx = 3, y = 1, rule = B9\n3o!\nx = 3, y = 3\nb2o$2o$bo!\n"
+    Path("many.rle").write_text(text)
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode())))
+    )
+    status, out, err = command("search", "--input", source, "--json", "--workers", "2")
+    found = json.loads(out)
+    assert (status, found["soups"], found["skipped"], ":3: " in err) == (1, 2, 1, True)
+    assert found["longest_lived"][0]["settles_at"] == 1103
+    assert census(load(found["longest_lived"][0]["soup"])).settles_at == 1103
+
+
+def test_a_search_of_a_file_resumes_only_with_that_file(command):
+    Path("many.rle").write_text("".join(map(dumps, PATTERNS)))
+    of_input = "search", "--input", "many.rle", "--json", "--workers", "1"
+    command(*of_input, "-o", "out.json", "--soups", "15")
+    resumed = command(*of_input, "-o", "out.json")
+    assert ("25 patterns in" in resumed.err, resumed.out) == (True, command(*of_input).out)
+    Path("many.rle").write_text("".join(map(dumps, PATTERNS[::-1])))
+    assert "a search of other patterns" in command(*of_input, "-o", "out.json").err
+    assert "a search of an --input" in command(*SEARCH, "-o", "out.json").err
+    assert Path("out.json").read_text() == resumed.out

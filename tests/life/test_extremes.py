@@ -102,6 +102,10 @@ CHECKS = {
     "with_generation": lambda p: p.with_generation(2**90).generation == 2**90,
     "with_rule": lambda p: p.with_rule("HighLife").population == p.population,
     "census": lambda p: bool(p) or not wlgol.census(p, 50).objects,
+    "collisions": lambda p: all(
+        hit.meets_at > 1
+        for hit in wlgol.collisions(p, sample(str(p.rule), "one cell"), (2, 0, 2, 1), 3)
+    ),
     "dumps": lambda p: all(wlgol.loads(text).population == p.population for text in written(p)),
     "identify": lambda p: (wlgol.identify(p, 50).kind == "empty") >= (not p),
     "save": lambda p: saved_and_opened(p) == p == pickle.loads(pickle.dumps(p)),

@@ -3,17 +3,27 @@
 A track is a box that holds every phase of an object and moves with it. Two boxes overlap along one
 axis for an interval of time, and the objects can meet only where the intervals of both axes
 overlap. So a spaceship is shown to miss everything without being followed.
+
+Among many objects, not every pair is tried. Seen along the direction in which two velocities
+differ, each box is an interval that never moves, and only boxes whose intervals overlap can meet.
 """
 
+cimport cython
 from libc.math cimport INFINITY, fabs
+from libc.stdlib cimport qsort
 
 from wlgol.store._buffers cimport Buffer
-from wlgol.store._store cimport yield_and_poll
+from wlgol.store._store cimport poll_cancel
 
 # Rounding must never hide an encounter, so boxes grow by this share of their coordinates and more.
 cdef double ROUNDING = 1e-14
 cdef double SLACK = 1e-3  # cells
 cdef TimeSpan NEVER = TimeSpan(INFINITY, -INFINITY)
+
+
+cdef struct Lane:  # the interval of one track
+    double low, high
+    const Track* track
 
 
 cdef inline TimeSpan overlap(double low, double high, double speed) noexcept:
@@ -49,20 +59,75 @@ def encounters(list tracks, double distance, double since):
 
     A track is (left, top, right, bottom, vx, vy).
     """
-    cdef size_t mover, other, count = len(tracks)
-    cdef Buffer buffer = Buffer()
-    buffer.reserve(count * sizeof(Track))
-    cdef Track* boxes = <Track*>buffer.data
-    for other, (left, top, right, bottom, vx, vy) in enumerate(tracks):
-        boxes[other] = Track(left, top, right, bottom, vx, vy)
-
-    cdef TimeSpan time
-    found = set()
-    for mover in range(count):
-        if boxes[mover].vx or boxes[mover].vy:
-            for other in range(count):
-                time = encounter(&boxes[mover], &boxes[other], distance)
-                if max(time.start, since) <= time.end:
-                    found.add((time.start, time.end))
-            yield_and_poll()
+    by_velocity = {}
+    for track in tracks:
+        by_velocity.setdefault(track[4:], []).append(track)
+    cdef list groups = [Group(group) for group in by_velocity.values()]
+    cdef Group first, second
+    cdef set found = set()
+    for index, first in enumerate(groups):
+        for second in groups[:index]:
+            dx, dy = first.tracks.vx - second.tracks.vx, first.tracks.vy - second.tracks.vy
+            first.find_lanes(dx, dy, distance)
+            second.find_lanes(dx, dy, distance)
+            add_encounters(first, second, distance, since, found)
+            add_encounters(second, first, distance, since, found)
     return found
+
+
+@cython.final
+@cython.internal
+cdef class Group:
+    """Tracks of one velocity."""
+
+    cdef Buffer memory
+    cdef Track* tracks
+    cdef Lane* lanes  # in order of their low ends
+    cdef size_t count
+
+    def __cinit__(self, list tracks not None):
+        self.memory, self.count = Buffer(), len(tracks)
+        self.memory.reserve(self.count * (sizeof(Track) + sizeof(Lane)))
+        self.tracks = <Track*>self.memory.data
+        self.lanes = <Lane*>(self.tracks + self.count)
+        for index, (left, top, right, bottom, vx, vy) in enumerate(tracks):
+            self.tracks[index] = Track(left, top, right, bottom, vx, vy)
+
+    cdef void find_lanes(self, double dx, double dy, double distance) noexcept:
+        """As seen along (dx, dy). Each is wider than `encounter` needs, whatever the rounding."""
+        cdef const Track* track
+        cdef double middle, half, margin
+        cdef size_t index
+        for index in range(self.count):
+            track = &self.tracks[index]
+            margin = distance + 1 + 8 * ROUNDING * (fabs(track.left) + fabs(track.top))
+            middle = (dy * (track.left + track.right) - dx * (track.top + track.bottom)) / 2
+            half = fabs(dy) * (track.right - track.left + margin) / 2
+            half += fabs(dx) * (track.bottom - track.top + margin) / 2
+            self.lanes[index] = Lane(middle - half, middle + half, track)
+        qsort(self.lanes, self.count, sizeof(Lane), by_low_end)
+
+
+cdef int by_low_end(const void* first, const void* second) noexcept nogil:
+    cdef double difference = (<const Lane*>first).low - (<const Lane*>second).low
+    return (difference > 0) - (difference < 0)
+
+
+cdef int add_encounters(
+    Group these, Group those, double distance, double since, set found
+) except -1:
+    """Tries each of these against those whose lanes begin within its own."""
+    cdef size_t other, start = 0
+    cdef Lane lane
+    cdef TimeSpan time
+    for lane in these.lanes[:these.count]:
+        while start < those.count and those.lanes[start].low < lane.low:
+            start += 1
+        other = start
+        while other < those.count and those.lanes[other].low <= lane.high:
+            time = encounter(lane.track, those.lanes[other].track, distance)
+            if max(time.start, since) <= time.end:
+                found.add((time.start, time.end))
+            other += 1
+        poll_cancel()
+    return 0

@@ -24,6 +24,7 @@ from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.errors import LimitError
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import dynamics_of
 
 _MAX_RECURRENCE = 4096  # generations; proving a period takes a few times as many steps
 _MAX_EXTENT = 2**1000  # cells; tracks are floats
@@ -80,6 +81,8 @@ def periodic_clusters(pattern: Pattern, window: int, advance: Advancer) -> list[
 
 def as_cycle(ash: Ash) -> Cycle | None:
     """The cycle of the whole, if all of it has one velocity."""
+    if not ash.clusters:  # nothing is left
+        return Cycle(ash.start, dynamics_of(ash.start.rule).phase_count, (0, 0))
     ((vx, vy), periods), *others = _periods_by_velocity(ash.clusters).items()
     period = lcm(*periods)
     return None if others else Cycle(ash.start, period, (int(vx * period), int(vy * period)))

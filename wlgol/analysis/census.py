@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from operator import or_
+from typing import TYPE_CHECKING, Any
 
 from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.ash import Ash, periodic_clusters
+from wlgol.analysis.board.settling import ash_on_board, board_for, fits
 from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.growth import Growth, QuadraticGrowth, start_of_growth
@@ -47,7 +49,11 @@ class CensusObject:
 
 @dataclass(frozen=True, repr=False)
 class Census:
-    """What `census` found."""
+    """What `census` found.
+
+    Counting is much quicker than finding the places and `settles_at`, so those may be worked out
+    only when they are first asked for.
+    """
 
     objects: tuple[CensusObject, ...]
     """The commonest first, each as it is at generation `settles_at`."""
@@ -58,6 +64,19 @@ class Census:
     def counts(self) -> Counter[str]:
         """How many objects have each apgcode."""
         return Counter(each.apgcode for each in self.objects)
+
+    if not TYPE_CHECKING:  # or a type checker would allow any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            """Fills in the fields of a census that `_counted` made."""
+            if name not in ("objects", "settles_at"):
+                raise AttributeError(f"'Census' object has no attribute {name!r}", name=name)
+            found = _located(*self._source)
+            vars(self).update(objects=found.objects, settles_at=found.settles_at)
+            return vars(self)[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Census, (self.objects, self.settles_at)
 
     def __repr__(self) -> str:
         return f"<Census settles_at={self.settles_at} counts={dict(self.counts)}>"
@@ -73,20 +92,48 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
     """Run a pattern until it settles, and separate it into objects.
 
     What grows, or has not settled within `max_generations`, is counted under apgsearch's codes for
-    such things. Raises `RuleError` unless the rule has two states and no bounded grid.
+    such things. Raises `RuleError` unless the rule has two states or is of Generations, and has no
+    bounded grid.
     """
-    return take_census(pattern, check_arguments("census", pattern, max_generations), Advancer())
+    max_generations = check_arguments("census", pattern, max_generations)
+    pattern = unmarked(pattern)
+    if fits(pattern) and (board := board_for(pattern.rule, pattern.generation)):
+        with board:
+            if board.settle(pattern, max_generations):
+                return _counted(board.codes(), pattern, max_generations)
+    return general_census(pattern, max_generations, Advancer())
 
 
-def take_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
+def _counted(codes: list[str], pattern: Pattern, max_generations: int) -> Census:
+    found = object.__new__(Census)
+    counts = Counter(sorted(codes))  # a stable sort by count then leaves ties in this order
+    if len(counts) > 1:
+        counts = Counter(dict(counts.most_common()))
+    vars(found).update(counts=counts, _source=(pattern, max_generations))
+    return found
+
+
+def _located(pattern: Pattern, max_generations: int) -> Census:
+    """The census with all its fields, of a pattern without marks."""
+    advance = Advancer()
+    if ash := ash_on_board(pattern, max_generations, advance):
+        settles_at = ash.start.generation
+        return Census(_commonest_first(_objects_of(ash.clusters, settles_at, advance)), settles_at)
+    return general_census(pattern, max_generations, advance)
+
+
+def general_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
+    """The same without the board, for any pattern and rule."""
     trajectory = Trajectory(unmarked(pattern), advance)
     check_rule(trajectory.first.rule)
-    fate = follow(trajectory, max_generations)
-    if isinstance(fate, Cycle | Ash):
-        return Census(_commonest_first(_settled_objects(fate, trajectory)), fate.start.generation)
-    if isinstance(fate, QuadraticGrowth):
+    outcome = follow(trajectory, max_generations)
+    if isinstance(outcome, Cycle | Ash):
+        return Census(
+            _commonest_first(_settled_objects(outcome, trajectory)), outcome.start.generation
+        )
+    if isinstance(outcome, QuadraticGrowth):
         return Census((CensusObject(QUADRATIC, trajectory.first),), None)
-    objects = _growing_objects(fate, trajectory) if fate else _unsettled_objects(trajectory)
+    objects = _growing_objects(outcome, trajectory) if outcome else _unsettled_objects(trajectory)
     return Census(_commonest_first(objects), None)
 
 
@@ -94,8 +141,8 @@ def check_rule(rule: Rule) -> None:
     dynamics = dynamics_of(rule)
     if rule.has_marks:
         raise RuleError(f"no census in {rule}: use {rule.base}, which has no marks or walls")
-    if dynamics.states > 2:
-        raise RuleError(f"no census in {rule}: apgcodes spell two states, not {dynamics.states}")
+    if dynamics.states > 2 and not dynamics.is_generations:
+        raise RuleError(f"no census in {rule}: apgcodes spell only two states, or Generations")
     if dynamics.grid:
         raise RuleError(f"no census in {rule}: on a bounded grid, objects meet its edges")
 
@@ -116,17 +163,17 @@ def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...
     return tuple(sorted(objects, key=rank))
 
 
-def _settled_objects(fate: Cycle | Ash, trajectory: Trajectory) -> Iterator[CensusObject]:
-    if isinstance(fate, Ash):
-        return _objects_of(fate.clusters, fate.start.generation, trajectory.advance)
+def _settled_objects(outcome: Cycle | Ash, trajectory: Trajectory) -> Iterator[CensusObject]:
+    if isinstance(outcome, Ash):
+        return _objects_of(outcome.clusters, outcome.start.generation, trajectory.advance)
     # The period of the whole may be far longer than that of any part.
     window, clusters = 1, None
-    while clusters is None and window < 4 * fate.period:
-        clusters = periodic_clusters(fate.start, window, trajectory.advance)
+    while clusters is None and window < 4 * outcome.period:
+        clusters = periodic_clusters(outcome.start, window, trajectory.advance)
         window *= 4
     if clusters is None:  # a ship that takes longer than that to clear up behind itself
-        clusters = [Cluster(fate.start, (0, 0), fate)]
-    return _objects_of(clusters, fate.start.generation, trajectory.advance)
+        clusters = [Cluster(outcome.start, (0, 0), outcome)]
+    return _objects_of(clusters, outcome.start.generation, trajectory.advance)
 
 
 def _objects_of(
@@ -159,13 +206,13 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
     needed += 4 * (steady.generation - start.generation)  # growth is judged over the second half
     for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
         alone = Trajectory(part, advance)
-        fate = follow(alone, min(needed, searched))
-        if isinstance(fate, Cycle | Ash):
-            yield from _settled_objects(fate, alone)
-        elif isinstance(fate, QuadraticGrowth):
+        outcome = follow(alone, min(needed, searched))
+        if isinstance(outcome, Cycle | Ash):
+            yield from _settled_objects(outcome, alone)
+        elif isinstance(outcome, QuadraticGrowth):
             yield CensusObject(QUADRATIC, part)
         else:
-            yield CensusObject(linear_code(fate) if fate else irregular_code(alone), part)
+            yield CensusObject(linear_code(outcome) if outcome else irregular_code(alone), part)
 
 
 def _began_with_engine(steady: Pattern, growth: Growth, trajectory: Trajectory) -> bool:

@@ -1,6 +1,7 @@
 """Cuts a pattern into clusters: parts that do not affect each other for some generations."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Track(NamedTuple):
     vx: float
     vy: float
 
-    def moved(self, dx: int, dy: int) -> "Track":
+    def moved(self, dx: float, dy: float) -> "Track":
         left, top, right, bottom, vx, vy = self
         return Track(left + dx, top + dy, right + dx, bottom + dy, vx, vy)
 
@@ -104,9 +105,14 @@ def part_of(pattern: Pattern, cells: list[Cell]) -> Pattern:
 
 
 def track_of(cycle: Cycle, advance: Advancer) -> Track:
-    vx, vy = (distance / cycle.period for distance in cycle.displacement)
+    return track_through(list(islice(cycle.phases(advance), cycle.period)), cycle.displacement)
+
+
+def track_through(phases: Sequence[Pattern], displacement: Cell) -> Track:
+    """From each generation of one period."""
+    vx, vy = (distance / len(phases) for distance in displacement)
     xs, ys = [], []
-    for time, phase in enumerate(cycle.phases(advance)):
+    for time, phase in enumerate(phases):
         left, top, width, height = phase.bbox or (0, 0, 0, 0)
         xs += [left - time * vx, left + width - 1 - time * vx]
         ys += [top - time * vy, top + height - 1 - time * vy]

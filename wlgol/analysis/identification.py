@@ -5,7 +5,8 @@ from math import gcd
 from typing import Literal
 
 from wlgol.analysis.apgcode import apgcode_of, name_of
-from wlgol.analysis.ash import Ash
+from wlgol.analysis.ash import Ash, as_cycle
+from wlgol.analysis.board.settling import ash_on_board
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.growth import Growth, QuadraticGrowth
@@ -83,7 +84,8 @@ def identify(
     """
     max_generations = check_arguments("identify", pattern, max_generations)
     trajectory = Trajectory(unmarked(pattern), Advancer(engine, threads, keep_marks=False))
-    outcome = follow(trajectory, max_generations)
+    ash = engine == "auto" and ash_on_board(trajectory.first, max_generations, trajectory.advance)
+    outcome = (as_cycle(ash) or ash) if ash else follow(trajectory, max_generations)
     last = pattern.generation + max_generations
     searched = min(trajectory.samples[-1].generation, last) - pattern.generation
     match outcome:

@@ -7,7 +7,9 @@ from html import escape
 from typing import Any
 
 from wlgol.analysis.apgcode import name_of
+from wlgol.formats.reading import read
 from wlgol.life.pattern import Pattern
+from wlgol.life.rule import Rule
 
 _MAX_ROWS = 100
 
@@ -16,6 +18,21 @@ def table_of(
     counts: Mapping[str, int], examples: Mapping[str, Pattern], settles_at: int | None
 ) -> str:
     caption = "Does not settle" if settles_at is None else f"Settles at generation {settles_at:,}"
+    return _table_of_counts(caption, counts, examples)
+
+
+def table_of_search(counts: Mapping[str, int], soups: int, rule: Rule) -> str:
+    """An object is pictured if its code spells its cells."""
+    examples = {
+        code: read(code, rule).pattern if code.startswith("x") else None
+        for code in list(counts)[:_MAX_ROWS]
+    }
+    return _table_of_counts(f"{soups:,} soups in {escape(str(rule))}", counts, examples)
+
+
+def _table_of_counts(
+    caption: str, counts: Mapping[str, int], examples: Mapping[str, Pattern | None]
+) -> str:
     rows = [_row(code, counts[code], examples[code]) for code in list(counts)[:_MAX_ROWS]]
     if len(counts) > _MAX_ROWS:
         rows.append(f'<tr><td colspan="4">and {len(counts) - _MAX_ROWS:,} more kinds</td></tr>')
@@ -25,7 +42,10 @@ def table_of(
 
 def table_of_fields(result: Any) -> str:
     """A row for each field of a dataclass that is not None. A pattern is shown as a picture."""
-    values = {field.name: getattr(result, field.name) for field in fields(result)}
+    return table_of_values({field.name: getattr(result, field.name) for field in fields(result)})
+
+
+def table_of_values(values: Mapping[str, object]) -> str:
     rows = (
         f"<tr><th>{name}</th><td>{_shown(value)}</td></tr>"
         for name, value in values.items()
@@ -41,9 +61,9 @@ def _shown(value: object) -> str:
     return f'<img src="{source}" alt="" style="max-width:96px;max-height:96px">'
 
 
-def _row(code: str, count: int, example: Pattern) -> str:
+def _row(code: str, count: int, example: Pattern | None) -> str:
     cells = (
-        _shown(example),
+        _shown(example or ""),
         f"{count:,}",
         escape(name_of(code) or ""),
         f"<code>{escape(code)}</code>",

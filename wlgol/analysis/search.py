@@ -1,29 +1,44 @@
-"""`search`: the census of many soups, on this machine's cores or on any executor."""
+"""`search`: the census of many soups or patterns, on this machine's cores or on any executor."""
 
 import secrets
 import string
+import warnings
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import Executor
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, islice
 from operator import index
 
 from wlgol.analysis.batches import Task, map_batches
 from wlgol.analysis.census import by_count, check_rule
 from wlgol.analysis.executors import local_executor
-from wlgol.analysis.soups import MAX_SAMPLES, Batch, census_soups
-from wlgol.errors import RuleError
-from wlgol.formats.apg_soup import SOUP_SYMMETRIES, soup_name, symmetry_named
+from wlgol.analysis.soups import (
+    MAX_SAMPLES,
+    Batch,
+    Lifespan,
+    census_inputs,
+    census_soups,
+    longest_of,
+    read_input,
+    time_to_beat,
+)
+from wlgol.errors import RuleError, WlgolError
+from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
+from wlgol.formats.members import Member
 from wlgol.formats.symmetries import SYMMETRIES
 from wlgol.life.orientation import Orientation
+from wlgol.life.pattern import Pattern
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.watch import checkpoint
 
 DEFAULT_SOUPS = 100_000
 
 _ROOT_LENGTH = 12
+_MAX_BATCH_INPUTS = 500  # unlike soups, they take memory while they wait
+_MAX_BAD_AT_START = 1000  # inputs that are passed over in looking for the rule
 
 _HALF_TURN, _QUARTER_TURN = Orientation(-1, 0, 0, -1), Orientation(0, -1, 1, 0)
 _FLIP_X, _FLIP_Y = Orientation(-1, 0, 0, 1), Orientation(1, 0, 0, -1)
@@ -42,49 +57,87 @@ _GENERATORS = {  # of each group of a soup's symmetries
 
 @dataclass(frozen=True, repr=False)
 class Search:
-    """What `search` found in the soups whose seeds are `seed` followed by 0, 1, 2..."""
+    """What `search` found in the soups whose seeds are `seed` followed by 0, 1, 2...
+
+    In a search of one's own patterns, each counts as a soup, and `symmetry` and `seed` are None.
+    """
 
     rule: Rule
-    symmetry: str
-    seed: str
+    symmetry: str | None
+    seed: str | None
     soups: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     """How many objects have each apgcode."""
     samples: dict[str, list[str]] = field(default_factory=dict)
     """For each apgcode, the first few soups that have it, as names for `load`."""
+    longest_lived: tuple[Lifespan, ...] = ()
+    """The five soups that settle last, longest first."""
+    skipped: int = 0
+    """How many patterns could not be counted. They are not among the `soups`."""
+    timed_from: int = 0
+    """The soups before this one are not in `longest_lived`: release 1.1 counted them."""
 
     def __repr__(self) -> str:
         soups = f"rule={self.rule} symmetry={self.symmetry} seed={self.seed!r} soups={self.soups}"
         return f"<Search {soups} objects={self.counts.total()}>"
+
+    def _repr_html_(self) -> str:
+        from wlgol.analysis.notebook import table_of_search
+
+        return table_of_search(self.counts, self.soups, self.rule)
 
 
 Steps = Generator[Search, None, None]
 
 
 def search(
-    soups: int = DEFAULT_SOUPS,
+    soups: int | None = None,
     *,
-    rule: Rule | str = LIFE,
+    rule: Rule | str | None = None,
     symmetry: str = "C1",
     seed: str | None = None,
+    patterns: Iterable[Pattern] | None = None,
     executor: Executor | None = None,
 ) -> Search:
-    """Count the objects in apgsearch's soups. With no `seed`, one is made up.
+    """Count the objects in apgsearch's soups, by default 100,000 in Life, or in each of `patterns`.
+
+    With no `seed`, one is made up. `patterns` are read as they are needed, up to `soups` of them,
+    under `rule` or else that of the first; one that cannot be counted gives a warning.
 
     The work goes to `executor`, or else to a process for each core; the result is the same. Raises
-    `RuleError` unless the rule has two states and no bounded grid, and keeps the symmetry.
+    `RuleError` for a rule that `census` does not take, or that does not keep the symmetry.
     """
-    if index(soups) < 0:
+    if soups is not None and index(soups) < 0:
         raise ValueError("the number of soups cannot be negative")
-    found = new_search(rule, symmetry, seed)
-    check_symmetry(found)
+    run: Callable[[Executor | None], Steps]
+    if patterns is None:
+        soups = DEFAULT_SOUPS if soups is None else soups
+        check_symmetry(found := new_search(LIFE if rule is None else rule, symmetry, seed))
+        run = partial(extend, found, soups)
+    elif seed is not None or symmetry != "C1":
+        raise ValueError("a seed and a symmetry are for soups, not for `patterns`")
+    else:
+        if isinstance(patterns, Sized):
+            soups = len(patterns) if soups is None else min(soups, len(patterns))
+        inputs = Inputs(map(_checked, islice(patterns, soups)), rule)
+        run = partial(inputs.extend, found := inputs.new_search(), _warn)
     with (
         nullcontext(executor) if executor else local_executor(None, soups) as chosen,
-        closing(extend(found, soups, chosen)) as steps,
+        closing(run(chosen)) as steps,
     ):
         for found in steps:
-            checkpoint(found.soups / soups)
+            checkpoint((found.soups + found.skipped) / soups if soups else None)
     return found
+
+
+def _checked(pattern: Pattern) -> Pattern:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"`patterns` must hold Patterns, not {type(pattern).__name__}")
+    return pattern
+
+
+def _warn(line: str) -> None:
+    warnings.warn(line, stacklevel=4)  # at the caller of `search`
 
 
 def new_search(rule: Rule | str, symmetry: str, seed: str | None) -> Search:
@@ -100,7 +153,7 @@ def new_search(rule: Rule | str, symmetry: str, seed: str | None) -> Search:
 def check_symmetry(found: Search) -> None:
     """A soup whose symmetry the rule breaks at once would be counted under a false label."""
     kept = [name for name in SOUP_SYMMETRIES if _keeps(found.rule, name)]
-    if found.symmetry not in kept:
+    if found.symmetry and found.symmetry not in kept:
         raise RuleError(
             f"{found.rule} does not keep the symmetry {found.symmetry};"
             f" choose from {', '.join(kept)}"
@@ -125,12 +178,14 @@ def _keeps(rule: Rule, symmetry: str) -> bool:
 
 def extend(found: Search, soups: int, executor: Executor | None) -> Steps:
     """Yields the search after each batch, until it has so many soups. No executor means inline."""
-    numbers = range(found.soups, soups)
+    numbers, symmetry, root = range(found.soups, soups), found.symmetry or "C1", found.seed or ""
 
     def take(count: int) -> Task[Batch] | None:
         nonlocal numbers
         share, numbers = numbers[:count], numbers[count:]
-        work = partial(census_soups, found.rule, found.symmetry, found.seed, share)
+        work = partial(
+            census_soups, found.rule, symmetry, root, share, time_to_beat(found.longest_lived)
+        )
         return Task(len(share), work) if share else None
 
     with closing(map_batches(take, executor, soups - found.soups)) as batches:
@@ -138,11 +193,61 @@ def extend(found: Search, soups: int, executor: Executor | None) -> Steps:
             yield (found := _with_batch(found, batch))
 
 
+class Inputs:
+    """The patterns of a search that takes no soups. They are read only as they are needed."""
+
+    def __init__(self, inputs: Iterator[Pattern | Member], rule: Rule | str | None) -> None:
+        self._inputs, self._overrides = inputs, rule is not None
+        self._rule = self._first_rule() if rule is None else Rule(rule)
+        check_rule(self._rule)
+
+    def new_search(self) -> Search:
+        return Search(self._rule, None, None)
+
+    def extend(
+        self, found: Search, report: Callable[[str], None], executor: Executor | None
+    ) -> Steps:
+        """As `extend` does, after the inputs that are done. Each bad one is reported in a line."""
+        taken = found.soups + found.skipped
+        inputs = islice(self._inputs, taken, None)
+
+        def take(count: int) -> Task[Batch] | None:
+            nonlocal taken
+            share, first = list(islice(inputs, min(count, _MAX_BATCH_INPUTS))), taken + 1
+            taken += len(share)
+            to_beat = time_to_beat(found.longest_lived)
+            work = partial(census_inputs, self._rule, self._overrides, share, first, to_beat)
+            return Task(len(share), work) if share else None
+
+        with closing(map_batches(take, executor)) as batches:
+            for batch in batches:
+                for line in batch.errors:
+                    report(line)
+                yield (found := _with_batch(found, batch))
+
+    def _first_rule(self) -> Rule:
+        """That of the first input that can be counted. The inputs that were read are put back."""
+        read, rule = [], LIFE
+        for each in islice(self._inputs, _MAX_BAD_AT_START):
+            read.append(each)
+            with suppress(WlgolError):
+                check_rule(candidate := read_input(each, None).rule)
+                rule = candidate
+                break
+        self._inputs = chain(read, self._inputs)
+        return rule
+
+
 def _with_batch(found: Search, batch: Batch) -> Search:
     samples = dict(found.samples)
-    for code, numbers in batch.samples.items():
+    for code, names in batch.samples.items():
         if len(known := samples.get(code, [])) < MAX_SAMPLES:
-            names = [soup_name(f"{found.seed}{number}", found.symmetry) for number in numbers]
             samples[code] = (known + names)[:MAX_SAMPLES]
-    counts = Counter(dict(by_count(found.counts + batch.counts)))
-    return replace(found, soups=found.soups + batch.soups, counts=counts, samples=samples)
+    return replace(
+        found,
+        soups=found.soups + batch.soups,
+        counts=Counter(dict(by_count(found.counts + batch.counts))),
+        samples=samples,
+        longest_lived=tuple(longest_of(found.longest_lived, batch.longest_lived)),
+        skipped=found.skipped + len(batch.errors),
+    )

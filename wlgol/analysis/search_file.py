@@ -1,4 +1,9 @@
-"""The JSON of a search, which is both its result and all that it needs to resume."""
+"""The JSON of a search, which is both its result and all that it needs to resume.
+
+Version 1 has no `version`. Version 2 adds `longest_lived`, and for a search of one's own patterns,
+`input` and `skipped`. A search that began in version 1 has `timed_from`, the number of soups that
+were counted before lifespans were.
+"""
 
 import fcntl
 import hashlib
@@ -8,13 +13,14 @@ import re
 from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import Any
 
 from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.census import by_count
 from wlgol.analysis.cycles import cycle_from
 from wlgol.analysis.search import Search
-from wlgol.analysis.soups import MAX_SAMPLES
+from wlgol.analysis.soups import MAX_SAMPLES, Lifespan
 from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import PatternError, RuleError
 from wlgol.formats.atomic import replacing
@@ -22,18 +28,35 @@ from wlgol.formats.reading import read
 from wlgol.life.orientation import HEXAGONAL
 from wlgol.life.rule import Rule, dynamics_of
 
+VERSION = 2
+
 _MAX_BYTES = 256 << 20
 
 
-def json_of(found: Search) -> str:
+def json_of(found: Search, input_digest: str | None = None) -> str:
     objects = [
         {"apgcode": code, "name": name_of(code), "count": count, "samples": found.samples[code]}
         for code, count in by_count(found.counts)
     ]
-    soups = {"rule": str(found.rule), "symmetry": found.symmetry, "seed": found.seed}
+    fields: dict[str, object] = {"rule": str(found.rule)}
+    fields |= {"symmetry": found.symmetry, "seed": found.seed}
     if digest := _table_digest(found.rule):
-        soups["table"] = digest
-    return json.dumps(soups | {"soups": found.soups, "objects": objects})
+        fields["table"] = digest
+    if found.seed is None:
+        fields |= {"input": input_digest, "skipped": found.skipped}
+    fields |= {"soups": found.soups, "objects": objects}
+    fields["longest_lived"] = [each._asdict() for each in found.longest_lived]
+    if found.timed_from:
+        fields["timed_from"] = found.timed_from
+    return json.dumps(fields | {"version": VERSION})
+
+
+def digest_of_input(name: str) -> str | None:
+    """What shows whether a file of patterns is the same when a search resumes. A pipe has none."""
+    if name == "-" or not os.path.isfile(name):
+        return None
+    with open(name, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 class SearchFile:
@@ -43,8 +66,8 @@ class SearchFile:
     is locked before it takes the name, and the old one is released after.
     """
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self, path: str, input_digest: str | None = None) -> None:
+        self._path, self._input_digest = path, input_digest
         self._is_placeholder = not os.path.exists(path)  # until the first save
         self._locked: int | None = None  # a descriptor; a pipe or a device has none
         while self._locked is None and (os.path.isfile(path) or not os.path.exists(path)):
@@ -55,16 +78,19 @@ class SearchFile:
         if self._locked is None:
             return fresh
         with open(self._locked, "rb", closefd=False) as file:
-            return _resumed(fresh, file.read(_MAX_BYTES), self._path, any_seed)
+            data = file.read(_MAX_BYTES)
+        return _resumed(fresh, data, self._path, any_seed, self._input_digest)
 
     def save(self, found: Search) -> None:
         with ExitStack() as kept:
             with replacing(self._path) as file:
-                file.write(f"{json_of(found)}\n".encode())
-                kept.callback(os.close, draft := os.dup(file.fileno()))
-                if self._locked is not None:
+                file.write(f"{json_of(found, self._input_digest)}\n".encode())
+                draft = None
+                # In a folder that cannot be written, the locked file itself is overwritten.
+                if self._locked is not None and not isinstance(file, BytesIO):
+                    kept.callback(os.close, draft := os.dup(file.fileno()))
                     self._lock(draft)
-            if self._locked is not None:
+            if draft is not None:
                 self._hold(os.dup(draft))
         self._is_placeholder = False
 
@@ -96,7 +122,9 @@ class SearchFile:
                 ) from None
 
 
-def _resumed(fresh: Search, data: bytes, path: str, any_seed: bool) -> Search:
+def _resumed(
+    fresh: Search, data: bytes, path: str, any_seed: bool, input_digest: str | None
+) -> Search:
     if not data.strip():
         return fresh
     try:
@@ -104,6 +132,14 @@ def _resumed(fresh: Search, data: bytes, path: str, any_seed: bool) -> Search:
     except (ValueError, KeyError, RecursionError, RuleError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else error
         raise PatternError(f"{path}: not a search, so it was left as it is ({cause})") from None
+    if (saved.seed is None) != (fresh.seed is None):
+        kind = "an --input" if saved.seed is None else "soups"
+        raise PatternError(f"{path}: it is a search of {kind}; name another file")
+    if saved.seed is None and saved.soups + saved.skipped:
+        if input_digest is None:
+            raise PatternError(f"{path}: only a search of a file can resume; name another file")
+        if fields.get("input") != input_digest:
+            raise PatternError(f"{path}: it is a search of other patterns; name another file")
     for name in ("rule", "symmetry") if any_seed else ("rule", "symmetry", "seed"):
         theirs, ours = getattr(saved, name), getattr(fresh, name)
         if theirs != ours:
@@ -112,7 +148,9 @@ def _resumed(fresh: Search, data: bytes, path: str, any_seed: bool) -> Search:
             )
     if fields.get("table") != _table_digest(fresh.rule):
         raise PatternError(f"{path}: the file of {fresh.rule} has changed since; name another file")
-    return _respelt(saved) if dynamics_of(saved.rule).lattice == HEXAGONAL else saved
+    if "version" not in fields and dynamics_of(saved.rule).lattice == HEXAGONAL:
+        return _respelt(saved)
+    return saved
 
 
 def _respelt(saved: Search) -> Search:
@@ -138,6 +176,11 @@ def _table_digest(rule: Rule) -> str | None:
 
 
 def _parse(fields: Any) -> Search:
+    version = (
+        _field(fields, "version", int) if isinstance(fields, dict) and "version" in fields else 1
+    )
+    if version > VERSION:
+        raise ValueError(f"a newer wlgol wrote it, in version {version}")
     counts, samples = Counter[str](), dict[str, list[str]]()
     for entry in _field(fields, "objects", list):
         code = _field(entry, "apgcode", str)
@@ -146,8 +189,21 @@ def _parse(fields: Any) -> Search:
         counts[code], samples[code] = _field(entry, "count", int), _field(entry, "samples", list)
         if not all(isinstance(sample, str) for sample in samples[code]):
             raise ValueError(f"a sample of {code} is not text")
-    rule, symmetry, seed = (_field(fields, name, str) for name in ("rule", "symmetry", "seed"))
-    return Search(Rule(rule), symmetry, seed, _field(fields, "soups", int), counts, samples)
+    rule, soups = Rule(_field(fields, "rule", str)), _field(fields, "soups", int)
+    found = Search(rule, None, None, soups, counts, samples)
+    if "input" in fields:
+        found = replace(found, skipped=_field(fields, "skipped", int))
+    else:
+        symmetry, seed = (_field(fields, name, str) for name in ("symmetry", "seed"))
+        found = replace(found, symmetry=symmetry, seed=seed)
+    if version == 1:
+        return replace(found, timed_from=soups)
+    longest = tuple(
+        Lifespan(_field(entry, "soup", str), _field(entry, "settles_at", int))
+        for entry in _field(fields, "longest_lived", list)
+    )
+    timed_from = _field(fields, "timed_from", int) if "timed_from" in fields else 0
+    return replace(found, longest_lived=longest, timed_from=timed_from)
 
 
 def _field(fields: Any, name: str, kind: type) -> Any:

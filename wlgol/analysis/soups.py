@@ -1,92 +1,140 @@
-"""The unit of a search's work: the census of a range of soups. It is a pure function."""
+"""The unit of a search's work: the census of a batch of soups or patterns, as a pure function."""
 
-import threading
 from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
-from wlgol.analysis._soups import SoupRunner
-from wlgol.analysis.apgcode import census_code
-from wlgol.analysis.census import take_census
-from wlgol.analysis.clusters import Track, envelope_of, track_of
-from wlgol.analysis.cycles import cycle_from
-from wlgol.analysis.growth_codes import EXPLOSIVE
+from wlgol.analysis.board.settling import Board, board_for, fits
+from wlgol.analysis.census import general_census
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS
-from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
-from wlgol.formats.apg_soup import soup_cells, soup_rows
+from wlgol.errors import RuleError, WlgolError
+from wlgol.formats.apg_soup import soup_cells, soup_name, soup_rows
+from wlgol.formats.members import Member
+from wlgol.formats.writing import name_of
+from wlgol.life.editing import unmarked
 from wlgol.life.pattern import Pattern, assemble
-from wlgol.life.rule import Rule, dynamics_of
-from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell
+from wlgol.life.rule import Rule
 from wlgol.watch import checkpoint, subtask
 
 MAX_SAMPLES = 5  # for each apgcode
-_LEAST_MAX_PERIOD = 32  # a period beyond the window tells the engine how far to widen it
-
-_this_thread = threading.local()
+MAX_LONGEST_LIVED = 5
 
 
-class Batch(NamedTuple):
-    soups: int
-    counts: Counter[str]
-    samples: dict[str, list[int]]  # the numbers of the first soups that have each apgcode
+class Lifespan(NamedTuple):
+    soup: str
+    """A name for `load`."""
+    settles_at: int
 
 
-def census_soups(rule: Rule, symmetry: str, root: str, numbers: range) -> Batch:
-    counter = _counter_for(rule)
-    counts, samples, sampled = Counter[str](), dict[str, list[int]](), set[str]()
-    for number in numbers:
-        checkpoint()
-        codes = counter.codes(f"{root}{number}", symmetry)
-        counts.update(codes)
-        if not sampled.issuperset(codes):
-            for code in set(codes) - sampled:
-                samples.setdefault(code, []).append(number)
-                if len(samples[code]) == MAX_SAMPLES:
-                    sampled.add(code)
-    return Batch(len(numbers), counts, samples)
+class Batch:
+    """What some soups left. Each is named by a function, since few names are ever needed."""
 
+    def __init__(self, to_beat: int) -> None:
+        self.soups = 0
+        self.counts = Counter[str]()
+        self.samples: dict[str, list[str]] = {}  # the first soups that have each apgcode
+        self.longest_lived: list[Lifespan] = []
+        self.errors: list[str] = []  # a line for each input that could not be counted
+        self._to_beat = to_beat  # a soup that settles no later than this is not among the longest
+        self._sampled = set[str]()  # the apgcodes that need no more samples
 
-class SoupCounter:
-    """Uses the compiled engine where it can, and the general census for the rest."""
+    def add_from_board(
+        self, board: Board, pattern: Callable[[], Pattern], generation: int, name: Callable[[], str]
+    ) -> None:
+        """Counts the pattern that has just settled there, which began at that generation."""
+        settles_at = None
+        if generation + board.max_lifespan > self._to_beat:
+            if (lifespan := board.lifespan()) is None:
+                self.add(pattern(), name)
+                return
+            settles_at = generation + lifespan
+        self._add(board.codes(), settles_at, name)
 
-    def __init__(self, rule: Rule) -> None:
-        self.rule = rule
-        self._advance = Advancer("tiles", threads=1)
-        tables = dynamics_of(rule).two_state_tables
-        self.runner = SoupRunner(tables, self._describe) if tables else None
-
-    def codes(self, seed: str, symmetry: str) -> list[str]:
-        if self.runner:
-            if (codes := self.runner.census(*soup_rows(seed, symmetry))) is not None:
-                return codes
-            if self.runner.exploded:
-                return [EXPLOSIVE]
-        soup = assemble([soup_cells(seed, symmetry)], self.rule)
-        # What leaves the board without exploding is nearly always regular, which suits HashLife.
-        advance = Advancer("hashlife" if self.runner else "auto", threads=1)
+    def add(self, pattern: Pattern, name: Callable[[], str]) -> None:
         with subtask():
-            found = take_census(soup, DEFAULT_GENERATIONS, advance)
-        return list(found.counts.elements())
+            found = general_census(pattern, DEFAULT_GENERATIONS, Advancer(threads=1))
+        self._add(list(found.counts.elements()), found.settles_at, name)
 
-    def _describe(
-        self, cells: list[Cell], window: int, bounds: list[Cell] | None
-    ) -> tuple[int, Track, tuple[str, ...]] | None:
-        advance = self._advance
-        pattern = Pattern.from_cells(cells, self.rule)
-        cycle = cycle_from(pattern, max(window, _LEAST_MAX_PERIOD), advance)
-        if cycle is None:
-            return None
-        span = window if any(cycle.displacement) else min(window, cycle.period)
-        if bounds and envelope_of(pattern, span - 1, advance) - Tree.from_cells(bounds):
-            return None
-        codes = tuple(census_code(part, advance) for part in separate(cycle, advance))
-        return cycle.period, track_of(cycle, advance), codes
+    def _add(self, codes: list[str], settles_at: int | None, name: Callable[[], str]) -> None:
+        self.soups += 1
+        self.counts.update(codes)
+        if not self._sampled.issuperset(codes):
+            soup = name()
+            for code in set(codes) - self._sampled:
+                self.samples.setdefault(code, []).append(soup)
+                if len(self.samples[code]) == MAX_SAMPLES:
+                    self._sampled.add(code)
+        if settles_at is not None and settles_at > self._to_beat:
+            self.longest_lived = longest_of(self.longest_lived, [Lifespan(name(), settles_at)])
+            self._to_beat = max(self._to_beat, time_to_beat(self.longest_lived))
 
 
-def _counter_for(rule: Rule) -> SoupCounter:
-    """A worker keeps what it has learnt from one batch to the next. Threads cannot share one."""
-    counter = getattr(_this_thread, "counter", None)
-    if counter is None or counter.rule != rule:
-        counter = _this_thread.counter = SoupCounter(rule)
-    return counter
+def longest_of(earlier: Sequence[Lifespan], later: Sequence[Lifespan]) -> list[Lifespan]:
+    """Longest first. Of two that settle together, the earlier soup comes first."""
+    return sorted([*earlier, *later], key=lambda each: -each.settles_at)[:MAX_LONGEST_LIVED]
+
+
+def time_to_beat(longest: Sequence[Lifespan]) -> int:
+    return longest[-1].settles_at if len(longest) == MAX_LONGEST_LIVED else -1
+
+
+def census_soups(rule: Rule, symmetry: str, root: str, numbers: range, to_beat: int = -1) -> Batch:
+    def name() -> str:
+        return soup_name(seed, symmetry)
+
+    def soup() -> Pattern:
+        return assemble([soup_cells(seed, symmetry)], rule)
+
+    batch = Batch(to_beat)
+    with board_for(rule) or nullcontext() as board:
+        for number in numbers:
+            checkpoint()
+            seed = f"{root}{number}"
+            if board and board.settle_soup(soup_rows(seed, symmetry), DEFAULT_GENERATIONS):
+                batch.add_from_board(board, soup, 0, name)
+            else:
+                batch.add(soup(), name)
+    return batch
+
+
+def census_inputs(
+    rule: Rule, overrides: bool, inputs: Sequence[Pattern | Member], first: int, to_beat: int
+) -> Batch:
+    """Unless the rule overrides theirs, the inputs must have it. `first` counts from 1."""
+    batch = Batch(to_beat)
+    for number, each in enumerate(inputs, first):
+        checkpoint()
+        prefix = ""  # an error in reading names the file itself
+        try:
+            pattern = read_input(each, rule if overrides else None)
+            prefix = f"{each.name}: " if isinstance(each, Member) else f"pattern {number:,}: "
+            if pattern.rule != rule:
+                raise RuleError(f"its rule is {pattern.rule}, and this search is in {rule}")
+            _add_pattern(
+                batch, pattern, partial(_name_of, each, pattern, rule if overrides else None)
+            )
+        except WlgolError as error:
+            batch.errors.append(f"{prefix}{error}")
+    return batch
+
+
+def read_input(each: Pattern | Member, rule: Rule | None) -> Pattern:
+    if isinstance(each, Member):
+        return unmarked(each.read(rule).pattern)
+    return unmarked(each if rule is None else each.with_rule(rule))
+
+
+def _add_pattern(batch: Batch, pattern: Pattern, name: Callable[[], str]) -> None:
+    if fits(pattern) and (board := board_for(pattern.rule, pattern.generation)):
+        with board:
+            if board.settle(pattern, DEFAULT_GENERATIONS):
+                batch.add_from_board(board, lambda: pattern, pattern.generation, name)
+                return
+    batch.add(pattern, name)
+
+
+def _name_of(each: Pattern | Member, pattern: Pattern, rule: Rule | None) -> str:
+    return each.reference(rule) if isinstance(each, Member) else name_of(pattern)

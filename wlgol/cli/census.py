@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from wlgol.analysis.apgcode import name_of
-from wlgol.analysis.census import by_count, take_census
+from wlgol.analysis.census import by_count, census, general_census
 from wlgol.analysis.trajectory import Advancer
 from wlgol.cli import identify, options
 from wlgol.life.pattern import Pattern
@@ -36,14 +36,19 @@ def table_lines(counts: Counter[str], notes: Mapping[str, str] | None = None) ->
 
 def _count(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:
     with options.progress("Counting"):
-        found = take_census(pattern, args.max_generations, Advancer(args.engine, args.threads))
+        if args.engine == "auto" and args.threads is None:
+            found = census(pattern, args.max_generations)
+        else:
+            advance = Advancer(args.engine, args.threads)
+            found = general_census(pattern, args.max_generations, advance)
+        settles_at = found.settles_at
     if args.json:
         objects = [
             {"apgcode": code, "name": name_of(code), "count": count}
             for code, count in by_count(found.counts)
         ]
-        out.json({"settles_at": found.settles_at, "objects": objects})
+        out.json({"settles_at": settles_at, "objects": objects})
         return
-    total = f"{len(found.objects):,} object{'' if len(found.objects) == 1 else 's'}"
-    when = "not settled" if found.settles_at is None else f"from generation {found.settles_at:,}"
+    total = f"{found.counts.total():,} object{'' if found.counts.total() == 1 else 's'}"
+    when = "not settled" if settles_at is None else f"from generation {settles_at:,}"
     out.text("\n".join([f"{total}, {when}", *table_lines(found.counts)]))

@@ -1,21 +1,34 @@
-"""`wlgol search`: count the objects in many random soups."""
+"""`wlgol search`: count the objects in many random soups, or in a stream of patterns."""
 
 import argparse
 import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial
+from itertools import islice
 
 from wlgol.analysis.apgcode import name_of
 from wlgol.analysis.executors import dask_executor, local_executor
 from wlgol.analysis.growth_codes import EXPLOSIVE
-from wlgol.analysis.search import DEFAULT_SOUPS, Search, Steps, check_symmetry, extend, new_search
-from wlgol.analysis.search_file import SearchFile, json_of
+from wlgol.analysis.search import (
+    DEFAULT_SOUPS,
+    Inputs,
+    Search,
+    Steps,
+    check_symmetry,
+    extend,
+    new_search,
+)
+from wlgol.analysis.search_file import SearchFile, digest_of_input, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
 from wlgol.cli.console import report, warn
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
+from wlgol.formats.members import members
+from wlgol.formats.reading import STANDARD_INPUT, is_file, read
 from wlgol.formats.text import printable
 
 _SAVE_SECONDS = 1.0
@@ -24,22 +37,29 @@ _RARE_AFTER = 1000  # soups; what turns up sooner is common
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rule", metavar="R", default="B3/S23", help="a two-state rule (default: B3/S23)")
+    add(
+        "--rule",
+        metavar="R",
+        help="a two-state or Generations rule (default: B3/S23, or the input's)",
+    )
     add(
         "--symmetry",
         metavar="S",
         type=options.argument_type(symmetry_named),
-        default="C1",
         help=f"one of {', '.join(SOUP_SYMMETRIES)} (default: C1)",
     )
     add(
         "--soups",
         metavar="N",
         type=_soup_count,
-        default=DEFAULT_SOUPS,
-        help=f"how many in all: 5000, 1e6 or 2^30 (default: {DEFAULT_SOUPS:,})",
+        help=f"how many in all: 5000, 1e6 or 2^30 (default: {DEFAULT_SOUPS:,}, or all the input)",
     )
     add("--seed", metavar="ROOT", help="what each soup's seed starts with (default: made up)")
+    add(
+        "--input",
+        metavar="FILE",
+        help="count each RLE pattern in this file, or - for standard input, in place of soups",
+    )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--workers",
@@ -55,54 +75,80 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     if args.output == "-":
         raise options.UsageError("-o needs a file to resume from; --json prints the same")
-    found = new_search(args.rule, args.symmetry, args.seed)
-    with closing(SearchFile(args.output)) if args.output else nullcontext() as file:
-        return _search(file.resume(found, args.seed is None) if file else found, file, args)
+    if args.input is None:
+        args.soups = DEFAULT_SOUPS if args.soups is None else args.soups
+        found, inputs = new_search(args.rule or "B3/S23", args.symmetry or "C1", args.seed), None
+    elif args.seed is not None or args.symmetry:
+        raise options.UsageError("--seed and --symmetry are for soups, not for --input")
+    else:
+        if args.input != STANDARD_INPUT and not is_file(args.input):
+            read(args.input)  # a name that opens nothing is a failure, not one bad pattern
+        inputs = Inputs(islice(members(args.input), args.soups), args.rule)
+        found = inputs.new_search()
+    digest = args.input and digest_of_input(args.input)
+
+    with closing(SearchFile(args.output, digest)) if args.output else nullcontext() as file:
+        if file:
+            found = file.resume(found, any_seed=args.seed is None)
+        if not found.soups:  # a stored search goes on as it began
+            check_symmetry(found)
+        run = (
+            partial(inputs.extend, found, report) if inputs else partial(extend, found, args.soups)
+        )
+        show = partial(json_of, input_digest=digest) if args.json else _summary
+        with _executor(found, args) as executor, closing(run(executor)) as steps:
+            found = _follow(found, steps, args.soups, file, show)
+    if exploded := found.counts[EXPLOSIVE]:
+        warn([f"{exploded:,} of {found.soups:,} soups exploded, and count only as {EXPLOSIVE}"])
+    return 1 if found.skipped else 0
 
 
-def _search(found: Search, file: SearchFile | None, args: argparse.Namespace) -> int:
-    if not found.soups:  # a stored search goes on as it began
-        check_symmetry(found)
+@contextmanager
+def _executor(found: Search, args: argparse.Namespace) -> Iterator[Executor | None]:
+    if args.scheduler is None:
+        left = None if args.soups is None else args.soups - found.soups
+        with local_executor(args.workers, left) as local:
+            yield local
+        return
+    logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in a line
+    with dask_executor(args.scheduler) as (cluster, has_workers):
+        if not has_workers:
+            report(f"waiting for a worker to join {args.scheduler}")
+        yield cluster
+
+
+def _follow(
+    found: Search,
+    steps: Steps,
+    soups: int | None,
+    file: SearchFile | None,
+    text_of: Callable[[Search], str],
+) -> Search:
+    """Saves the search as it goes, and prints it however it ends."""
 
     def save() -> None:
         if file:
             file.save(found)
 
-    with _steps(found, args) as steps:
-        save()  # to learn now, and not after the work, if the file cannot be written
-        saved = time.monotonic()
+    save()  # to learn now, and not after the work, if the file cannot be written
+    saved = time.monotonic()
+    try:
+        with _progress(found, soups) as show:
+            for found in steps:
+                show(found)
+                if time.monotonic() - saved > _SAVE_SECONDS:
+                    save()
+                    saved = time.monotonic()
+    finally:  # Ctrl-C, or a lost cluster, keeps what is done
         try:
-            with _progress(found, args.soups) as show:
-                for found in steps:
-                    show(found)
-                    if time.monotonic() - saved > _SAVE_SECONDS:
-                        save()
-                        saved = time.monotonic()
-        finally:  # Ctrl-C, or a lost cluster, keeps what is done
-            try:
-                save()
-            finally:
-                print(json_of(found) if args.json else _summary(found), flush=True)
-    if exploded := found.counts[EXPLOSIVE]:
-        warn([f"{exploded:,} of {found.soups:,} soups exploded, and count only as {EXPLOSIVE}"])
-    return 0
+            save()
+        finally:
+            print(text_of(found), flush=True)
+    return found
 
 
 @contextmanager
-def _steps(found: Search, args: argparse.Namespace) -> Iterator[Steps]:
-    with ExitStack() as stack:
-        if args.scheduler is None:
-            executor = stack.enter_context(local_executor(args.workers, args.soups - found.soups))
-        else:
-            logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in a line
-            executor, has_workers = stack.enter_context(dask_executor(args.scheduler))
-            if not has_workers:
-                report(f"waiting for a worker to join {args.scheduler}")
-        yield stack.enter_context(closing(extend(found, args.soups, executor)))
-
-
-@contextmanager
-def _progress(start: Search, soups: int) -> Iterator[Callable[[Search], None]]:
+def _progress(start: Search, soups: int | None) -> Iterator[Callable[[Search], None]]:
     """On standard error: rare finds as they turn up, and the rate, live on a terminal."""
     from tqdm import tqdm
 
@@ -117,7 +163,7 @@ def _progress(start: Search, soups: int) -> Iterator[Callable[[Search], None]]:
         nonlocal shown
         bar.update(found.soups - shown.soups)
         for code in sorted(found.counts.keys() - shown.counts.keys()):
-            if _is_rare(code, found):
+            if shown.soups >= _RARE_AFTER and not (code.startswith("xs") and name_of(code)):
                 bar.clear()
                 name = f" ({name_of(code)})" if name_of(code) else ""
                 report(f"found {code}{name} in {found.samples[code][0]}")
@@ -129,22 +175,21 @@ def _progress(start: Search, soups: int) -> Iterator[Callable[[Search], None]]:
         bar.close()
         if done := shown.soups - start.soups:
             seconds = time.monotonic() - started
-            report(f"{_soups(done)} in {seconds:,.1f} s, {done / seconds:,.0f} a second")
-
-
-def _is_rare(code: str, found: Search) -> bool:
-    """Whether it took many soups to find, and is not just one of the named still lifes."""
-    first_soup = found.samples[code][0].removeprefix(f"soup:{found.seed}").partition(":")[0]
-    return int(first_soup) >= _RARE_AFTER and not (code.startswith("xs") and name_of(code))
+            report(f"{_soups(done, start)} in {seconds:,.1f} s, {done / seconds:,.0f} a second")
 
 
 def _summary(found: Search) -> str:
-    heading = (
-        f"{found.counts.total():,} objects in {_soups(found.soups)};"
-        f" rule {found.rule}, symmetry {found.symmetry}, seed {found.seed}"
-    )
+    heading = f"{found.counts.total():,} objects in {_soups(found.soups, found)}; rule {found.rule}"
+    if found.seed is not None:
+        heading += f", symmetry {found.symmetry}, seed {found.seed}"
     first_samples = {code: "".join(samples[:1]) for code, samples in found.samples.items()}
-    return "\n".join(map(printable, [heading, *table_lines(found.counts, first_samples)]))
+    lines = [heading, *table_lines(found.counts, first_samples)]
+    if found.longest_lived:
+        since = f" after the first {found.timed_from:,}" if found.timed_from else ""
+        width = len(f"{found.longest_lived[0].settles_at:,}")
+        lines.append(f"longest lived{since}, in generations:")
+        lines += [f"{settles_at:>{width},}  {soup}" for soup, settles_at in found.longest_lived]
+    return "\n".join(map(printable, lines))
 
 
 def _soup_count(text: str) -> int:
@@ -153,5 +198,5 @@ def _soup_count(text: str) -> int:
     raise argparse.ArgumentTypeError(f"{text!r} is not a count below 2^63")
 
 
-def _soups(count: int) -> str:
-    return "1 soup" if count == 1 else f"{count:,} soups"
+def _soups(count: int, found: Search) -> str:
+    return f"{count:,} {'pattern' if found.seed is None else 'soup'}{'' if count == 1 else 's'}"

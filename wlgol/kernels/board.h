@@ -11,12 +11,16 @@
  *       lane 7             [ below  ]             Bits 0-3 and 28-31 are 0 in memory.
  *
  * A leap reads one bitmap and writes the other. A tile that comes out unchanged is then the same in
- * both, and sleeps until a neighbour changes near it. So periods 1, 2 and 4 cost nothing.
+ * both, and sleeps until a neighbour changes near it. So periods 1, 2 and 4 cost nothing. A leap
+ * may also be of a single generation.
+ *
+ * Layer 0 has the cells that are not dead. Under a Generations rule, a layer for each bit of the
+ * state follows it.
  */
 #ifndef WLGOL_BOARD_H
 #define WLGOL_BOARD_H
 
-#include "rules.h"
+#include "states.h"
 
 enum {
     BOARD_TILES = 64, /* a side; the outermost ones stay empty */
@@ -30,12 +34,16 @@ enum {
 typedef uint32_t Lanes __attribute__((vector_size(32), aligned(4), may_alias));
 typedef struct { uint8_t x, y; } BoardPlace; /* of a tile */
 typedef struct { uint32_t words[BOARD_TILES][LEAP][COLUMN_LANES]; } BoardBits;
+typedef struct { BoardBits bitmaps[2]; } Layer;
+typedef struct { int leaps, generations, marking; } Pace; /* `generations` are in each leap */
 
 /* Bit x of rows[y] is tile (x, y). Bit y of `used` is set for each row that may have one. */
 typedef struct { uint64_t used, rows[BOARD_TILES]; } TileMask;
 
 typedef struct {
-    BoardBits bitmaps[2];
+    Layer *layers;
+    int planes; /* the layers after the first */
+    unsigned last_state;
     BoardBits marks; /* the cells that were alive at any time while marking */
     int now;      /* the index of the current bitmap */
     TileMask awake, filled, marked;
@@ -139,15 +147,15 @@ KERNEL void wake_around(TileMask *awake, BoardPlace at, Lanes changes) {
         awake->rows[at.y - 1 + row] |= (reached >> 8 * row & 7) << (at.x - 1);
 }
 
-KERNEL void store_tile(BoardState *board, BoardPlace at, const Lanes *tile) {
-    BoardBits *from = &board->bitmaps[board->now], *to = &board->bitmaps[!board->now];
+/* Returns the cells that have changed. */
+KERNEL Lanes store_tile(Layer *layer, int now, BoardPlace at, const Lanes *tile) {
     Lanes changes = {0};
     UNROLLED for (int i = 0; i < LEAP; i++) {
-        Lanes *stored = lanes_at(to, at.x, at.y, i);
-        changes |= tile[i] ^ *lanes_at(from, at.x, at.y, i);
+        Lanes *stored = lanes_at(&layer->bitmaps[!now], at.x, at.y, i);
+        changes |= tile[i] ^ *lanes_at(&layer->bitmaps[now], at.x, at.y, i);
         *stored = (*stored & ~OWN_LANES) | (tile[i] & OWN_CELLS);
     }
-    wake_around(&board->awake, at, changes & OWN_CELLS);
+    return changes & OWN_CELLS;
 }
 
 /* Empties the set of awake tiles into a list. Returns 0 if one is at the edge of the board. */
@@ -170,25 +178,61 @@ KERNEL int list_awake(BoardState *board, BoardPlace *places) {
 
 /* Each generation of a tile waits for the last, so several tiles take their steps by turns. */
 KERNEL void leap_tiles(RuleKind kind, const RuleKernel *rules, BoardState *board,
-                       const BoardPlace *places, int count, int marking) {
+                       const BoardPlace *places, int count, Pace pace) {
     Lanes tiles[TILES_AT_ONCE][LEAP];
-    for (int i = 0; i < count; i++) load_tile(&board->bitmaps[board->now], places[i], tiles[i]);
-    ROLLED for (int done = 0; done < LEAP; done++) {
-        for (int i = 0; i < count && marking; i++) mark_tile(board, places[i], tiles[i]);
+    Layer *layer = board->layers;
+    int now = board->now;
+    for (int i = 0; i < count; i++) load_tile(&layer->bitmaps[now], places[i], tiles[i]);
+    ROLLED for (int done = 0; done < pace.generations; done++) {
+        for (int i = 0; i < count && pace.marking; i++) mark_tile(board, places[i], tiles[i]);
         for (int i = 0; i < count; i++) step_tile(kind, rules + done % 2, tiles[i]);
     }
-    for (int i = 0; i < count; i++) store_tile(board, places[i], tiles[i]);
+    for (int i = 0; i < count; i++)
+        wake_around(&board->awake, places[i], store_tile(layer, now, places[i], tiles[i]));
+}
+
+/* `planes` has LEAP vectors for each bit of the state. Finds state 1, and any state but 0. */
+KERNEL void find_alive(const Lanes *planes, int plane_count, Lanes *alive, Lanes *occupied) {
+    UNROLLED for (int i = 0; i < LEAP; i++) {
+        Lanes older = {0};
+        for (int bit = 1; bit < plane_count; bit++) older |= planes[bit * LEAP + i];
+        alive[i] = planes[i] & ~older;
+        occupied[i] = planes[i] | older;
+    }
+}
+
+KERNEL void leap_ageing_tile(const RuleKernel *rule, BoardState *board, BoardPlace at, Pace pace) {
+    Cells planes[STATE_MAX_PLANES * LEAP], alive[LEAP], lives[LEAP], occupied[LEAP];
+    int now = board->now, plane_count = board->planes;
+    if (plane_count < 2) __builtin_unreachable(); /* there are at least three states */
+    for (int bit = 0; bit < plane_count; bit++)
+        load_tile(&board->layers[1 + bit].bitmaps[now], at, (Lanes *)planes + bit * LEAP);
+    find_alive((Lanes *)planes, plane_count, (Lanes *)alive, (Lanes *)occupied);
+    ROLLED for (int done = 0; done < pace.generations; done++) {
+        if (pace.marking) mark_tile(board, at, (Lanes *)occupied);
+        UNROLLED for (int i = 0; i < LEAP; i++) lives[i] = alive[i];
+        if (rule->kind == RULE_LOOKUP)
+            step_tile(RULE_LOOKUP, rule, (Lanes *)lives);
+        else
+            step_tile(RULE_EXCEPTIONS, rule, (Lanes *)lives);
+        age_states(plane_count, board->last_state, alive, lives, planes, planes, LEAP, LEAP);
+        find_alive((Lanes *)planes, plane_count, (Lanes *)alive, (Lanes *)occupied);
+    }
+    Lanes changes = store_tile(board->layers, now, at, (Lanes *)occupied);
+    for (int bit = 0; bit < plane_count; bit++)
+        changes |= store_tile(board->layers + 1 + bit, now, at, (Lanes *)planes + bit * LEAP);
+    wake_around(&board->awake, at, changes);
 }
 
 KERNEL void count_stepped(BoardState *board) {
+    const BoardBits *bitmap = &board->layers->bitmaps[board->now];
     FOR_EACH_BIT(y, board->stepped.used) {
         uint64_t stepped = board->stepped.rows[y], filled = 0;
         FOR_EACH_BIT(x, stepped) {
             int cells = 0;
             UNROLLED for (int i = 0; i < LEAP; i++) {
                 uint64_t pairs[TILE_LANES / 2];
-                __builtin_memcpy(pairs, &board->bitmaps[board->now].words[x][i][y * TILE_LANES],
-                                 sizeof pairs);
+                __builtin_memcpy(pairs, &bitmap->words[x][i][y * TILE_LANES], sizeof pairs);
                 UNROLLED for (int k = 0; k < TILE_LANES / 2; k++)
                     cells += __builtin_popcountll(pairs[k]);
             }
@@ -205,21 +249,32 @@ KERNEL void count_stepped(BoardState *board) {
 }
 
 /* The two rules alternate, and `kind` must be able to run both. Returns 0 at the board's edge. */
-KERNEL int run_board(RuleKind kind, const RuleKernel *rules, BoardState *board, int leaps,
-                     int marking) {
+KERNEL int run_board(RuleKind kind, const RuleKernel *rules, BoardState *board, Pace pace) {
     BoardPlace places[BOARD_TILES * BOARD_TILES];
-    for (; leaps && list_awake(board, places); leaps--) {
+    for (; pace.leaps && list_awake(board, places); pace.leaps--) {
         for (int left = board->awake_count; left > 0; left -= TILES_AT_ONCE)
             leap_tiles(kind, rules, board, places + board->awake_count - left,
-                       left < TILES_AT_ONCE ? left : TILES_AT_ONCE, marking);
+                       left < TILES_AT_ONCE ? left : TILES_AT_ONCE, pace);
         board->now = !board->now;
     }
     count_stepped(board);
-    return !leaps;
+    return !pace.leaps;
 }
 
-BUILD_FOR_EVERY_RULE(int, run_board,
-                     (const RuleKernel *rules, BoardState *board, int leaps, int marking),
-                     rules, board, leaps, marking)
+/* The same under a Generations rule, which does not alternate. */
+KERNEL int run_ageing_board(int avx2, const RuleKernel *rule, BoardState *board, Pace pace) {
+    BoardPlace places[BOARD_TILES * BOARD_TILES];
+    for (; pace.leaps && list_awake(board, places); pace.leaps--) {
+        for (int i = 0; i < board->awake_count; i++) leap_ageing_tile(rule, board, places[i], pace);
+        board->now = !board->now;
+    }
+    count_stepped(board);
+    return !pace.leaps;
+}
+
+BUILD_FOR_EVERY_RULE(int, run_board, (const RuleKernel *rules, BoardState *board, Pace pace),
+                     rules, board, pace)
+BUILD_FOR_EVERY_VARIANT(int, run_ageing_board,
+                        (const RuleKernel *rule, BoardState *board, Pace pace), rule, board, pace)
 
 #endif

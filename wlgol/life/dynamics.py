@@ -228,6 +228,11 @@ class Dynamics(ABC):
     # Stepping
 
     @property
+    def life_like_tables(self) -> tuple[bytes, ...] | None:
+        """`two_state_tables`, or the same for the cells in state 1 of a Generations rule."""
+        return None
+
+    @property
     def two_state_tables(self) -> tuple[bytes, ...] | None:
         """For a two-state rule over 3×3 cells, the 512-entry table of each phase."""
         return None

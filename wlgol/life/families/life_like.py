@@ -77,6 +77,10 @@ class LifeLike(Dynamics):
         return self._is_spelt_as_generations
 
     @property
+    def life_like_tables(self) -> tuple[bytes, ...]:
+        return self.tables
+
+    @property
     def two_state_tables(self) -> tuple[bytes, ...] | None:
         return self.tables if self.states == 2 else None
 

@@ -1,31 +1,40 @@
-"""Takes escaping spaceships off the board, and puts them back if anything comes near.
+# Takes escaping spaceships off the board, and puts them back if anything comes near.
+#
+# Gliders would otherwise cost more than the soup that made them, and reach the edge of the board
+# long before a lasting soup settles. Nothing is guessed. A convoy is taken off only if it has moved
+# in the last leap without changing, and has two empty tiles all round it. Across that gap nothing
+# can affect it for MAX_LEAPS, even at the speed of light, and by then the gap is checked again.
 
-Gliders would otherwise cost more than the soup that made them, and reach the edge of the board long
-before a lasting soup settles. Nothing is guessed. A convoy is taken off only if it has moved in the
-last leap without changing, and has two empty tiles all round it. Across that gap nothing can affect
-it for MAX_LEAPS, even at the speed of light, and by then the gap is checked again.
-"""
-
-cimport cython
-from libc.stdint cimport uint64_t
-
-from wlgol._bits cimport lowest_bit
-from wlgol.analysis._board cimport BOARD_TILES, LEAP, TILE_CELLS, BoardState
-from wlgol.life._groups cimport column_of, row_of
-from wlgol.analysis._tracks cimport TimeSpan, encounter
+from wlgol.analysis._tracks cimport TimeSpan, Track, encounter
 
 cdef enum:
+    MAX_LEAPS = 6  # between calls of `put_back`
+    MAX_CONVOY_CELLS = 96
+    MAX_CONVOYS = 512
     GAP = 2  # tiles
     MAX_SIDE = 8  # of a convoy, in tiles
     FAR = 1 << 20  # tiles; added so that dividing a negative coordinate rounds down
 
 
-cdef extern from "kernels/board.h":
-    void count_stepped(BoardState* state)
+cdef struct Convoy:
+    # Spaceships of one velocity, as they were when they were taken off the board.
+    int generation
+    int dx, dy  # in each leap
+    int left, top, right, bottom
+    int count
+    Cell cells[MAX_CONVOY_CELLS]
+    uint8_t states[MAX_CONVOY_CELLS]
 
 
 @cython.final
+@cython.internal
 cdef class Escapes:
+    cdef Board board
+    cdef Convoy convoys[MAX_CONVOYS]
+    cdef int count
+    cdef int population
+    cdef CellList now, before
+
     def __cinit__(self, Board board not None):
         self.board, self.now, self.before = board, CellList(), CellList()
 
@@ -59,6 +68,8 @@ cdef class Escapes:
         for index in range(count):
             if cells[index] - self.before.cells[index] != move or not move:
                 return 0
+            if self.now.states[index] != self.before.states[index]:
+                return 0
 
         cdef Convoy* convoy = &self.convoys[self.count]
         convoy.generation, convoy.count = self.board.generation, count
@@ -66,7 +77,7 @@ cdef class Escapes:
         convoy.top, convoy.bottom = row_of(cells[0]), row_of(cells[count - 1])
         convoy.left = convoy.right = column_of(cells[0])
         for index in range(count):
-            convoy.cells[index] = cells[index]
+            convoy.cells[index], convoy.states[index] = cells[index], self.now.states[index]
             convoy.left = min(convoy.left, column_of(cells[index]))
             convoy.right = max(convoy.right, column_of(cells[index]))
 
@@ -84,6 +95,7 @@ cdef class Escapes:
         return 0
 
     cdef int put_back(self) noexcept:
+        """Gives how many came back, or -1 if one is needed beyond the edge of the board."""
         cdef int index, cell, dx, dy, before = self.count
         cdef Convoy* convoy
         cdef TileBox box, near
@@ -101,8 +113,9 @@ cdef class Escapes:
             if min(box.left, box.top) < 1 or max(box.right, box.bottom) > BOARD_TILES - 2:
                 return -1
             for cell in range(convoy.count):
-                self.board.add_cells(
-                    column_of(convoy.cells[cell]) + dx, row_of(convoy.cells[cell]) + dy, 1
+                self.board.add_row(
+                    column_of(convoy.cells[cell]) + dx, row_of(convoy.cells[cell]) + dy,
+                    1, convoy.states[cell],
                 )
             self.population -= convoy.count
             self.count -= 1
@@ -120,6 +133,11 @@ cdef class Escapes:
             convoy.left + x - LEAP, convoy.top + y - LEAP,
             convoy.right + x + LEAP, convoy.bottom + y + LEAP, vx, vy,
         )
+
+
+cdef inline Cell move_of(const Convoy* convoy, int generation) noexcept:
+    """How far it has flown by a generation that is a whole number of leaps on."""
+    return offset_of(convoy.dx, convoy.dy) * ((generation - convoy.generation) // LEAP)
 
 
 cdef inline int tile_of(int coordinate) noexcept:
