@@ -13,6 +13,7 @@ a smaller square stays in the corner that touches the origin until the walk come
 """
 
 cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from wlgol._bits cimport lowest_bit
@@ -180,13 +181,20 @@ def _leaf_rows(Root tree not None):
 # Cells into an array
 
 
-def mark_states(Root tree not None, uint8_t[:, ::1] states not None, left, top, int plane):
+def mark_states(Root tree not None, states, left, top, int plane):
     """Sets bit `plane` of the elements that are cells. Element [0, 0] is the cell (left, top)."""
-    cdef Array array = Array(NULL, states.shape[1], states.shape[0], 1 << plane)
-    if array.width and array.height:
-        array.states = &states[0, 0]
+    cdef Py_buffer view
+    cdef Array array
+    PyObject_GetBuffer(states, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
+    try:
+        if view.ndim != 2 or view.itemsize != 1:
+            raise TypeError("states are rows of bytes")
+        array = Array(<uint8_t*>view.buf, view.shape[1], view.shape[0], 1 << plane)
         half = <object>1 << (tree.level - 1)
-        mark_far(&array, tree.id, tree.level, -half - left, -half - top)
+        if view.len:
+            mark_far(&array, tree.id, tree.level, -half - left, -half - top)
+    finally:
+        PyBuffer_Release(&view)
 
 
 cdef int mark_far(const Array* array, Id square, int level, x, y) except -1:

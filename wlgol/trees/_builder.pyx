@@ -5,6 +5,7 @@ at the end do the bitmaps become leaves.
 """
 
 cimport cython
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.number cimport PyNumber_Index
 from libc.stdint cimport uint8_t, uint16_t
@@ -121,20 +122,34 @@ cdef bint is_near(coordinate) except -1:
     return not overflow and value >> NEAR_BITS in (0, -1)
 
 
-def read_states(const uint8_t[:, ::1] states not None, int plane):
+def read_states(states, int plane):
     """A Builder of the elements that have bit `plane` set. Element [0, 0] is at the origin."""
     cdef Builder builder = Builder()
-    cdef Py_ssize_t x, y, left, width = states.shape[1]
+    cdef Py_buffer view
+    PyObject_GetBuffer(states, &view, PyBUF_C_CONTIGUOUS)
+    try:
+        if view.ndim != 2 or view.itemsize != 1:
+            raise TypeError("states are rows of bytes")
+        with nogil:
+            add_states(builder, <uint8_t*>view.buf, view.shape[1], view.shape[0], plane)
+    finally:
+        PyBuffer_Release(&view)
+    return builder
+
+
+cdef int add_states(
+    Builder builder, const uint8_t* states, int64_t width, int64_t height, int plane
+) except -1 nogil:
+    cdef int64_t x, y, left
     cdef uint64_t bits
     cdef size_t words = 0
-    with nogil:
-        for y in range(states.shape[0]):
-            for left in range(0, width, 64):
-                bits = 0
-                for x in range(min(64, width - left)):
-                    bits |= <uint64_t>(states[y, left + x] >> plane & 1) << x
-                builder.add_bits(left, y, bits)
-                words += 1
-                if words % (CELLS_PER_POLL // 64) == 0:
-                    poll_cancel()
-    return builder
+    for y in range(height):
+        for left in range(0, width, 64):
+            bits = 0
+            for x in range(min(64, width - left)):
+                bits |= <uint64_t>(states[y * width + left + x] >> plane & 1) << x
+            builder.add_bits(left, y, bits)
+            words += 1
+            if words % (CELLS_PER_POLL // 64) == 0:
+                poll_cancel()
+    return 0
