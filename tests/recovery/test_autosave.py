@@ -106,6 +106,9 @@ def test_a_full_disk_is_no_failure_if_nothing_has_changed():
     user = Window("glider")
     with full_disk():
         user.quit()
+    again = Window.reopening()
+    with full_disk():
+        again.quit()
     assert populations() == [5]
 
 
@@ -198,6 +201,15 @@ def test_a_window_that_is_suspended_in_a_write_holds_up_no_other(how, monkeypatc
         assert recent.list_recent()[0].load().state.pattern.population == 5
         user.quit()
     assert [pattern.population for pattern in Window.reopening().undo_all()] == [5, 4]
+
+
+def test_a_journal_that_could_not_be_made_is_not_listed():
+    user = Window("block", "glider")
+    with held(user.tab.history.storage.path), full_disk(5000):
+        user.drag((9, 9))
+        user.wait(1)
+    user.kill()
+    assert (Reopening().messages, sorted(populations())) == ([], [4, 5])
 
 
 def test_a_read_that_fails_once_is_never_taken_for_damage():

@@ -143,7 +143,9 @@ def test_a_run_whose_cache_was_dropped_opens_exactly_or_at_its_last_edit():
     assert (run.detail.endswith("generation 200,000, 33,387 cells"), run.light) == (True, False)
     drawn = edit.load().state.pattern
     assert (drawn.generation, drawn.population) == (0, 39)
-    assert whole(run.load().state.pattern) == whole(drawn.advance(200_000))
+    user = Window(run.load())
+    assert whole(user.pattern) == whole(drawn.advance(200_000))
+    assert "gosper-gun, last edit" not in titles(), "what has been computed is stored"
 
 
 def test_a_soup_that_was_listed_as_edited_by_an_earlier_release_stays_so():

@@ -38,8 +38,8 @@ class Link:
         return tab.version.moment not in (None, self.version.moment)
 
     def lacks_view(self, tab: TabSnapshot) -> bool:
-        view = entries.encode_view(tab.view, tab.speed)
-        return self.entry is None or (self.entry.camera, self.entry.speed) != view
+        stored = self.entry and entries.decode_view(self.entry.camera, self.entry.speed)
+        return stored != (tab.view, tab.speed)
 
     def is_as_left(self) -> bool:
         """Whether nothing else has written, damaged or deleted the journal."""

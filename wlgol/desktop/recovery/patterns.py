@@ -15,6 +15,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from wlgol.app.tab.state import Moment
 from wlgol.desktop.recovery.database import digest, verify
 from wlgol.desktop.recovery.folder import UnreadableError, decoding
 from wlgol.errors import LimitError
@@ -214,9 +215,10 @@ def cached_run(database: Connection, entry: str, edit: str) -> int:
     return 0
 
 
-def write_cache(database: Connection, entry: str, edit: str, run: int, pattern: Pattern) -> None:
+def write_cache(database: Connection, entry: str, edit: str, now: Moment) -> None:
+    run = now.pattern.generation - now.edit.generation
     if cached_run(database, entry, edit) != run:
-        lengths, cells = _pack(planes_of(pattern))
+        lengths, cells = _pack(planes_of(now.pattern))
         text = json.dumps({"edit": edit, "run": run, "planes": lengths})
         row = entry, digest(text, cells), text, cells
         database.execute("REPLACE INTO caches VALUES (?, ?, ?, ?)", row)

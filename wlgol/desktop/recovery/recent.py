@@ -79,7 +79,7 @@ def _item(summary: Summary, year: int, on_top: bool = False, contents: str = "")
         SECTION,
         f"{date}, {amount}, {contents or f'generation {generation}, {population} cells'}",
         summary.load,
-        light=size <= LARGEST_FOR_THUMBNAIL and summary.is_cached,
+        light=size <= LARGEST_FOR_THUMBNAIL and bool(contents or summary.is_cached),
         on_top=on_top,
         delete=partial(_delete_closed, summary),
         edited=summary.edited,

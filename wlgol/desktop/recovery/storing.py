@@ -36,6 +36,8 @@ class EntryWriter:
             first = start, link.edits.encode(start)
             name = digest(ascii((first[1].id, tab.document.name, str(tab.document.path))))
             link.path = journal_path(name if start else new_id())
+        if not link.path.exists():
+            link.entry = None  # so that the tab is not listed in a journal that may fail to be made
         is_as_left, entry = link.is_as_left(), None
         with writing(link.path, is_urgent or tab.document.is_edited(tab.state)) as database:
             self._present = patterns.present_edits(database)
@@ -55,11 +57,11 @@ class EntryWriter:
                 link.logged.clear()
             link.id, link.entry, link.version = entry_id, entry, tab.version
             link.logged.update(self._logged)
-            now = tab.state.now
-            if run := now.pattern.generation - now.edit.generation:
-                # In a transaction of its own, so that the edit is kept even if this does not fit.
-                with suppress(OSError), writing(link.path) as database:
-                    patterns.write_cache(database, link.id, entry.current.edit, run, now.pattern)
+        now, entry = tab.state.now, entry or (on_disk if is_ours else None)
+        if entry and now.edit.generation < now.pattern.generation == entry.current.generation:
+            # In a transaction of its own, so that the edit is kept even if this does not fit.
+            with suppress(OSError), writing(link.path) as database:
+                patterns.write_cache(database, link.id, entry.current.edit, now)
         link.stamp = stamp_of(link.path)
         return self._stored
 
