@@ -110,28 +110,32 @@ def costs_with(entries):
     return costs
 
 
-def test_3000_entries(report_ratio):
-    few, many = costs_with(30), costs_with(3000)
+def test_3000_entries(benchmark, report_ratio):
+    """The library also lists Golly's patterns, and without them its ratio is higher."""
+    few, many = costs_with(30), benchmark.pedantic(costs_with, (3000,))
     report_ratio("Recent of 3,000 / of 30: a new tab", many[0] / few[0], at_most=1.5)
     report_ratio("Recent of 3,000 / of 30: the library", many[1] / few[1], at_most=1.5)
 
 
-def test_an_edit_among_400_new_tabs_and_3000_entries(report_ratio):
+def test_an_edit_among_400_new_tabs_and_3000_entries(benchmark, report_ratio):
     """The window has just started, with no index, and each stroke comes in the midst of a write."""
     fill_recent(3000)
-    user, waits = Window(*small_soups(400), recovery=Recovery, cell_size=8), []
-    for x in range(5):
+    user, columns = Window(*small_soups(400), recovery=Recovery, cell_size=8), count()
+
+    def edit_and_wait():
         began, now = time.perf_counter(), user.now
-        user.drag((x, 12))
+        user.drag((next(columns), 12))
         while user.tab.history.current.stored is None:
             time.sleep(0.005)
             user.wait(now + time.perf_counter() - began - user.now)
-        waits.append(time.perf_counter() - began)
+
+    benchmark.pedantic(edit_and_wait, rounds=5)
     user.quit()
-    report_ratio("400 tabs, 3,000 entries: an edit's wait / one second", max(waits), at_most=1)
+    longest = benchmark.stats.stats.max
+    report_ratio("400 tabs, 3,000 entries: an edit's wait / one second", longest, at_most=1)
 
 
-def test_quitting(report_ratio):
+def test_quitting(benchmark, report_ratio):
     def seconds_to_quit(tabs):
         fill_recent(3000)
         user = Window(*small_soups(tabs))
@@ -139,5 +143,5 @@ def test_quitting(report_ratio):
             user.press("]", "ctrl+tab")  # so that every journal has to be written again
         return cpu_seconds(user.quit)
 
-    ratio = seconds_to_quit(400) / seconds_to_quit(40)
+    ratio = benchmark.pedantic(seconds_to_quit, (400,)) / seconds_to_quit(40)
     report_ratio("Quitting with 400 tabs / ten times 40", ratio / 10, at_most=1.5)
