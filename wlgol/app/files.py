@@ -136,7 +136,7 @@ class Files:
             # An earlier save may change the document, so it is read only when the job starts.
             return Task("Saving", partial(save, tab.document, state), call, failed)
 
-        tab.timeline.after_edits(lambda: self.writes.submit(partial(plan, tab.state)))
+        tab.read_into(self.writes, plan)
 
     def _objection(self, document: Document, state: State, path: Path) -> str | None:
         """Why the document's own file should not be overwritten, if there is a reason."""

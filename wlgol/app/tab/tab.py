@@ -1,9 +1,11 @@
 """A tab, which holds one document for its whole life."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from wlgol.app.context import Context
+from wlgol.app.jobs import JobQueue, Task
 from wlgol.app.tab.history import History
 from wlgol.app.tab.player import Player
 from wlgol.app.tab.state import Document, Moment, State
@@ -82,8 +84,8 @@ class Tab:
         """How the tab's cells are shown."""
         context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
         look = context.theme, context.window.scale, context.grid_lines
-        cells = rule.states, rule.grid, rule.colours, rule.icons
-        return Canvas(viewport.canvas, viewport.camera, *look, *cells)
+        canvas = Canvas(viewport.canvas, viewport.camera, *look, rule.states, rule.grid)
+        return canvas._replace(colours=rule.colours, icons=rule.icons)
 
     def hide(self) -> None:
         """Stop computing, so that a tab that is not shown costs nothing."""
@@ -116,6 +118,10 @@ class Tab:
         `change` runs in a job. Then `done` is called, or else `failed` with the reason.
         """
         self.timeline.edit(lambda state: state.with_pattern(change(state.pattern)), done, failed)
+
+    def read_into(self, jobs: JobQueue, plan: Callable[[State], Task[Any] | None]) -> None:
+        """Queue a job on the state as it is once the edits made so far are done."""
+        self.timeline.after_edits(lambda: jobs.submit(partial(plan, self.state)))
 
     def move_in_history(self, forwards: bool) -> None:
         self.player.pause()

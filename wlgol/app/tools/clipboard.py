@@ -21,9 +21,7 @@ LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 
 class ClipboardTool:
     def __init__(self, context: Context, tabs: Tabs, storage: Storage, stamps: Stamps) -> None:
-        self._jobs = context.new_queue(
-            CLIPBOARD
-        )  # copies and pastes; a cut is one of the tab's edits
+        self._jobs = context.new_queue(CLIPBOARD)  # but a cut is one of the tab's edits
         self._context, self._tabs, self._storage, self._stamps = context, tabs, storage, stamps
         self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
@@ -52,11 +50,8 @@ class ClipboardTool:
             else:
                 self._stamps.take("The paste", loaded.pattern, loaded.warnings)
 
-        def queue() -> None:
-            work = partial(self._storage.parse, data, tab.pattern.rule)
-            self._jobs.start(Task("Pasting", work, done))
-
-        tab.timeline.after_edits(queue)
+        parse = partial(self._storage.parse, data)
+        tab.read_into(self._jobs, lambda at: Task("Pasting", partial(parse, at.pattern.rule), done))
 
     def _ask_for_text(self, in_new_tab: bool) -> None:
         def ask() -> None:
@@ -70,11 +65,10 @@ class ClipboardTool:
         tab = self._tabs.current
         self._source, self._last_cut = ref(tab), None
 
-        def queue() -> None:
-            work, done = partial(_text, tab.state), partial(self._offer, tab.state)
-            self._jobs.start(Task("Copying", work, done))
+        def plan(state: State) -> Task[str]:
+            return Task("Copying", partial(_text, state), partial(self._offer, state))
 
-        tab.timeline.after_edits(queue)
+        tab.read_into(self._jobs, plan)
 
     def _cut(self) -> None:
         tab, gesture = self._tabs.current, self._context.gesture

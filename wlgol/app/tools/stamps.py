@@ -9,6 +9,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import STAMP, Task
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.selection import selected_or_all
+from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
 from wlgol.life.editing import MODES, Mode
 from wlgol.life.pattern import Pattern
@@ -31,7 +32,7 @@ class Stamps:
         self.held: Stamp | None = None
         self.mode: Mode = "add"
         self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
-        self.jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
+        self._jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
@@ -54,7 +55,7 @@ class Stamps:
 
     def drop(self) -> None:
         self.held = None
-        self.jobs.cancel()
+        self._jobs.cancel()
 
     def place(self, cell: Cell) -> None:
         assert self.held is not None
@@ -64,7 +65,7 @@ class Stamps:
     def transform(self, change: Callable[[Clip], Clip]) -> None:
         assert self.held is not None
         self.held = self.held._replace(pending=(*self.held.pending, change))
-        self.jobs.submit(self._plan_change)
+        self._jobs.submit(self._plan_change)
 
     def nudge(self, dx: int, dy: int) -> None:
         """Move the stamp from under the pointer, by holding it at another cell."""
@@ -82,14 +83,12 @@ class Stamps:
                 f"The selection is now stamp {key}" if pattern else "The selection is empty"
             )
 
-        def queue() -> None:
-            if tab.state.selection is None:
+        def plan(state: State) -> Task[Pattern] | None:
+            if state.selection is None:
                 self._context.say("Select something to put on the key")
-            else:
-                work = partial(selected_or_all, tab.state)
-                self.jobs.start(Task("Copying", work, stored))
+            return state.selection and Task("Copying", partial(selected_or_all, state), stored)
 
-        tab.timeline.after_edits(queue)
+        tab.read_into(self._jobs, plan)
 
     def _take_key(self, key: int) -> None:
         self._hold(*self.on_keys[key - 1], key)
