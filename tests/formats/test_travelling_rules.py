@@ -47,6 +47,7 @@ def becomes(pattern):
         f"{dot()}Code: Select all\n{table()}",
         dot("Turn(2)") + table("Turn(2)"),
         dot("Turn:T8") + table(),
+        dot() + table().replace("Sample:", "@NAMES\n1 one\n@SAMPLE"),
         "o!\n" + table(),
         table() + dot(),
         "[M2]\n#R Turn\n1 0 1 0 0\n" + table(),

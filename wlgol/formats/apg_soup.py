@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple, final
 
 from wlgol.errors import PatternError
-from wlgol.formats.symmetries import SYMMETRIES, spelling_among, symmetrised
+from wlgol.formats.symmetries import SYMMETRIES, symmetrised
 from wlgol.trees._tree import Tree
 
 _STRIP_WIDTHS = {"8x32": 32, "4x64": 64, "2x128": 128, "1x256": 256}
@@ -30,7 +30,10 @@ class SoupRows(NamedTuple):
 
 def symmetry_named(text: str) -> str:
     """One of `SOUP_SYMMETRIES`, given in any case."""
-    return spelling_among(text, SOUP_SYMMETRIES)
+    for name in SOUP_SYMMETRIES:
+        if name.lower() == text.lower():
+            return name
+    raise PatternError(f"no symmetry {text!r}; choose from {', '.join(SOUP_SYMMETRIES)}")
 
 
 def soup_name(seed: str, symmetry: str = "C1") -> str:

@@ -63,7 +63,4 @@ def _summary(name: str, size: int, start: bytes) -> Summary:
 
 
 def _failure(name: str, error: WlgolError) -> Summary:
-    cause = str(error)
-    if cause.startswith(printable(name)):
-        cause = cause.removeprefix(printable(name)).lstrip(":0123456789 ")
-    return Summary(name, 0, error=printable(cause))
+    return Summary(name, 0, error=printable(error.cause or str(error)))

@@ -124,9 +124,10 @@ class locating_errors:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, WlgolError | OSError):
+        if isinstance(error, OSError):
+            with self:
+                raise PatternError(error.strerror or str(error)) from error
+        if isinstance(error, WlgolError):
             where = self._source if isinstance(self._source, str) else self._source.where()
-            if isinstance(error, OSError):
-                raise PatternError(printable(f"{where}: {error.strerror or error}")) from error
             error.cause = error.cause or printable(str(error))
             error.args = (printable(f"{where}: {error}"),)

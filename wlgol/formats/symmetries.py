@@ -5,8 +5,6 @@ A name is a group and, after it, where the centre lies: 1 on a cell, 2 on an edg
 
 from typing import NamedTuple, Protocol, Self, TypeVar
 
-from wlgol.errors import PatternError
-
 
 class Cells(Protocol):
     """A set of cells with the geometry of a `Tree`."""
@@ -49,14 +47,6 @@ SYMMETRIES = {
 }
 DIAGONAL_GROUPS = ("D2_x", "D4_x", "D8")
 SQUARE_GROUPS = ("C4", *DIAGONAL_GROUPS)
-
-
-def spelling_among(text: str, names: tuple[str, ...]) -> str:
-    """The name of a symmetry as it is listed, given in any case."""
-    for name in names:
-        if name.lower() == text.lower():
-            return name
-    raise PatternError(f"no symmetry {text!r}; choose from {', '.join(names)}")
 
 
 def symmetrised(cells: C, symmetry: Symmetry, upper: C) -> C:

@@ -245,7 +245,7 @@ def _refuse_lost_indent(picture: str) -> None:
 
 _RULE_HINT = "; open a pattern that names its rule"
 _RULE_START = rb"(?m)^(?:\[code\])?([> \t]*+)@RULE[ \t]++(\S.*)"
-_SECTION = rb"(?im)^[> \t]*+@(?:TABLE|TREE|COLORS|NAMES|ICONS)\b|^(?=[> \t]*+@RULE[ \t])"
+_SECTION = rb"(?im)^[> \t]*+@(?:%b)\b|^(?=[> \t]*+@RULE[ \t])"
 _RULE_END = rb"(?im)```|\[/code\]|^[> \t]*+(?:~~~|(?-i:@RULE)[ \t]|x *+= *+[0-9]++ *+, *+y *+=)"
 _FENCE_BEFORE = rb"(?im)^[ \t]*+(?:```[\w-]*+|~~~|\[code\]|code: select all)\s*+\Z"
 _FENCE_AFTER = rb"(?i)```|\[/code\]|[ \t]*+~~~"
@@ -266,7 +266,8 @@ def without_inline_rules(
     """The text with blank lines in place of its rule files, and those."""
     if b"@" not in text:  # one byte is much quicker to look for than @RULE
         return text, ()
-    kept, position, line = [], 0, first_line
+    position, line = 0, first_line
+    kept: list[bytes] = []
     rules: list[InlineRule] = []
     while heading := re.compile(_RULE_START).search(text, position):
         start, end = heading.start(), _end_of_rule(text, heading.end())
@@ -290,8 +291,10 @@ def without_inline_rules(
 
 
 def _end_of_rule(text: bytes, start: int) -> int:
-    """A rule's description may hold a sample pattern, so only one after a section ends the rule."""
-    section = re.compile(_SECTION).search(text, start)
+    """A rule's description may hold a sample pattern, so only one after its table ends it."""
+    section = re.compile(_SECTION % b"TABLE|TREE").search(text, start)
+    if not (section and section[0]):  # it only gives looks to another table
+        section = re.compile(_SECTION % b"COLORS|NAMES|ICONS").search(text, start)
     end = section and re.compile(_RULE_END).search(text, section.start())
     if not end:
         return len(text)

@@ -121,10 +121,10 @@ def as_posted(pattern: Pattern) -> str:
 def name_of(pattern: Pattern) -> str:
     """A name that `load` opens as this pattern with no file, such as `rle:bo$2bo$3o!`."""
     text = as_posted(replace(pattern, comments=())).partition("!")[0]
-    *position, header = text[: text.index("\n", text.index("x = "))].split("\n")
-    cells = text.partition(f"{header}\n")[2].replace("\n", "")
-    is_plain = pattern and pattern.rule == LIFE
-    return "rle:" + " ".join([*position, *([] if is_plain else [header]), f"{cells}!"])
+    lines = text.split("\n")
+    end = 2 if text.startswith("#") else 1  # of the position and the header
+    header = [] if pattern and pattern.rule == LIFE else lines[:end]
+    return "rle:" + " ".join([*header, "".join(lines[end:]) + "!"])
 
 
 def format_of(name: str) -> Format:
@@ -172,7 +172,7 @@ def check_save(
     chosen = format_of(name)
     if reason := refusal(pattern, name, generations):
         raise PatternError(printable(f"{name}: {chosen.extensions[0]} {reason}"))
-    if source is not None and _is_same_file(source.path, name):
+    if source is not None and _is_same_file(source.path or "/dev/stdin", name):
         lost = source.omitted
         if source.format != chosen.name:
             lost += _left_out(source.pattern, chosen)
@@ -255,9 +255,9 @@ def _warnings(pattern: Pattern, chosen: Format, subject: str) -> tuple[str, ...]
     return (f"{subject} cannot hold {' or '.join(lost)}",) if lost else ()
 
 
-def _is_same_file(first: str | None, second: str) -> bool:
+def _is_same_file(first: str, second: str) -> bool:
     with suppress(OSError):
-        return first is not None and os.path.samefile(first, second)
+        return os.path.samefile(first, second)
     return False
 
 

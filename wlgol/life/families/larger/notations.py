@@ -1,4 +1,4 @@
-"""The three notations of Larger than Life, and its grids."""
+"""The notations of Larger than Life, and its grids."""
 
 import re
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from wlgol.trees.geometry import Grid
 _N = "([0-9]{1,10})"
 _LIST = r"((?:[0-9]{1,10}(?:(?:-|\.\.)[0-9]{1,10})?(?:,(?=[0-9])|(?![0-9])))*)"
 _EVANS = ",".join([_N] * 5)
+_CATAGOLUE = rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}"
 _CLASSIC = rf"R{_N},C{_N},M([01]),S{_N}\.\.{_N},B{_N}\.\.{_N}(?:,N(.+))?"
 _HROT = rf"R{_N},C{_N},S{_LIST},B{_LIST}(?:,N(.+))?"
 
@@ -34,6 +35,8 @@ def parse_counting(text: str) -> Counting | None:
     text = text.upper()
     if match := re.fullmatch(_EVANS, text):
         text = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*match.groups())
+    if match := re.fullmatch(_CATAGOLUE, text):
+        text = "R{1},C{0},M1,S{4}..{5},B{2}..{3},NM".format(*match.groups("0"))
     if match := re.fullmatch(_CLASSIC, text):
         return _classic(*map(int, match.groups()[:-1]), shape=match[8] or "M")
     if match := re.fullmatch(_HROT, text):

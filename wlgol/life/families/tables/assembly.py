@@ -1,15 +1,32 @@
-"""Gathers a rule table from the files that make it up."""
+"""Gathers a rule table from the files that make it up, and compiles it."""
 
 import os
 import re
 from collections.abc import Sequence
+from weakref import WeakValueDictionary
 
-from wlgol.errors import RuleError
+from wlgol.errors import LimitError, RuleError
+from wlgol.kernels._diagram import Diagram
 from wlgol.life.families.tables.built_in import built_in
 from wlgol.life.families.tables.dynamics import RuleTable
-from wlgol.life.families.tables.rule_file import LOOKS, TRANSITIONS, compile_rule
-from wlgol.life.families.tables.sections import Section, first_section, quoted, split_sections
+from wlgol.life.families.tables.sections import (
+    Section,
+    first_section,
+    join_sections,
+    quoted,
+    split_sections,
+)
+from wlgol.life.families.tables.table_section import Table
+from wlgol.life.families.tables.tree_section import compile_tree
 from wlgol.life.rule_places import RuleFile, RuleSource, file_stem
+
+_TRANSITIONS = "TABLE", "TREE"
+_LOOKS = "COLORS", "NAMES", "ICONS"
+
+_FILLS_SPACE = "empty space must stay empty, but a 0 among 0s becomes {}"
+
+# The tables in use, by their text. It is weak, since a diagram counts against the memory budget.
+_compiled: WeakValueDictionary[str, RuleTable] = WeakValueDictionary()
 
 # Before .rule files, each section was a file of its own, with no heading.
 _OLD_SUFFIXES = {".table": "TABLE", ".tree": "TREE", ".colors": "COLORS"}
@@ -18,15 +35,15 @@ _OLD_SUFFIXES = {".table": "TABLE", ".tree": "TREE", ".colors": "COLORS"}
 def table_from(name: str, files: Sequence[RuleFile], places: Sequence[RuleSource]) -> RuleTable:
     """The table in the last file, with the looks that the others, or a shared file, give it."""
     own = _sections(files[-1])
-    transitions = first_section(own, *TRANSITIONS)
+    transitions = first_section(own, *_TRANSITIONS)
     if transitions is None:
         raise RuleError(f"{files[-1].origin}: there is no @TABLE or @TREE section")
     overrides = _looks_in(files[:-1])
     sections = [each for each in own if not first_section(overrides, each.kind)] + overrides
-    if not all(first_section(sections, kind) for kind in LOOKS):
+    if not all(first_section(sections, kind) for kind in _LOOKS):
         inherited = _looks_in(_companions(name, places))
         sections += [each for each in inherited if not first_section(sections, each.kind)]
-    return compile_rule(name, sections, transitions)
+    return _compile(name, sections, transitions)
 
 
 def built_in_with(name: str, files: Sequence[RuleFile]) -> RuleTable:
@@ -35,7 +52,7 @@ def built_in_with(name: str, files: Sequence[RuleFile]) -> RuleTable:
 
 
 def has_transitions(file: RuleFile) -> bool:
-    return first_section(_sections(file), *TRANSITIONS) is not None
+    return first_section(_sections(file), *_TRANSITIONS) is not None
 
 
 def name_in(file: RuleFile) -> str:
@@ -60,7 +77,7 @@ def _sections(file: RuleFile) -> list[Section]:
 
 def _looks_in(files: Sequence[RuleFile]) -> list[Section]:
     sections = [section for file in files for section in _sections(file)]
-    return [section for kind in LOOKS if (section := first_section(sections, kind))]
+    return [section for kind in _LOOKS if (section := first_section(sections, kind))]
 
 
 def _companions(name: str, places: Sequence[RuleSource]) -> list[RuleFile]:
@@ -70,3 +87,24 @@ def _companions(name: str, places: Sequence[RuleSource]) -> list[RuleFile]:
     names = [f"{stem}.colors", *([f"{family}-shared.rule"] if family else [])]
     found = (next(filter(None, (place(each) for place in places)), None) for each in names)
     return [file for file in found if file]
+
+
+def _compile(name: str, sections: list[Section], transitions: Section) -> RuleTable:
+    text = join_sections(name, sections)
+    if table := _compiled.get(text):
+        return table
+    try:
+        diagram, is_hexagonal = _compile_transitions(transitions)
+    except LimitError as error:
+        raise LimitError(f"{transitions.origin}: {str(error).replace('pattern', 'rule')}") from None
+    plain = RuleTable(name, diagram, None, {}, text, is_hexagonal)
+    return _compiled.setdefault(text, plain.with_looks(sections))
+
+
+def _compile_transitions(section: Section) -> tuple[Diagram, bool]:
+    table = Table(section) if section.kind == "TABLE" else None
+    diagram = table.compile() if table else compile_tree(section)
+    if state := diagram.next_state(bytes(9)):
+        line = table.line_for_empty_space() if table else section.line
+        raise section.error(line, _FILLS_SPACE.format(state))
+    return diagram, table is not None and table.neighbourhood == "hexagonal"
