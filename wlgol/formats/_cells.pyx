@@ -18,6 +18,7 @@ from wlgol.trees._builder cimport Builder
 
 from wlgol.errors import PatternError
 from wlgol.formats import limits
+from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 from wlgol.watch import checkpoint
 
@@ -28,6 +29,7 @@ cdef enum:
     # it is emptied at the next row that is a multiple of 2^SLAB_BITS.
     MOST_LEAVES = 1 << 12
     SLAB_BITS = 6
+    LEAF_BYTES = 32
     LETTERS = 24  # A to X
     NEW_ROW = -1  # in place of a state
     NOT_A_TAG = -2
@@ -53,6 +55,7 @@ cdef class RowBuilder:
     cdef void* tree_builders[MAX_STATE_BITS]  # this region's Builders, or NULL until needed
     cdef dict regions  # (left, top, plane) → Builder
     cdef list built  # for each plane, the Tree of the cells that have left the Builders
+    cdef size_t leaves  # that have left them
     cdef object left, top  # of this region
     cdef object exact_margin
     cdef bint margin_is_far  # the margin is in another region
@@ -128,6 +131,10 @@ cdef class RowBuilder:
         memset(self.tree_builders, 0, sizeof(self.tree_builders))
         while self.regions:
             (left, top, plane), builder = self.regions.popitem()
+            # Equal leaves take no more memory, but each takes time, which the budget thus bounds.
+            self.leaves += (<Builder>builder).count
+            if self.leaves > MOST_LEAVES:
+                require(self.leaves * LEAF_BYTES, "the pattern")
             tree = Tree.from_builder(builder).translate(left, top)
             self.built[plane] = self.built[plane] | tree if self.built[plane] else tree
             checkpoint()
