@@ -39,6 +39,7 @@ bench: build .venv/has-tools .venv/has-lifelib
 	$(BIN)/python -m compileall -q wlgol
 	$(BIN)/pytest --benchmark-only
 	$(BIN)/python -m benchmarks.peers $(if $(GIANTS),--giants $(GIANTS))
+	$(BIN)/python -m benchmarks.engines $(if $(GIANTS),--giants $(GIANTS))
 	$(BIN)/python -m benchmarks.small
 	$(BIN)/python -m benchmarks.objects
 	$(BIN)/python -m benchmarks.search

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.peers import programs
 from benchmarks.peers.programs import Measurement
 from benchmarks.peers.tables import report
-from benchmarks.peers.workloads import GROUPS, WORKLOADS, Workload
+from benchmarks.peers.workloads import ENGINES, GROUPS, WORKLOADS, Workload
 
 
 def main() -> None:
@@ -62,7 +62,7 @@ def play_round(
         record(work, best, name, run())
 
     # An engine matters only if it is about as fast as `auto`, and might otherwise take for ever.
-    for engine in "tiles", "hashlife":
+    for engine in ENGINES:
         if work.group in GROUPS and (first_round or engine in best):
             with contextlib.suppress(programs.GaveUp):
                 record(work, best, engine, wlgol(engine, timeout=1.5 * best["defaults"].process))

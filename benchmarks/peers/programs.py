@@ -55,11 +55,16 @@ def run_driver(command: list[object], timeout: float | None = None) -> Measureme
 
 
 def run_wlgol(
-    work: Workload, file: Path, engine: str, threads: int = 0, timeout: float | None = None
+    work: Workload,
+    file: Path,
+    engine: str,
+    threads: int = 0,
+    timeout: float | None = None,
+    calls: int = 1,
 ) -> Measurement:
-    """No threads means the default."""
+    """No threads means the default. The generations are divided between so many calls."""
     driver = [sys.executable, "-m", "benchmarks.peers.wlgol_driver"]
-    return run_driver([*driver, engine, threads, file, work.generations], timeout)
+    return run_driver([*driver, engine, threads, file, work.generations, calls], timeout)
 
 
 def run_bgolly(work: Workload, file: Path) -> Measurement:

@@ -6,10 +6,10 @@ from math import inf
 from statistics import geometric_mean
 
 from benchmarks.peers.programs import Measurement
-from benchmarks.peers.workloads import AUTO_CEILING, AUTO_SECONDS, GROUPS, TORUS_CEILING, Workload
+from benchmarks.peers.workloads import AUTO_CEILING, AUTO_SECONDS, ENGINES, GROUPS, TORUS_CEILING, Workload
 
 # For each workload, the best of each run that finished: "bgolly", "lifelib", and wlgol's
-# "defaults", "one thread", "two threads", "tiles" and "hashlife".
+# "defaults", "one thread", "two threads", and each engine by its name.
 Results = dict[Workload, dict[str, Measurement]]
 
 
@@ -97,9 +97,9 @@ def process_rows(results: Results) -> Iterator[list[str]]:
 
 
 def auto_rows(results: Results) -> Iterator[list[str]]:
-    yield ["Workload", "tiles", "hashlife", "auto", "auto / better"]
+    yield ["Workload", *ENGINES, "auto", "auto / better"]
     for work, runs in results.items():
-        engines, auto = [runs.get("tiles"), runs.get("hashlife")], runs["defaults"]
+        engines, auto = [runs.get(engine) for engine in ENGINES], runs["defaults"]
         better = min((run.engine for run in engines if run), default=auto.engine)
         times = [engine_time(run) or "slower or unable" for run in [*engines, auto]]
         ceiling = AUTO_CEILING if auto.engine > AUTO_SECONDS else inf

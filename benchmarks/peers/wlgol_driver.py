@@ -6,15 +6,16 @@ import time
 import wlgol
 
 
-def main(engine: str, threads: str, file: str, generations: str) -> None:
+def main(engine: str, threads: str, file: str, generations: str, calls: str) -> None:
     pattern = wlgol.load(file, keep_marks=True)
     # This imports the engines, which is start-up and not engine time.
-    wlgol.loads("3o!").advance(1)
-    wlgol.loads("3o!").advance(1, engine="hashlife")
+    wlgol.loads("3o!").advance(2000)
     start, cpu = time.perf_counter(), time.process_time()
-    after = pattern.advance(int(generations), engine=engine, threads=int(threads) or None)
+    step = int(generations) // int(calls)
+    for _ in range(int(calls)):
+        pattern = pattern.advance(step, engine=engine, threads=int(threads) or None)
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    print(seconds, after.population, cpu)
+    print(seconds, pattern.population, cpu)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 GOLLY = Path("/usr/share/golly")
 LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"
+ENGINES = "tiles", "flat", "hashlife", "streamlife"
 NOVA = "45678/2478/25"
 
 

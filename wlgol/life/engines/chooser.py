@@ -65,6 +65,11 @@ class Chooser:
         is_finite = dynamics.grid is not None and dynamics.grid.is_finite
         self._cycles = CycleFinder(dynamics.phase_count) if is_finite else None
 
+    @property
+    def tile_count(self) -> float:
+        """About how many tiles the pattern occupies."""
+        return self._work.tiles
+
     def resume(self, planes: Planes, generation: int) -> bool:
         """Go on from these cells, if they are the last result or what it was made from."""
         start = planes, generation
@@ -208,10 +213,12 @@ class Chooser:
             return None
         for engine in self._stepping():
             engine.release()
+        if active.keeps_up(left) and Tiles.LOAD * self._work.tiles > LONGEST_SLICE:
+            return None  # trying another engine would stall what is being watched
         if self._spent >= self._next_probe:
             self._probe_tiles(active)
         # A jumping engine's pace is no guide to the rest of the run, so only time spent counts.
-        return self._due_for_trial(0, SAMPLE_SECONDS) if active.is_labouring else None
+        return self._due_for_trial(0, SAMPLE_SECONDS) if active.is_labouring() else None
 
     def _due_for_trial(self, left: int, least_loss: float) -> Jumping | None:
         engine = self._next_in_table()
@@ -271,7 +278,7 @@ class Chooser:
         """Measure tiles afresh, as most may now be asleep. Their generations are dropped."""
         start, tiles = self._clock(), self._engines[0]
         self._recount()
-        cost = tiles.load_seconds() + SHORTEST_SLICE
+        cost = 2 * tiles.load_seconds() + SHORTEST_SLICE
         is_affordable = cost <= TRIAL_SHARE * self._spent
         self._next_probe = 4 * self._spent if is_affordable else cost / TRIAL_SHARE
         could_lose = active.pace > Tiles.STEP * LEAST_AWAKE * self._work.tiles
@@ -279,7 +286,7 @@ class Chooser:
             try:
                 tiles.load(self._planes, self._generation)
                 tiles.run(GENERATIONS_TO_SLEEP, inf)
-                tiles.run(SHORTEST_JUMP * self._work.count, cost / 8)
+                tiles.run(SHORTEST_JUMP * self._work.count, cost / 16)
                 tiles.survey()
             except LimitError:
                 self._engines.remove(tiles)

@@ -61,9 +61,12 @@ class Jumping(Engine):
         self._planes, self._generation = planes, generation
 
     def take_stride(self, other: "Jumping") -> None:
-        self._stride = self._proven_stride = min(other._stride, 2 * other._proven_stride)
+        self._stride = self._proven_stride = max(self._proven_stride, other._proven_stride)
 
-    @property
+    def keeps_up(self, count: int) -> bool:
+        """Whether a caller who is watching needs no more than a few strides."""
+        return self._work.within < inf and count <= 4 * self._proven_stride
+
     def is_labouring(self) -> bool:
         """Whether the last step did much more than rebuild the tree."""
         return 2 * self._least_duration < self._last_duration < inf
@@ -80,7 +83,11 @@ class Jumping(Engine):
         """The generations that `run` will attempt."""
         if self._unfinished and self._step <= count:
             return self._step
-        return count if count <= self._stride else self._stride - self._generation % self._stride
+        if count > self._stride:
+            return self._stride - self._generation % self._stride
+        # If there is time for only one step, a power of two finds the most results of earlier ones.
+        is_last = self._work.within < self._last_duration < inf
+        return 1 << (count.bit_length() - 1) if is_last else count
 
     def run(self, count: int, seconds: float) -> int:
         interactive = self._work.within < inf  # then steady progress matters more than the end

@@ -91,7 +91,12 @@ class Runner:
         if count == 0 or not any(planes):
             return planes, count
         seconds = inf if within is None else within
-        if count <= self._small_count and _is_small(planes):
+        chooser = self._chooser
+        if chooser and not chooser.resume(planes, generation):
+            chooser = None
+        # Counting the cells of a large pattern would add a tenth to each of its steps.
+        is_large = chooser and chooser.tile_count > SMALL_POPULATION
+        if count <= self._small_count and not is_large and _is_small(planes):
             try:
                 if not (tiles := self._small_tiles):
                     tiles = self._small_tiles = dynamics.tile_stepper(1)
@@ -104,12 +109,13 @@ class Runner:
             except LimitError:  # such as for cells too far apart for tiles
                 tiles = None  # so that their memory is free
         self._small_tiles = None
-        if not (self._chooser and self._chooser.resume(planes, generation)):
+        if not chooser:
             self._kinds = self._kinds or [
                 kind for kind in TABLE.values() if self._steppers.of(kind)
             ]
-            self._chooser = Chooser(self._kinds, self._steppers, planes, generation, thread_time)
-        return self._chooser.advance(count, seconds)
+            chooser = Chooser(self._kinds, self._steppers, planes, generation, thread_time)
+        self._chooser = chooser
+        return chooser.advance(count, seconds)
 
     def populations(
         self, dynamics: Dynamics, planes: Planes, generation: int, samples: int, step: int
