@@ -33,7 +33,7 @@ WARM_UP = 0.02  # seconds that HashLife may lose on a small pattern before it ha
 LONGEST_LAG = 0.5  # further seconds that it may lose at a stretch, while someone is watching
 # If a stepping engine takes more seconds to load, HashLife goes first, and may make that needless.
 # A tenth of it is enough in a short call, where loading and reading tiles outweigh stepping them.
-SLOW_LOAD = 0.025
+SLOW_LOAD = 0.016
 SHORT_CALL = 64  # generations
 GENERATIONS_TO_SLEEP = 3  # after a load, until which every tile is awake
 FIRST_AWAKE = 2  # a guess, for each tile of the trees: empty tiles beside them wake too
@@ -50,7 +50,10 @@ class Chooser:
         planes: Planes,
         generation: int,
         clock: TimeSource,
+        jump_first: bool = False,
     ) -> None:
+        """`jump_first` says that the store may hold this pattern's future already."""
+        self._jump_first = jump_first
         self._steppers, self._clock, self._work = steppers, clock, Workload()
         self._engines = [kind(steppers, self._work, clock) for kind in kinds]  # less any that fail
         self.active = self._engines[0]
@@ -69,6 +72,10 @@ class Chooser:
     def tile_count(self) -> float:
         """About how many tiles the pattern occupies."""
         return self._work.tiles
+
+    @property
+    def has_won_by_jumping(self) -> bool:
+        return isinstance(self.active, Jumping) and not self.active.loss
 
     def resume(self, planes: Planes, generation: int) -> bool:
         """Go on from these cells, if they are the last result or what it was made from."""
@@ -171,7 +178,9 @@ class Chooser:
             self._stepping(), key=lambda e: e.load_seconds() + e.price() * as_float(work.count)
         )
         is_short_jump = isinstance(first, Tiles) and SHORTEST_JUMP <= work.count <= SHORT_CALL
-        if first.load_seconds() > (SLOW_LOAD / 10 if is_short_jump else SLOW_LOAD):
+        if self._jump_first or first.load_seconds() > (
+            SLOW_LOAD / 10 if is_short_jump else SLOW_LOAD
+        ):
             self.active = self._next_in_table() or self.active
         self._next_review = SHORTEST_SLICE
 

@@ -113,7 +113,11 @@ class Runner:
             self._kinds = self._kinds or [
                 kind for kind in TABLE.values() if self._steppers.of(kind)
             ]
-            chooser = Chooser(self._kinds, self._steppers, planes, generation, thread_time)
+            # These cells may be an edit of the last pattern, or one of its earlier generations.
+            jump_first = self._chooser is not None and self._chooser.has_won_by_jumping
+            chooser = Chooser(
+                self._kinds, self._steppers, planes, generation, thread_time, jump_first
+            )
         self._chooser = chooser
         return chooser.advance(count, seconds)
 
