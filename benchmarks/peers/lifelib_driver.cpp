@@ -1,6 +1,6 @@
 // Runs one pattern on lifelib, and prints the engine's seconds and the population.
 //
-//     driver tiles|hashlife RULE FILE GENERATIONS
+//     driver tiles|hashlife|streamlife RULE FILE GENERATIONS
 //
 // lifelib's Python module offers only its HashLife, which would lose every soup by default. Its
 // tile engine is in the headers of the same package, so this program calls both directly.
@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "pattern2.h"
+#include "streamlife.h"
 #include "upattern.h"
 
 using Clock = std::chrono::steady_clock;
@@ -32,8 +33,8 @@ static void run_tiles(std::string rule, std::string file, uint64_t generations) 
     report(start, end, universe.totalPopulation());
 }
 
-static void run_hashlife(std::string file, uint64_t generations) {
-    apg::lifetree<uint32_t, 1> tree(MEMORY_MB);
+template <typename Tree> static void run_tree(std::string file, uint64_t generations) {
+    Tree tree(MEMORY_MB);
     apg::pattern pattern(&tree, file);
     auto start = Clock::now();
     apg::pattern after = pattern.advance(generations);
@@ -49,7 +50,9 @@ int main(int, char **arguments) {
     std::string engine = arguments[1], rule = arguments[2], file = arguments[3];
     uint64_t generations = std::stoull(arguments[4]);
     if (engine == "hashlife")
-        run_hashlife(file, generations);
+        run_tree<apg::lifetree<uint32_t, 1>>(file, generations);
+    else if (engine == "streamlife")
+        run_tree<apg::streamtree<uint32_t, 1>>(file, generations);
     else if (rule.find_first_not_of("bs012345678") == std::string::npos)
         run_tiles<1, Totalistic>(rule, file, generations);
     else if (rule[0] == 'b')
