@@ -104,8 +104,10 @@ def test_a_glider(text):
 
 
 def test_digits_after_a_rule_are_reported():
-    warning = "test: took the rule to be B3/S2, without the 3 after it"
-    assert parse("x = 1, y = 1, rule = B3/S2 3\no!", "test").warnings == (warning,)
+    warning = "test: took the rule to be B3/S23, without the 4 after it"
+    assert parse("x = 1, y = 1, rule = B3/S23 4\no!", "test").warnings == (warning,)
+    with pytest.raises(wlgol.RuleError, match="may mean B3/S2 or B3/S23"):
+        parse("x = 1, y = 1, rule = B3/S2 3\no!", "test")
 
 
 def test_a_picture_with_spaces_is_not_squashed():

@@ -8,7 +8,7 @@ from wlgol import watch
 from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.rule_field import conflict, other_reading, split_remark
 from wlgol.formats.text import printable
-from wlgol.life.rule import LIFE, Rule
+from wlgol.life.rule import NAMED, LIFE, Rule
 from wlgol.store._store import require
 
 Emit = Callable[[bytes], object]  # takes the next piece of a file that is being written
@@ -97,9 +97,11 @@ class Source:
             self.rule_error = f"two lines give different rules, {earlier} and {text}"
         if not remark:
             return
-        if remark.isdigit():  # it may be a period, and Golly leaves it out
+        other = other_reading(text, remark)
+        # A number may be a period, and Golly leaves it out. But `B3/S2 3` is more likely Life.
+        if remark.isdigit() and not (other and other.name in NAMED.values()):
             self.warn(f"took the rule to be {text}, without the {remark[:20]} after it")
-        elif other := other_reading(text, remark):
+        elif other:
             self.rule_error = (
                 f"the rule {field.strip()[:100]!r} may mean {text} or {other}; write one"
             )

@@ -16,10 +16,6 @@ def occupied(planes: Planes) -> Tree:
     return reduce(or_, planes)
 
 
-def live_cells(planes: Planes, dynamics: Dynamics) -> Tree:
-    return dynamics.live_cells(planes)
-
-
 def state_at(planes: Planes, cell: Cell) -> int:
     return sum(plane.contains(*cell) << bit for bit, plane in enumerate(planes))
 
