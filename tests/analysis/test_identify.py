@@ -184,6 +184,11 @@ def test_generations_are_spelt_as_by_lifelib(rule, rle, code):
     assert identify(loads(rle, rule)).apgcode == code
 
 
+@pytest.mark.parametrize("code", ["xp8_067_69_41_21", "xq2_wree_rv4_aa_0r4"])
+def test_lifelibs_codes_for_six_states_open_and_come_back(code):
+    assert identify(load(code, "3458/37/6")).apgcode == code
+
+
 def test_a_vast_object_has_no_apgcode():
     found = identify(load("block") | load("block").translate(10**6, 0))
     assert without_details(found) == Identification("still life", 1, (0, 0), settles_at=0)

@@ -156,7 +156,6 @@ def _linear_samples(trajectory: Trajectory) -> tuple[Pattern, Pattern, Pattern] 
         if len(tried) == _MAX_TRIES:
             break
         tried.add(period)
-        trajectory.advance.expect(later, regular=True)
         base = trajectory.at(earlier.generation - periods * period)
         in_line = earlier.population - base.population == periods * gain
         if not in_line or not patches_of(base) == patches_of(earlier) == patches_of(later):

@@ -14,7 +14,6 @@ from wlgol.analysis._patches import patches
 from wlgol.life.editing import unmarked
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, occupied
-from wlgol.life.rule import dynamics_of
 from wlgol.watch import checkpoint, subtask
 
 _SHORTEST_RUN = 32
@@ -29,7 +28,6 @@ _MAX_PATCHES = 30_000
 # In chaos nearly every cell has a patch of its own. Streams of ships have very few.
 _CELLS_PER_CHAOTIC_PATCH = 3  # at most
 _CELLS_PER_REGULAR_PATCH = 12  # at least
-_FIRST_JUDGEMENT = 4000  # cells
 
 
 class Advancer:
@@ -39,9 +37,7 @@ class Advancer:
         self, engine: str = "auto", threads: int | None = None, keep_marks: bool = True
     ) -> None:
         """Without `keep_marks`, only live cells and walls are left after each step: no trails."""
-        self._keep_marks = keep_marks
-        self._runner, self._threads = Runner(engine, threads), threads
-        self._may_choose, self._regular = engine == "auto", False
+        self._runner, self._keep_marks = Runner(engine, threads), keep_marks
 
     def __call__(self, pattern: Pattern, generations: int) -> Pattern:
         if not generations:
@@ -51,14 +47,6 @@ class Advancer:
         if self._keep_marks or not later.rule.has_marks:
             return later
         return unmarked(later).with_rule(later.rule)
-
-    def expect(self, pattern: Pattern, regular: bool) -> None:
-        """Runs what is regular on HashLife, which `auto` is slow to choose in short steps."""
-        dynamics = dynamics_of(pattern.rule)
-        if self._may_choose and regular != self._regular and dynamics.grid is None:
-            self._regular = regular
-            hashlife = regular and dynamics.hashlife_stepper(1) is not None
-            self._runner = Runner("hashlife" if hashlife else "auto", self._threads)
 
 
 def patches_of(pattern: Pattern) -> frozenset[int]:
@@ -77,7 +65,7 @@ class Trajectory:
         self.samples = [pattern]
         self.chaotic = False  # whether the search ended early because chaos was spreading
         self.limit: Literal["population", "memory"] | None = None  # that cut the search short
-        self._next_judgement = max(_FIRST_JUDGEMENT, 2 * pattern.population)
+        self._next_judgement = max(_MAX_PATCHES, _MAX_GROWTH * pattern.population)
         self._fingerprints: dict[int, int] = {}  # by generation
 
     def extend(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
@@ -147,11 +135,8 @@ class Trajectory:
 
     def _judge_growth(self, pattern: Pattern) -> None:
         """Each time that the population has risen by half, asks how varied its patches are."""
-        population, first = pattern.population, self.first.population
-        if population < self._next_judgement:
-            return
-        self._next_judgement = population * 3 // 2
-        variety = len(patches_of(pattern))
-        self.advance.expect(pattern, regular=variety * _CELLS_PER_REGULAR_PATCH < population)
-        is_chaos = variety > max(_MAX_PATCHES, population // _CELLS_PER_CHAOTIC_PATCH)
-        self.chaotic = is_chaos and population > _MAX_GROWTH * first
+        population = pattern.population
+        if population > self._next_judgement:
+            self._next_judgement = population * 3 // 2
+            most = max(_MAX_PATCHES, population // _CELLS_PER_CHAOTIC_PATCH)
+            self.chaotic = len(patches_of(pattern)) > most
