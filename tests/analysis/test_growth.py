@@ -108,6 +108,12 @@ def test_the_speed_is_the_engines_whatever_escapes(name, speed):
         assert (found.speed, found.searched, found.limit) == (speed, 6000, None)
 
 
+@pytest.mark.parametrize(("name", "period"), [("simkin-gun", 120), ("blinker-puffer", 8)])
+def test_twins_that_are_half_a_period_apart_keep_their_period(name, period):
+    twins = load(name).advance(240) | load(name).advance(240 + period // 2).translate(0, 300)
+    assert identify(twins, 3000).period == period
+
+
 def test_growth_that_is_plainly_going_to_end_is_not_claimed():
     gun, eater = load("gosper-gun").advance(90), load("eater").translate(23 + 506, 9 + 506)
     assert identify(gun, 1000).growth == "gun"

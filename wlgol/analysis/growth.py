@@ -33,6 +33,7 @@ _MAX_TRIES = 64  # of periods that the samples alone do not rule out
 _OFFSETS = 5  # within a period, at which the growth is checked
 
 _COMMON_SHIP_PERIOD = 4
+_MAX_UNSTEADY = 0.1  # patches for each landmark; the head of a stream accounts for a few
 _COURSE_WIDTH = 16  # cells; parts whose courses come this near are taken to collide
 _MAX_COORDINATE = 2**1000  # courses are floats
 
@@ -64,13 +65,13 @@ class QuadraticGrowth(NamedTuple):
 def find_growth(trajectory: Trajectory) -> Growth | QuadraticGrowth | None:
     if _is_quadratic(trajectory):
         return QuadraticGrowth(trajectory.samples[-1])
-    if not (samples := _linear_samples(trajectory)):
-        return None
-    base, earlier, later = _in_step_with_ships(*samples, trajectory)
-    landmarks = _landmarks(base, earlier, later)
-    if landmarks is None:
-        return None
-    return Growth(earlier, later.generation - earlier.generation, landmarks)
+    for samples in _linear_samples(trajectory):
+        base, earlier, later = _in_step_with_ships(*samples, trajectory)
+        if (landmarks := _landmarks(base, earlier, later)) is None:
+            break
+        if landmarks:
+            return Growth(earlier, later.generation - earlier.generation, landmarks)
+    return None
 
 
 def _is_quadratic(trajectory: Trajectory) -> bool:
@@ -106,11 +107,13 @@ def _landmarks(base: Pattern, now: Pattern, later: Pattern) -> Landmarks | None:
     """Follows the first and the last cell of each patch, and gives None if the growth cannot last.
 
     The ship at the head of a stream need not be in the same phase after each period. So a count or
-    a move is believed only if it holds over the many periods since `base` too.
+    a move is believed only if it holds over the many periods since `base` too. There are no
+    landmarks if many fail that test: twin engines, half a period apart, have traded their patches.
     """
     periods = (now.generation - base.generation) // (later.generation - now.generation)
     before, after = places(occupied(base)), places(occupied(later))
     landmarks, courses = defaultdict[Displacement, list[Cell]](list), []
+    unsteady = 0
     for patch, (count, *ends) in places(occupied(now)).items():
         (old_count, *old_ends), (new_count, *new_ends) = before[patch], after[patch]
         if 0 < periods * (count - new_count) == old_count - count:
@@ -121,8 +124,13 @@ def _landmarks(base: Pattern, now: Pattern, later: Pattern) -> Landmarks | None:
             if old == (y - periods * (new_y - y), x - periods * (new_x - x))
         ]
         courses += steady
-        if old_count == count == new_count and len(steady) == 2 and steady[0][1] == steady[1][1]:
-            landmarks[steady[0][1]] += {cell for cell, _ in steady}
+        if old_count == count == new_count:
+            if len(steady) < 2:
+                unsteady += 1
+            elif steady[0][1] == steady[1][1]:
+                landmarks[steady[0][1]] += {cell for cell, _ in steady}
+    if unsteady > _MAX_UNSTEADY * sum(map(len, landmarks.values())):
+        return {}
     return None if _will_collide(courses) else dict(landmarks)
 
 
@@ -138,12 +146,12 @@ def _will_collide(courses: list[tuple[Cell, Displacement]]) -> bool:
     return any(start > 0 for start, _ in encounters(tracks, 0, 0))
 
 
-def _linear_samples(trajectory: Trajectory) -> tuple[Pattern, Pattern, Pattern] | None:
+def _linear_samples(trajectory: Trajectory) -> Iterator[tuple[Pattern, Pattern, Pattern]]:
     """A generation near the middle, one many periods later, and one a period after that."""
     halfway = (trajectory.first.generation + trajectory.samples[-1].generation) // 2
     recent = trajectory.samples[trajectory.index_at(halfway - 1) + 1 :]
     if not _may_be_linear(recent, trajectory):
-        return None
+        return
     tried, refuted = set[int](), set[int]()
     for earlier, later in _matching_pairs(recent, trajectory):
         period, gain = later.generation - earlier.generation, later.population - earlier.population
@@ -163,8 +171,7 @@ def _linear_samples(trajectory: Trajectory) -> tuple[Pattern, Pattern, Pattern] 
         # A replicator can match at the powers of two, but not at the generations between.
         between = (base.generation + period * part // _OFFSETS for part in range(1, _OFFSETS))
         if all(_is_linear(trajectory, start, period, periods + 1) for start in between):
-            return base, earlier, later
-    return None
+            yield base, earlier, later
 
 
 def _is_off_line(samples: list[Pattern], known: Pattern, period: int, gain: int) -> bool:

@@ -23,6 +23,7 @@ from wlgol.trees.geometry import Box, Cell
 
 _IN_PLACE = (0, 0)
 _MARGIN = 32  # cells round a landmark, which hold the whole of any small object that it is part of
+_PHASES = 16  # of an engine, at which to compare it
 _LIKENESS = 3  # cells round a live one; no two patterns agree so far by chance
 _WICK_LENGTH = 100  # cells; no loose piece of a ship is as long
 _MAX_LISTED = 1_000_000  # cells
@@ -90,17 +91,26 @@ def _own_period(growth: Growth, move: Displacement, advance: Advancer) -> int:
     Seen from the engine, what it has made has the engine's period too, whatever its own may be.
     """
     now, period, landmarks = growth
+    if move not in landmarks:
+        return period
     dx, dy = move
-    engine = now & advance(now, period).translate(-dx, -dy)
-    if move in landmarks:
-        engine = engine.crop(*_box_round(landmarks[move]))
-    if move == _IN_PLACE:
-        engine = engine - _fixed_cells(now, _DEBRIS_STEPS, advance) or engine
-    for shorter in divisors(period):
-        (x, odd_x), (y, odd_y) = divmod(dx * shorter, period), divmod(dy * shorter, period)
-        if not (odd_x or odd_y) and engine.translate(x, y) <= advance(now, shorter):
-            return shorter
-    return period
+    box = _box_round(landmarks[move])
+    if move == _IN_PLACE:  # stray oscillators may lie among the parts of a gun
+        gun = now.crop(*box) & advance(now, period)
+        gun = gun - _fixed_cells(now, _DEBRIS_STEPS, advance) or gun
+        return next(shorter for shorter in divisors(period) if gun <= advance(now, shorter))
+
+    def is_back_after_each(shorter: int) -> bool:
+        """It looks many times, since an engine may be plain ships for most of its period."""
+        phase, stride = now, shorter * -(-period // shorter // _PHASES)
+        for time in shorter, *range(shorter + stride, period, stride):
+            phase = advance(phase, now.generation + time - phase.generation)
+            (x, odd_x), (y, odd_y) = divmod(dx * time, period), divmod(dy * time, period)
+            if odd_x or odd_y or phase.translate(-x, -y).crop(*box) != now.crop(*box):
+                return False
+        return True
+
+    return next(filter(is_back_after_each, divisors(period)[:-1]), period)
 
 
 def _leaves_debris(now: Pattern, later: Pattern, advance: Advancer) -> bool:

@@ -32,7 +32,6 @@ MAX_PERIOD = 1024
 # For each look: how far light travels in it, and the longest period that is then tried.
 _LOOKS = ((256, MAX_PERIOD), (64, 256), (16, 64), (4, 64), (0, 64))
 _SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
-_SPARK_LIFE = 32  # generations, within which a spark that has come loose from an object dies
 _AIM = 2  # cells; a hollow object can be picked by its middle
 
 
@@ -91,7 +90,7 @@ def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
 
 def objects_holding(pattern: Pattern, cells: Tree) -> Tree | None:
     """The whole objects that some cells are part of, or None if any is part of no object."""
-    placed = _Finder().objects_in(_alone(pattern), 0)
+    placed, _ = _Finder().split(_alone(pattern))
     objects = _cells_of([each for each in placed if each.cells & cells])
     return None if cells - objects else objects
 
@@ -151,6 +150,11 @@ class _Finder:
         nearby = surroundings(rest, _SURROUNDINGS)
         placed = [each for each in placed if not each.cells & nearby]
         doubtful = painted(pattern, _cells_of(placed), 0)
+        # The parts of a long, slow ship may stay apart for longer than the longest look.
+        if whole := cycle_from(doubtful, MAX_PERIOD, self.advance):
+            return placed + [
+                _Placed(part, (0, 0)) for part in separate(whole, self.advance)
+            ], Tree()
         others = list(self.objects_in(doubtful, 0))
         return placed + others, occupied(doubtful) - _cells_of(others)
 
@@ -208,7 +212,8 @@ class _Finder:
         key = cells, max_period
         if key not in self._cycles:
             self._cycles[key] = None
-            if cycle := cycle_from(self.advance(cells, _SPARK_LIFE), max_period, self.advance):
+            later = self.advance(cells, max_period // 4)  # when any loose sparks would have died
+            if cycle := cycle_from(later, max_period, self.advance):
                 now = cycle.at(cells.generation, self.advance)
                 if cells <= now:
                     start = replace(now, generation=cells.generation)
