@@ -11,9 +11,10 @@
 #         . . . .             give 3×3 results         give 2×2 results      as one node
 #
 # Equal squares are one node, so each result is computed once, however often it recurs in space or
-# in time. Any shorter step gives a *partial result*, by its binary digits: the first phase is full
-# if the step's top digit is 1 and otherwise takes no time, and the second phase does the rest. A
-# node keeps one result of each kind, with a tag that says which rule and step it is for.
+# in time. Any shorter step gives a *partial result*, by its binary digits. If the step's top digit
+# is 1, the first phase is full and the second does the rest. Otherwise the first phase does it all.
+# A second phase with no time left only takes centres. A node keeps one result of each kind, with a
+# tag that says which rule and step it is for.
 #
 # The time goes to cache misses, and one node offers too few to overlap. So the recursion works on a
 # *batch* of nodes of one level, and takes them through each phase together. A node that joins a
@@ -201,22 +202,28 @@ cdef inline int run_two_phases(
     Worker* worker, Id* batch, int size, int level, int kind, Recursion advance
 ) except -1 nogil:
     cdef const StepPlan* step = worker.step
+    cdef bint starts_full = kind == FULL or step.digits[level].first_phase_is_full
     cdef Id* parts = batch + size
     if reserve(worker, 5 * size, parts):
         return STOPPED
     split_in_nine(worker, batch, size, parts)
-    if (
-        advance(worker, parts, 9 * size, level - 1, FULL)
-        if kind == FULL or step.digits[level].first_phase_is_full
-        else centre_all(worker, parts, 9 * size, level - 1)
-    ) or reserve(worker, 4 * size, parts + 9 * size):
+    if advance(worker, parts, 9 * size, level - 1, FULL if starts_full else PARTIAL):
         return STOPPED
-    join_in_four(worker, parts, size)
-    if (
-        advance(worker, parts, 4 * size, level - 1, kind)
-        if kind == FULL or step.digits[level - 1].tag
-        else centre_all(worker, parts, 4 * size, level - 1)
-    ) or reserve(worker, size, parts + 4 * size):
+
+    if reserve(worker, 4 * size, parts + 9 * size):
+        return STOPPED
+    if kind == FULL or starts_full and step.digits[level - 1].tag:
+        join_in_four(worker, parts, size, False)
+        if advance(worker, parts, 4 * size, level - 1, kind):
+            return STOPPED
+    elif level - 1 > step.base.level:
+        join_in_four(worker, parts, size, True)
+    else:
+        join_in_four(worker, parts, size, False)
+        if centre_at_base(worker, parts, 4 * size):
+            return STOPPED
+
+    if reserve(worker, size, parts + 4 * size):
         return STOPPED
     intern_nodes(worker.allocator, parts, batch, size)
     return 0
@@ -236,18 +243,15 @@ cdef inline Advance kernel_for(Worker* worker, int level, int size) noexcept nog
     return NULL
 
 
-cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 nogil:
-    """A phase that takes no time."""
+cdef int centre_at_base(Worker* worker, Id* nodes, int count) except -1 nogil:
+    """Only the base case knows how to cut leaves."""
     cdef const BaseCase* base = &worker.step.base
     cdef int size, done = 0
     while done < count:
         size = min(count - done, worker.step.batch_size)
-        if reserve(worker, size * (base.squares_made if level == base.level else 1), nodes + count):
+        if reserve(worker, size * base.squares_made, nodes + count):
             return STOPPED
-        if level == base.level:
-            base.advance(base.rule, worker.allocator, nodes + done, size, 0)
-        else:
-            take_centres(worker, nodes + done, size)
+        base.advance(base.rule, worker.allocator, nodes + done, size, 0)
         done += size
     return 0
 
@@ -258,24 +262,6 @@ cdef int centre_all(Worker* worker, Id* nodes, int count, int level) except -1 n
 
 cdef inline void set_four(Id* quarters, Id nw, Id ne, Id sw, Id se) noexcept nogil:
     quarters[NW], quarters[NE], quarters[SW], quarters[SE] = nw, ne, sw, se
-
-
-cdef inline void prefetch_children(const Id* nodes, int count) noexcept nogil:
-    cdef int i, quarter
-    for i in range(count):
-        for quarter in range(4):
-            prefetch(arena.squares + children(nodes[i])[quarter])
-
-
-cdef void take_centres(Worker* worker, Id* nodes, int count) noexcept nogil:
-    """Replace nodes, whose children are nodes too, by their centres."""
-    cdef Id* keys = worker.keys
-    cdef int i, quarter
-    prefetch_children(nodes, count)
-    for i in range(count):
-        for quarter in range(4):
-            keys[4 * i + quarter] = children(children(nodes[i])[quarter])[SE - quarter]
-    intern_nodes(worker.allocator, keys, nodes, count)
 
 
 cdef void split_in_nine(Worker* worker, const Id* nodes, int count, Id* parts) noexcept nogil:
@@ -291,7 +277,8 @@ cdef void split_in_nine(Worker* worker, const Id* nodes, int count, Id* parts) n
     cdef Id* nine
     cdef Id middles[5]
     cdef int i
-    prefetch_children(nodes, count)
+    for i in range(4 * count):
+        prefetch(arena.squares + children(nodes[i >> 2])[i & 3])
     for i in range(count):
         quarters, five = children(nodes[i]), keys + 20 * i
         nw, ne = children(quarters[NW]), children(quarters[NE])
@@ -310,8 +297,8 @@ cdef void split_in_nine(Worker* worker, const Id* nodes, int count, Id* parts) n
         nine[6], nine[7], nine[8] = quarters[SW], middles[4], quarters[SE]
 
 
-cdef void join_in_four(Worker* worker, Id* parts, int count) noexcept nogil:
-    """Replace `count` groups of 3×3 squares by as many groups of the 2×2 nodes that overlap."""
+cdef void join_in_four(Worker* worker, Id* parts, int count, bint only_centres) noexcept nogil:
+    """Replace each group of 3×3 squares by the 2×2 nodes that overlap on it, or by their centres."""
     cdef Id* keys = worker.keys
     cdef const Id* corner
     cdef int i, quarter
@@ -319,6 +306,9 @@ cdef void join_in_four(Worker* worker, Id* parts, int count) noexcept nogil:
         for quarter in range(4):
             corner = parts + 9 * i + 3 * (quarter // 2) + quarter % 2
             set_four(keys + 16 * i + 4 * quarter, corner[0], corner[1], corner[3], corner[4])
+    if only_centres:
+        for i in range(16 * count):
+            keys[i] = children(keys[i])[SE - (i & 3)]
     intern_nodes(worker.allocator, keys, parts, 4 * count)
 
 
