@@ -74,6 +74,12 @@ def test_an_object_keeps_its_loose_sparks_in_every_phase(name):
     assert loads("2o$o!").objects() == [PatternObject(loads("2o$o!"))]
 
 
+def test_a_cordership_keeps_the_blocks_that_it_has_yet_to_clear():
+    fleet = load("/usr/share/golly/Patterns/Life/Spaceships/corderships.rle").objects()
+    sizes = [each.pattern.population for each in fleet if each.period == 96]
+    assert sizes == [289, 240, 216, 262]
+
+
 def test_what_does_not_repeat_is_the_last_object():
     chaos = load("r-pentomino").advance(10)
     *objects, rest = (chaos | LWSS.translate(-30, 0) | BLOCK.translate(14, 0)).objects()

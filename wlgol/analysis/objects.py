@@ -30,7 +30,7 @@ from wlgol.watch import checkpoint
 
 MAX_PERIOD = 1024
 # For each look: how far light travels in it, and the longest period that is then tried.
-_LOOKS = ((256, MAX_PERIOD), (64, 256), (16, 64), (4, 64), (0, 64))
+_LOOKS = ((1024, MAX_PERIOD), (256, 256), (64, 256), (16, 64), (4, 64), (0, 64))
 _SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
 _AIM = 2  # cells; a hollow object can be picked by its middle
 
@@ -81,7 +81,7 @@ def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
     if cell is None:
         return None
     finder = _Finder()
-    for each in finder.objects_in(nearby, 0, cell):
+    for each in finder.objects_in(nearby, 1, cell):
         if each.cells.contains(*cell):
             return finder.described(each, pattern)
     cluster = next(part for part in clusters_of(nearby, 1, finder.advance) if part[cell])
@@ -150,12 +150,10 @@ class _Finder:
         nearby = surroundings(rest, _SURROUNDINGS)
         placed = [each for each in placed if not each.cells & nearby]
         doubtful = painted(pattern, _cells_of(placed), 0)
-        # The parts of a long, slow ship may stay apart for longer than the longest look.
-        if whole := cycle_from(doubtful, MAX_PERIOD, self.advance):
-            return placed + [
-                _Placed(part, (0, 0)) for part in separate(whole, self.advance)
-            ], Tree()
-        others = list(self.objects_in(doubtful, 0))
+        # The longest look is for the likes of a Cordership. It costs too much where chaos spreads.
+        later = self.advance(doubtful, _LOOKS[1][0] // dynamics_of(pattern.rule).reach)
+        is_spreading = later.population > 4 * doubtful.population
+        others = list(self.objects_in(doubtful, 1 if is_spreading else 0))
         return placed + others, occupied(doubtful) - _cells_of(others)
 
     def objects_in(self, pattern: Pattern, look: int, at: Cell | None = None) -> Iterator[_Placed]:
