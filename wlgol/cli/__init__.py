@@ -55,6 +55,10 @@ def _execute(argv: Sequence[str]) -> int:
     except SystemExit:  # argparse has printed the help or the version
         return 0
     set_rule_folders(getattr(args, "rules", None) or ())
+    if getattr(args, "max_memory", None):
+        from wlgol.life.memory import set_max_memory
+
+        set_max_memory(args.max_memory)
     status: int = args.execute(args)
     return status
 

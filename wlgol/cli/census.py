@@ -8,8 +8,8 @@ from functools import partial
 from wlgol.analysis.apgcode import name_of
 from wlgol.analysis.census import by_count, census, general_census
 from wlgol.analysis.trajectory import Advancer
-from wlgol.cli import identify, options
-from wlgol.life.pattern import Pattern
+from wlgol.cli import console, identify, options
+from wlgol.formats.reading import Loaded
 
 _CODE_WIDTH = 20  # a few codes are far longer, and push their notes along
 
@@ -34,8 +34,9 @@ def table_lines(counts: Counter[str], notes: Mapping[str, str] | None = None) ->
     ]
 
 
-def _count(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:
-    with options.progress("Counting"):
+def _count(args: argparse.Namespace, source: Loaded, out: console.Printer) -> None:
+    pattern = source.pattern
+    with console.progress("Counting"):
         if args.engine == "auto" and args.threads is None:
             found = census(pattern, args.max_generations)
         else:

@@ -6,7 +6,7 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from wlgol.cli import options
+from wlgol.cli import console, options
 from wlgol.errors import PatternError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.to is not None and is_folder:
         return _convert_into_folder(args)
     if args.to is not None or len(args.patterns) > 1:
-        raise options.UsageError("expected PATTERN FILE, or PATTERN... FOLDER/ --to FORMAT")
+        raise console.UsageError("expected PATTERN FILE, or PATTERN... FOLDER/ --to FORMAT")
     check_place(args.output)
     printed = args.output == STANDARD_OUTPUT  # a soup's seed then shows in its comments
     source = options.load_pattern(args, args.patterns[0], report_seed=not printed)
@@ -75,16 +75,16 @@ def write_output(pattern: "Pattern", output: str) -> None:
     if output == STANDARD_OUTPUT:
         stream(pattern, sys.stdout.buffer.write)
         return
-    with options.progress("Writing"):
+    with console.progress("Writing"):
         warnings = write(pattern, output)
-    options.warn(warnings)
+    console.warn(warnings)
 
 
 def _convert_into_folder(args: argparse.Namespace) -> int:
     # No result may replace another pattern, whether one that was given or one just saved.
     owners = {os.path.realpath(name): name for name in args.patterns if os.path.isfile(name)}
 
-    def save(source: "Loaded", out: options.Printer) -> None:
+    def save(source: "Loaded", out: console.Printer) -> None:
         target = os.path.join(args.output, f"{_stem(out.name)}.{args.to}")
         owner = owners.setdefault(os.path.realpath(target), out.name)
         if owner != out.name:
@@ -93,7 +93,7 @@ def _convert_into_folder(args: argparse.Namespace) -> int:
         write_output(source.pattern, target)
 
     os.makedirs(args.output, exist_ok=True)
-    return options.for_each_source(args, save)
+    return options.for_each_pattern(args, save)
 
 
 def _stem(name: str) -> str:

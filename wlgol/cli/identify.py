@@ -6,8 +6,8 @@ from functools import partial
 
 from wlgol.analysis.identification import identify
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS
-from wlgol.cli import options
-from wlgol.life.pattern import Pattern
+from wlgol.cli import console, options
+from wlgol.formats.reading import Loaded
 
 _DETAILS = ("name", "growth", "mod", "heat", "min_rule", "max_rule")
 
@@ -38,8 +38,9 @@ def execute(args: argparse.Namespace) -> int:
     return options.for_each_pattern(args, partial(_describe, args))
 
 
-def _describe(args: argparse.Namespace, pattern: Pattern, out: options.Printer) -> None:
-    with options.progress("Identifying"):
+def _describe(args: argparse.Namespace, source: Loaded, out: console.Printer) -> None:
+    pattern = source.pattern
+    with console.progress("Identifying"):
         found = identify(pattern, args.max_generations, engine=args.engine, threads=args.threads)
     fields = dataclasses.asdict(found)
     details = {name: fields.pop(name) for name in _DETAILS}

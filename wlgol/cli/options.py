@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from wlgol.cli.console import Printer, UsageError, progress, report, warn
+from wlgol.cli.console import Printer, progress, report, warn
 from wlgol.errors import PatternError, WlgolError
 from wlgol.life.counts import parse_generations
 
@@ -17,25 +17,6 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
     from wlgol.formats.reading import Loaded
-    from wlgol.life.pattern import Pattern
-
-__all__ = [
-    "Printer",
-    "UsageError",
-    "add_generations_argument",
-    "add_pattern_arguments",
-    "add_view_arguments",
-    "apply_memory_limit",
-    "argument_type",
-    "for_each_pattern",
-    "for_each_source",
-    "generations",
-    "load_pattern",
-    "parse_tps",
-    "positive_integer",
-    "progress",
-    "warn",
-]
 
 MIN_TPS = 0.1
 
@@ -112,13 +93,6 @@ def add_view_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--theme", choices=tuple(THEMES), help="the colours to draw with")
 
 
-def apply_memory_limit(args: argparse.Namespace) -> None:
-    if args.max_memory is not None:
-        from wlgol.life.memory import set_max_memory
-
-        set_max_memory(args.max_memory)
-
-
 def load_pattern(
     args: argparse.Namespace, name: str | None = None, report_seed: bool = True
 ) -> "Loaded":
@@ -131,7 +105,6 @@ def load_pattern(
 def _load(
     args: argparse.Namespace, read: Callable[..., "Loaded"], report_seed: bool = True
 ) -> "Loaded":
-    apply_memory_limit(args)
     with progress("Reading"):
         loaded = read(args.rule, keep_marks=args.keep_marks)
     if loaded.seeded_name and report_seed:
@@ -140,11 +113,7 @@ def _load(
     return loaded
 
 
-def for_each_pattern(args: argparse.Namespace, work: Callable[["Pattern", Printer], None]) -> int:
-    return for_each_source(args, lambda source, out: work(source.pattern, out))
-
-
-def for_each_source(args: argparse.Namespace, work: Callable[["Loaded", Printer], None]) -> int:
+def for_each_pattern(args: argparse.Namespace, work: Callable[["Loaded", Printer], None]) -> int:
     """Pass each pattern in each of `args.patterns` to `work`. Gives the command's status.
 
     A pattern that fails gets its line on standard error, and the rest go on.

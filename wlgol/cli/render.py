@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wlgol import watch
-from wlgol.cli import options
+from wlgol.cli import console, options
 from wlgol.errors import PatternError
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def execute(args: argparse.Namespace) -> int:
     fps = args.fps or DEFAULT_FPS
     if fps > animation.MAX_FPS:
         fps = animation.MAX_FPS
-        options.warn([f"a GIF plays at most {fps} frames a second; --step makes it faster"])
+        console.warn([f"a GIF plays at most {fps} frames a second; --step makes it faster"])
 
     source, theme = options.load_pattern(args), args.theme or "dark"
     if source.path and path.exists() and path.samefile(source.path):
@@ -70,7 +70,7 @@ def execute(args: argparse.Namespace) -> int:
     boxes = animation.following(frames, args.box) if args.follow else []
     shown = args.box or (picture.with_margin(boxes[0]) if boxes else None)
     canvas = picture.canvas_for(frames, args.cell_size, args.size, theme, shown)
-    with options.progress("Drawing"):
+    with console.progress("Drawing"):
         if animated:
             data = animation.encode_gif(frames, canvas, fps, boxes)
         else:
@@ -84,7 +84,7 @@ def _is_animation(path: Path, args: argparse.Namespace) -> bool:
     if extension not in (".png", ".gif"):
         raise PatternError(f"{path}: a picture's name must end in .png or .gif")
     if extension == ".png" and (args.frames not in (None, 1) or args.step or args.fps):
-        raise options.UsageError("--frames, --step and --fps are for a .gif; a .png is one frame")
+        raise console.UsageError("--frames, --step and --fps are for a .gif; a .png is one frame")
     return extension == ".gif"
 
 
@@ -96,10 +96,10 @@ def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> 
 
     most, step = count or DEFAULT_FRAMES, args.step or 1
     require(most * BYTES_PER_FRAME, f"an animation of {most:,} frames")
-    with options.progress("Advancing"):
+    with console.progress("Advancing"):
         frames = [pattern.advance(args.generations, engine=args.engine, threads=args.threads)]
     advance = Advancer(args.engine, args.threads)
-    with options.progress("Animating"):
+    with console.progress("Animating"):
         if count is None:
             return run_until_repeat(frames[0], most, advance, step=step, may_move=args.follow)[0]
         while len(frames) < count:

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from wlgol.cli import options
+from wlgol.cli import console, options
 from wlgol.cli.convert import STANDARD_OUTPUT, check_losses, check_place, write_output
 from wlgol.formats.text import printable
 
@@ -33,17 +33,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     if args.every == 0:
-        raise options.UsageError("--every takes a number from 1 up")
+        raise console.UsageError("--every takes a number from 1 up")
     if args.output == STANDARD_OUTPUT and (args.json or args.every):
         other = "--json" if args.json else "--every"
-        raise options.UsageError(f"{other} and '-o -' cannot share standard output")
+        raise console.UsageError(f"{other} and '-o -' cannot share standard output")
     if args.output is None:
-        return options.for_each_source(args, _Run(args).run)
+        return options.for_each_pattern(args, _Run(args).run)
     name, *others = args.patterns
     if others:
-        raise options.UsageError("-o saves one pattern, but several were given")
+        raise console.UsageError("-o saves one pattern, but several were given")
     check_place(args.output)
-    _Run(args).run(options.load_pattern(args, name), options.Printer(name, several=False))
+    _Run(args).run(options.load_pattern(args, name), console.Printer(name, several=False))
     return 0
 
 
@@ -52,7 +52,7 @@ class _Run:
         self._args = args
         self._columns: list[str] = []  # of the table that --every is printing
 
-    def run(self, source: "Loaded", out: options.Printer) -> None:
+    def run(self, source: "Loaded", out: console.Printer) -> None:
         args, pattern = self._args, source.pattern
         end = pattern.generation + args.generations
         if args.output is not None:
@@ -60,7 +60,7 @@ class _Run:
         if args.every:
             pattern = self._print_steps(pattern, end, out)
         if left := end - pattern.generation:
-            with options.progress("Running"):
+            with console.progress("Running"):
                 pattern = pattern.advance(left, engine=args.engine, threads=args.threads)
         try:
             if args.output is not None:
@@ -69,7 +69,7 @@ class _Run:
             if not args.every and args.output != STANDARD_OUTPUT:
                 self._print(pattern, out)
 
-    def _print_steps(self, pattern: "Pattern", end: int, out: options.Printer) -> "Pattern":
+    def _print_steps(self, pattern: "Pattern", end: int, out: console.Printer) -> "Pattern":
         """Prints the start, each --every generations and the end. Gives the last one reached."""
         from wlgol.life.engines.runner import Runner
         from wlgol.life.pattern import advance_with
@@ -85,7 +85,7 @@ class _Run:
                 raise
         return pattern
 
-    def _print(self, pattern: "Pattern", out: options.Printer) -> None:
+    def _print(self, pattern: "Pattern", out: console.Printer) -> None:
         summary = _summary(pattern)
         if self._args.json:
             out.json(summary)
@@ -97,7 +97,7 @@ class _Run:
             for name, value in summary.items():
                 out.text(f"{name:<12}{value:,}" if isinstance(value, int) else f"{name:<12}{value}")
 
-    def _print_row(self, summary: dict[str, Any], out: options.Printer) -> None:
+    def _print_row(self, summary: dict[str, Any], out: console.Printer) -> None:
         row = {"pattern": printable(out.name)} if out.several else {}
         row |= {name: summary[name] for name in ("generation", "population")}
         row |= zip(("left", "top", "width", "height"), summary["bbox"] or ("",) * 4, strict=True)

@@ -25,7 +25,7 @@ from wlgol.analysis.search import (
 from wlgol.analysis.search_file import SearchFile, digest_of_input, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
-from wlgol.cli.console import report, warn
+from wlgol.cli.console import UsageError, report, warn
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.members import members
 from wlgol.formats.reading import STANDARD_INPUT, is_file, read
@@ -74,12 +74,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     if args.output == "-":
-        raise options.UsageError("-o needs a file to resume from; --json prints the same")
+        raise UsageError("-o needs a file to resume from; --json prints the same")
     if args.input is None:
         args.soups = DEFAULT_SOUPS if args.soups is None else args.soups
         found, inputs = new_search(args.rule or "B3/S23", args.symmetry or "C1", args.seed), None
     elif args.seed is not None or args.symmetry:
-        raise options.UsageError("--seed and --symmetry are for soups, not for --input")
+        raise UsageError("--seed and --symmetry are for soups, not for --input")
     else:
         if args.input != STANDARD_INPUT and not is_file(args.input):
             read(args.input)  # a name that opens nothing is a failure, not one bad pattern

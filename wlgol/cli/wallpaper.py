@@ -33,7 +33,6 @@ def execute(args: argparse.Namespace) -> int:
 
     subject: Pattern | Rule
     if args.pattern is None:
-        options.apply_memory_limit(args)
         subject = LIFE if args.rule is None else Rule(args.rule)
     else:
         subject = options.load_pattern(args).pattern

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from importlib import util
 from typing import TYPE_CHECKING
 
-from wlgol.cli import options
-from wlgol.cli.console import report
+from wlgol.cli import console, options
 from wlgol.errors import WlgolError
 from wlgol.events import Configured
 
@@ -53,7 +52,7 @@ def execute(args: argparse.Namespace) -> int:
     if not first:
         return 1
     settings, mistakes = read_settings()
-    options.warn(mistakes)
+    console.warn(mistakes)
     messages += tuple(mistake.replace(f"{settings_file().parent}/", "") for mistake in mistakes)
     settings = settings._replace(
         theme=args.theme or settings.theme, speed=args.tps or settings.speed
@@ -71,7 +70,7 @@ def execute(args: argparse.Namespace) -> int:
         return app
 
     failures = run_window(make_app, args.run, args.stats)
-    options.warn(failures)
+    console.warn(failures)
     return 1 if failures or len(first) < len(args.patterns) else 0
 
 
@@ -98,16 +97,15 @@ def _first_tabs(args: argparse.Namespace) -> _FirstTabs:
 
     if args.patterns:
         return _named_tabs(args)
-    options.apply_memory_limit(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
         return [Opened.blank(args.rule)], None, ()
     if not recovery_folder().is_dir():
         return [Opened.blank(LIFE)], None, ()
     from wlgol.desktop.recovery.reopening import Reopening
 
-    with options.progress("Reopening"):
+    with console.progress("Reopening"):
         reopening = Reopening()
-    options.warn(reopening.messages)
+    console.warn(reopening.messages)
     tabs = [opened._replace(speed=args.tps or opened.speed) for opened in reopening.tabs]
     return tabs or [Opened.blank(LIFE)], reopening, tuple(reopening.messages)
 
@@ -124,5 +122,5 @@ def _named_tabs(args: argparse.Namespace) -> _FirstTabs:
             tabs.append(Disk().opened(loaded, "Standard input" if name == "-" else name))
         except WlgolError as error:
             errors.append(str(error))
-            report(errors[-1])
+            console.report(errors[-1])
     return tabs, None, tuple(errors)
