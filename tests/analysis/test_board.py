@@ -152,3 +152,15 @@ def test_generations_soups_have_the_objects_that_apgluxe_finds():
     theirs = json.loads((Path(__file__).parents[1] / "data/generations-census.json").read_text())
     rule, soups = Rule(theirs["rule"]), range(theirs["soups"])
     assert census_soups(rule, "C1", theirs["seed_root"], soups).counts == theirs["counts"]
+
+
+@pytest.mark.parametrize("rule", ["Life", "tlife"])
+def test_the_quick_test_of_a_lifespan_never_passes_too_early(rule):
+    passed = 0
+    with board_for(Rule(rule)) as board:
+        for number in range(60):
+            assert board.settle(load(f"soup:k_test{number}", rule), 100_000)
+            lifespan = board.lifespan()
+            assert not any(board.settles_by(lifespan - early) for early in (1, 5, 30))
+            passed += board.settles_by(lifespan + 48)
+    assert passed > 45

@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 from operator import or_
 
 from wlgol.analysis.clusters import part_of, require_room_for
-from wlgol.analysis.cycles import Cycle, cycle_from
+from wlgol.analysis.cycles import Cycle, displacement, divisors
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern
@@ -33,8 +33,7 @@ def separate(cycle: Cycle, advance: Advancer) -> list[Cycle]:
     objects = islands.split(islands.joined()) if len(islands.labels) > 1 else []
     if len(objects) < 2:
         return [cycle]
-    cycles = [cycle_from(islands.phase(group, 0), cycle.period, advance) for group in objects]
-    return [each for each in cycles if each]
+    return [each for group in objects if (each := islands.cycle(group))]
 
 
 class _Islands:
@@ -57,6 +56,14 @@ class _Islands:
     def phase(self, group: IslandSet, time: int) -> Pattern:
         cells = [cell for label in group for cell in self._cells[label, time]]
         return part_of(self._phases[time], cells)
+
+    def cycle(self, group: IslandSet) -> Cycle | None:
+        """Of an independent group. Its period divides that of the cluster."""
+        start = self.phase(group, 0)
+        for period in divisors(len(self._phases) - 1):
+            if (moved := displacement(start, self.phase(group, period))) is not None:
+                return Cycle(start, period, moved)
+        return None
 
     def joined(self) -> list[IslandSet]:
         """The islands, with those together that plainly need each other."""

@@ -46,7 +46,7 @@ class Batch:
     ) -> None:
         """Counts the pattern that has just settled there, which began at that generation."""
         settles_at = None
-        if generation + board.max_lifespan > self._to_beat:
+        if not board.settles_by(max(-1, min(self._to_beat - generation, DEFAULT_GENERATIONS))):
             if (lifespan := board.lifespan()) is None:
                 self.add(pattern(), name)
                 return

@@ -24,6 +24,7 @@ cdef enum:
     REPEATS = 4  # checks at which the population must repeat, beyond its period
     LONG_LIVED = 40  # checks before which only a constant population is looked for
     LAG_INTERVAL = 8  # checks between searches for a longer period of the population
+    ESCAPE_INTERVAL = 2  # checks between searches for escaping ships
     POLL_INTERVAL = 32  # checks
     FIRST_STRETCH = 8 * CHECK_INTERVAL  # the proof usually comes within this time of the settling
 
@@ -58,16 +59,18 @@ cdef class KnownCluster:
     cdef int dx, dy  # in each period
     cdef Cell corner  # where the shape's own origin is
     cdef Track track
-    cdef tuple codes  # None until they are needed, and so are the phases
+    cdef tuple codes  # None until they are needed, and so is each of the phases
     cdef list phases  # a CellList for each generation of the period, from the corner
 
     cdef CellList phase_at(self, int age, Cell* offset):
         """The cells so many generations on, or back. `offset` is moved to where they count from."""
         if self.phases is None:
-            self.phases = [listed(cells) for cells in self.shape.phases()]
+            self.phases = [None] * self.period
         cdef int phase = (age % self.period + self.period) % self.period
         cdef int periods = (age - phase) // self.period
         offset[0] += self.corner + offset_of(periods * self.dx, periods * self.dy)
+        if self.phases[phase] is None:
+            self.phases[phase] = listed(self.shape.cells_at(phase))
         return self.phases[phase]
 
 
@@ -139,6 +142,19 @@ cdef class Settler:
             found.append((cluster.shape, point_of(origin - cell_at(ORIGIN, ORIGIN))))
         return found
 
+    def settles_by(self, int generation):
+        """Whether the lifespan is plainly no more than this, which is far quicker to tell."""
+        if generation >= self.proved_at or generation < 0:
+            return generation >= 0
+        cdef int start = generation // CHECK_INTERVAL * CHECK_INTERVAL
+        # Once the clusters are all that there is, only an encounter could change that.
+        return (
+            not meet_after(<Track*>self.tracks.data, len(self.found), start - self.proved_at)
+            and self.run_again_to(start)
+            and self.find_clusters_in_convoys()
+            and self.board_has_other_clusters()
+        )
+
     def lifespan(self):
         """The first generation from which the clusters are all that there is.
 
@@ -147,11 +163,7 @@ cdef class Settler:
         cdef int start, first = 0, end = self.proved_at, stretch = FIRST_STRETCH
         while end and not first:
             start = max(end - stretch, 0) // CHECK_INTERVAL * CHECK_INTERVAL
-            self.load()
-            while self.board.generation < start:
-                if not self.run_to_check():
-                    return None
-            first = self.after_last_difference(end)
+            first = self.after_last_difference(end) if self.run_again_to(start) else -1
             end, stretch = start, 4 * stretch
         return None if first < 0 else first
 
@@ -174,13 +186,22 @@ cdef class Settler:
         count_stepped(self.board.state)
         return 0
 
+    cdef bint run_again_to(self, int generation) except -1:
+        self.load()
+        while self.board.generation < generation:
+            if not self.run_to_check():
+                return False
+        return True
+
     cdef int run_to_check(self) except -1:
         """False if the pattern has outgrown the board."""
         cdef BoardState* state = self.board.state
         if not self.board.leap(MAX_LEAPS, False) or self.escapes.put_back() < 0:
             return False
-        self.escapes.take_off()
-        if self.board.generation // CHECK_INTERVAL % POLL_INTERVAL == POLL_INTERVAL - 1:
+        cdef int checks = self.board.generation // CHECK_INTERVAL
+        if checks % ESCAPE_INTERVAL == 0:
+            self.escapes.take_off()
+        if checks % POLL_INTERVAL == 0:
             poll_cancel()
         return state.population <= MAX_POPULATION and state.awake_count <= MAX_AWAKE
 
@@ -212,7 +233,7 @@ cdef class Settler:
         if count % LAG_INTERVAL == 0 and self.board.generation > LONG_LIVED * CHECK_INTERVAL:
             longest = MAX_WINDOW // CHECK_INTERVAL
         for lag in range(1, longest + 1):
-            run = REPEATS + 2 * (lag - 1)
+            run = REPEATS + lag - 1
             if run + lag > count:
                 break
             while run and populations[count - run] == populations[count - run - lag]:
@@ -266,7 +287,7 @@ cdef class Settler:
                 NEAR_IN_CONVOY, move_of(convoy, self.proved_at),
             ):
                 return NOT_PERIODIC
-        return WILL_MEET if will_meet(<Track*>self.tracks.data, len(self.found)) else SETTLED
+        return WILL_MEET if meet_after(<Track*>self.tracks.data, len(self.found), 0) else SETTLED
 
     cdef int add_clusters(
         self, const Cell* live, const uint8_t* live_states, int count,
@@ -365,7 +386,7 @@ cdef class Settler:
                 return -1
         return first
 
-    cdef int find_clusters_in_convoys(self) except -1:
+    cdef bint find_clusters_in_convoys(self) except -1:
         """Sets `is_away`. False if the convoys hold anything else."""
         cdef KnownCluster cluster
         cdef CellList phase
@@ -384,7 +405,7 @@ cdef class Settler:
             place += 1
         return away == self.escapes.population
 
-    cdef int board_has_other_clusters(self) except -1:
+    cdef bint board_has_other_clusters(self) except -1:
         """Whether the board holds the clusters that are not away, and nothing else."""
         cdef KnownCluster cluster
         cdef CellList phase
@@ -426,13 +447,13 @@ cdef bint holds(const Convoy* convoy, CellList part, Cell offset) noexcept:
     return matched == part.count
 
 
-cdef bint will_meet(const Track* tracks, int count) noexcept:
+cdef bint meet_after(const Track* tracks, int count, int since) noexcept:
     cdef int mover, other
     cdef TimeSpan time
     for mover in range(count):
         if tracks[mover].vx or tracks[mover].vy:
             for other in range(count):
                 time = encounter(&tracks[mover], &tracks[other], NEAR)
-                if max(time.start, 0) <= time.end:
+                if max(time.start, since) <= time.end:
                     return True
     return False

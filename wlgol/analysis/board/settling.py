@@ -61,6 +61,7 @@ class Board:
         self._settler = Settler(tables, rule.states, Shapes(rule, parity).describe)
         self._centre = 0, 0
         self.codes, self.lifespan = self._settler.codes, self._settler.lifespan
+        self.settles_by = self._settler.settles_by
 
     def __enter__(self) -> "Board":
         return self
@@ -82,11 +83,6 @@ class Board:
     def settle_soup(self, soup: SoupRows, max_generations: int) -> bool:
         self._centre = 0, 0
         return self._settle(soup.rows, soup.left, soup.top, max_generations)
-
-    @property
-    def max_lifespan(self) -> int:
-        """A bound that, unlike `lifespan`, costs nothing."""
-        return self._settler.proved_at
 
     def clusters(self, generation: int) -> list[Cluster]:
         """Of a pattern that was at this generation."""

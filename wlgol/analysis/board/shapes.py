@@ -6,7 +6,7 @@ Shapes are kept for as long as a search runs, so they hold their cells packed, a
 from array import array
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from math import gcd
 
 from wlgol.analysis.apgcode import census_code
@@ -51,16 +51,15 @@ class Shape:
         start = self._shapes.pattern_of(zip(numbers, numbers, numbers, strict=True), generation)
         return Cycle(start, self.period, self.displacement)
 
-    def phases(self) -> list[list[CellState]]:
-        phases = self.cycle().phases(self._shapes.advance)
-        return [cell_states(phase) for phase in islice(phases, self.period)]
+    def cells_at(self, time: int) -> list[CellState]:
+        return cell_states(self._shapes.advance(self.cycle().start, time))
 
 
 class Shapes:
     """The shapes of one rule, for a board that starts at an even or at an odd generation."""
 
     def __init__(self, rule: Rule, parity: int) -> None:
-        self.advance = Advancer("tiles", threads=1)  # small clusters, a generation at a time
+        self.advance = Advancer(threads=1)
         self._rule, self._parity = rule, parity
         # Both caches are by cells, counted from the first of them.
         self._long_periods: dict[bytes, tuple[Shape, Cell]] = {}  # and where that cell lies
