@@ -17,7 +17,6 @@ GLIDER, BLOCK, EATER = load("glider"), load("block"), load("xs7_178c")
 def naive(pattern, part, box, generations):
     left, top, width, height = box
     corner_x, corner_y, _, _ = part.bbox
-    adjacent = dynamics_of(pattern.rule).lattice.adjacent
     for y in range(top, top + height):
         for x in range(left, left + width):
             try:
@@ -32,10 +31,13 @@ def naive(pattern, part, box, generations):
                 if meets_at is None and whole != other | alone:
                     meets_at = whole.generation
             if meets_at not in (None, pattern.generation + 1):
-                around = {(x + dx, y + dy) for x, y in alone.cells() for dx, dy in adjacent}
-                cells = around | set(alone.cells())
-                survives = bool(alone) and all(whole[cell] == alone[cell] for cell in cells)
-                yield placed, meets_at, survives, whole
+                yield placed, meets_at, stands(alone, whole), whole
+
+
+def stands(part, whole):
+    steps = (0, 0), *dynamics_of(part.rule).lattice.adjacent
+    cells = ((x + dx, y + dy) for x, y in part.cells() for dx, dy in steps)
+    return bool(part) and all(whole[cell] == part[cell] for cell in cells)
 
 
 def found(*arguments):
@@ -156,3 +158,16 @@ def test_it_can_be_cancelled():
 
     with watching(watcher), pytest.raises(Cancelled):
         found(GLIDER, BLOCK, (0, 0, 50, 50))
+
+
+@pytest.mark.parametrize("rule", ["Life", "B34/S34", "B2/S", "345/2/4"])
+def test_survival_is_exact_in_a_wide_busy_pattern(rule):
+    """Seeds spreads at the speed of light, so what is far away reaches the part just in time."""
+    pattern = load("random:150x20:0.3:1", rule)
+    left, top, _, _ = pattern.bbox
+    part = load("xs4_33" if rule != "B2/S" else "xp2_12", rule)
+    hits = list(collisions(pattern, part, (left + 60, top - 55, 1, 52), 51))
+    assert hits
+    assert [hit.survives for hit in hits] == [
+        stands(hit.part.advance(51), hit.result) for hit in hits
+    ]

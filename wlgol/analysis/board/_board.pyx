@@ -184,6 +184,22 @@ cdef class Board:
             add_tiles(&self.state.stepped, y, tiles.rows[y])
         count_stepped(self.state)
 
+    cdef void keep_only(self, TileBox box) noexcept:
+        """Erases the tiles outside a box. The cells near its edge then go wrong."""
+        cdef BoardState* state = self.state
+        cdef TileMask tiles
+        cdef uint64_t outside, rows = state.filled.used | state.awake.used
+        cdef int y
+        tiles.used = rows
+        while rows:
+            y = take_lowest(&rows)
+            outside = ~bit_range(box.left, box.right) if box.top <= y <= box.bottom else ~0ULL
+            tiles.rows[y] = (state.filled.rows[y] | state.awake.rows[y]) & outside
+            state.awake.rows[y] &= ~outside
+            add_tiles(&state.stepped, y, tiles.rows[y])
+        erase_cells(state, &tiles)
+        count_stepped(state)
+
     # Running. Each method gives false if the cells reach the edge of the board.
 
     cdef bint leap(self, int leaps, bint marking) noexcept:

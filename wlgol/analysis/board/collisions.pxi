@@ -7,6 +7,7 @@
 
 cdef enum:
     NOT_MET = 0  # in place of the generation at which a placement met
+    LEAPS_PER_TRIM = 6  # the cells that can still matter shrink by a tile in this time
 
 cdef enum Fate:
     DESTROYED
@@ -203,15 +204,11 @@ cdef class Collider:
         cdef Cell cell, offset = offset_of(dx, dy)
         board.clear()
         board.generation = self.pattern.generation
-        # What is too far to reach the part in the time that is left cannot matter to it.
-        cdef CellBox near = CellBox(
-            self.target.left + dx - left, self.target.top + dy - left,
-            self.target.width + 2 * left, self.target.height + 2 * left,
-        )
+        cdef TileBox near = self.tiles_that_matter(dx, dy)
         for index in range(self.pattern_cells.count):
             cell = self.pattern_cells.cells[index]
             x, y = column_of(cell), row_of(cell)
-            if 0 <= x - near.left < near.width and 0 <= y - near.top < near.height:
+            if near.left <= tile_of(x) <= near.right and near.top <= tile_of(y) <= near.bottom:
                 board.add_row(x, y, 1, self.pattern_cells.states[index])
         for index in range(self.part_cells.count):
             cell = self.part_cells.cells[index] + offset
@@ -224,14 +221,25 @@ cdef class Collider:
             if not board.step():
                 return UNKNOWN
         while board.generation < self.generations:
-            if not board.leap(min((self.generations - board.generation) // LEAP, 64), False):
+            left = self.generations - board.generation
+            if not board.leap(min(left // LEAP, <int>LEAPS_PER_TRIM), False):
                 return UNKNOWN
+            board.keep_only(self.tiles_that_matter(dx, dy))
             poll_cancel()
         for index in range(self.standing.count):
             cell = self.standing.cells[index] + offset
             if board.state_at(cell, False) != self.standing.states[index]:
                 return DESTROYED
         return SURVIVES
+
+    cdef TileBox tiles_that_matter(self, int dx, int dy) noexcept:
+        """Other cells are too far to reach the part in the time that the trial has left."""
+        cdef int left = min(self.generations - self.trial.generation, 8 * BOARD_CELLS)
+        cdef int x = self.target.left + dx, y = self.target.top + dy
+        return TileBox(
+            tile_of(x - left), tile_of(y - left),
+            tile_of(x + self.target.width + left), tile_of(y + self.target.height + left),
+        )
 
 
 cdef inline int state_after(int state, bint lives, int states) noexcept:
