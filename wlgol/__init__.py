@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wlgol import forking  # noqa: F401 (it must be in place before the first late import)
-from wlgol.errors import LimitError, PatternError, RuleError, WlgolError
+from wlgol.errors import LimitError, PatternError, RuleError, WindowError, WlgolError
 
 __version__ = "2.0.0"
 
@@ -25,6 +25,8 @@ __all__ = [
     "Rule",
     "RuleError",
     "Search",
+    "Window",
+    "WindowError",
     "WlgolError",
     "census",
     "collisions",
@@ -36,7 +38,9 @@ __all__ = [
     "save",
     "search",
     "set_max_memory",
+    "show",
     "to_image",
+    "window",
 ]
 
 if TYPE_CHECKING:
@@ -52,6 +56,7 @@ if TYPE_CHECKING:
     from wlgol.life.memory import set_max_memory
     from wlgol.life.pattern import Pattern
     from wlgol.life.rule import Rule
+    from wlgol.scripting.client import Window, show, window
     from wlgol.view.picture import to_image
 else:
     # Every command starts by importing this package, so each name is loaded on its first use.
@@ -74,6 +79,9 @@ else:
         "set_max_memory": "life.memory",
         "Pattern": "life.pattern",
         "Rule": "life.rule",
+        "Window": "scripting.client",
+        "show": "scripting.client",
+        "window": "scripting.client",
         "to_image": "view.picture",
     }
 

@@ -27,5 +27,9 @@ class LimitError(WlgolError):
     """The work would pass a limit, which the message names."""
 
 
+class WindowError(WlgolError):
+    """A script cannot reach its window, or the window refuses a request."""
+
+
 class DisplayError(WlgolError):
     """The compositor is missing, lacks a protocol that we need, or has gone."""

@@ -34,11 +34,12 @@ def test_the_menu_is_short_and_its_groups_hold_every_action():
     user = Driver()
     user.press("f10")
     top, found = titles(user), set()
-    for index in range(4, len(top)):
+    for index in range(3, len(top)):
         user.click(index)
         found |= {choice.choose.args[0] for choice in user.app.panels.current.choices}
         user.click(BACK)
     assert (len(top) <= 12, titles(user)) == (True, top)
+    assert "script:tile" in found
     assert set(ACTIONS) - found == {"menu", "cancel", *(each.name for each in ARROWS + TITLE_BAR)}
 
 

@@ -5,6 +5,8 @@ Each must give its result or a `WlgolError`. The sanitised run of these finds st
 
 import inspect
 import pickle
+import socket
+import threading
 from contextlib import suppress
 from functools import cache
 from itertools import islice
@@ -14,6 +16,7 @@ import pytest
 
 import wlgol
 from wlgol import LimitError, Pattern, PatternError, RuleError
+from wlgol.scripting import messages
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -54,6 +57,15 @@ def sample(rule, kind):
 def saved_and_opened(pattern):
     wlgol.save(pattern, "saved.mc.gz")
     return wlgol.load("saved.mc.gz")
+
+
+def through_a_socket(pattern):
+    """What `show` would give a window."""
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        parts = messages.encoded(messages.Message("open", [], pattern))
+        threading.Thread(target=messages.send, args=(ours, parts)).start()
+        return messages.receive(theirs).pattern
 
 
 def written(pattern):
@@ -109,9 +121,10 @@ CHECKS = {
     "dumps": lambda p: all(wlgol.loads(text).population == p.population for text in written(p)),
     "identify": lambda p: (wlgol.identify(p, 50).kind == "empty") >= (not p),
     "save": lambda p: saved_and_opened(p) == p == pickle.loads(pickle.dumps(p)),
+    "show": lambda p: through_a_socket(p) == p,
     "to_image": lambda p: wlgol.to_image(p, size=(40, 30)).size == (40, 30) and p._repr_png_(),
 }
-TAKE_NO_PATTERN = {"library", "load", "loads", "search", "set_max_memory"}
+TAKE_NO_PATTERN = {"library", "load", "loads", "search", "set_max_memory", "window"}
 
 
 def test_every_public_function_is_checked():

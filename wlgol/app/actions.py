@@ -9,6 +9,8 @@ from typing import NamedTuple
 Keys = Mapping[str, tuple[str, ...]]  # the chords of each action
 Handlers = dict[str, Callable[[], None]]  # by the name of the action
 
+SCRIPT = "script:"  # with a script's name after it, this is an action that the table does not list
+
 
 class Action(NamedTuple):
     name: str
@@ -143,7 +145,7 @@ def spelled(chord: str) -> str:
 
 
 def key_of(name: str, keys: Keys) -> str:
-    return spelled(keys[name][0]) if keys[name] else ""
+    return spelled(keys[name][0]) if keys.get(name) else ""
 
 
 def manual(keys: Keys) -> dict[str, list[tuple[str, str]]]:

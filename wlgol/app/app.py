@@ -6,9 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from wlgol import events
-from wlgol.app.actions import ACTIONS, ENDS_TYPING, Handlers
+from wlgol.app.actions import ACTIONS, ENDS_TYPING, SCRIPT, Action, Handlers
 from wlgol.app.composer import Composer, Layout, scene_of
-from wlgol.app.context import ChooseFile, Context, Fullscreen, Maximise, Request, describe
+from wlgol.app.context import (
+    ChooseFile,
+    Context,
+    Fullscreen,
+    Maximise,
+    Request,
+    RunScript,
+    describe,
+)
 from wlgol.app.eviction import evict_and_retry
 from wlgol.app.files import Files
 from wlgol.app.jobs import PANEL, Job, Status, Task
@@ -111,7 +119,10 @@ class App:
         self.panels.close_if_finished()
 
     def perform(self, action: str) -> None:
-        self.handlers[action]()
+        if action.startswith(SCRIPT):
+            self.context.request(RunScript(action.removeprefix(SCRIPT)))
+        else:
+            self.handlers[action]()
 
     def follow_desktop_theme(self, dark: bool | None) -> None:
         """None means that the desktop does not say."""
@@ -196,11 +207,15 @@ class App:
         is_typing = panel is not None and panel.takes_text
         if is_typing and event.chord == "escape":  # whatever the settings bind it to
             name = "cancel"
-        if name is None or (event.repeat and not ACTIONS[name].repeats):
+        if name == "cancel" and self.context.script and panel is None:
+            self.context.request(Request.STOP_SCRIPT)
+            return
+        action = ACTIONS.get(name or "") or Action(SCRIPT, "A script")
+        if name is None or (event.repeat and not action.repeats):
             return
         if is_typing and name in ENDS_TYPING:
             self.panels.close()
-        elif is_typing and not ACTIONS[name].while_typing:
+        elif is_typing and not action.while_typing:
             return
         self.perform(name)
 

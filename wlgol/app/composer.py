@@ -210,6 +210,9 @@ class Composer:
         if slow_job is not None:
             share = "…" if slow_job.progress is None else f" {slow_job.progress:.0%}"
             return Note(slow_job.task.label + share, f"{self._key('cancel')} cancels")
+        if self.context.script and self.panels.current is None:
+            message, stop = self.context.message, f"{self._key('cancel')} stops"
+            return Note(message.text if message else f"Running {self.context.script}…", stop)
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
         if (direction := self.tools.offscreen.direction.value) and self.panels.current is None:

@@ -24,6 +24,7 @@ class Request(Enum):
     MOVE = auto()
     MINIMISE = auto()
     WINDOW_MENU = auto()
+    STOP_SCRIPT = auto()
 
 
 class Resize(NamedTuple):
@@ -42,6 +43,10 @@ class Copy(NamedTuple):
     text: str
 
 
+class RunScript(NamedTuple):
+    name: str
+
+
 class ChooseFile(NamedTuple):
     title: str
     save: bool
@@ -50,7 +55,7 @@ class ChooseFile(NamedTuple):
     hint: str = ""  # about formats
 
 
-Effect = Request | Resize | Maximise | Fullscreen | Copy | ChooseFile
+Effect = Request | Resize | Maximise | Fullscreen | Copy | RunScript | ChooseFile
 
 
 class Message(NamedTuple):
@@ -65,6 +70,7 @@ class Context:
         self.grid_lines = True
         self.now = 0.0
         self.message: Message | None = None
+        self.script: str | None = None  # the name of the one that is running
         self.effects: deque[Effect | Job] = deque()
         self.queues: list[JobQueue] = []  # those whose progress is shown, but for the tabs' own
         # A new object for each press of a key or button. Changes that share one are one undo step.

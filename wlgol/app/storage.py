@@ -73,5 +73,8 @@ class Storage(Protocol):
 
     def is_folder(self, path: Path) -> bool: ...
 
+    def list_scripts(self) -> Sequence[tuple[str, str]]:
+        """The name and the title of each."""
+
     def list_library(self) -> Sequence[LibraryItem]:
         """Recent work, the user's patterns and Golly's."""

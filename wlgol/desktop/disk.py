@@ -90,6 +90,12 @@ class Disk:
     def is_folder(self, path: Path) -> bool:
         return path.is_dir()
 
+    def list_scripts(self) -> Sequence[tuple[str, str]]:
+        from wlgol.scripting.catalogue import find_scripts, title_of
+
+        scripts = [(name, printable(title_of(path))) for name, path in find_scripts().items()]
+        return sorted(scripts, key=lambda script: script[1].casefold())
+
     def list_library(self) -> Sequence[LibraryItem]:
         from wlgol.desktop.library import list_library
 

@@ -3,14 +3,25 @@
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wlgol.app.app import App
-from wlgol.app.context import ChooseFile, Copy, Effect, Fullscreen, Maximise, Request, Resize
+from wlgol.app.context import (
+    ChooseFile,
+    Copy,
+    Effect,
+    Fullscreen,
+    Maximise,
+    Request,
+    Resize,
+    RunScript,
+    describe,
+)
 from wlgol.app.jobs import Job
 from wlgol.desktop.loop import Loop
 from wlgol.desktop.portal import Portal
@@ -18,11 +29,16 @@ from wlgol.desktop.presenter import Presenter
 from wlgol.desktop.recovery.autosave import Recovery
 from wlgol.desktop.stats import Stats
 from wlgol.desktop.workers import EXPECTED, Workers
-from wlgol.events import CloseRequested, Configured, Event, PointerMoved
+from wlgol.errors import WindowError
+from wlgol.events import ButtonPressed, CloseRequested, Configured, Event, KeyPressed, PointerMoved
 from wlgol.life.pattern import planes_of
 from wlgol.view.chrome.window import DEFAULT_SIZE, MINIMUM_SIZE
 from wlgol.wayland.connection import Connection
 from wlgol.wayland.window import Window
+
+if TYPE_CHECKING:
+    from wlgol.desktop.listener import Call, Listener
+    from wlgol.desktop.scripts import Scripts
 
 THEME_WAIT_SECONDS = 0.15
 # The loop waits this long at most for a worker that is running Python code to yield.
@@ -57,11 +73,16 @@ class Session:
         self._refused_work: object = None  # the edits and failed saves when a quit was last refused
         self._needs_layout = True  # after anything but a tick
         self._frame_due = True
+        self._listener: Listener | None = None
+        self._scripts: Scripts | None = None  # made for the first script or request
+        self._last_used = desktop.clock()  # which tells `wlgol.window()` the window to choose
 
     def run(self) -> list[str]:
         """Returns when the window has closed, with a line for each failure to keep the work."""
         try:
             events = self._learn_theme() if self._app.settings.theme == "system" else []
+            # A timer that is due already runs once the first frame is on its way, with no sleep.
+            self._desktop.loop.call_at(0.0, self._listen_if_possible)
             while self.turn(events):
                 events = self._desktop.loop.wait(self.deadline)
         finally:
@@ -84,6 +105,8 @@ class Session:
             if self._needs_layout and not isinstance(event, PointerMoved | Configured):
                 self.recovery.notice(now)
                 self._lay_out()
+            if isinstance(event, KeyPressed | ButtonPressed):
+                self._last_used = now
             app.handle(event)
             self._needs_layout = True
             self._carry_out_effects()
@@ -118,6 +141,10 @@ class Session:
 
     def close(self) -> list[str]:
         self._app.panels.close()  # which applies what was typed into it
+        if self._scripts is not None:
+            self._scripts.stop()
+        if self._listener is not None:
+            self._listener.close()
         self.workers.close()
         self.workers.finish_edits([tab.timeline.jobs for tab in self._app.tabs.open])
         failures = self._failures(self.recovery.close())
@@ -197,6 +224,40 @@ class Session:
                 window.copy(text.encode(errors="replace"))
             case ChooseFile():
                 self._choose_file(effect)
+            case RunScript(name):
+                try:
+                    self._get_scripts().start(name)
+                except (WindowError, OSError) as error:
+                    self._app.context.say(f"Could not run {name}: {describe(error)}", "error")
+            case Request.STOP_SCRIPT:
+                self._get_scripts().stop()
+
+    def _listen(self) -> "Listener":
+        from wlgol.desktop.listener import Listener
+
+        if self._listener is None:
+            hang_up = self._input(lambda call: call.on_hang_up())
+            self._listener = Listener(self._desktop.loop, self._answer, hang_up)
+        return self._listener
+
+    def _listen_if_possible(self) -> None:
+        """A window with no socket works all the same. Running a script then says what is wrong."""
+        with suppress(WindowError, OSError):
+            self._listen()
+
+    def _get_scripts(self) -> "Scripts":
+        from wlgol.desktop.scripts import Scripts
+
+        if self._scripts is None:
+            from_thread, path = self._desktop.loop.call_from_thread, self._listen().path
+            self._scripts = Scripts(self._app, path, lambda call: from_thread(self._input(call)))
+        return self._scripts
+
+    def _answer(self, call: "Call") -> None:
+        if call.request.verb == "last-used":
+            call.reply(self._last_used)
+        else:
+            self._input(self._get_scripts().handle)(call)
 
     def _choose_file(self, request: ChooseFile) -> None:
         def chosen(path: Path | None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from wlgol.app.actions import ACTIONS, DEFAULT_KEYS, Keys
+from wlgol.app.actions import ACTIONS, DEFAULT_KEYS, SCRIPT, Keys
 from wlgol.app.settings import Settings, library_stamp
 from wlgol.desktop.folders import settings_file
 from wlgol.errors import WlgolError
@@ -64,14 +64,20 @@ def parse_settings(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:
                 mistakes.append(printable(f"{prefix}{key}: {error}"))
         return parsed
 
-    owners: dict[str, str] = {}
-    key_parsers = {name: partial(_claimed_chords, name, owners) for name in ACTIONS}
+    def keys(values: object) -> Keys:
+        # A script need not exist yet. If it is missing when its key is pressed, the window says so.
+        named = values if isinstance(values, dict) else ()
+        scripts = [name for name in named if name.startswith(SCRIPT) and name.isprintable()]
+        owners: dict[str, str] = {}
+        claims = {name: partial(_claimed_chords, name, owners) for name in (*ACTIONS, *scripts)}
+        return _rebound(checked("keys.", values, claims))
+
     parsers: dict[str, Callable[[Any], Any]] = {
         "theme": _theme,
         "speed": _speed,
         "stamps": _stamps,
         "colours": partial(checked, "colours.", parsers=dict.fromkeys(Theme._fields, _colour)),
-        "keys": lambda keys: _rebound(checked("keys.", keys, key_parsers)),
+        "keys": keys,
     }
     return Settings(**checked("", table, parsers)), mistakes
 
@@ -144,6 +150,6 @@ def _rebound(chosen: Keys) -> Keys:
     """The default keys with the user's changes. A key that they took leaves its old action."""
     taken = {chord for chords in chosen.values() for chord in chords}
     return {
-        name: chosen.get(name, tuple(chord for chord in chords if chord not in taken))
+        name: tuple(chord for chord in chords if chord not in taken)
         for name, chords in DEFAULT_KEYS.items()
-    }
+    } | dict(chosen)

@@ -92,6 +92,17 @@ class Rule:
         notation = self._dynamics.base_notation
         return self if notation is None else Rule(notation + spell_grid(self.grid))
 
+    def on_grid(self, grid: Grid | str | None) -> "Rule":
+        """The same rule on another grid, such as "T30,20", or for None on the plane."""
+        if isinstance(grid, str):
+            grid = parse_grid(grid)
+        if grid == self.grid:
+            return self
+        spelling = self.name + spell_grid(grid)
+        if not self._dynamics.text and is_spelling(self.name):
+            return Rule(spelling)  # its family may refuse the grid, or need a larger one
+        return _new_rule(spelling, self._dynamics.on_grid(grid), self._is_installed)
+
     # The rest of these are for the other layers of wlgol.
 
     @property
@@ -113,15 +124,6 @@ class Rule:
     @property
     def grid(self) -> Grid | None:
         return self._dynamics.grid
-
-    def on_grid(self, grid: Grid | None) -> "Rule":
-        """The same rule on another grid, or on the plane."""
-        if grid == self.grid:
-            return self
-        spelling = self.name + spell_grid(grid)
-        if not self._dynamics.text and is_spelling(self.name):
-            return Rule(spelling)  # its family may refuse the grid, or need a larger one
-        return _new_rule(spelling, self._dynamics.on_grid(grid), self._is_installed)
 
     def __str__(self) -> str:
         return self._spelling

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from wlgol.app.actions import GROUPS, STAMPS, STORES, key_of, manual
+from wlgol.app.actions import GROUPS, SCRIPT, STAMPS, STORES, key_of, manual
+from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Reader, Workspace
 from wlgol.app.panels.picker import Choice, FolderPicker, matches
 from wlgol.view.chrome.picker import Row
 from wlgol.view.chrome.sheet import Sheet, SheetEntry
 
-ON_TOP = ("open", "save", "library", "help")  # the menu also lists these before its groups
+ON_TOP = ("open", "save", "help")  # the menu also lists these before its groups
 ABOUT_LIFE = (
     "Cells on an endless grid live or die by their eight neighbours. A live cell with two or three "
     "live neighbours survives, and an empty one with exactly three comes alive. That is all, yet "
@@ -40,15 +41,22 @@ class Menu(FolderPicker):
         def choice(name: str, title: str) -> Choice:
             return Choice(Row(title, key_of(name, app.keys)), partial(app.perform, name))
 
+        def listed(scripts: Sequence[tuple[str, str]]) -> None:
+            self._groups["Scripts"] = [choice(SCRIPT + name, title) for name, title in scripts]
+            highlighted = self.highlighted
+            self.refresh()
+            self.highlight_row(highlighted or 0)
+
         stamps = zip(STAMPS, app.tools.stamps.on_keys, strict=True)
         named = [action._replace(title=f"Stamp: {title}") for action, (title, _) in stamps]
-        groups = {"Files": (), **GROUPS, "Stamp keys": (*named, *STORES)}
+        groups = {"Files": (), **GROUPS, "Stamp keys": (*named, *STORES), "Scripts": ()}
         self._groups = {
             group: [choice(*each[:2]) for each in actions if each.name not in ("menu", "cancel")]
             for group, actions in groups.items()
         }
         self._on_top = [choice(*each[:2]) for each in GROUPS["Files"] if each.name in ON_TOP]
         super().__init__("Menu", "Type to search")
+        app.jobs.start(Task("Listing the scripts", app.files.storage.list_scripts, listed))
 
     def contents(self) -> Sequence[Choice]:
         self.remark = ""
