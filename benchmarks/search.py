@@ -9,6 +9,7 @@ is timed as a whole command, with its start-up and an empty cache. Each round ha
 
 import argparse
 import random
+import re
 import sys
 import tempfile
 from functools import cached_property
@@ -26,6 +27,9 @@ YARDSTICK = next(work for work in WORKLOADS if work.name == "life-soup")
 GLIDER, BLOCK = load("glider"), load("block")
 GLIDERS = [GLIDER.advance(phase).with_generation(0) for phase in range(4)]
 
+# The command reports its own peak memory, since the kernel's count starts from this process's.
+WLGOL = "from wlgol.cli import main; assert not main(); print(open('/proc/self/status').read())"
+
 
 class Round:
     """Each method that a row names gives its ratio."""
@@ -39,8 +43,8 @@ class Round:
         options = [*options, "--soups", soups, "--workers", workers, "--json"]
         if "--input" not in options:
             options += ["--seed", self.seed]
-        _, seconds, megabytes = execute([sys.executable, "-m", "wlgol", "search", *options])
-        return soups / seconds, megabytes
+        output, seconds, _ = execute([sys.executable, "-c", WLGOL, "search", *options])
+        return soups / seconds, int(re.findall(r"VmHWM:\s*(\d+)", output)[-1]) / 1024
 
     @cached_property
     def life(self):

@@ -163,7 +163,7 @@ class _Trials:
         pattern = self._pattern.crop(*_widened(covered, self._light_cone))
         if not pattern.bbox:
             return []
-        corner_x, corner_y, across, down = _hull(pattern.bbox, covered)
+        corner_x, corner_y, across, down = plane_ops.hull([pattern.bbox, covered])
         cells = pattern.population + self._part.population
         if max(across, down) >= 2 * RADIUS or cells > _MAX_CELLS or self._standing is None:
             return None
@@ -236,7 +236,7 @@ class _Trials:
         """Generations for which, judged by their boxes, neither can affect the other."""
         if first.rule.grid or not (first.bbox and second.bbox):
             return 0
-        _, _, across, down = _hull(first.bbox, second.bbox)
+        _, _, across, down = plane_ops.hull([first.bbox, second.bbox])
         gap = max(across - first.bbox[2] - second.bbox[2], down - first.bbox[3] - second.bbox[3])
         return max(gap, 0) // (2 * self._reach)
 
@@ -256,12 +256,6 @@ def _cells_around(pattern: Pattern) -> Tree:
 def _widened(box: Box, margin: int) -> Box:
     left, top, width, height = box
     return left - margin, top - margin, width + 2 * margin, height + 2 * margin
-
-
-def _hull(first: Box, second: Box) -> Box:
-    left, top = min(first[0], second[0]), min(first[1], second[1])
-    right = max(first[0] + first[2], second[0] + second[2])
-    return left, top, right - left, max(first[1] + first[3], second[1] + second[3]) - top
 
 
 def _overlap(first: Box, second: Box) -> Box:

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import lcm
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _FEW_CELLS = 20_000
 # gain. Quadratic growth strays by one part in 12.
 _FLUCTUATION = 2000
 _STRAIGHTNESS = 25
+_MAX_FALL = 8  # times; a population that falls further from a peak is a replicator's
 
 _MAX_TRIES = 64  # of periods that the samples alone do not rule out
 _OFFSETS = 5  # within a period, at which the growth is checked
@@ -205,6 +206,10 @@ def start_of_growth(growth: Growth, trajectory: Trajectory) -> Pattern:
 
 def _may_be_linear(samples: list[Pattern], trajectory: Trajectory) -> bool:
     """A cheap test that spares large soups and explosions the search for patches."""
+    populations = [sample.population for sample in samples]
+    peaks = zip(accumulate(populations, max), populations, strict=True)
+    if any(peak > _MAX_FALL * population + _FLUCTUATION for peak, population in peaks):
+        return False
     if samples[-1].population < _FEW_CELLS:
         return True
     early, late = samples[: len(samples) // 4 + 1], samples[-(len(samples) // 4 + 1) :]

@@ -58,12 +58,13 @@ def engine_of(growth: Growth, advance: Advancer) -> Engine:
 def is_engine_in(earlier: Pattern, growth: Growth, advance: Advancer) -> bool:
     """Whether some part of a moving engine was already on its course in an earlier generation."""
     periods, rest = divmod(earlier.generation - growth.sample.generation, growth.period)
-    for dx, dy in _moving_engines(growth, advance):
+    for dx, dy in filter(any, growth.landmarks):
         left, top, width, height = _box_round(growth.landmarks[dx, dy])
         swept = hull([(left, top, width, height), (left + dx, top + dy, width, height)])
         engine = advance(growth.sample, rest).crop(*swept).translate(periods * dx, periods * dy)
         boxes = (_box_round([cell], _LIKENESS) for cell in (engine & earlier).cells())
-        if any(engine.crop(*box) == earlier.crop(*box) for box in boxes):
+        alike = any(engine.crop(*box) == earlier.crop(*box) for box in boxes)
+        if alike and not _is_stray(growth, (dx, dy), advance):  # the costly test comes last
             return True
     return False
 
