@@ -92,7 +92,7 @@ def cpu_seconds(action):
 def costs_with(entries):
     """Of a new tab, and of the library with its listing and its first pictures."""
     fill_recent(entries)
-    user, soups = Window("block", library=Disk().list_library), iter(small_soups(7))
+    user, soups = Window("block", recent=Disk().list_recent), iter(small_soups(7))
 
     def new_tab():
         user.app.tabs.add(user.disk.open(next(soups)))

@@ -43,6 +43,7 @@ class Driver:
         *patterns,
         size=(1120, 600),
         settings=None,
+        recent=tuple,
         library=tuple,
         engine="auto",
         cell_size=None,
@@ -55,7 +56,7 @@ class Driver:
         self.effects = []
         self.is_open = True
         self.disk = Disk()
-        self.disk.list_library = library
+        self.disk.list_recent, self.disk.list_library = recent, library
         window, first = events.Configured(*size, **options), list(map(_opened, patterns or [None]))
         self.app = App(window, first, settings or Settings(), Runner(engine), self.disk, current)
         if cell_size is not None:

@@ -90,7 +90,7 @@ def test_recent_work_is_deleted_only_on_a_second_request_if_it_was_edited():
         item._replace(title=name, delete=partial(deleted.append, name), edited=name != "seen")
         for name in ("seen", "drawn", "kept")
     ]
-    user = Driver(library=lambda: recent)
+    user = Driver(recent=lambda: recent)
     user.press("/")
     user.hold("delete", 5)
     user.press("delete", "down", "up", "delete")

@@ -257,3 +257,34 @@ def test_the_pointer_does_not_override_a_typed_rule():
     user.move(user.button(1))
     user.press("enter")
     assert user.pattern.rule == "B3/S2"
+
+
+def test_the_drawing_state_belongs_to_one_tab_and_one_rule():
+    user = Driver(wlgol.Pattern("WireWorld"))
+    pencil = user.app.tools.pencil
+    user.press("s", "ctrl+t")
+    assert pencil.state == 1
+    user.press("ctrl+tab")
+    user.answer("ctrl+l", "Brian's Brain")
+    assert pencil.state == 1
+    user.press("ctrl+z")
+    assert pencil.state == 2
+
+
+def test_a_lifted_selection_is_tinted_without_the_other_cells_in_its_box():
+    user = Driver(wlgol.load("gosper-gun") | wlgol.load("block").translate(40, 20))
+    user.drag((39, 19), (42, 22), shift=True)
+    user.drag((40, 20), (1, 6))
+    tinted = user.scene().overlays.selection
+    assert (tinted.population, tinted.contains(0, 5), tinted.contains(1, 6)) == (14, False, True)
+
+
+def test_the_status_bar_and_the_graph_do_not_count_the_trail():
+    user = Driver("glider")
+    user.press("alt+h", "p", *["space"] * 8)
+    plain = Driver("glider")
+    plain.press("p", *["space"] * 8)
+    assert user.pattern.population > 5
+    assert [each.text for each in user.scene().readouts] == [
+        each.text for each in plain.scene().readouts
+    ]

@@ -82,7 +82,7 @@ def test_a_closed_tab_gives_way_and_stays_under_recent(leave_room):
     user.press("ctrl+w")
     user.wait(1)
     leave_room(1 << 20)
-    user.app.files.open(lambda: user.disk.open("random:4000x4000:0.5:7302"))
+    user.app.files.preview(lambda: user.disk.open("random:4000x4000:0.5:7302"))
     user.turn()
     assert (user.message, user.app.tabs.closed, bool(user.pattern)) == (None, [], True)
 

@@ -94,7 +94,7 @@ def test_chrome_is_drawn_once_for_each_input_theme_and_scale(monkeypatch):
     def tour():
         for target in ("run", "stamp-3", "grid"):
             user.move(user.button(target))
-        user.press("?", "escape", "/", "down", "escape", "1", "escape", "f10", "escape")
+        user.press("?", "escape", "/", "down", "up", "escape", "1", "escape", "f10", "escape")
         user.app.follow_desktop_theme(dark=False)
         user.press("g", "g")
         user.app.follow_desktop_theme(dark=True)

@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import wlgol
 from tests.app.driver import Driver
@@ -45,10 +45,10 @@ def test_the_menu_is_short_and_its_groups_hold_every_action():
 
 def test_the_library_has_folders_and_remembers_its_place_and_search():
     user = Driver(library=lambda: [item("mine.rle", subfolder=("ships",))])
-    user.press("/", "enter", "right", "escape", "/")
+    user.press("/", "pagedown", "pagedown", "enter", "right", "escape", "/")
     assert titles(user) == ["mine.rle"]
     user.press("left", "backspace")
-    assert titles(user)[:2] == ["Yours", "Spaceships"]
+    assert (titles(user)[0], titles(user)[-1]) == ("Spaceships", "Yours")
     user.type("gosper")
     user.press("escape", "/")
     assert (user.app.panels.current.field.text, titles(user)[0]) == ("gosper", "Gosper glider gun")
@@ -138,13 +138,13 @@ def test_the_census_lists_objects_and_shows_where_they_are():
         ("block", "× 2"),
         ("glider", "× 1"),
     ]
-    shown = user.scene().overlays.ghost
+    shown = user.scene().overlays.selection
     assert (shown.population, any(shown.contains(*cell) for cell in blocks.cells())) == (24, False)
     assert shown.bbox == (-1, -1, 504, 4)
     user.press("enter", "enter")
     assert 0 < user.at(500, 0)[0] < user.button(0)[0] - 220
     user.press("down", "shift+enter")
-    assert (user.app.tools.stamps.held.title, user.scene().overlays.ghost) == ("glider", None)
+    assert (user.app.tools.stamps.held.title, user.scene().overlays.selection) == ("glider", None)
 
 
 @pytest.mark.parametrize("chord", ["c", "i"])
@@ -292,3 +292,43 @@ def test_saving_or_leaving_the_tab_keeps_what_is_being_typed(tmp_path):
         user.press(chord)
     assert path.read_text().startswith("#N Saved\n")
     assert (user.pattern, user.app.tabs.open[0].pattern.comments) == (GLIDER, ("Name: Left",))
+
+
+@pytest.mark.parametrize("keys", [(), ("ctrl+a",)])
+def test_a_gif_of_a_spaceship_is_cropped_follows_it_and_loops(tmp_path, keys):
+    user = Driver("copperhead")
+    user.press(*keys)
+    user.answer("ctrl+e", "gif")
+    user.dialogs[-1].done(tmp_path / "ship.gif")
+    user.turn()
+    colour = tuple(user.app.context.theme.cell.to_bytes(3))
+    with Image.open(tmp_path / "ship.gif") as gif:
+        frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
+    shown = [next(n for n, each in frame.getcolors() if each == colour) for frame in frames]
+    assert shown == [7 * 7 * user.pattern.advance(n).population for n in range(10)]
+    assert max(frames[0].size) <= 20 * 8
+
+
+@pytest.mark.parametrize("chord", ["i", "c"])
+def test_a_panel_puts_the_camera_back_unless_the_user_has_moved_it(chord):
+    user = Driver(BLOCK | BLOCK.translate(60, 0))
+    viewport, before = user.tab.viewport, user.tab.viewport.camera
+    user.press(chord)
+    assert viewport.camera != before
+    user.press("escape")
+    assert viewport.camera == before
+    user.press(chord)
+    viewport.pan(5, 5)
+    panned = viewport.camera
+    user.press("escape")
+    assert viewport.camera == panned
+
+
+def test_keys_after_enter_in_the_rule_prompt_wait_for_the_rule():
+    user = Driver(GLIDER)
+    user.held_jobs = []
+    user.answer("ctrl+l", "WireWorld")
+    user.press("s", "s", "space")
+    user.release_jobs()
+    assert (user.pattern.rule, user.pattern.generation) == ("WireWorld", 1)
+    assert (user.app.tools.pencil.state, user.app.panels.current) == (3, None)

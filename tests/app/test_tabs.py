@@ -64,11 +64,10 @@ def test_a_paste_waits_for_a_slow_copy_in_another_tab():
 
 def test_opening_takes_the_place_of_a_blank_tab_and_of_no_other():
     user = Driver()
-    user.answer("/", "pulsar")
     user.answer("/", "acorn")
     user.press("ctrl+a", "delete")
     user.paste("3o!")
-    assert names(user) == ["pulsar", "acorn", "Pasted"]
+    assert names(user) == ["acorn", "Pasted"]
 
 
 def test_the_clipboard_opens_in_a_new_tab_with_its_rule():

@@ -121,9 +121,9 @@ def test_an_owner_that_never_answers_does_not_hold_the_loop(sway, probe):
     assert probe.client.descriptors() == descriptors
 
 
-def test_a_copied_file_is_opened(sway, probe):
-    sway.copy(b"file:///tmp/a.rle\r\n", "text/uri-list")
-    assert paste(probe) == FileDropped("/tmp/a.rle")
+def test_each_copied_file_is_opened(sway, probe):
+    sway.copy(b"file:///tmp/a.rle\r\nfile:///tmp/b.rle\r\n", "text/uri-list")
+    assert [paste(probe), answer(probe)] == [FileDropped("/tmp/a.rle"), FileDropped("/tmp/b.rle")]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The app as the desktop sees it: events and the time go in; effects, jobs and scenes come out."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from wlgol.app.context import (
 )
 from wlgol.app.eviction import evict_and_retry
 from wlgol.app.files import Files
-from wlgol.app.jobs import PANEL, Job, Status, Task
+from wlgol.app.jobs import EDIT, PANEL, Job, Status, Task
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import PointerInput
@@ -28,10 +29,13 @@ from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
+from wlgol.life.editing import on_plane
 from wlgol.life.engines.runner import Runner
 from wlgol.store._store import MemoryLimitError, OverBudgetError
 from wlgol.view.scene import Scene
 from wlgol.watch import Cancelled
+
+MOST_CELLS_TO_KEEP = 100_000  # on a stamp key, since every later window reads them as it starts
 
 
 class App:
@@ -72,7 +76,8 @@ class App:
         for part in (tabs, files, tools, panels, self.pointer):
             self.handlers |= part.handlers()
         self._bindings = {key: name for name, keys in settings.keys.items() for key in keys}
-        tabs.on_switch = self._tab_switched
+        self._typed_ahead: deque[events.KeyPressed] = deque()  # while a panel carries out Enter
+        tabs.on_switch, tools.stamps.on_store = self._tab_switched, self._keep_stamp
 
     # What comes in
 
@@ -101,6 +106,11 @@ class App:
                 self.pointer.scroll(dx, dy)
             case events.Pinched(factor):
                 self.pointer.pinch(factor)
+            case events.KeyPressed("escape"):
+                self._typed_ahead.clear()
+                self._press_key(event)
+            case events.KeyPressed() if self._typed_ahead or (panel and panel.is_accepting):
+                self._typed_ahead.append(event)
             case events.KeyPressed():
                 self._press_key(event)
             case events.Configured():
@@ -164,6 +174,9 @@ class App:
     def lay_out(self) -> None:
         """Bring all that is derived up to date. Call after anything but a tick."""
         self.panels.close_if_finished()
+        while self._typed_ahead and not self._is_accepting():
+            self._press_key(self._typed_ahead.popleft())
+            self.panels.close_if_finished()
         tab, panel = self.tabs.current, self.panels.current
         tab.track_pattern()
         if panel is not None:
@@ -186,7 +199,7 @@ class App:
     def scene(self) -> Scene:
         return scene_of(self.layout, self.tabs.current, self.tools.overlays.current)
 
-    def _ask_for_member(self, archive: Path, members: Sequence[str]) -> None:
+    def _ask_for_member(self, archive: Path, members: Mapping[str, str]) -> None:
         from wlgol.app.panels.paths import MemberPicker
 
         self.panels.show(partial(MemberPicker, archive, members))
@@ -219,6 +232,11 @@ class App:
             return
         self.perform(name)
 
+    def _is_accepting(self) -> bool:
+        """Whether a panel's Enter, or the edit that it led to, has yet to take effect."""
+        panel, job = self.panels.current, self.tabs.current.timeline.jobs.current
+        return bool((panel and panel.is_accepting) or (job and job.policy is EDIT))
+
     def _visible_jobs(self) -> list[Job]:
         queues = self.tabs.current.timeline.jobs, *self.context.queues
         return [queue.current for queue in queues if queue.current is not None]
@@ -240,10 +258,30 @@ class App:
             player.pause()
 
     def _switch_theme(self) -> None:
-        is_dark = self.settings.theme_name(self._desktop_is_dark) == "dark"
-        self.settings = self.settings._replace(theme="light" if is_dark else "dark")
-        self.context.say(f'To keep this, put theme = "{self.settings.theme}" in settings.toml')
-        self.context.theme = self.settings.theme_for(self._desktop_is_dark)
+        settings, desktop_is_dark = self.settings, self._desktop_is_dark
+        name = "light" if settings.theme_name(desktop_is_dark) == "dark" else "dark"
+        if settings.theme == "system":
+            # Choosing the desktop's own theme goes back to following the desktop.
+            chosen = None if (name == "dark") == desktop_is_dark else name
+            self.settings = settings._replace(chosen_theme=chosen)
+            self.files.keep_choice("theme", lambda: chosen)
+        else:
+            self.settings = settings._replace(theme=name)
+            self.context.say("Until you quit, since settings.toml or --theme sets the theme")
+        self.context.theme = self.settings.theme_for(desktop_is_dark)
+
+    def _keep_stamp(self, key: int) -> None:
+        from wlgol.formats.writing import as_posted
+
+        title, pattern = self.tools.stamps.on_keys[key - 1]
+        news = f"The selection is now stamp {key}"
+        if key <= len(self.settings.stamps):
+            news += " until you quit, since settings.toml sets that key"
+        elif pattern.population > MOST_CELLS_TO_KEEP:
+            news += " until you quit, since it is too large to keep"
+        else:
+            self.files.keep_choice(f"stamp-{key}", lambda: (title, as_posted(on_plane(pattern))))
+        self.context.say(news)
 
     def _tab_switched(self) -> None:
         self.pointer.end_drag()

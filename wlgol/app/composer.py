@@ -10,6 +10,7 @@ from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.pointer import Hover, PointerInput
 from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.state import population_of
 from wlgol.app.tab.tab import Tab
 from wlgol.life.pattern import planes_of
 from wlgol.life.rule import dynamics_of
@@ -48,7 +49,7 @@ def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
     now = tab.history.state.now
     pattern, status = now.pattern, layout.status
     readouts = status.generation.readouts(pattern.generation)
-    readouts += status.population.readouts(pattern.population)
+    readouts += status.population.readouts(population_of(pattern))
     if layout.graph is not None and tab.log is not None:
         readouts += (layout.graph._replace(text=tab.log.columns),)
     if tab.player.trails and overlays.trail is None:  # a lane takes the same colour
@@ -68,11 +69,10 @@ class Composer:
         tab = self.tabs.current
         history = tab.history
         pattern = (state := history.state).now.pattern
-        population = pattern.population
         return (
             room_for(pattern.generation),
-            room_for(population),
-            not population,
+            room_for(population_of(pattern)),
+            not pattern,
             not history.undoable,
             not history.redoable,
             self.context.message,
@@ -172,7 +172,7 @@ class Composer:
             tab.document.name,
             tab.is_edited,
             room_for(pattern.generation),
-            room_for(pattern.population),
+            room_for(population_of(pattern)),
             rule=str(pattern.rule),
             rate="" if achieved is None else numbers.rate(achieved),
             selection=numbers.size(state.selection.box) if state.selection else "",

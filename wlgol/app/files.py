@@ -1,6 +1,6 @@
 """Opening and saving. The disk is touched only inside jobs, through the desktop's `Storage`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from operator import call
 from pathlib import Path
@@ -12,7 +12,7 @@ from wlgol.app.storage import Storage
 from wlgol.app.tab.state import Document, State
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.app.tabs import Tabs
-from wlgol.errors import PatternError
+from wlgol.errors import PatternError, RuleError
 from wlgol.formats.text import printable
 
 # Past this, RLE is too slow or too long to be the format to suggest.
@@ -28,7 +28,7 @@ class Files:
         context: Context,
         tabs: Tabs,
         storage: Storage,
-        ask_for_member: Callable[[Path, Sequence[str]], None],
+        ask_for_member: Callable[[Path, Mapping[str, str]], None],
         confirm: Callable[[ChooseFile], None],
     ) -> None:
         """`confirm` asks the user before a file is replaced."""
@@ -43,18 +43,29 @@ class Files:
         return {"open": self._choose, "save": self._save, "save-as": self._choose_name}
 
     def open_path(self, path: Path) -> None:
+        def asking() -> Sequel | None:
+            members = self.storage.members(path)
+            return partial(self._ask_for_member, path, members) if len(members) > 1 else None
+
         def work() -> Sequel:
             try:
-                return partial(self._tabs.add, self.storage.open(path))
-            except PatternError:
-                if len(members := self.storage.members(path)) > 1:
-                    return partial(self._ask_for_member, path, members)
+                opened = self.storage.open(path)
+            except (PatternError, RuleError):
+                if ask := asking():
+                    return ask
                 raise
+            # Reading a file of several RLE patterns gives the first, and leaves the others out.
+            return (asking() if opened.document.lossy else None) or partial(self._tabs.add, opened)
 
         self.reads.start(Task("Opening", work, call))
 
-    def open(self, load: Callable[[], Opened]) -> None:
-        self.read(load, self._tabs.add)
+    def preview(self, load: Callable[[], Opened]) -> None:
+        self.read(load, self._tabs.preview)
+
+    def keep_choice(self, name: str, value: Callable[[], object]) -> None:
+        """Store a choice for later windows. `value` is called in the job."""
+        keep = self.storage.keep_choice
+        self.writes.start(Task("Saving", lambda: keep(name, value()), lambda _: None))
 
     def read(self, load: Callable[[], Opened], done: Callable[[Opened], None]) -> None:
         self.reads.start(Task("Opening", load, done))

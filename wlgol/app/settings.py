@@ -21,9 +21,12 @@ class Settings(NamedTuple):
     speed: float = 20
     stamps: tuple[tuple[str, Pattern], ...] = ()  # titles and patterns, from key 1 on
     keys: Keys = DEFAULT_KEYS
+    # These were chosen in a window, and yield to `theme` and `stamps`.
+    chosen_theme: str | None = None
+    chosen_stamps: Mapping[int, tuple[str, Pattern]] = {}  # by key
 
     def theme_name(self, desktop_is_dark: bool) -> str:
-        automatic = "dark" if desktop_is_dark else "light"
+        automatic = self.chosen_theme or ("dark" if desktop_is_dark else "light")
         return automatic if self.theme == "system" else self.theme
 
     def theme_for(self, desktop_is_dark: bool) -> Theme:
@@ -33,7 +36,9 @@ class Settings(NamedTuple):
         return theme._replace(**self.colours)
 
     def nine_stamps(self) -> tuple[tuple[str, Pattern], ...]:
-        return (*self.stamps, *map(library_stamp, DEFAULT_STAMPS[len(self.stamps) :]))
+        free = list(enumerate(DEFAULT_STAMPS, 1))[len(self.stamps) :]
+        others = (self.chosen_stamps.get(key) or library_stamp(name) for key, name in free)
+        return *self.stamps, *others
 
 
 def library_stamp(name: str) -> tuple[str, Pattern]:

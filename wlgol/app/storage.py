@@ -1,7 +1,7 @@
 """What the app needs from the disk. The desktop supplies it, and only jobs may call it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from wlgol.app.tab.tab import Opened
 from wlgol.formats.reading import Loaded
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule
+from wlgol.trees.geometry import Grid
 
 LARGEST_FOR_THUMBNAIL = 400_000  # bytes
 
@@ -35,10 +36,12 @@ class LibraryItem(NamedTuple):
 
 @dataclass
 class Bookmark:
-    """Where the library was when it was last closed."""
+    """What the library and the soup prompt showed when they were last closed."""
 
     search: str = ""
     folder: tuple[str, ...] = ()
+    row: tuple[str, str] | None = None  # the title and aside of the highlighted row
+    soups: dict[Grid | None, tuple[str, int]] = field(default_factory=dict)  # text and row
 
 
 class Storage(Protocol):
@@ -53,8 +56,8 @@ class Storage(Protocol):
     def can_hold(self, pattern: Pattern, path: Path) -> bool:
         """Whether a save in the format of that name would lose nothing."""
 
-    def members(self, path: Path) -> Sequence[str]:
-        """The names of the patterns in a zip; none for anything else."""
+    def members(self, path: Path) -> Mapping[str, str]:
+        """The names of the patterns in a file that holds several, each with any title it has."""
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         """Returns warnings about what the format could not hold."""
@@ -76,5 +79,10 @@ class Storage(Protocol):
     def list_scripts(self) -> Sequence[tuple[str, str]]:
         """The name and the title of each."""
 
+    def list_recent(self) -> Sequence[LibraryItem]: ...
+
     def list_library(self) -> Sequence[LibraryItem]:
-        """Recent work, the user's patterns and Golly's."""
+        """The user's patterns and Golly's, which may take seconds to find."""
+
+    def keep_choice(self, name: str, value: object) -> None:
+        """For later windows. The value is one that JSON can hold."""

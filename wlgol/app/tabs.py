@@ -6,6 +6,8 @@ from itertools import chain, count
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
+from wlgol.app.jobs import EDIT
+from wlgol.app.tab.state import Document
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.life.engines.runner import Runner
 from wlgol.trees.geometry import Box
@@ -26,6 +28,7 @@ class Tabs:
         self.current = self.open[current]
         self.closed: list[Tab] = []  # the latest last
         self.on_switch: Callable[[], None] = lambda: None
+        self._previewed: Document | None = None  # by the last `preview`; a save replaces it
 
     def handlers(self) -> Handlers:
         """The actions on the list of tabs, and those that the current tab carries out."""
@@ -67,9 +70,24 @@ class Tabs:
         self.fit_to_window()
         self._context.warn(opened.warnings)
 
+    def preview(self, opened: Opened) -> None:
+        """Like `add`, for browsing. It shows a tab that has this already, if there is one.
+
+        Otherwise it takes the place of the last preview, unless that has been edited or saved.
+        """
+        if twin := next((tab for tab in self.open if tab.holds(opened)), None):
+            self.switch_to(twin)
+            self._context.say(f"{twin.document.name} is already open")
+            return
+        last = self._preview_tab()
+        self.add(opened, last and self.open.index(last))
+        self._previewed = opened.document
+        if last is not None and last in self.open:
+            self.close(last)
+
     def unused_name(self, stem: str) -> str:
-        """The stem, with a number after it if an open tab has that name."""
-        taken = {tab.document.name for tab in self.open}
+        """The stem, with a number after it if an open tab but the preview has that name."""
+        taken = {tab.document.name for tab in self.open if tab is not self._preview_tab()}
         names = chain([stem], (f"{stem} {number}" for number in count(2)))
         return next(name for name in names if name not in taken)
 
@@ -93,6 +111,11 @@ class Tabs:
 
     def fit_to_window(self) -> None:
         self.current.viewport.configure(self._canvas(len(self.open)), self._context.window.scale)
+
+    def _preview_tab(self) -> Tab | None:
+        tab = next((tab for tab in self.open if tab.document is self._previewed), None)
+        job = tab and tab.timeline.jobs.current
+        return None if tab and (tab.history.is_edited or (job and job.policy is EDIT)) else tab
 
     def _insert(self, tab: Tab) -> None:
         self.open.insert(self.open.index(self.current) + 1, tab)

@@ -2,17 +2,21 @@
 
 import os
 import stat
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from wlgol.app.storage import LibraryItem
 from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
-from wlgol.errors import PatternError, WlgolError
+from wlgol.errors import PatternError, RuleError, WlgolError
+from wlgol.formats.comments import credits_of
 from wlgol.formats.reading import Loaded, parse, read
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule, rule_beside
+
+MOST_TITLES = 1000  # in a file of RLE; each costs a reading of its pattern
 
 
 class Disk:
@@ -49,12 +53,17 @@ class Disk:
         except PatternError:  # no format that is written has that ending
             return False
 
-    def members(self, path: Path) -> Sequence[str]:
-        from wlgol.formats.peeking import peek
+    def members(self, path: Path) -> Mapping[str, str]:
+        from wlgol.formats.members import members
 
-        path = self.resolve(path)
-        names = (summary.path for summary in peek(path)) if self.version(path) else ()
-        return [name.removeprefix(f"{path}/") for name in names if name != str(path)]
+        path, titles = self.resolve(path), dict[str, str]()
+        for member in members(path) if self.version(path) else ():
+            name = member.name.removeprefix(f"{path}/")
+            titles[name] = ""
+            if name.isdigit() and len(titles) <= MOST_TITLES:
+                with suppress(PatternError, RuleError):  # choosing it will say what is wrong
+                    titles[name] = credits_of(member.read().pattern.comments).name
+        return titles
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         from wlgol.formats.writing import write
@@ -95,6 +104,16 @@ class Disk:
 
         scripts = [(name, printable(title_of(path))) for name, path in find_scripts().items()]
         return sorted(scripts, key=lambda script: script[1].casefold())
+
+    def keep_choice(self, name: str, value: object) -> None:
+        from wlgol.desktop.choices import keep
+
+        keep(name, value)
+
+    def list_recent(self) -> Sequence[LibraryItem]:
+        from wlgol.desktop.recovery.recent import list_recent
+
+        return list_recent()
 
     def list_library(self) -> Sequence[LibraryItem]:
         from wlgol.desktop.library import list_library

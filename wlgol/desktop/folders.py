@@ -9,6 +9,10 @@ def settings_file() -> Path:
     return xdg_config_home() / "wlgol/settings.toml"
 
 
+def choices_file() -> Path:
+    return xdg_state_home() / "wlgol/choices.json"
+
+
 def recovery_folder() -> Path:
     return xdg_state_home() / "wlgol/recovery"
 

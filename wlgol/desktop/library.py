@@ -1,4 +1,4 @@
-"""Finds what the library lists beside our own patterns: recent work, the user's folder, Golly's."""
+"""Finds what the library lists beside our own patterns: the user's folder, and Golly's."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,7 +7,6 @@ from pathlib import Path
 from wlgol.app.storage import LARGEST_FOR_THUMBNAIL, LibraryItem
 from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import golly_folders, pattern_folder
-from wlgol.desktop.recovery import recent
 from wlgol.formats.peeking import Summary, peek
 from wlgol.formats.text import printable
 from wlgol.watch import checkpoint, subtask
@@ -16,7 +15,7 @@ LONGEST_NOTES = 4000  # characters that are searched
 
 
 def list_library(open_file: Callable[[Path], Opened]) -> list[LibraryItem]:
-    items = [*recent.list_recent(), *_folder(pattern_folder(), "Yours", open_file)]
+    items = list(_folder(pattern_folder(), "Yours", open_file))
     for folder in golly_folders():
         items += _folder(folder, "Golly", open_file)
     return items

@@ -8,6 +8,7 @@ from typing import Any
 
 from wlgol.app.actions import ACTIONS, DEFAULT_KEYS, SCRIPT, Keys
 from wlgol.app.settings import Settings, library_stamp
+from wlgol.desktop.choices import with_choices
 from wlgol.desktop.folders import settings_file
 from wlgol.errors import WlgolError
 from wlgol.formats import library
@@ -27,22 +28,23 @@ _KEY = (
 
 
 def read_settings() -> tuple[Settings, tuple[str, ...]]:
-    """The settings, and a line for each mistake in them."""
-    path = settings_file()
+    """The settings with the choices kept from earlier windows, and a line for each mistake."""
+    path, table = settings_file(), {}
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         import tomllib
 
-        settings, mistakes = parse_settings(tomllib.loads(text))
+        settings, mistakes = parse_settings(table := tomllib.loads(text))
     except FileNotFoundError:
-        return Settings(), ()
+        settings, mistakes = Settings(), []
     except OSError as error:
         settings, mistakes = Settings(), [error.strerror or str(error)]
     except ValueError as error:  # TOML's own errors name the line
         settings, mistakes = Settings(), [str(error)]
     except RecursionError:
         settings, mistakes = Settings(), ["its lists or tables are nested too deeply to read"]
-    return settings, tuple(f"{path}: {mistake}" for mistake in mistakes)
+    settings, unread = with_choices(settings, table)
+    return settings, (*(f"{path}: {mistake}" for mistake in mistakes), *unread)
 
 
 def parse_settings(table: Mapping[str, Any]) -> tuple[Settings, list[str]]:

@@ -158,8 +158,9 @@ class Clipboard:
                 fail("is empty")
             elif kind != _FILES:
                 report(Pasted(data))
-            elif path := next(filter(None, map(local_path, data.splitlines())), None):
-                report(FileDropped(path))
+            elif paths := list(filter(None, map(local_path, data.splitlines()))):
+                report(FileDropped(paths[0]))
+                self._connection.events.extend(map(FileDropped, paths[1:]))
             else:
                 fail("is a link, not a file on this computer")
 

@@ -39,7 +39,7 @@ class CensusList(Picker):
         self._places = Derived[Tree](app.context.new_queue(NAMING), _outlines)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
-        tab.make_room(self._covered_width(), may_zoom=True)
+        self._put_camera_back = tab.make_room(self._covered_width(), may_zoom=True)
         self.remark = "Running it until it settles…"
         work = partial(_take_census, tab.state, app.context.style.px(picker.SILHOUETTE_SIDE))
         app.jobs.start(Task("Taking a census", work, self._taken, self._failed))
@@ -52,6 +52,7 @@ class CensusList(Picker):
 
     def finish(self) -> None:
         self._places.update(None)
+        self._put_camera_back()
 
     def _covered_width(self) -> int:
         canvas, style = self._app.tab.viewport.canvas, self._app.context.style

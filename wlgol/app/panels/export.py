@@ -6,6 +6,8 @@ from pathlib import Path
 from wlgol.analysis.cycles import run_until_repeat
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker
+from wlgol.app.tab.selection import selected_or_all
+from wlgol.app.tab.state import State
 from wlgol.errors import PatternError
 from wlgol.life.pattern import Pattern
 from wlgol.trees.geometry import Box
@@ -33,7 +35,7 @@ class ExportPrompt(Picker):
         tab, document = self._tab, self._tab.document
         box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
-        encode = partial(_encoded, tab.pattern, box, self._canvas(), fps)
+        encode = partial(_encoded, tab.state, box, self._canvas(), fps)
         folder = document.path.parent if document.path else Path()
         self._files.export(folder / f"{document.stem}{ending}", encode)
 
@@ -48,11 +50,27 @@ class ExportPrompt(Picker):
         return canvas._replace(box=(0, 0, width, height), camera=camera)
 
 
-def _encoded(pattern: Pattern, box: Box, canvas: Canvas, fps: float, path: Path) -> bytes:
+def _encoded(state: State, box: Box, canvas: Canvas, fps: float, path: Path) -> bytes:
     picture.check_size(canvas.box[2:])
     if path.suffix.lower() == ".png":
-        return picture.encode_png(pattern, canvas)
+        return picture.encode_png(state.pattern, canvas)
     if path.suffix.lower() != ".gif":
         raise PatternError(f"{path}: a picture's name must end in .png or .gif")
-    frames = run_until_repeat(pattern, MAX_FRAMES, box=box).patterns
+    if ship := _spaceship_gif(selected_or_all(state), box, canvas, fps):
+        return ship
+    frames = run_until_repeat(state.pattern, MAX_FRAMES, box=box).patterns
     return animation.encode_gif(frames, canvas, fps)
+
+
+def _spaceship_gif(cells: Pattern, room: Box, canvas: Canvas, fps: float) -> bytes | None:
+    """One period of a spaceship, cropped and followed. None for anything else, or if too large."""
+    if cells.bbox is None or cells.bbox[2] > room[2] or cells.bbox[3] > room[3]:
+        return None
+    frames, move = run_until_repeat(cells, MAX_FRAMES)
+    if move is None or move == (0, 0):
+        return None
+    # With the start of the next period, the camera keeps the ship's exact pace and the loop closes.
+    boxes = animation.following([*frames, cells.translate(*move)])[:-1]
+    left, top, right, bottom = canvas.camera.pixels_of(picture.with_margin(boxes[0]))
+    cropped = canvas._replace(box=(0, 0, right - left, bottom - top))
+    return animation.encode_gif(frames, cropped, fps, boxes)

@@ -7,7 +7,7 @@ from wlgol.app.context import Copy
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Reader, Workspace
 from wlgol.app.tab.selection import selected_or_all
-from wlgol.app.tab.state import State
+from wlgol.app.tab.state import State, population_of
 from wlgol.events import KeyPressed
 from wlgol.formats.comments import credits_of
 from wlgol.formats.text import printable
@@ -28,7 +28,11 @@ class Information(Reader):
         self._subject: object = None
         self._apgcode: str | None = None
         super().__init__(self._sheet(app.tab.state))
-        app.tab.make_room(app.context.style.px(self.content.column_width + 2 * PADDING))
+        covered = app.context.style.px(self.content.column_width + 2 * PADDING)
+        self._put_camera_back = app.tab.make_room(covered)
+
+    def finish(self) -> None:
+        self._put_camera_back()
 
     def update(self, canvas: Box, style: Style) -> None:
         state = self._app.tab.state
@@ -55,7 +59,7 @@ class Information(Reader):
     def _plan(self, state: State) -> Task[tuple[Identification, int]]:
         def work() -> tuple[Identification, int]:
             pattern = selected_or_all(state)
-            return identify(pattern), pattern.population
+            return identify(pattern), population_of(pattern)
 
         def done(result: tuple[Identification, int]) -> None:
             found, population = result

@@ -16,17 +16,24 @@ from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import DELETE, SILHOUETTE_SIDE, Row
 from wlgol.view.chrome.sprites import Silhouette
 
-FIRST_FOLDERS = ("Recent", "Yours", "Spaceships", "Guns", "Oscillators", "Methuselahs")
+FIRST_FOLDERS = ("Recent", "Spaceships", "Guns", "Oscillators", "Methuselahs")
 
 
 class Library(FolderPicker):
+    """No row moves once it is shown.
+
+    Recent work goes first, so nothing shows until that is listed. The folders on disk take longer,
+    and go last. Until they come, a search shows only the exact matches, which nothing can outrank.
+    """
+
     with_pictures = True
     hint = "Enter opens, Shift+Enter takes a stamp"
 
     def __init__(self, app: Workspace) -> None:
         self._files, self._stamps, self._jobs = app.files, app.tools.stamps, app.jobs
         self._bookmark = bookmark = app.bookmark
-        self._items = [_built_in(entry) for entry in library.entries()]
+        self._items: list[LibraryItem] = []
+        self._wanted_row = bookmark.row  # until it is listed, or the user does something
         self._shown: list[LibraryItem] = []  # for each row; a folder shows its first item's picture
         self._pictures: dict[tuple[LibraryItem, int], Silhouette | None] = {}
         self._has_asked_for_list = False
@@ -35,6 +42,8 @@ class Library(FolderPicker):
         self._to_confirm: LibraryItem | None = None  # edited work, after the first Delete
         field = Field(bookmark.search, selected=bool(bookmark.search))
         super().__init__("Library", "Search by name, author or comment", field, bookmark.folder)
+        recent = self._files.storage.list_recent
+        self._jobs.start(Task("Listing", recent, self._add_first, lambda _: self._add_first(())))
 
     def contents(self) -> Sequence[Choice]:
         depth = len(self.folder)
@@ -55,11 +64,14 @@ class Library(FolderPicker):
     def search(self, text: str) -> Sequence[Choice]:
         found = (item for item in self._items if matches(text, *_searched(item)))
         self._shown = sorted(found, key=partial(_rank, text.casefold()))
+        if self._is_loading:
+            self._shown = [
+                item for item in self._shown if not any(_rank(text.casefold(), item)[:2])
+            ]
         return list(map(self._choice, self._shown))
 
     def update(self, canvas: Box, style: Style) -> None:
         super().update(canvas, style)
-        self._bookmark.search, self._bookmark.folder = self.field.text, self.folder
         item = self._highlighted_item()
         self.is_error = item is not None and item is self._to_confirm
         if self.is_error:
@@ -75,16 +87,22 @@ class Library(FolderPicker):
         if missing and self._jobs.current is None:
             work = partial(_pictures_of, missing)
             self._jobs.start(Task("Drawing", work, self._pictures.update))
-        if not self._has_asked_for_list:  # only now, so that the first pictures come before it
+        if self._items and not self._has_asked_for_list:  # so that the first pictures come sooner
             self._has_asked_for_list, list_library = True, self._files.storage.list_library
             self._jobs.start(Task("Listing", list_library, self._add, lambda _: self._add(())))
 
+    def finish(self) -> None:
+        self._bookmark.search, self._bookmark.folder = self.field.text, self.folder
+        if self.highlighted is not None:
+            self._bookmark.row = self.choices[self.highlighted].row[:2]
+
     def key(self, event: KeyPressed) -> bool:
-        self._kept_key = None
-        text, item = self.field.text.strip(), self._highlighted_item()
-        is_settled = not text or self.highlighted or (item and item.title.lower() == text.lower())
-        if event.chord in ("enter", "shift+enter") and self._is_loading and not is_settled:
-            self._kept_key = event._replace(repeat=False)  # a better match may be on its way
+        text, self._kept_key = self.field.text.strip(), None
+        is_unlisted = not self.choices or self._wanted_row is not None
+        if event.chord not in ("enter", "shift+enter"):
+            self._wanted_row = None
+        if event.chord in ("enter", "shift+enter") and self._is_loading and is_unlisted:
+            self._kept_key = event._replace(repeat=False)
         elif event.chord != "delete" or self.field.selected or self.field.caret < len(text):
             return super().key(event)
         elif not event.repeat:
@@ -108,7 +126,7 @@ class Library(FolderPicker):
         aside = "" if self.folder and not self.field.text else item.section
         row = Row(item.title, aside, item.detail, None, item.runnable, bool(item.delete))
         files = self._files
-        return Choice(row, partial(files.open, item.load), partial(files.read, item.load, take))
+        return Choice(row, partial(files.preview, item.load), partial(files.read, item.load, take))
 
     def _highlighted_item(self) -> LibraryItem | None:
         index = self.highlighted
@@ -133,13 +151,20 @@ class Library(FolderPicker):
         self.refresh()
         self.highlight_row(place)
 
-    def _add(self, items: Sequence[LibraryItem]) -> None:
-        picked = self.choices[self.highlighted].row if self.highlighted else None
+    def _add_first(self, recent: Sequence[LibraryItem]) -> None:
+        self._add([*map(_built_in, library.entries()), *recent], is_last=False)
+
+    def _add(self, items: Sequence[LibraryItem], is_last: bool = True) -> None:
+        place = self.highlighted
         self._items += items
-        self._is_loading = False
+        self._is_loading = not is_last
         self.refresh()
-        if picked in (rows := [choice.row for choice in self.choices]):
-            self.highlight_row(rows.index(picked))
+        if place:
+            self.highlight_row(place)
+        rows = [choice.row[:2] for choice in self.choices]
+        if self._wanted_row is not None and self._wanted_row in rows:
+            self.highlight_row(rows.index(self._wanted_row))
+            self._wanted_row = None
         if self._kept_key is not None:
             self.key(self._kept_key)
 

@@ -47,6 +47,11 @@ class Panel(ABC):
     allowed_drags: tuple[Intent, ...] = ("pan",)  # any other press on the canvas only closes it
     highlight: Tree | None = None  # cells to point out on the canvas
 
+    @property
+    def is_accepting(self) -> bool:
+        """Whether Enter waits for a job. Keys that are typed meanwhile then wait too."""
+        return False
+
     @abstractmethod
     def update(self, canvas: Box, style: Style) -> None:
         """Called before each layout, to fit the canvas and to start jobs."""

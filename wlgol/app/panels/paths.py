@@ -1,6 +1,6 @@
 """The panels that choose a file to open or save."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -80,12 +80,11 @@ class PathPrompt(Picker):
 class MemberPicker(Picker):
     """The patterns of a file that holds several."""
 
-    def __init__(self, archive: Path, members: Sequence[str], app: Workspace) -> None:
-        self.options = [
-            Choice(
-                Row(printable(member)), partial(app.files.open_path, Path(f"{archive}/{member}"))
-            )
-            for member in members
-        ]
+    def __init__(self, archive: Path, members: Mapping[str, str], app: Workspace) -> None:
+        def choice(member: str, title: str) -> Choice:
+            row = Row(printable(title), member) if title else Row(printable(member))
+            return Choice(row, partial(app.files.open_path, Path(f"{archive}/{member}")))
+
+        self.options = [choice(*each) for each in members.items()]
         super().__init__("Open one of several", "Type to search")
         self.remark = f"{printable(archive.name)} holds {len(members):,} patterns"

@@ -124,8 +124,11 @@ class SoupPrompt(Picker):
         grid = rule.grid
         width, height = (side or DEFAULT_SIDE for side in (grid[1:3] if grid else (0, 0)))
         self._size = width, height
-        field = Field(f"{width}x{height} {DEFAULT_PERCENT}%", selected=True)
+        self._last = app.bookmark.soups  # by grid, since a size suits only the grid that it was for
+        text, row = self._last.get(grid, (f"{width}x{height} {DEFAULT_PERCENT}%", 0))
+        field = Field(text, selected=True)
         super().__init__("New soup", "A size and a density, such as 200x100 30%", field)
+        self.highlighted, self.first = row, max(0, row - 2)
 
     def refresh(self) -> None:
         self.choices, self.is_error = (), True
@@ -146,7 +149,9 @@ class SoupPrompt(Picker):
         self.remark = f"{width:,} × {height:,} cells, {percent:g}% of them alive, in a new tab"
 
     def _open(self, soup: Callable[[str], Tree], symmetry: str) -> None:
-        self._files.open(lambda: Opened.unsaved(assemble([soup(symmetry)], self._rule), self._name))
+        rule = self._rule
+        self._last[rule.grid] = self.field.text, self.highlighted or 0
+        self._files.preview(lambda: Opened.unsaved(assemble([soup(symmetry)], rule), self._name))
 
 
 def _describe(symmetry: str) -> str:

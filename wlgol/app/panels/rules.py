@@ -34,6 +34,10 @@ class RulePrompt(Picker):
             "Rule", "A name, B36/S23 or 345/2/4", Field(str(self._current), selected=True)
         )
 
+    @property
+    def is_accepting(self) -> bool:
+        return self._accepts and self._app.jobs.current is not None
+
     def refresh(self) -> None:
         text = self.field.text.strip()
         is_changed = text not in ("", self._current)
@@ -50,7 +54,8 @@ class RulePrompt(Picker):
             self._look_up(text, bool(named_rule(text) or built_in_table(text) or text in PRESETS))
 
     def hover(self, target: int) -> None:
-        if not isinstance(self._typed, Rule):  # or a nudge of the mouse would undo the typing
+        # A nudge of the mouse must not undo the typing.
+        if not (isinstance(self._typed, Rule) or self.is_accepting):
             super().hover(target)
 
     def update(self, canvas: Box, style: Style) -> None:

@@ -25,6 +25,16 @@ def selected_or_all(state: State) -> Pattern:
     return pattern if selection.is_all and cells == pattern else cells.with_comments(())
 
 
+def selected_area(selection: Selection) -> Tree:
+    """The box, and where it lands across joined edges, less the cells that it only floats over."""
+    box, lifted, beneath, _ = selection
+    area = Tree.box(*box)
+    if lifted is None or beneath is None:
+        return area
+    others = occupied(beneath) - on_grid(occupied(lifted.cells), beneath.rule)
+    return (area | on_grid(area, beneath.rule)) - others
+
+
 def cleared(state: State) -> State:
     return (
         state.edited(_lift(state.selection, state.pattern)[1], None) if state.selection else state

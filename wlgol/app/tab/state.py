@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wlgol.app.tab.clip import Clip
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, live_cells
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 
@@ -51,7 +51,7 @@ class Moment(NamedTuple):
 
     def counted(self) -> "Moment":
         """Have the population memoised now, inside the job, rather than on the loop."""
-        _ = self.pattern.population
+        population_of(self.pattern)
         return self
 
 
@@ -110,6 +110,11 @@ class State(NamedTuple):
     @property
     def settled_selection(self) -> Selection | None:
         return self.selection and self.selection._replace(lifted=None, beneath=None)
+
+
+def population_of(pattern: Pattern) -> int:
+    """As the window counts it: without the trail and the marks on dead cells."""
+    return (live_cells(pattern) if pattern.rule.has_marks else pattern).population
 
 
 def _same(first: Pattern, second: Pattern) -> bool:

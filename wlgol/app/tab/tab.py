@@ -8,7 +8,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import JobQueue, Task
 from wlgol.app.tab.history import History
 from wlgol.app.tab.player import Player
-from wlgol.app.tab.state import Document, Moment, State
+from wlgol.app.tab.state import Document, Moment, State, population_of
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
 from wlgol.life.editing import moved_onto
@@ -54,6 +54,7 @@ class Tab:
         self.player = Player(context, self.timeline, runner, opened.speed or speed)
         self.viewport = Viewport(canvas, context.window.scale)
         self.log: PopulationLog | None = None  # while the graph is shown
+        self.drawing_states: dict[str, int] = {}  # by the name of the rule
         self._context = context
         self._was_running = False  # when the tab was last hidden
         if opened.view is None:
@@ -80,6 +81,15 @@ class Tab:
         has_work = self.pattern or history.undoable or history.redoable or self.document.path
         return not has_work and self.timeline.jobs.current is None
 
+    def holds(self, opened: Opened) -> bool:
+        """Whether the tab has that document as it was last edited, and has run it no less far."""
+        mine, theirs = self.document, opened.document
+        return (
+            (mine.name, mine.path) == (theirs.name, theirs.path)
+            and self.state.now.edit == opened.state.now.edit
+            and self.pattern.generation >= opened.state.pattern.generation
+        )
+
     def canvas(self) -> Canvas:
         """How the tab's cells are shown."""
         context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
@@ -105,7 +115,7 @@ class Tab:
         if self.log is not None:
             if pattern.generation < self.log.first:
                 self.log = PopulationLog(pattern.generation)
-            self.log.record(pattern.generation, pattern.population)
+            self.log.record(pattern.generation, population_of(pattern))
 
     def edit(
         self,
@@ -177,10 +187,21 @@ class Tab:
         else:
             self.viewport.fit_box(self.state.selection.box)
 
-    def make_room(self, covered: int, may_zoom: bool = False) -> None:
-        """Move the selection, or else the pattern, clear of a panel `covered` pixels wide."""
+    def make_room(self, covered: int, may_zoom: bool = False) -> Callable[[], None]:
+        """Move the selection, or else the pattern, clear of a panel `covered` pixels wide.
+
+        Returns a call that puts the camera back, unless it has been moved again by then.
+        """
+        viewport, before = self.viewport, self.viewport.camera
         if box := self.state.selection.box if self.state.selection else self.pattern.bbox:
-            self.viewport.uncover(box, covered, may_zoom)
+            viewport.uncover(box, covered, may_zoom)
+        after = viewport.camera
+
+        def put_back() -> None:
+            if viewport.camera == after:
+                viewport.camera = before
+
+        return put_back
 
     def toggle_following(self) -> None:
         self.viewport.toggle_following()

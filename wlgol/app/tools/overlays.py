@@ -10,7 +10,7 @@ from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import Derived
 from wlgol.app.tab.clip import Clip, lane_of
-from wlgol.app.tab.selection import on_grid, selected_or_all
+from wlgol.app.tab.selection import on_grid, selected_area, selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
@@ -49,7 +49,7 @@ class OverlayBuilder:
         self._context, self._tabs, self._stamps = context, tabs, stamps
         self.selected = Derived[SelectedObject](context.new_queue(jobs.NAMING), _selected_object)
         self._preview = Derived[Tree](context.new_queue(jobs.OVERLAY), _preview)
-        self._selection = Derived[Tree](context.new_queue(jobs.OVERLAY), _selected_area)
+        self._selection = Derived[Tree](context.new_queue(jobs.OVERLAY), selected_area)
         self._lane = Derived[Tree](context.new_queue(jobs.LANE), _lane)
         self._ghost = self._new_ghost()
 
@@ -66,12 +66,12 @@ class OverlayBuilder:
         self.selected.update((tab.state,) if is_small and not tab.player.running else None)
 
     def update(self, cell: Cell | None, highlight: Tree | None) -> None:
-        """`cell` is the one under the pointer. A panel's `highlight` takes the ghost's colour."""
+        """`cell` is the one under the pointer. A panel's `highlight` takes the selection's tint."""
         stamp, tab = self._stamps.held, self._tabs.current
         pattern, selection = tab.pattern, tab.state.selection
         placed = stamp and cell and (stamp.clip, cell)
         self._preview.update(placed and (*placed, pattern.rule))
-        self._selection.update(selection and (selection.box, selection.lifted and pattern.rule))
+        self._selection.update(selection and (selection,))
         selected = self.selected.value
         other = selected.lane if selected and not tab.player.trails else None
         self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2, other))
@@ -79,7 +79,7 @@ class OverlayBuilder:
         self._ghost.update(ghost if self.shows_ghost else None)
         preview, lane = self._preview.value, self._lane.value or other
         self.current = Overlays(
-            preview, self._selection.value, lane, highlight or self._ghost.value
+            preview, highlight or self._selection.value, lane, self._ghost.value
         )
 
     def _new_ghost(self) -> Derived[Tree]:
@@ -107,12 +107,6 @@ def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
     stamp = clip.held_at(*cell).cells.with_rule(rule.on_grid(None))
     cells = live_cells(stamp) or occupied(stamp)
     return cells | on_grid(cells, rule) if rule.grid else cells
-
-
-def _selected_area(box: Box, lifted_under: Rule | None) -> Tree:
-    """What has been lifted and moved across a joined edge is still selected where it lands."""
-    area = Tree.box(*box)
-    return area | on_grid(area, lifted_under) if lifted_under else area
 
 
 def _selected_object(state: State) -> SelectedObject | None:

@@ -32,6 +32,7 @@ class Stamps:
         self.held: Stamp | None = None
         self.mode: Mode = "add"
         self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
+        self.on_store: Callable[[int], None] = lambda key: None
         self._jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
         self._context, self._tabs = context, tabs
 
@@ -79,9 +80,9 @@ class Stamps:
         def stored(pattern: Pattern) -> None:
             if pattern:
                 self.on_keys[key - 1] = f"From {tab.document.name}", pattern
-            self._context.say(
-                f"The selection is now stamp {key}" if pattern else "The selection is empty"
-            )
+                self.on_store(key)
+            else:
+                self._context.say("The selection is empty")
 
         def plan(state: State) -> Task[Pattern] | None:
             if state.selection is None:

@@ -28,22 +28,24 @@ class Pencil:
 
     def __init__(self, context: Context, tabs: Tabs) -> None:
         self._context, self._tabs = context, tabs
-        self._state = 1
 
     def handlers(self) -> Handlers:
         return {"next-state": self._next_state}
 
     @property
     def state(self) -> int:
-        """The state that is drawn."""
-        return self._state if self._state < self._tabs.current.pattern.rule.states else 1
+        """The state that is drawn. Each tab has its own for each rule."""
+        tab = self._tabs.current
+        state = tab.drawing_states.get(tab.pattern.rule.name, 1)
+        return state if state < tab.pattern.rule.states else 1  # a rule's file may have changed
 
     def draw_line(self, start: Cell, end: Cell, value: int) -> None:
         line = _line(start, end)
         self._tabs.current.edit(lambda pattern: painted(pattern, Tree.from_cells(line), value))
 
     def choose(self, state: int) -> None:
-        self._state = state
+        tab = self._tabs.current
+        tab.drawing_states[tab.pattern.rule.name] = state
 
     def _next_state(self) -> None:
         states = self._tabs.current.pattern.rule.states

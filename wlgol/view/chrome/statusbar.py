@@ -143,13 +143,17 @@ def _fields(status: Status, style: Style, compact: bool, name_width: int) -> lis
         return [StatusField(order, ((text, False),), action, on_right=True)] if text else []
 
     state, colour = status.state or ("", None)
+    selection = labelled(1, "Selection", status.selection, "fit-selection")
+    if selection and status.object_name:
+        words = strong(status.object_name), (status.selection, False)
+        selection = [selection[0]._replace(words=words)]
     return [
         StatusField(7, (strong(status.name), *[("edited", False)] * status.edited), "info"),
         counter("Generation", "go-to", status.generation_room),
         counter("Population", "graph", status.population_room),
         *labelled(6, "Rule", status.rule, "rule"),
         *(field._replace(swatch=colour) for field in labelled(4, "State", state, "states")),
-        *labelled(1, "Selection", status.object_name or status.selection, "fit-selection"),
+        *selection,
         *labelled(5, "Rate", status.rate, None),
         *(StatusField(3, (strong(title),), action) for action, title in status.switches),
         *aside(2, status.position, None),
