@@ -39,7 +39,7 @@ def test_ticks_that_fall_due_during_a_job_are_not_lost():
     assert user.pattern.generation == 10
 
 
-def test_backlog_is_dropped_when_the_machine_cannot_keep_up():
+def test_backlog_is_cut_to_a_second_when_the_machine_cannot_keep_up():
     user = Driver("random:256x256:0.5:1", engine="tiles")
     user.tab.player.clock.set_rate(1e9, 0)
     user.press("enter")
@@ -49,6 +49,7 @@ def test_backlog_is_dropped_when_the_machine_cannot_keep_up():
         user.wait(0.5)
         user.release_jobs()
     assert user.tab.player.achieved < 1e8
+    assert 0.9e9 < user.tab.player._ticks_due <= 1e9
     user.wait(0)
     assert user.tab.timeline.jobs.current is None
 

@@ -1,5 +1,6 @@
 """Naive Life, tiles, HashLife and their contest give the same cells."""
 
+import itertools
 import random
 from contextlib import suppress
 from math import inf
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests import naive_life
 from tests.engines.helpers import CONWAY, MEGABYTE, advanced, leave_room, square_soup
-from tests.tiles.universes import soup, to_cells, to_planes
+from tests.tiles.universes import loaded, soup, to_cells, to_planes
 from wlgol import watch
 from wlgol.hashlife._hashlife import HashLife
 from wlgol.life.engines.runner import ENGINES, Runner
@@ -84,8 +85,38 @@ def cancelling_at_random(rng):
     return watch.watching(watcher)
 
 
-@pytest.mark.parametrize("engine", ["hashlife", "auto"])
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S2-i34q"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B03/S23", "345/2/4", "B3/S23:T128,64", "B3/S23:P99"])
+def test_a_clock_that_misleads_the_chooser_changes_no_cell(rule, monkeypatch):
+    rng, dynamics, now, used = random.Random(rule), dynamics_of(Rule(rule)), 0.0, set()
+
+    def clock():
+        nonlocal now
+        now += 10 ** rng.uniform(-7, -1)
+        return now
+
+    monkeypatch.setattr("wlgol.life.engines.runner.thread_time", clock)
+    monkeypatch.setattr("wlgol.life.engines.runner.SMALL_POPULATION", 0)
+    for _ in range(6):
+        runner, generation = Runner(), rng.randrange(2)
+        planes = to_planes(soup(rng, (-30, -30, 60, 60), dynamics.states), dynamics)
+        tiles = loaded(dynamics, planes, generation)
+        for _ in range(12):
+            count = rng.choice([1, 16, 99])
+            planes, _ = runner.advance(dynamics, planes, generation, count)
+            assert (tiles.run(count, inf), tiles.planes()) == (count, planes)
+            generation += count
+            used.add(type(runner._chooser.active))
+    assert len(used) > 1
+
+
+@pytest.mark.parametrize(
+    ("engine", "rule"),
+    [
+        *itertools.product(["hashlife", "auto"], ["B3/S23", "B36/S23", "B3/S2-i34q"]),
+        ("streamlife", "B3/S23"),
+        *itertools.product(["flat", "hashlife", "auto"], ["B3/S23:T256,256"]),
+    ],
+)
 def test_a_tiny_budget_cancels_and_deadlines_change_no_cell(engine, rule):
     rng = random.Random(rule)
     dynamics = dynamics_of(Rule(rule))

@@ -89,7 +89,8 @@ KERNEL void fill_ghost_columns(const FlatShape *shape, Line *panels, size_t firs
 /* The kernels of rules.h go down rows, and this goes along columns, so the rule is transposed. */
 KERNEL void step_line(RuleKind kind, const RuleKernel *rule, const Line *restrict source,
                       size_t panel_lines, Line *restrict target) {
-    const int group = kind == RULE_LIFE ? 4 : PANEL_WIDTH; /* Life's circuit stays in registers */
+    /* Four columns stay in registers. Exceptions are a call, which more columns should share. */
+    const int group = kind == RULE_EXCEPTIONS ? PANEL_WIDTH : 4;
     UNROLLED for (int first = 0; first < PANEL_WIDTH; first += group) {
         Row rows[PANEL_WIDTH + 2];
         UNROLLED for (int i = 0; i < group + 2; i++) {
@@ -101,16 +102,25 @@ KERNEL void step_line(RuleKind kind, const RuleKernel *rule, const Line *restric
     }
 }
 
+KERNEL void age_panel(int planes, unsigned last_state, size_t layer, const Line *restrict source,
+                      Line *restrict target) {
+    for (size_t line = 1; line < layer - 1; line++)
+        ROLLED for (int x = 0; x < PANEL_WIDTH; x += 4)
+            age_states(planes, last_state, source[line].columns + x, target[line].columns + x,
+                       source[layer + line].columns + x, target[layer + line].columns + x,
+                       layer * PANEL_WIDTH, 4);
+}
+
 /* Writes the next generation of one panel, which must have a panel on either side. */
 KERNEL void step_panel(RuleKind kind, const StateKernel *rule, const FlatShape *shape,
                        const Line *source, Line *target) {
     size_t layer = lines_in_layer(shape), panel = lines_in_panel(shape);
     for (size_t line = 1; line < layer - 1; line++)
         step_line(kind, &rule->base, source + line, panel, target + line);
-    for (size_t line = 1; line < layer - 1 && panel > layer; line++)
-        age_states(rule->planes, rule->last_state, source[line].columns, target[line].columns,
-                   source[layer + line].columns, target[layer + line].columns, layer * PANEL_WIDTH,
-                   PANEL_WIDTH);
+    if (rule->planes == 2) /* the usual case of Generations, whose loops can then be unrolled */
+        age_panel(2, rule->last_state, layer, source, target);
+    else if (rule->planes > 2)
+        age_panel(rule->planes, rule->last_state, layer, source, target);
     fill_ghost_rows(shape, target);
 }
 
@@ -123,7 +133,8 @@ BUILD_FOR_EVERY_RULE(void, step_panel,
 
 /* To and from plain rows of 16 cells, of which there are STRIPS * strip_rows */
 
-typedef union { Line line; uint16_t fields[PANEL_WIDTH][STRIPS / PANEL_WIDTH]; } Fields;
+enum { FIELDS = STRIPS / PANEL_WIDTH }; /* of 16 bits, in a vector */
+typedef union { Line line; uint16_t fields[PANEL_WIDTH][FIELDS]; } Fields;
 
 /* In each 16-bit field, bit i of vector j becomes bit j of vector i. */
 KERNEL void transpose_line(Line *line) {
@@ -138,9 +149,11 @@ KERNEL void transpose_line(Line *line) {
 
 static void stack_rows(const FlatShape *shape, const uint16_t *rows, Line *layer) {
     for (size_t line = 0; line < shape->strip_rows; line++) {
+        const uint16_t *row = rows + line;
         Fields stacked;
-        for (size_t strip = 0; strip < STRIPS; strip++)
-            stacked.fields[strip % 16][strip / 16] = rows[strip * shape->strip_rows + line];
+        ROLLED for (int field = 0; field < FIELDS; field++)
+            UNROLLED for (int i = 0; i < PANEL_WIDTH; i++, row += shape->strip_rows)
+                stacked.fields[i][field] = *row;
         transpose_line(&stacked.line);
         layer[1 + line] = stacked.line;
     }
@@ -148,10 +161,12 @@ static void stack_rows(const FlatShape *shape, const uint16_t *rows, Line *layer
 
 static void unstack_rows(const FlatShape *shape, const Line *layer, uint16_t *rows) {
     for (size_t line = 0; line < shape->strip_rows; line++) {
+        uint16_t *row = rows + line;
         Fields stacked = {layer[1 + line]};
         transpose_line(&stacked.line);
-        for (size_t strip = 0; strip < STRIPS; strip++)
-            rows[strip * shape->strip_rows + line] = stacked.fields[strip % 16][strip / 16];
+        ROLLED for (int field = 0; field < FIELDS; field++)
+            UNROLLED for (int i = 0; i < PANEL_WIDTH; i++, row += shape->strip_rows)
+                *row = stacked.fields[i][field];
     }
 }
 
