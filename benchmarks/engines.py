@@ -1,7 +1,7 @@
 """Streams, dense grids, tori and small steps: `python -m benchmarks.engines [--giants FOLDER]`.
 
-The fastest peers for this work are in no registry, so it is measured against a *yardstick*: the time
-of bgolly's QuickLife over 1,024 generations of a 2048² soup, taken in the same run.
+The fastest peers for this work are in no registry, so it is measured against a *yardstick*: the
+time of bgolly's QuickLife over 1,024 generations of a 2048² soup, taken in the same run.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from benchmarks.peers.workloads import GOLLY, Workload, giant, soup
 
 YARDSTICK = Workload("yardstick", "own", soup(2048), 1024, "B3/S23", "QuickLife")
 QUICK_ROUNDS = 3  # the best counts, for work of under a second
+PATIENCE = 3  # with a peer, in multiples of wlgol's time
 WINDOW_SECONDS = 5  # to settle, and as many again to measure
 
 Row = list[str]
@@ -29,17 +30,17 @@ Row = list[str]
 class Bench:
     def __init__(self, folder: Path, giants: Path | None) -> None:
         self.folder, self.giants = folder, giants
-        self._file_of = cache(lambda work: work.write(folder, giants))
+        self.file_of = cache(lambda work: work.write(folder, giants))
 
     def yardstick(self) -> float:
-        file = self._file_of(YARDSTICK)
+        file = self.file_of(YARDSTICK)
         return min(programs.run_bgolly(YARDSTICK, file).engine for _ in range(QUICK_ROUNDS))
 
     def run(
         self, work: Workload, engine: str = "auto", threads: int = 0, calls: int = 1
     ) -> Measurement:
         print(work.name, engine, file=sys.stderr)
-        file = self._file_of(work)
+        file = self.file_of(work)
         runs = [programs.run_wlgol(work, file, engine, threads, calls=calls)]
         while len(runs) < QUICK_ROUNDS and runs[0].engine < 1:
             runs.append(programs.run_wlgol(work, file, engine, threads, calls=calls))
@@ -81,7 +82,9 @@ def finite_rows(bench: Bench) -> Iterator[Row]:
     torus = bench.run(bench.saved("metapixel", cell.with_rule("B3/S23:T2048,2048"), 2**18))
     plane = bench.run(bench.saved("galaxy", galaxy, 2**18))
     measure = "Over their array on the plane"
-    yield row("A metapixel on a torus for 2^18", torus, measure, cost(torus.engine / plane.engine, 1))
+    yield row(
+        "A metapixel on a torus for 2^18", torus, measure, cost(torus.engine / plane.engine, 1)
+    )
 
 
 def stream_rows(bench: Bench) -> Iterator[Row]:
@@ -94,10 +97,19 @@ def stream_rows(bench: Bench) -> Iterator[Row]:
         programs.execute([sys.executable, "-m", "wlgol", "run", synthesis, "-g", 2**23, "-o", file])
         work = Workload("orthogonoid", "own", str(file), 2**22)
         ships.append(("The Orthogonoid's 2^22", work, 469_103, 30))
+    lifelib = programs.build_lifelib_driver()
     for label, work, population, ceiling in ships:
         yardstick, run = bench.yardstick(), bench.run(work)
         assert run.population == population
         yield row(label, run, "Yardsticks", cost(run.engine / yardstick, ceiling))
+        if lifelib:
+            command = [lifelib, "streamlife", "b3s23", bench.file_of(work), work.generations]
+            label, measure = f"{label}, on lifelib's StreamLife", "wlgol's lead"
+            try:
+                peer = programs.run_driver(command, timeout=PATIENCE * run.process)
+                yield row(label, peer, measure, lead(peer.engine / run.engine))
+            except programs.GaveUp:
+                yield [label, f"Unfinished after {PATIENCE}× wlgol's time", "", measure, ""]
 
 
 def small_step_rows(bench: Bench) -> Iterator[Row]:

@@ -6,7 +6,14 @@ from math import inf
 from statistics import geometric_mean
 
 from benchmarks.peers.programs import Measurement
-from benchmarks.peers.workloads import AUTO_CEILING, AUTO_SECONDS, ENGINES, GROUPS, TORUS_CEILING, Workload
+from benchmarks.peers.workloads import (
+    AUTO_CEILING,
+    AUTO_SECONDS,
+    ENGINES,
+    GROUPS,
+    TORUS_CEILING,
+    Workload,
+)
 
 # For each workload, the best of each run that finished: "bgolly", "lifelib", and wlgol's
 # "defaults", "one thread", "two threads", and each engine by its name.

@@ -62,7 +62,7 @@ class Chooser:
         self._call_start = planes, generation
         self._first_generation = self._moved_at = generation
         self._counted_tiles = 0.0  # in the trees, when the workload was last true of them
-        self._spent = 0.0  # seconds; the next three are values of it
+        self._spent = 0.0  # seconds on this pattern, by which the next three fall due
         self._next_review = self._next_probe = self._next_sample = 0.0
         dynamics = steppers.dynamics
         is_finite = dynamics.grid is not None and dynamics.grid.is_finite
@@ -83,8 +83,12 @@ class Chooser:
         if start != (self._planes, self._generation) and start != self._call_start:
             return False
         self._planes, self._generation = self._call_start = start
-        self._ahead = 0
+        self._ahead, self._moved_at = 0, min(self._moved_at, generation)
         return bool(self._engines)
+
+    def forget_start(self) -> None:
+        """Stop holding the cells that the last call began with."""
+        self._call_start = self._planes, self._generation
 
     def advance(self, count: int, within: float) -> tuple[Planes, int]:
         """The later planes, and the generations done: all, unless `within` seconds ran out."""
@@ -178,13 +182,13 @@ class Chooser:
             self._stepping(), key=lambda e: e.load_seconds() + e.price() * as_float(work.count)
         )
         is_short_jump = isinstance(first, Tiles) and SHORTEST_JUMP <= work.count <= SHORT_CALL
-        if self._jump_first or first.load_seconds() > (
-            SLOW_LOAD / 10 if is_short_jump else SLOW_LOAD
-        ):
+        slow_load = SLOW_LOAD / 10 if is_short_jump else SLOW_LOAD
+        if self._jump_first or first.load_seconds() > slow_load:
             self.active = self._next_in_table() or self.active
         self._next_review = SHORTEST_SLICE
 
     def _review(self, left: int) -> None:
+        """Move to another engine, if one is better or is due for a trial."""
         active, better = self.active, None
         if isinstance(active, Jumping):
             better = self._review_jumping(active, left)
@@ -240,6 +244,7 @@ class Chooser:
         return None
 
     def _allowance(self, rival: Engine, left: int) -> float:
+        """The seconds that a jumping engine may lose to its rival, in all its trials."""
         # The second limit keeps a very long run from wasting much on a soup's early chaos.
         spent = self._spent - (self.active.loss if isinstance(self.active, Jumping) else 0.0)
         whole_run = spent + rival.price() * as_float(left)
@@ -249,6 +254,7 @@ class Chooser:
         return WARM_UP + 6 * Tiles.LOAD * self._work.tiles
 
     def _write_off(self, engine: Jumping, rival: Engine, left: int) -> None:
+        """End a failed trial. The next is not due until the allowance has doubled."""
         engine.past_loss = max(engine.past_loss + engine.loss, self._allowance(rival, left))
         engine.loss = 0.0
 
@@ -286,8 +292,10 @@ class Chooser:
     def _probe_tiles(self, active: Jumping) -> None:
         """Measure tiles afresh, as most may now be asleep. Their generations are dropped."""
         start, tiles = self._clock(), self._engines[0]
-        self._recount()
         cost = 2 * tiles.load_seconds() + SHORTEST_SLICE
+        if cost <= TRIAL_SHARE * self._spent:
+            self._recount()
+            cost = 2 * tiles.load_seconds() + SHORTEST_SLICE
         is_affordable = cost <= TRIAL_SHARE * self._spent
         self._next_probe = 4 * self._spent if is_affordable else cost / TRIAL_SHARE
         could_lose = active.pace > Tiles.STEP * LEAST_AWAKE * self._work.tiles
@@ -307,12 +315,13 @@ class Chooser:
     def _move_to(self, engine: Engine) -> None:
         self._read()
         before, start = self.active, self._clock()
-        if not (isinstance(before, Stepping) and isinstance(engine, Jumping)):
-            before.release()  # but a trial may soon come back to the tiles
-        else:
-            self._counted_tiles = as_float(tiles_needed(self._planes)) or 1.0
         if isinstance(before, Jumping) and isinstance(engine, Jumping):
             engine.take_stride(before)
+        if isinstance(before, Stepping) and isinstance(engine, Jumping):
+            # The stepper keeps its cells, since a trial that fails will soon come back to them.
+            self._counted_tiles = as_float(tiles_needed(self._planes)) or 1.0
+        else:
+            before.release()
         self.active, self._moved_at = engine, self._generation
         engine.load(self._planes, self._generation)
         self._spent += self._clock() - start
@@ -344,7 +353,8 @@ class Chooser:
             self._next_sample = inf if cycles.length else 0.0
         if self._spent >= self._next_sample:
             cost = self.active.read_seconds() if isinstance(self.active, Stepping) else 0.0
-            if self.active.price() * as_float(end - position) * SAMPLING_SHARE > 4 * cost:
+            seconds_left = self.active.price() * as_float(end - position)
+            if seconds_left * SAMPLING_SHARE > 4 * cost:  # fewer samples would find no cycle
                 cycles.note(self._read(), position)
             self._next_sample = self._spent + max(cost / SAMPLING_SHARE, SHORTEST_SLICE)
         if skipped := cycles.skippable(position, end - position):

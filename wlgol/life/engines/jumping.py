@@ -159,8 +159,8 @@ class Jumping(Engine):
             raise thrashing("computing lost results again")
 
     def _leap_seconds(self) -> float:
-        """Where even the shortest step is slow to show, longer ones make it little worse."""
-        return max(LEAP_SECONDS, 3 * self._least_duration if self._work.within < inf else 0.0)
+        """Where even the shortest step is slow, longer ones make it little worse."""
+        return max(LEAP_SECONDS, 3 * self._least_duration)
 
     def _growth(self, spent: float, interactive: bool) -> int:
         is_cautious = self.pace > self.cautious_above
@@ -169,7 +169,8 @@ class Jumping(Engine):
             return max(8, 1 << self._stride.bit_length() // 2) if may_leap_far else 8
         if interactive:
             return 2 if spent < self._leap_seconds() / 2 else 1
-        return 4 if spent < LEAP_SECONDS / 4 and not is_cautious else 2
+        is_cheap = spent < max(LEAP_SECONDS / 4, 1.5 * self._least_duration)
+        return 4 if is_cheap and not is_cautious else 2
 
     def _give_up_leap(self, interactive: bool) -> None:
         self._leap_failed = True

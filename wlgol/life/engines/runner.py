@@ -71,6 +71,8 @@ class Runner:
         _resting[self._options] = self, None if holds_little else self._rest_beside(result)
 
     def _rest_beside(self, result: object) -> object:
+        if self._chooser:
+            self._chooser.forget_start()
         if (memory := usage()).charged > IDLE_SHARE * memory.budget:
             self._small_tiles = None
             self._steppers.made.clear()
