@@ -14,6 +14,7 @@ GOLLY_FILE = Path("/usr/share/golly/Patterns/Life/Guns/golly-ticker.rle")
 REPORT = (
     "import wlgol, wlgol.kernels._simd as s; print(wlgol.__file__, s.selected(), *s.available())"
 )
+RUN_A_SHIPPED_SCRIPT = "import wlgol; wlgol.window().do('script:density')"
 
 
 def check(venv: Path):
@@ -33,6 +34,7 @@ def check(venv: Path):
         app.wait_for(lambda: any(line["generation"] >= 10 for line in app.stats()), "ten ticks")
         first = sway.screenshot()
         app.wait_for(lambda: sway.screenshot() != first, "the picture to move")
+        sway.run(venv / "bin/python", "-c", RUN_A_SHIPPED_SCRIPT, **away)
         assert app.stop() == 0, app.stderr()
         print(f"The installed wlgol ran {GOLLY_FILE.name} with {variant.decode()}:")
         print(app.stats()[-1])

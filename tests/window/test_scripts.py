@@ -1,6 +1,7 @@
 """Scripts and their clients, through one real window on one compositor."""
 
 import os
+import re
 import signal
 import socket
 import stat
@@ -218,7 +219,7 @@ def test_bad_clients_change_nothing_and_hold_up_nobody(desk):
         b'wlgol 1\n["set-pattern", [], null, 0, []]\n',
         b'wlgol 1\n["set-selection", [1, 2, "3", null], null, 0, []]\n',
         b'wlgol 1\n["do", ["script:\\u0000"], null, 0, []]\n',
-        b'wlgol 1\n["do", ["undo"], "a script that has ended", 0, []]\n',
+        b'wlgol 1\n["fail", ["Oh"], "no script", 0, []]\n',
         b"wlgol 1\n" + b"[" * 70_000,
     ):
         with desk.connect() as connection:
@@ -367,6 +368,12 @@ def test_a_script_keeps_to_its_tab(desk, tmp_path):
     assert desk.window.pattern == BLOCK
     desk.window.do("close-tab")
     assert desk.window.pattern == GLIDER.rotate()
+
+
+def test_the_example_in_the_manual(desk):
+    (example,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/scripts.md").read_text())
+    (desk.scripts / "shift.py").write_text(example)
+    assert desk.run("shift", GLIDER, None, ["-", "3", "space", "4"]) == GLIDER.translate(-3, 4)
 
 
 # The shipped scripts

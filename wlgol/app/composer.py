@@ -212,7 +212,8 @@ class Composer:
             return Note(slow_job.task.label + share, f"{self._key('cancel')} cancels")
         if self.context.script and self.panels.current is None:
             message, stop = self.context.message, f"{self._key('cancel')} stops"
-            return Note(message.text if message else f"Running {self.context.script}…", stop)
+            text, tone = message[:2] if message else (f"Running {self.context.script}…", "plain")
+            return Note(text, stop, tone)
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
         if (direction := self.tools.offscreen.direction.value) and self.panels.current is None:

@@ -64,6 +64,7 @@ class Scripts:
         self._app, self._context = app, app.context
         self._socket, self._call_on_loop = socket, call_on_loop
         self._run: Run | None = None
+        self._stopped: set[str] = set()  # the tokens of runs whose requests are refused
 
     def start(self, name: str, caller: Call | None = None) -> None:
         """Start a script. A `caller` gets its reply when the script has ended."""
@@ -72,7 +73,7 @@ class Scripts:
         tab = self._app.tabs.current
         tab.player.pause()  # or the script would put back a generation that has passed
         run = self._run = Run(name, self._socket, tab, caller)
-        self._context.script = name
+        self._context.script, self._context.message = name, None
 
         def wait() -> None:
             run.process.wait()
@@ -84,16 +85,19 @@ class Scripts:
         """From now on the script's requests are refused, however long it takes to end."""
         if (run := self._run) is not None:
             threading.Thread(target=run.end).start()  # no daemon: a closing window waits for it
+            self._stopped.add(run.token)
             run.tab.timeline.stop_long_work()
             run.failure = f"Stopped the script {run.name}"
             self._context.say(run.failure)
             self._ended(run)
 
     def handle(self, call: Call) -> None:
-        run, context = self._run if call.request.script else None, self._context
+        """A process that a finished script has left behind is a client like any other."""
+        context, token = self._context, call.request.script
+        run = self._run if self._run and self._run.token == token else None
         users_gesture, context.gesture = context.gesture, run.gesture if run else object()
         try:
-            if call.request.script != (run and run.token):
+            if token in self._stopped:
                 raise WindowError("the script has been stopped")
             self._carry_out(call, run)
         except (WlgolError, OSError, MemoryError) as error:
