@@ -72,6 +72,14 @@ def test_a_loop_of_advance_keeps_its_engine_and_its_stride(work):
     assert work[-3:] == [("hashlife", 2**30)] * 3
 
 
+def test_small_steps_between_jumps_forget_nothing(work):
+    glider = wlgol.load("glider").advance(2**30)
+    work.clear()
+    for _ in range(5):
+        glider = glider.advance(1).advance(2**30)
+    assert work[-3:] == [("hashlife", 2**30)] * 3
+
+
 def test_what_a_loop_keeps_goes_with_its_last_result():
     dense = wlgol.load("random:600x600:0.4:1")
     before = usage().charged

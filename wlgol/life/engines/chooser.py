@@ -86,6 +86,10 @@ class Chooser:
         self._ahead, self._moved_at = 0, min(self._moved_at, generation)
         return bool(self._engines)
 
+    def follow(self, planes: Planes, generation: int) -> None:
+        """Note where the pattern has got to, by a step that was too small to need choosing."""
+        self._planes, self._generation = planes, generation
+
     def forget_start(self) -> None:
         """Stop holding the cells that the last call began with."""
         self._call_start = self._planes, self._generation

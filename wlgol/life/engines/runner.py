@@ -11,7 +11,7 @@ from wlgol.errors import LimitError, RuleError
 from wlgol.life.dynamics import Dynamics, Planes, TileStepper
 from wlgol.life.engines.chooser import Chooser
 from wlgol.life.engines.engine import Engine, Steppers
-from wlgol.life.engines.jumping import HashLife, StreamLife
+from wlgol.life.engines.jumping import SHORTEST_JUMP, HashLife, StreamLife
 from wlgol.life.engines.stepping import Flat, Tiles
 from wlgol.store._store import require, usage
 from wlgol.store.machine import processor_count
@@ -96,17 +96,21 @@ class Runner:
         chooser = self._chooser
         if chooser and not chooser.resume(planes, generation):
             chooser = None
-        # Counting the cells of a large pattern would add a tenth to each of its steps.
-        is_large = chooser and chooser.tile_count > SMALL_POPULATION
-        if count <= self._small_count and not is_large and _is_small(planes):
+        # A pattern that has needed a chooser keeps it, even through a dip in its population.
+        needs_chooser = chooser and (
+            count >= SHORTEST_JUMP or chooser.tile_count > SMALL_POPULATION
+        )
+        if count <= self._small_count and not needs_chooser and _is_small(planes):
             try:
                 if not (tiles := self._small_tiles):
                     tiles = self._small_tiles = dynamics.tile_stepper(1)
-                if self._chooser:
+                if self._chooser is not chooser:
                     self._chooser = None
                     self._steppers.made.clear()
                 tiles.load(planes, generation)
                 done = tiles.run(count, seconds)
+                if chooser:
+                    chooser.follow(tiles.planes(), generation + done)
                 return tiles.planes(), done
             except LimitError:  # such as for cells too far apart for tiles
                 tiles = None  # so that their memory is free
