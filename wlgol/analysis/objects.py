@@ -9,6 +9,7 @@ with the longest look first, and a cluster that does not repeat is cut again wit
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
+from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
@@ -128,7 +129,7 @@ def phases_of(pattern: Pattern) -> list[Pattern]:
     """
     start, advance = _alone(pattern), Advancer()
     if cycle := cycle_from(start, MAX_PERIOD, advance):
-        return list(cycle.phases(advance))[:-1]
+        return list(islice(cycle.phases(advance), cycle.period))
     return [advance(start, count) for count in range(dynamics_of(start.rule).phase_count)]
 
 
