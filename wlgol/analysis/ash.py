@@ -20,7 +20,7 @@ from wlgol.analysis.clusters import (
     interaction_distance,
     track_of,
 )
-from wlgol.analysis.cycles import Cycle
+from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.errors import LimitError
 from wlgol.life.pattern import Pattern
@@ -67,7 +67,7 @@ def _find_ash(trajectory: Trajectory) -> Ash | None:
 
 def periodic_clusters(pattern: Pattern, window: int, advance: Advancer) -> list[Cluster] | None:
     """The clusters, if each repeats within the window and those of one velocity never meet."""
-    cycles, clusters = CycleCache(window, advance), []
+    cycles, clusters = CycleCache(lambda shape: cycle_from(shape, window, advance)), []
     for part in sorted(clusters_of(pattern, window, advance), key=lambda part: -part.population):
         clusters.append(cluster := cycles.cluster(part))
         if cluster.cycle is None:

@@ -11,7 +11,7 @@ from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.ash import Ash, periodic_clusters
 from wlgol.analysis.board.settling import ash_on_board, board_for, fits
 from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
-from wlgol.analysis.cycles import Cycle
+from wlgol.analysis.cycles import Cycle, cycle_from, displacement
 from wlgol.analysis.growth import Growth, QuadraticGrowth, start_of_growth
 from wlgol.analysis.growth_codes import (
     PATHOLOGICAL,
@@ -28,9 +28,11 @@ from wlgol.errors import RuleError
 from wlgol.life.editing import unmarked
 from wlgol.life.pattern import Pattern, replace
 from wlgol.life.rule import Rule, dynamics_of
+from wlgol.watch import subtask
 
 # In a pattern that never settles, what repeats within this many generations is an object.
 _MAX_PERIOD = 120
+_COMMON_PERIOD = 4
 _ENGINE_WINDOW = 512  # generations at least; what an engine touches in them is part of it
 _ENGINE_PERIODS = 32  # for which to follow an engine alone
 
@@ -199,7 +201,7 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
     if len(parts) == 1:
         yield CensusObject(linear_code(growth), parts[0])
         return
-    clusters = list(map(CycleCache(_MAX_PERIOD, advance).cluster, parts))
+    clusters = _with_cycles(parts, advance)
     yield from _objects_of(clusters, start.generation, advance)
     searched = trajectory.samples[-1].generation - start.generation
     needed = _ENGINE_PERIODS * max(_MAX_PERIOD, growth.period)
@@ -213,6 +215,23 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
             yield CensusObject(QUADRATIC, part)
         else:
             yield CensusObject(linear_code(outcome) if outcome else irregular_code(alone), part)
+
+
+def _with_cycles(parts: list[Pattern], advance: Advancer) -> list[Cluster]:
+    """For the parts of a pattern that has not settled, many of which never repeat."""
+
+    def find_cycle(shape: Pattern) -> Cycle | None:
+        if cycle := cycle_from(shape, _COMMON_PERIOD, advance):
+            return cycle
+        # Populations come far more cheaply than cells, and rule out nearly every period.
+        with subtask():
+            first, *later = shape.populations(_MAX_PERIOD)
+        for period in (period for period, count in enumerate(later, 1) if count == first):
+            if (moved := displacement(shape, advance(shape, period))) is not None:
+                return Cycle(shape, period, moved)
+        return None
+
+    return list(map(CycleCache(find_cycle).cluster, parts))
 
 
 def _began_with_engine(steady: Pattern, growth: Growth, trajectory: Trajectory) -> bool:
@@ -235,7 +254,7 @@ def _unsettled_objects(trajectory: Trajectory) -> Iterator[CensusObject]:
         halfway = trajectory.index_at((trajectory.first.generation + rest.generation) // 2)
         rest = min(trajectory.samples[halfway:], key=lambda sample: sample.population)
     parts = clusters_of(rest, _MAX_PERIOD, trajectory.advance)
-    clusters = list(map(CycleCache(_MAX_PERIOD, trajectory.advance).cluster, parts))
+    clusters = _with_cycles(parts, trajectory.advance)
     for each in _objects_of(clusters, rest.generation, trajectory.advance):
         rest -= each.pattern
         yield each

@@ -1,11 +1,11 @@
 """Cuts a pattern into clusters: parts that do not affect each other for some generations."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
+from wlgol.analysis.cycles import Cycle, origin_of
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern, occupied, planes_of, replace
@@ -79,8 +79,8 @@ def _listed(tree: Tree) -> list[Cell]:
 class CycleCache:
     """Finds the cycle of each different cluster once."""
 
-    def __init__(self, max_period: int, advance: Advancer) -> None:
-        self._max_period, self._advance = max_period, advance
+    def __init__(self, find_cycle: Callable[[Pattern], Cycle | None]) -> None:
+        self._find_cycle = find_cycle
         self._cycles: dict[Pattern, Cycle | None] = {}
 
     def cluster(self, pattern: Pattern) -> Cluster:
@@ -88,7 +88,7 @@ class CycleCache:
         x, y = origin_of(pattern)
         shape = pattern.translate(-x, -y)
         if shape not in self._cycles:
-            self._cycles[shape] = cycle_from(shape, self._max_period, self._advance)
+            self._cycles[shape] = self._find_cycle(shape)
         return Cluster(pattern, (x, y), self._cycles[shape])
 
 
