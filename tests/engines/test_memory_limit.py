@@ -12,7 +12,7 @@ from wlgol import watch
 from wlgol.hashlife._hashlife import HashLife
 from wlgol.life.pattern import planes_of
 from wlgol.store import _store
-from wlgol.store.thrashing import ThrashMeter
+from wlgol.store._collector import ThrashMeter
 from wlgol.trees import _bands
 from wlgol.trees._packing import pack, unpack, weigh
 from wlgol.trees._tree import Tree

@@ -298,7 +298,7 @@ cdef void split_in_nine(Worker* worker, const Id* nodes, int count, Id* parts) n
 
 
 cdef void join_in_four(Worker* worker, Id* parts, int count, bint only_centres) noexcept nogil:
-    """Replace each group of 3×3 squares by the 2×2 nodes that overlap on it, or by their centres."""
+    """Replace each group of 3×3 squares by the four nodes that overlap on it, or their centres."""
     cdef Id* keys = worker.keys
     cdef const Id* corner
     cdef int i, quarter

@@ -13,9 +13,9 @@
 #
 # Two facts about a square prove that the sides do not touch:
 #
-# - Its *motions*: a bit for each of the eight moves of gliders and c/2 ships.
-#   A square has a motion if four generations later all but its outer four cells have made that
-#   move. It then goes on so, throughout its light cone.
+# - Its *motions*: a bit for each of the eight moves of gliders and c/2 ships. A square has a motion
+#   if four generations later all but its outer four cells have made that move. It then goes on so,
+#   throughout its light cone.
 # - Its *lanes*: where its cells lie across the axis of a motion. Moving keeps a cell in its lane.
 #
 # Lanes and pairs are remembered in *notes*. A note is a node whose children are the squares that it
@@ -28,7 +28,7 @@ cdef enum:
     ALL_MOTIONS = 0xFF
     SECOND_TREE_MOTIONS = 0xF0
     KNOWN = 0x100  # beside the motions in a table, whose zeros mean "not yet known"
-    UNWINDING = 0x200  # instead of motions, as STOPPED is instead of 0
+    UNWINDING = 0x200  # a helper's STOPPED, from a function that otherwise returns a value
 
     AXES = 4  # motion k is along axis k % 4: falling diagonal, vertical, rising, horizontal
     LANE_WIDTH = 8  # in lines along the axis
@@ -341,7 +341,7 @@ cdef class StreamLife(HashLife):
     """
 
     cdef Streams streams
-    cdef readonly tuple trees
+    cdef readonly tuple trees  # the first and the second
     cdef Tree whole  # their union
 
     def __init__(self, bytes table, threads=1):
@@ -366,6 +366,7 @@ cdef class StreamLife(HashLife):
         self.trees, self.whole = (first, second), first | second
 
     def advance(self, tuple planes, generation, count, double deadline, int level=0):
+        """As `HashLife.advance`."""
         trees = self.trees if planes[0] == self.whole else (planes[0], Tree())
         trees = self._advance_trees(*trees, count, deadline, level_for(planes, count, level))
         if trees is None:

@@ -2,7 +2,7 @@
 
     _store      what other packages use: `writes`, `make_node`, `safepoint`, `charge`
     _buffers    working memory for one operation
-    _collector  collects garbage and grows the index; `thrashing` tells when that takes too long
+    _collector  collects garbage and grows the index, and decides when
     _roots      what the collector must keep, and the counts of its cells
     _budget     the memory limit; `machine` finds what the system allows
     _lock       the writer's lock, its holder's helper threads, and polling for cancellation

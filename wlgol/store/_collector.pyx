@@ -32,8 +32,6 @@ from wlgol.store._roots cimport TemporaryRoots, any_temporary_roots, copy_of_roo
 
 from time import process_time, thread_time
 
-from wlgol.store.thrashing import ThrashMeter
-
 cdef enum:
     SQUARES_PER_POLL = 1 << 13
     PAGE_SLOTS = 1 << 19  # of the index, in a huge page
@@ -53,7 +51,6 @@ cdef struct Rebuild:
     size_t epoch  # as it was at the start
 
 cdef size_t epoch = 0
-cdef object meter = ThrashMeter()
 schedule.collect_at = MIN_GARBAGE
 
 
@@ -243,6 +240,33 @@ cdef int mark(Rebuild* rebuild, const Id* squares, size_t count) except -1 nogil
 
 
 # When to collect, and on which thread
+
+
+class ThrashMeter:
+    """Weighs the time spent collecting against all time, over spans of a second or two.
+
+    Times are in seconds of CPU, so a pause or a busy machine counts for nothing.
+    """
+
+    SPAN = 1.0
+    SHARE = 0.6
+
+    def __init__(self):
+        self._since = self._lost = 0.0
+        self._thrashing = False
+
+    def record(self, double lost, double now):
+        """Note that the last `lost` seconds were lost. Returns whether memory is too short."""
+        if now - lost - self._since > 2 * self.SPAN:  # the last shortage was long ago
+            self._since, self._lost, self._thrashing = now - lost, 0.0, False
+        self._lost += lost
+        if now - self._since >= self.SPAN:
+            self._thrashing = self._lost > self.SHARE * (now - self._since)
+            self._since, self._lost = now, 0.0
+        return self._thrashing
+
+
+cdef object meter = ThrashMeter()
 
 
 cdef bint is_idle() noexcept:
