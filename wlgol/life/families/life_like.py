@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from wlgol.life.dynamics import (
     Dynamics,
@@ -12,10 +13,20 @@ from wlgol.life.dynamics import (
 )
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like_notations import parse_transitions
-from wlgol.life.families.neighbourhoods import NE, NEIGHBOURHOODS, SW, is_symmetric
-from wlgol.life.families.state_rule import StateRule
+from wlgol.life.families.neighbourhoods import ALL_NEIGHBOURS, NE, NEIGHBOURHOODS, SW, is_symmetric
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
 from wlgol.trees.geometry import Grid
+
+StateFamily = Literal["Generations", "History", "Super", "Investigator"]
+
+
+class StateRule(NamedTuple):
+    """A two-state table, and the states that a family adds to it. Life is Generations with two."""
+
+    table: bytes
+    states: int
+    family: StateFamily = "Generations"
+    neighbours: int = ALL_NEIGHBOURS  # the cells by which marks are "next to" each other
 
 
 class LifeLike(Dynamics):

@@ -8,10 +8,9 @@ from wlgol.errors import RuleError
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Dynamics, HashLifeStepper, Planes, TileStepper
 from wlgol.life.families.grids import parse_grid, spell_grid
-from wlgol.life.families.life_like import against_empty_background
+from wlgol.life.families.life_like import StateFamily, StateRule, against_empty_background
 from wlgol.life.families.life_like_notations import parse_transitions
 from wlgol.life.families.neighbourhoods import Shape, is_symmetric
-from wlgol.life.families.state_rule import StateFamily, StateRule
 from wlgol.life.orientation import HEXAGONAL, SQUARE, Lattice, Orientation
 from wlgol.life.rule_names import named_rule
 from wlgol.trees._tree import Tree
