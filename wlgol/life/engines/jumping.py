@@ -64,8 +64,8 @@ class Jumping(Engine):
         self._stride = self._proven_stride = max(self._proven_stride, other._proven_stride)
 
     def keeps_up(self, count: int) -> bool:
-        """Whether a caller who is watching needs no more than a few strides."""
-        return self._work.within < inf and count <= 4 * self._proven_stride
+        """Whether a caller who is watching is only a few strides ahead of it."""
+        return self._work.within < inf and count <= 16 * self._stride
 
     def is_labouring(self) -> bool:
         """Whether the last step did much more than rebuild the tree."""
@@ -124,7 +124,7 @@ class Jumping(Engine):
         self.pace = spent / as_float(step)
         if step <= SHORTEST_JUMP:
             self._least_duration = spent
-        if step < count:
+        if self._stride < count:
             self._proven_stride = self._stride
             self._stride *= self._growth(spent, interactive)
         return step
