@@ -50,6 +50,7 @@ class PointerLeft(NamedTuple):
 class ButtonPressed(NamedTuple):
     button: Button
     shift: bool = False
+    alt: bool = False
 
 
 class ButtonReleased(NamedTuple):

@@ -259,13 +259,12 @@ def test_a_selected_spaceship_shows_its_lane_beside_that_of_the_stamp():
 
 @pytest.mark.parametrize("width", [640, 760, 900, 1120])
 @pytest.mark.parametrize("chord", ["1", "ctrl+a"])
-def test_a_click_on_the_previous_phase_leaves_its_button_in_place(chord, width):
+def test_a_click_on_the_phase_leaves_the_bar_in_place(chord, width):
     user = Driver(GLIDER, size=(width, 480))
     user.press(chord)
-    place = user.button("previous-phase")
-    user.click("previous-phase")
-    assert user.button("previous-phase") == place
-    assert chord != "1" or user.button("cancel")
+    place = user.button("flip-y")
+    user.click("phase")
+    assert (user.button("flip-y"), bool(user.button("more"))) == (place, True)
 
 
 def test_a_hexagonal_spaceship_flies_six_ways():

@@ -101,7 +101,7 @@ def test_undo_redo_and_rewind_retrace_a_random_session(seed, monkeypatch):
             user.press("ctrl+shift+z")
         last, steps = view(user.pattern), len(user.tab.history.undoable)
         all_steps += steps
-        user.press(*["ctrl+z"] * steps)
+        user.press(*["ctrl+z"] * (steps + bool(user.tab.history.lost_selection)))
         assert view(user.pattern) == firsts.get(user.tab.history, last)
         user.press(*["ctrl+shift+z"] * steps)
         assert view(user.pattern) == last

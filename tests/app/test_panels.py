@@ -3,7 +3,7 @@ from PIL import Image, ImageSequence
 
 import wlgol
 from tests.app.driver import Driver
-from wlgol.app.actions import ACTIONS, ARROWS, TITLE_BAR
+from wlgol.app.actions import ACTIONS, ARROWS, FAR_ARROWS, TITLE_BAR
 from wlgol.app.panels.information import COPY_APGCODE
 from wlgol.app.panels.rules import PRESETS
 from wlgol.app.storage import LibraryItem
@@ -40,7 +40,11 @@ def test_the_menu_is_short_and_its_groups_hold_every_action():
         user.click(BACK)
     assert (len(top) <= 12, titles(user)) == (True, top)
     assert "script:tile" in found
-    assert set(ACTIONS) - found == {"menu", "cancel", *(each.name for each in ARROWS + TITLE_BAR)}
+    assert set(ACTIONS) - found == {
+        "menu",
+        "cancel",
+        *(each.name for each in ARROWS + FAR_ARROWS + TITLE_BAR),
+    }
 
 
 def test_the_library_has_folders_and_remembers_its_place_and_search():

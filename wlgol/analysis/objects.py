@@ -133,6 +133,17 @@ def phases_of(pattern: Pattern) -> list[Pattern]:
     return [advance(start, count) for count in range(dynamics_of(start.rule).phase_count)]
 
 
+def copies_of(pattern: Pattern, target: Pattern) -> list[Pattern]:
+    """The live cells of each isolated `target`, in any orientation and phase, in reading order."""
+    alive, shapes = on_plane(pattern.with_rule(pattern.rule.base)), set[Pattern]()
+    for phase in phases_of(target):
+        if (phase.generation - pattern.generation) % dynamics_of(alive.rule).phase_count == 0:
+            for shape in phase.with_rule(alive.rule).orientations():
+                shapes.add(shape.translate(*(-along for along in origin_of(shape))))
+    found = (shape.translate(*move) for shape in shapes if shape for move in alive.find(shape))
+    return sorted(found, key=lambda copy: origin_of(copy)[::-1])
+
+
 class _Finder:
     """Cuts patterns into objects, and examines each different cluster only once."""
 

@@ -23,10 +23,11 @@ class Action(NamedTuple):
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Time": (
         Action("run", "Run or pause", ("enter",)),
-        Action("step", "Pause, or one generation on", ("space",), repeats=True),
-        Action("back", "One generation back", ("backspace",), repeats=True),
+        Action("step", "Pause, or one step on", ("space",), repeats=True),
+        Action("back", "One step back", ("backspace",), repeats=True),
         Action("go-to", "Go to a generation", ("ctrl+g",), while_typing=True),
         Action("again", "Go as far again", ("tab",), repeats=True),
+        Action("step-size", "Set the size of a step", ("ctrl+shift+g",), while_typing=True),
         Action("reset", "Reset to the start", ("ctrl+r",)),
         Action("restart", "Make this generation 0", ("ctrl+0",)),
         Action("faster", "Faster", ("+", "="), repeats=True),
@@ -49,16 +50,18 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Editing": (
         Action("undo", "Undo", ("ctrl+z",), repeats=True),
-        Action("redo", "Redo", ("ctrl+shift+z",), repeats=True),
+        Action("redo", "Redo", ("ctrl+shift+z", "ctrl+y"), repeats=True),
         Action("copy", "Copy as RLE", ("ctrl+c",)),
         Action("cut", "Cut", ("ctrl+x",)),
         Action(
             "paste", "Paste", ("ctrl+v", "shift+insert", "ctrl+shift+v", "paste"), while_typing=True
         ),
+        Action("paste-in-place", "Paste where it was copied from", ("ctrl+alt+v",)),
         Action("clear", "Clear the selection", ("delete",)),
         Action("clear-outside", "Clear outside the selection", ("shift+delete",)),
         Action("shrink", "Shrink the selection to fit", ("shift+a",)),
         Action("select-all", "Select all", ("ctrl+a",)),
+        Action("find", "Find the selection's copies", ("ctrl+f",), while_typing=True),
         Action("fill", "Fill selection or view at random", ("ctrl+5",)),
         Action("draw", "Draw by dragging", ("f2",)),
         Action("select", "Select by dragging", ("f4",)),
@@ -72,18 +75,22 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
     "Stamps and selections": (
         Action("rotate", "Rotate", ("r",)),
+        Action("rotate-back", "Rotate anticlockwise", ("shift+r",)),
         Action("flip-x", "Flip left-right", ("x",)),
         Action("flip-y", "Flip top-bottom", ("y",)),
+        Action("move", "Move by dx, dy", ("ctrl+m",), while_typing=True),
         Action("phase", "Next phase", ("ctrl+space",), repeats=True),
         Action("previous-phase", "Previous phase", ("ctrl+shift+space",), repeats=True),
         Action("ghost", "Ghost of a later generation", ("a",)),
         Action("ghost-nearer", "Ghost fewer generations on", ("pagedown",)),
         Action("ghost-further", "Ghost more generations on", ("pageup",)),
         Action("mode", "Next paste mode", ("m",)),
-        Action("cancel", "Cancel, close or drop", ("escape",), while_typing=True),
+        Action("more", "Context menu", ("shift+f10",)),
+        Action("cancel", "Cancel, close or deselect", ("escape",), while_typing=True),
     ),
     "Tabs": (
         Action("new", "New tab", ("ctrl+t", "ctrl+n")),
+        Action("duplicate-tab", "Duplicate the tab", ("ctrl+d",)),
         Action("close-tab", "Close the tab", ("ctrl+w",)),
         Action("reopen-tab", "Reopen the last closed tab", ("ctrl+shift+t",)),
         Action("next-tab", "Next tab", ("ctrl+tab", "ctrl+pagedown"), repeats=True),
@@ -108,6 +115,10 @@ GROUPS: dict[str, tuple[Action, ...]] = {
 
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 ARROWS = tuple(Action(name, f"Pan or nudge {name}", (name,), repeats=True) for name in DIRECTIONS)
+FAR_ARROWS = tuple(
+    Action(f"far-{name}", f"Pan or nudge {name} by 8", (f"shift+{name}",), repeats=True)
+    for name in DIRECTIONS
+)
 STAMPS = tuple(Action(f"stamp-{key}", f"Stamp {key}", (str(key),)) for key in range(1, 10))
 STORES = tuple(
     Action(f"store-{key}", f"Put the selection on stamp {key}", (f"alt+{key}",))
@@ -125,13 +136,16 @@ GESTURES = {
         ("Left drag", "Draw, or erase from a live cell"),
         ("Right drag", "Erase"),
         ("Shift+drag", "Select; then drag to move"),
+        ("Shift+click", "Resize the selection, or drag its edge"),
         ("Shift+double click", "Select an object"),
+        ("Right click", "In the selection, its context menu"),
     ),
+    "States and marks": (("Alt+click", "Pick the state under the pointer"),),
 }
 
 ACTIONS = {
     action.name: action
-    for group in (*GROUPS.values(), STAMPS, STORES, ARROWS, TITLE_BAR)
+    for group in (*GROUPS.values(), STAMPS, STORES, ARROWS, FAR_ARROWS, TITLE_BAR)
     for action in group
 }
 DEFAULT_KEYS: Keys = {name: action.keys for name, action in ACTIONS.items()}
@@ -157,7 +171,10 @@ def manual(keys: Keys) -> dict[str, list[tuple[str, str]]]:
         return " ".join(key_of(action.name, keys) for action in actions)
 
     extra = {
-        "View": [(keys_of(ARROWS, "Arrows"), "Pan, or nudge what is in hand")],
+        "View": [
+            (keys_of(ARROWS, "Arrows"), "Pan, or nudge what is in hand"),
+            (keys_of(FAR_ARROWS, "Shift+arrows"), "The same, eight times as far"),
+        ],
         "Stamps and selections": [
             (keys_of(STAMPS, "1 to 9"), "Take a stamp; a click places it"),
             (keys_of(STORES, "Alt+1 to 9"), "Put the selection on a stamp key"),

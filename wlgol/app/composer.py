@@ -12,24 +12,22 @@ from wlgol.app.pointer import Hover, PointerInput
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import population_of
 from wlgol.app.tab.tab import Tab
-from wlgol.life.pattern import planes_of
+from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import dynamics_of
+from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import graph, notes, numbers, window
 from wlgol.view.chrome.notes import BarButton, Note
-from wlgol.view.chrome.part import ClickTarget, HitArea, Part, overlap
+from wlgol.view.chrome.part import ClickTarget, HitArea, Part, StateTarget, overlap
 from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
 from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
-from wlgol.view.chrome.toolbar import Toolbar, toolbar
+from wlgol.view.chrome.toolbar import States, Toolbar, toolbar
 from wlgol.view.palette import state_colours
 from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
 
-_TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"))
-_PHASES = (("previous-phase", "«"), ("phase", "Phase »"))
-_FOR_STAMP = (("ghost", "Ghost"), ("mode", "Mode"), ("cancel", "Drop"))
-_FOR_SELECTION = (
-    *(("copy", "Copy"), ("clear", "Clear"), ("shrink", "Shrink"), ("fill", "Fill")),
-    *(("mark", "Mark"), ("info", "Identify"), ("census", "Objects")),
-)
+_TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"), ("phase", "Phase"))
+_FOR_STAMP = (("ghost", "Ghost"), ("mode", "Mode"), ("cancel", "Cancel"))
+_FOR_SELECTION = (("copy", "Copy"), ("clear", "Clear"))
+_MORE = BarButton("more", "More…", "")
 
 
 class Layout(NamedTuple):
@@ -73,7 +71,7 @@ class Composer:
             room_for(pattern.generation),
             room_for(population_of(pattern)),
             not pattern,
-            not history.undoable,
+            history.can_undo,
             not history.redoable,
             self.context.message,
             state.selection,
@@ -138,18 +136,29 @@ class Composer:
             "grid": self.context.grid_lines,
             self.panels.opener or "": True,
         }
-        dimmed = {"undo": not tab.history.undoable, "redo": not tab.history.redoable}
+        dimmed = {"undo": not tab.history.can_undo, "redo": not tab.history.redoable}
         rate = tab.player.clock.rate
         return Toolbar(
             self.context.window.width,
             self.context.has_own_title_bar,
             tab.player.running,
             "Doubling" if rate == EXPONENTIAL else numbers.rate(rate),
-            tuple(pattern for _, pattern in stamps.on_keys),
+            *self._tray(),
             frozenset(name for name, is_lit in lit.items() if is_lit),
             frozenset(name for name, is_dim in dimmed.items() if is_dim),
             hovered,
         )
+
+    def _tray(self) -> tuple[tuple[Pattern | None, ...], States | None]:
+        """The stamps that were made for this rule, or else its states if it has many."""
+        rule = self.tabs.current.pattern.rule
+        if rule.base.states > 2:
+            dynamics = dynamics_of(rule)
+            return (), States(
+                rule.states, self.tools.pencil.state, dynamics.colours, dynamics.icons
+            )
+        stamps, name = (pattern for _, pattern in self.tools.stamps.on_keys), rule.base.name
+        return tuple(each if each.rule.base.name == name else None for each in stamps), None
 
     def _tab_strip(self, hovered: ClickTarget) -> Part:
         tabs, context = self.tabs, self.context
@@ -164,6 +173,7 @@ class Composer:
         switches = (
             ("follow", "Following", tab.viewport.following),
             ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
+            ("step-size", f"Step {numbers.count(tab.player.step_size)}", tab.player.step_size > 1),
             ("trails", "Trails", tab.player.trails),
             ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
         )
@@ -179,7 +189,7 @@ class Composer:
             object_name=selected.name if selected else "",
             state=self._drawing_state() if pattern.rule.states > 2 else None,
             switches=tuple((action, title) for action, title, is_on in switches if is_on),
-            position="" if hover.cell is None else numbers.position(*hover.cell),
+            position="" if hover.cell is None else self._under_pointer(hover.cell),
             zoom=numbers.zoom(tab.viewport.cell_size),
         )
 
@@ -187,24 +197,34 @@ class Composer:
         """Its name and its colour."""
         dynamics, state = dynamics_of(self.tabs.current.pattern.rule), self.tools.pencil.state
         colour = state_colours(self.context.theme, dynamics.states, dynamics.colours)[state]
-        name = dynamics.state_name(state)
-        return (f"{name} ({state})" if name else str(state)), colour
+        return self._state_name(state), colour
+
+    def _state_name(self, state: int) -> str:
+        name = dynamics_of(self.tabs.current.pattern.rule).state_name(state)
+        return f"{name} ({state})" if name else str(state)
+
+    def _under_pointer(self, cell: Cell) -> str:
+        """The place, and its state unless that changes with every tick or is plain to see."""
+        tab, place = self.tabs.current, numbers.position(*cell)
+        if tab.pattern.rule.states > 2 and not tab.player.running and (state := tab.pattern[cell]):
+            return f"State {self._state_name(state)} at {place}"
+        return place
 
     def _bar_buttons(self) -> tuple[BarButton, ...]:
         stamps, selection = self.tools.stamps, self.tabs.current.state.selection
         titles: tuple[tuple[str, str], ...]
         if stamps.held is not None:
-            titles = *_TURNS, *_PHASES, *_FOR_STAMP
+            titles = *_TURNS, *_FOR_STAMP
             values = {"phase": _phase(stamps.held.clip, wraps=True), "mode": stamps.mode}
         elif selection is not None:
-            titles = *_TURNS, *_PHASES, *_FOR_SELECTION
+            titles = *_TURNS, *_FOR_SELECTION
             values = {"phase": _phase(selection.lifted, wraps=False)}
         else:
             return ()
-        return tuple(
-            BarButton(name, title, "" if title == "«" else self._key(name), values.get(name))
-            for name, title in titles
+        buttons = (
+            BarButton(name, title, self._key(name), values.get(name)) for name, title in titles
         )
+        return *buttons, _MORE
 
     def _message(self, slow_job: Job | None) -> Note | None:
         if slow_job is not None:
@@ -227,6 +247,8 @@ class Composer:
         )
 
     def _tooltip(self, name: ClickTarget) -> Note | None:
+        if isinstance(name, StateTarget):
+            return Note(f"Draw state {self._state_name(name.state)}", self._key("next-state"))
         if not isinstance(name, str) or self.panels.current is not None:
             return None
         key = self._key(name)

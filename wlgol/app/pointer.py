@@ -13,7 +13,7 @@ from wlgol.app.tools.drags import Drag, Drags, WindowPoint
 from wlgol.events import Button, ButtonPressed, Cursor, Edge
 from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import window
-from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, HitArea, TabTarget
+from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, HitArea, StateTarget, TabTarget
 
 DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 5
 # The ratio between zoom levels while cells are larger than pixels.
@@ -40,6 +40,7 @@ class PointerInput:
         self.scroll_at: float | None = None  # when a drag at the edge is next due to scroll
         self._context, self._tabs, self._panels = app.context, app.tabs, panels
         self._drags, self._perform = Drags(app.context, app.tabs, app.tools), app.perform
+        self._workspace = app
         self._drag: Drag | None = None
         self._drag_button = Button.LEFT
         self._zoom_remainder = self._lines_remainder = 0.0
@@ -75,8 +76,8 @@ class PointerInput:
         edge, area, cell = self.hover
         if edge is not None:
             return cast(Cursor, f"{edge}-resize")
-        if cell is not None:
-            return self._drags.cursor_at(cell)
+        if cell is not None and self.position is not None:
+            return self._drags.cursor_at(self.position)
         return "pointer" if area is not None and area.target is not None else "default"
 
     def move(self, x: float, y: float) -> None:
@@ -102,7 +103,7 @@ class PointerInput:
     def press(self, event: ButtonPressed) -> None:
         if self.position is None or self._drag is not None:
             return
-        self._context.gesture = object()
+        self._context.gesture, self._workspace.pressed_at = object(), self.position
         edge, area, cell = self.hover
         panel, is_double = self._panels.current, self._is_double_click(event, self.position)
         if edge is not None:
@@ -119,15 +120,13 @@ class PointerInput:
             self._click(area.target, event.button)
         elif cell is None:
             self._press_title_bar(event.button, is_double)
-        elif panel is not None and self._drags.intent(event, cell) not in panel.allowed_drags:
-            self._panels.close()
         else:
-            self._drag = self._drags.press(event, self.position, is_double)
-            self._drag_button = event.button
-            self._tabs.current.player.drawing = self._drag is not None and self._drag.edits
+            self._press_canvas(event, self.position, is_double)
 
     def release(self, button: Button) -> None:
         if button is self._drag_button:
+            if self._drag is not None:
+                self._drag.release()
             self.end_drag()
 
     def end_drag(self) -> None:
@@ -200,10 +199,22 @@ class PointerInput:
                 tabs.close(tabs.open[index])
             case TabTarget(index), Button.LEFT:
                 tabs.switch_to(tabs.open[index])
+            case StateTarget(state), Button.LEFT:
+                self._workspace.tools.draw_with(state)
             case str(action), Button.LEFT:
                 self._perform(action)
             case int(number), Button.LEFT if self._panels.current is not None:
                 self._panels.current.click(number)
+
+    def _press_canvas(self, event: ButtonPressed, point: WindowPoint, is_double: bool) -> None:
+        panel, intent = self._panels.current, self._drags.intent(event, point)
+        if panel is not None and intent not in panel.allowed_drags:
+            self._panels.close()
+        elif intent == "menu":
+            self._perform("more")
+        else:
+            self._drag, self._drag_button = self._drags.press(event, point, is_double), event.button
+            self._tabs.current.player.drawing = self._drag is not None and self._drag.edits
 
     def _press_title_bar(self, button: Button, is_double: bool) -> None:
         context = self._context

@@ -34,6 +34,7 @@ class Tabs:
         """The actions on the list of tabs, and those that the current tab carries out."""
         return {
             "new": lambda: self._insert(self._blank_tab()),
+            "duplicate-tab": self._duplicate,
             "close-tab": lambda: self.close(self.current),
             "reopen-tab": self._reopen,
             "next-tab": partial(self._cycle, 1),
@@ -80,7 +81,7 @@ class Tabs:
             self._context.say(f"{twin.document.name} is already open")
             return
         last = self._preview_tab()
-        self.add(opened, last and self.open.index(last))
+        self.add(opened, self.open.index(last) if last else None)
         self._previewed = opened.document
         if last is not None and last in self.open:
             self.close(last)
@@ -123,6 +124,20 @@ class Tabs:
 
     def _blank_tab(self) -> Tab:
         return self._make_tab(Opened.blank(self.current.pattern.rule), self.current.viewport.canvas)
+
+    def _duplicate(self) -> None:
+        tab = self.current
+
+        def add_copy() -> None:
+            name = self.unused_name(f"{tab.document.name} copy")
+            document = Document(name, None, tab.pattern.generation)
+            view, speed = tab.viewport.saved_view, tab.player.clock.rate
+            self.add(Opened(document, tab.state, view=view, speed=speed))
+
+        if tab.is_blank:
+            self._context.say("This tab is empty")
+        else:
+            tab.timeline.after_edits(add_copy)
 
     def _reopen(self) -> None:
         if self.closed:

@@ -12,7 +12,7 @@ from wlgol.events import Button, KeyPressed
 from wlgol.wayland.clipboard import Clipboard
 from wlgol.wayland.connection import Scheduler, release, version_of
 from wlgol.wayland.cursor import Cursors, PointerCursor
-from wlgol.wayland.keymap import SHIFT, Keymap, Modifiers
+from wlgol.wayland.keymap import ALT, SHIFT, Keymap, Modifiers
 from wlgol.wayland.surface import Surface
 
 _BUTTONS = {0x110: Button.LEFT, 0x111: Button.RIGHT, 0x112: Button.MIDDLE}  # Linux's codes
@@ -27,7 +27,7 @@ class Seat:
         self.version = version_of(self.proxy)  # the seat's devices have the same version
         self.serial = 0  # of the latest input; the compositor wants it as proof that the user asked
         self.used_at = 0.0
-        self.shift = False  # set by the keyboard, for the pointer's Shift+click
+        self.shift = self.alt = False  # set by the keyboard, for Shift+click and Alt+click
         self.pointer: Pointer | None = None
         self.clipboard: Clipboard | None = None
         if connection.offers("wl_data_device_manager"):
@@ -104,6 +104,7 @@ class Keyboard:
         if masks != self._modifiers:
             self._modifiers = Modifiers(*masks)
             self._seat.shift = bool(self._modifiers.active & SHIFT)
+            self._seat.alt = bool(self._modifiers.active & ALT)
             self._stop_repeating()  # letting go of Ctrl first must not turn Ctrl+X into X
 
     def _set_repeat(self, rate: int, delay_ms: int) -> None:
@@ -199,7 +200,7 @@ class Pointer:
             return
         if state == WlPointer.button_state.pressed:
             self.press_serial = serial
-            self._report(events.ButtonPressed(_BUTTONS[code], self._seat.shift))
+            self._report(events.ButtonPressed(_BUTTONS[code], self._seat.shift, self._seat.alt))
         else:
             self._report(events.ButtonReleased(_BUTTONS[code]))
 

@@ -1,16 +1,26 @@
-"""The two panels that list the actions: the help and the menu."""
+"""The panels that list actions: the help, the menu and the context menu."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from wlgol.app.actions import GROUPS, SCRIPT, STAMPS, STORES, key_of, manual
+from wlgol.app.actions import ACTIONS, GROUPS, SCRIPT, STAMPS, STORES, key_of, manual
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Reader, Workspace
-from wlgol.app.panels.picker import Choice, FolderPicker, matches
+from wlgol.app.panels.picker import Choice, FolderPicker, Picker, matches
+from wlgol.events import KeyPressed
+from wlgol.trees.geometry import Box
+from wlgol.view.chrome import picker
+from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.picker import Row
 from wlgol.view.chrome.sheet import Sheet, SheetEntry
 
 ON_TOP = ("open", "save", "help")  # the menu also lists these before its groups
+FOR_STAMP = ("rotate-back", "move", "previous-phase", "ghost-further", "ghost-nearer")
+FOR_SELECTION = (
+    *("cut", "clear-outside", "shrink", "fill", "mark", "rotate-back", "move", "previous-phase"),
+    *("find", "info", "census"),
+)
+FOR_NEITHER = ("paste", "paste-in-place", "select-all", "info", "census")
 ABOUT_LIFE = (
     "Cells on an endless grid live or die by their eight neighbours. A live cell with two or three "
     "live neighbours survives, and an empty one with exactly three comes alive. That is all, yet "
@@ -69,3 +79,31 @@ class Menu(FolderPicker):
         found = [choice for choice in every if matches(text, choice.row.title)]
         self.remark = "" if found else "No action has that name"
         return sorted(found, key=lambda each: not each.row.title.lower().startswith(text.lower()))
+
+
+class ContextMenu(Picker):
+    """The rarer actions on the stamp or the selection, beside the pointer."""
+
+    takes_text = False
+
+    def __init__(self, app: Workspace) -> None:
+        names: tuple[str, ...] = FOR_SELECTION if app.tab.state.selection else FOR_NEITHER
+        self._point = app.pressed_at
+        self.options = [
+            Choice(Row(ACTIONS[name].title, key_of(name, app.keys)), partial(app.perform, name))
+            for name in (FOR_STAMP if app.tools.stamps.held else names)
+        ]
+        super().__init__("", "")
+
+    def update(self, canvas: Box, style: Style) -> None:
+        self.capacity = picker.menu_capacity(canvas, style)
+        self.scroll(0)
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        return picker.menu(self.listing(style), self._point, canvas, style)
+
+    def key(self, event: KeyPressed) -> bool:
+        if event.chord in ("up", "down", "enter"):
+            return super().key(event)
+        self.closed = True  # and the key does what it usually does
+        return event.chord == "escape"

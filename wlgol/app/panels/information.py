@@ -19,7 +19,9 @@ from wlgol.view.chrome.sheet import PADDING, Sheet, SheetEntry
 MOST_COMMENTS = 200
 LONGEST_TEXT = 600
 FIXED_CHARACTER_WIDTH = 7.3  # logical pixels
-COPY_APGCODE = 0  # the target of its button
+COPY_APGCODE, UNFOLD = 0, 1  # the targets of their buttons
+CODES = ("Least rule", "Greatest rule", "apgcode")
+LONGEST_CODE = 24  # characters; a longer one is folded away
 
 
 class Information(Reader):
@@ -27,6 +29,8 @@ class Information(Reader):
         self._app = app
         self._subject: object = None
         self._apgcode: str | None = None
+        self._facts: tuple[SheetEntry, ...] = ()
+        self._is_unfolded = False
         super().__init__(self._sheet(app.tab.state))
         covered = app.context.style.px(self.content.column_width + 2 * PADDING)
         self._put_camera_back = app.tab.make_room(covered)
@@ -52,7 +56,10 @@ class Information(Reader):
         return True
 
     def click(self, target: int) -> None:
-        if self._apgcode is not None:
+        if target == UNFOLD:
+            self._is_unfolded = not self._is_unfolded
+            self.content = self._sheet(self._app.tab.state, *self._facts)
+        elif self._apgcode is not None:
             self._app.context.request(Copy(self._apgcode))
             self._app.context.say("Copied the apgcode")
 
@@ -63,9 +70,9 @@ class Information(Reader):
 
         def done(result: tuple[Identification, int]) -> None:
             found, population = result
-            facts = [*_facts(found, state), SheetEntry("Population", numbers.count(population))]
+            self._facts = *_facts(found, state), SheetEntry("Population", numbers.count(population))
             self._apgcode = found.apgcode
-            self.content = self._sheet(state, *facts)
+            self.content = self._sheet(state, *self._facts)
 
         def failed(_reason: str) -> None:
             self.content = self._sheet(state, SheetEntry("Kind", "unknown"))
@@ -80,9 +87,10 @@ class Information(Reader):
         named = ((term, text) for term, text in (("Name", name), ("Author", author)) if text)
         metadata = [SheetEntry(term, printable(text[:LONGEST_TEXT])) for term, text in named]
         metadata += [SheetEntry(meaning=line or " ") for line in lines]
+        long = [each for each in facts if each.term in CODES and len(each.meaning) > LONGEST_CODE]
         entries = (
             SheetEntry("Selection" if state.selection else "Whole pattern"),
-            *facts,
+            *(each for each in facts if self._is_unfolded or each not in long),
             SheetEntry("Size", numbers.size(box) if box else "no cells"),
             SheetEntry("Generation", numbers.count(pattern.generation)),
             SheetEntry("Rule", str(pattern.rule)[:LONGEST_TEXT]),
@@ -91,8 +99,10 @@ class Information(Reader):
         # Comments are usually broken into lines already, and may hold tables.
         longest = max((len(line) for line in lines if len(line) <= 80), default=0)
         width = max(320, round(longest * FIXED_CHARACTER_WIDTH) if len(lines) > 1 else 0)
-        buttons: list[tuple[str | int, str]] = [("credits", "Edit name and comments")]
+        buttons: list[tuple[str | int, str]] = [("credits", "Edit comments")]
         buttons += [(COPY_APGCODE, "Copy apgcode")] * (self._apgcode is not None)
+        if long:
+            buttons.append((UNFOLD, "Hide codes" if self._is_unfolded else "Show codes"))
         return Sheet(self._app.tab.document.name, entries, width, 100, False, True, tuple(buttons))
 
 

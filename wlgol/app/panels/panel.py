@@ -11,7 +11,7 @@ from wlgol.app.jobs import JobQueue
 from wlgol.app.storage import Bookmark
 from wlgol.app.tab.tab import Tab
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.drags import Intent
+from wlgol.app.tools.drags import Intent, WindowPoint
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import KeyPressed
 from wlgol.trees._tree import Tree
@@ -35,6 +35,7 @@ class Workspace:
     perform: Callable[[str], None]  # an action, by its name
     jobs: JobQueue  # the open panel's; closing the panel cancels them
     bookmark: Bookmark = field(default_factory=Bookmark)
+    pressed_at: WindowPoint = (0, 0)  # where a button of the pointer was last pressed
 
     @property
     def tab(self) -> Tab:
@@ -86,7 +87,7 @@ class Panel(ABC):
 class Reader(Panel):
     """A panel that is only read. It leaves most keys to the app, so that they can be tried."""
 
-    allowed_drags = ("pan", "select", "move")
+    allowed_drags = ("pan", "select", "move", "resize")
 
     def __init__(self, content: Sheet) -> None:
         self.content = content

@@ -120,14 +120,11 @@ class Picker(Panel):
             self.remark,
             self.is_error,
         )
-        listing = picker.Listing(
-            self.rows_in_view(style),
-            self.first,
-            len(self.choices),
-            self.highlighted,
-            self.with_pictures,
-        )
-        return picker.picker(heading, listing, canvas, self.leaves_half, style)
+        return picker.picker(heading, self.listing(style), canvas, self.leaves_half, style)
+
+    def listing(self, style: Style) -> picker.Listing:
+        rows, total = self.rows_in_view(style), len(self.choices)
+        return picker.Listing(rows, self.first, total, self.highlighted, self.with_pictures)
 
     def rows_in_view(self, style: Style) -> tuple[Row, ...]:
         return tuple(choice.row for choice in self.choices[self.first :][: self.capacity])

@@ -1,4 +1,4 @@
-"""The small prompts: for a generation, a place, the state to draw, and a new soup."""
+"""The small prompts: for a generation, a step, a place, a move, a state, and a new soup."""
 
 import re
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from wlgol.view.chrome.picker import Row
 from wlgol.view.palette import state_colours
 
 DEFAULT_SIDE, DEFAULT_PERCENT = 64, 50
+LARGEST_STEP = 10**18
 _RECIPE = r"(?:([1-9]\d{0,8})(?: *[x×*] *([1-9]\d{0,8}))?(?:[ ,:]+|$))?(?:(\d*\.?\d+) *(%?))?"
 _GROUPS = {
     "C1": "No symmetry",
@@ -63,11 +64,37 @@ class GenerationPrompt(Picker):
             self._player.go(self._target)
 
 
-class PlacePrompt(Picker):
+class StepPrompt(Picker):
     def __init__(self, app: Workspace) -> None:
-        self._viewport = app.tab.viewport
+        self._player = app.tab.player
+        self._size: int | None = None
+        field = Field(str(self._player.step_size), selected=True)
+        super().__init__("Generations in a step", "30, 1e3 or 2^10", field)
+
+    def refresh(self) -> None:
+        self._size, self.remark = None, "A run shows only whole steps, and its speed is in steps"
+        try:
+            if 1 <= (size := parse_generations(self.field.text.strip() or "1")) <= LARGEST_STEP:
+                self._size = size
+            else:
+                self.remark = "Give a number from 1 to 1e18"
+        except (ValueError, LimitError) as error:
+            self.remark = str(error)
+        self.is_error = self._size is None
+
+    def accept_text(self) -> None:
+        if self._size is not None:
+            self.closed = True
+            self._player.set_step_size(self._size)
+
+
+class _PairPrompt(Picker):
+    """Asks for an x and a y. `verb` says what `accept` does with them."""
+
+    def __init__(self, title: str, verb: str, accept: Callable[[int, int], None]) -> None:
+        self._verb, self._accept = verb, accept
         self._place: list[int] = []
-        super().__init__("Go to x, y", "120, -45")
+        super().__init__(title, "120, -45")
 
     def refresh(self) -> None:
         text = self.field.text.replace("−", "-").strip(" ()[]")
@@ -82,12 +109,24 @@ class PlacePrompt(Picker):
         if len(place) > 2:
             self.remark, self.is_error = "Give two numbers, with no commas inside them", True
         elif len(place) == 2:
-            self._place, self.remark = place, f"Enter goes to {numbers.position(*place)}"
+            self._place, self.remark = place, f"Enter {self._verb} {numbers.position(*place)}"
 
     def accept_text(self) -> None:
         if self._place:
             self.closed = True
-            self._viewport.centre_on(*self._place)
+            self._accept(*self._place)
+
+
+class PlacePrompt(_PairPrompt):
+    def __init__(self, app: Workspace) -> None:
+        super().__init__("Go to x, y", "goes to", app.tab.viewport.centre_on)
+
+
+class MovePrompt(_PairPrompt):
+    def __init__(self, app: Workspace) -> None:
+        super().__init__("Move by dx, dy", "moves it by", app.tools.move)
+        if not app.tools.has_subject():
+            self.closed = True
 
 
 def _coordinate(text: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from wlgol.app.tab.state import Moment, State
+from wlgol.app.tab.state import Moment, Selection, State
 
 MOST_STEPS = 4096
 
@@ -26,7 +26,14 @@ class History:
         self.is_edited = is_edited  # it has had an edit at any time, undone or not
         self.revision = 0  # rises whenever another edit becomes the current one
         self.storage: object = None  # where recovery keeps it
+        # The selection before the last gesture that chose another, while the cells are as then.
+        self.lost_selection: Selection | None = None
         self._gesture: object = None
+        self._selecting: object = None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.undoable or self.lost_selection)
 
     def commit(self, state: State, gesture: object) -> None:
         """Make a state current. Commits in a row with the same `gesture` are undone together."""
@@ -46,6 +53,12 @@ class History:
         self.is_edited |= state.now.edit is not self.state.now.edit
         self._show(state)
         self.current.stored = None
+
+    def select(self, selection: Selection | None, gesture: object) -> None:
+        """This is no step, and so keeps redo. Yet the next undo brings the old selection back."""
+        if gesture is not self._selecting and selection != self.state.selection:
+            self._selecting, self.lost_selection = gesture, self.state.selection
+        self.amend(self.state._replace(selection=selection))
 
     def step_at(self, distance: int) -> Step:
         """The step that is so many redos away, or undos if `distance` is negative."""
@@ -83,6 +96,8 @@ class History:
                 self.state = step.state
 
     def _show(self, state: State) -> None:
+        if state.now is not self.state.now:
+            self.lost_selection = None
         self.revision += state.now.edit is not self.state.now.edit
         self.state = self.current.state = state
 

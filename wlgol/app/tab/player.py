@@ -39,6 +39,7 @@ class Player:
     def __init__(self, context: Context, timeline: Timeline, runner: Runner, rate: float) -> None:
         self.clock = Clock(rate)
         self.trails = False
+        self.step_size = 1  # generations; the clock's rate is in steps
         self.last_jump = 1  # the distance in generations that Tab goes again
         self.achieved: float | None = None  # generations a second, once measured
         self.drawing = False  # ticks during a stroke belong to its step of undo
@@ -81,14 +82,18 @@ class Player:
         self._forget_ticks()
         self._start_measuring()
 
+    def set_step_size(self, generations: int) -> None:
+        self.step_size = generations
+        self.pause()
+
     def step(self) -> None:
         if self.running:
             self.pause()
         else:
-            self.go(lambda generation: generation + 1)
+            self.go(lambda generation: generation + self.step_size)
 
     def step_back(self) -> None:
-        self.go(lambda generation: generation - 1)
+        self.go(lambda generation: generation - self.step_size)
 
     def jump_again(self) -> None:
         self.go(lambda generation: generation + self.last_jump)
@@ -119,9 +124,10 @@ class Player:
         clock, timeline, ahead = self.clock, self._timeline, self._ahead
         due = clock.take(now)
         if clock.rate != EXPONENTIAL:
-            self._ticks_due += due
+            self._ticks_due += due * self.step_size
         elif due:  # the step waits for a pattern that is slow to double its generation
-            self._ticks_due = min(due, 1 << timeline.state.pattern.generation.bit_length())
+            steps = timeline.state.pattern.generation // self.step_size
+            self._ticks_due = min(due, 1 << steps.bit_length()) * self.step_size
         if not self._ticks_due or timeline.jobs.current is not None:
             return False
         state = start = timeline.history.state
@@ -137,7 +143,8 @@ class Player:
         return state is not start
 
     def _plan_tick(self) -> Task[list[State]]:
-        context, runner, trails, batch = self._context, self._runner, self.trails, self.clock.batch
+        context, runner, trails, size = self._context, self._runner, self.trails, self.step_size
+        batch = self.clock.batch * size
         before, count, began = self._timeline.state, self._ticks_due, context.now
         # Look further ahead each time that all was used, and not at all after an interruption.
         undisturbed = before is self._last_tick and not self._ahead
@@ -148,7 +155,7 @@ class Player:
         def done(states: list[State]) -> None:
             ticks = states[0].pattern.generation - before.pattern.generation
             self._ticks_due = max(0, self._ticks_due - ticks)
-            if ticks < count and ticks < self.clock.rate * (context.now - began):
+            if ticks < count and ticks < self.clock.rate * size * (context.now - began):
                 self._limit_backlog()
             self._measured_ticks += ticks
             if self._timeline.state is not before:  # the selection or the trails have changed
@@ -158,12 +165,13 @@ class Player:
             self._ahead.extend(states[1:])
             self._spacing_ahead = batch
 
-        work = partial(_ticked, runner, before, count, further, trails)
+        work = partial(_ticked, runner, before, count, size, further, trails)
         return Task("Running", work, done, self._stop)
 
     def _limit_backlog(self) -> None:
         rate, batch = self.clock.rate, self.clock.batch
         most = 0 if rate == EXPONENTIAL else int(rate * BACKLOG_SECONDS) // batch * batch
+        most *= self.step_size
         if self._ticks_due >= most:
             self._ticks_due, self._fell_behind = most, True
 
@@ -214,8 +222,8 @@ class Player:
     def _finish_measuring(self) -> None:
         rate = min(self._measured_ticks, 1 << 1000) / (self._context.now - self._measured_since)
         # Ticks that straddle the ends of the measurement would make a steady rate flicker.
-        steady = not self._fell_behind and rate > 0.9 * self.clock.rate
-        self.achieved = self.clock.rate if steady else rate
+        wanted = self.clock.rate * self.step_size
+        self.achieved = wanted if not self._fell_behind and rate > 0.9 * wanted else rate
         self._start_measuring()
 
 
@@ -223,11 +231,14 @@ class Player:
 
 
 def _ticked(
-    runner: Runner, state: State, count: int, further: list[int], trails: bool
+    runner: Runner, state: State, count: int, size: int, further: list[int], trails: bool
 ) -> list[State]:
     """The state `count` generations on, then after as many `further` steps as are quick to do."""
     deadline = monotonic() + LOOKAHEAD_SECONDS
-    states = [state.advanced(_evolved(runner, state.now, count, trails, SLICE_SECONDS))]
+    now = _evolved(runner, state.now, count, trails, SLICE_SECONDS)
+    if rest := (state.pattern.generation - now.pattern.generation) % size:
+        now = _evolved(runner, now, rest, trails)  # time ran out within a step of that size
+    states = [state.advanced(now)]
     for step in further:
         if (seconds := deadline - monotonic()) <= 0:
             break

@@ -6,10 +6,11 @@ from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import Selection, State
 from wlgol.errors import OffGridError
 from wlgol.life.pattern import Pattern, occupied, painted, replace
+from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell
+from wlgol.trees.geometry import Box, Cell
 
 
 def selected_or_all(state: State) -> Pattern:
@@ -43,6 +44,17 @@ def cleared(state: State) -> State:
 
 def cleared_outside(state: State) -> State:
     return state.with_pattern(selected_or_all(state).with_comments(state.pattern.comments))
+
+
+def stretched(box: Box, cell: Cell) -> Box:
+    """The box grown to take in a cell, or with its nearest corner drawn in to a cell inside it."""
+    if (grown := hull([box, (*cell, 1, 1)])) != box:
+        return grown
+    x, y = (
+        start + length - 1 if 2 * (at - start) < length - 1 else start
+        for at, start, length in zip(cell, box[:2], box[2:], strict=True)
+    )
+    return hull([(x, y, 1, 1), (*cell, 1, 1)])
 
 
 def shrunk(state: State) -> State:

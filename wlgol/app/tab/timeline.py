@@ -72,6 +72,10 @@ class Timeline:
             self.jobs.cancel()
 
         def plan() -> Task[State] | None:
+            if wanted == -1 and (selection := history.lost_selection) is not None:
+                history.lost_selection = None
+                history.amend(self.state._replace(selection=selection))
+                return None
             distance = max(-len(history.undoable), min(wanted, len(history.redoable)))
             if distance != wanted:
                 self._context.say(f"Nothing to {'redo' if forwards else 'undo'}")

@@ -1,6 +1,7 @@
 """Copy, cut and paste."""
 
 from functools import partial
+from typing import Literal
 from weakref import ref
 
 from wlgol.app.actions import Handlers
@@ -8,15 +9,22 @@ from wlgol.app.context import Context, Copy, Request
 from wlgol.app.jobs import CLIPBOARD, Task
 from wlgol.app.storage import Storage
 from wlgol.app.tab.selection import cleared, selected_or_all
-from wlgol.app.tab.state import State
+from wlgol.app.tab.state import Selection, State
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
 from wlgol.formats.comments import credits_of
 from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
+from wlgol.life.editing import Mode, laid_on, on_plane
+from wlgol.life.pattern import Pattern
+from wlgol.life.planes import hull
+from wlgol.trees.geometry import Box
 
 LONGEST_NAME = 100  # characters that a tab takes from a pasted name
+
+Destination = Literal["in hand", "in place", "new tab"]
+Copied = tuple[str, Box | None]  # the text, and the box of its cells
 
 
 class ClipboardTool:
@@ -25,37 +33,49 @@ class ClipboardTool:
         self._context, self._tabs, self._storage, self._stamps = context, tabs, storage, stamps
         self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
-        self._wants_new_tab = False  # the paste that is on its way is to open in a new tab
+        # The hash of the last text offered, and where its cells were, which the text does not say.
+        self._origin: tuple[int, Box] | None = None
+        self._destination: Destination = "in hand"  # of the paste that is on its way
 
     def handlers(self) -> Handlers:
         return {
             "copy": self._copy,
             "cut": self._cut,
-            "paste": partial(self._ask_for_text, False),
-            "open-clipboard": partial(self._ask_for_text, True),
+            "paste": partial(self._ask_for_text, "in hand"),
+            "paste-in-place": partial(self._ask_for_text, "in place"),
+            "open-clipboard": partial(self._ask_for_text, "new tab"),
         }
 
     def paste(self, data: bytes) -> None:
-        tab, in_new_tab = self._tabs.current, self._wants_new_tab
-        self._wants_new_tab = False
+        tab, destination, self._destination = self._tabs.current, self._destination, "in hand"
+        origin = self._origin[1] if self._origin and self._origin[0] == hash(data) else None
+
+        def parse(state: State) -> Loaded:
+            loaded = self._storage.parse(data, state.pattern.rule)
+            return _put_back(loaded, origin) if origin and destination == "in place" else loaded
 
         def done(loaded: Loaded) -> None:
+            pattern, box = loaded.pattern, _box_of(loaded)
             # Cutting everything and pasting it back is a move, not the start of another document.
             is_move = self._source() is tab and self._last_cut == hash(data)
-            if loaded.pattern and (in_new_tab or not (tab.pattern or is_move)):
-                name = printable(credits_of(loaded.pattern.comments).name[:LONGEST_NAME])
+            if pattern and (destination == "new tab" or not (tab.pattern or is_move)):
+                name = printable(credits_of(pattern.comments).name[:LONGEST_NAME])
                 name = self._tabs.unused_name(name or "Pasted")
                 self._stamps.drop()
-                self._tabs.add(Opened.unsaved(loaded.pattern, name, loaded.warnings))
-            else:
-                self._stamps.take("The paste", loaded.pattern, loaded.warnings)
+                self._tabs.add(Opened.unsaved(pattern, name, loaded.warnings))
+                return
+            self._stamps.take("The paste", pattern, loaded.warnings)
+            if box and destination == "in place":
+                self._stamps.drop()  # taking it has given any warning about its rule
+                tab.timeline.edit(partial(_laid_in_place, pattern, box, self._stamps.mode))
+            elif box and box != pattern.bbox:
+                self._stamps.transform(lambda clip: clip._replace(box=box))
 
-        parse = partial(self._storage.parse, data)
-        tab.read_into(self._jobs, lambda at: Task("Pasting", partial(parse, at.pattern.rule), done))
+        tab.read_into(self._jobs, lambda state: Task("Pasting", partial(parse, state), done))
 
-    def _ask_for_text(self, in_new_tab: bool) -> None:
+    def _ask_for_text(self, destination: Destination) -> None:
         def ask() -> None:
-            self._wants_new_tab = in_new_tab
+            self._destination = destination
             self._context.request(Request.PASTE)
 
         # A paste waits for any cut or copy that is under way, which may be in another tab.
@@ -65,7 +85,7 @@ class ClipboardTool:
         tab = self._tabs.current
         self._source, self._last_cut = ref(tab), None
 
-        def plan(state: State) -> Task[str]:
+        def plan(state: State) -> Task[Copied]:
             return Task("Copying", partial(_text, state), partial(self._offer, state))
 
         tab.read_into(self._jobs, plan)
@@ -74,25 +94,26 @@ class ClipboardTool:
         tab, gesture = self._tabs.current, self._context.gesture
         self._source = ref(tab)
 
-        def plan() -> Task[tuple[str, State]] | None:
+        def plan() -> Task[tuple[Copied, State]] | None:
             state = tab.state
             if state.selection is None:
                 self._context.say("Select something to cut; Ctrl+A selects it all")
                 return None
 
-            def done(result: tuple[str, State]) -> None:
-                text, without = result
-                self._offer(state, text)
-                self._last_cut = hash(text.encode())
+            def done(result: tuple[Copied, State]) -> None:
+                copied, without = result
+                self._offer(state, copied)
+                self._last_cut = hash(copied[0].encode())
                 tab.history.commit(without, gesture)
 
             return Task("Cutting", lambda: (_text(state), cleared(state)), done)
 
         tab.timeline.interrupt(plan)
 
-    def _offer(self, state: State, text: str) -> None:
-        context = self._context
-        if text:
+    def _offer(self, state: State, copied: Copied) -> None:
+        context, (text, box) = self._context, copied
+        if box is not None:
+            self._origin = hash(text.encode()), box
             context.request(Copy(text))
             news = f"Copied {'the selection' if state.selection else 'everything'} as RLE"
             drops_comments = state.pattern.comments and not text.startswith("#")
@@ -103,8 +124,26 @@ class ClipboardTool:
             context.say("There are no cells to copy")
 
 
-def _text(state: State) -> str:
+def _text(state: State) -> Copied:
     """The selection or else everything, as it would be posted."""
     from wlgol.formats.writing import as_posted
 
-    return as_posted(pattern) if (pattern := selected_or_all(state)) else ""
+    pattern = selected_or_all(state)
+    return as_posted(pattern) if pattern else "", pattern.bbox
+
+
+def _box_of(loaded: Loaded) -> Box | None:
+    """The box that a paste replaces: its cells, and the margins that its RLE declares."""
+    cells = loaded.pattern.bbox
+    return cells and hull([cells, loaded.box or cells])
+
+
+def _put_back(loaded: Loaded, origin: Box) -> Loaded:
+    left, top, _, _ = loaded.pattern.bbox or origin
+    pattern = loaded.pattern.translate(origin[0] - left, origin[1] - top)
+    return loaded._replace(pattern=pattern, box=origin)
+
+
+def _laid_in_place(cells: Pattern, box: Box, mode: Mode, state: State) -> State:
+    """The paste is left selected, so that the user sees where it went."""
+    return state.edited(laid_on(on_plane(cells), state.pattern, mode, box), Selection(box))

@@ -15,6 +15,7 @@ from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.planes import clipped
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
+from wlgol.view.chrome import numbers
 
 
 class Selector:
@@ -41,22 +42,30 @@ class Selector:
     def select_object(self, cell: Cell) -> None:
         self._tabs.current.timeline.edit(partial(selection.with_object_selected, cell))
 
-    def transform(self, change: Callable[[Clip], Clip], supersedes: bool = False) -> None:
-        edit = partial(selection.transformed, change=change)
-        self._tabs.current.timeline.edit(edit, supersedes=supersedes)
+    def transform(self, change: Callable[[Clip], Clip]) -> None:
+        self._tabs.current.timeline.edit(partial(selection.transformed, change=change))
 
-    def move_to(self, left: int, top: int) -> None:
-        self.transform(lambda clip: clip.moved_to(left, top), supersedes=True)
+    def drag(self, start: Box, dx: int, dy: int) -> None:
+        """Move it from where it was at the start of a drag, and say how far it really went."""
+        tab = self._tabs.current
+
+        def moved(state: State) -> State:
+            return selection.transformed(state, lambda c: c.moved_to(start[0] + dx, start[1] + dy))
+
+        def done() -> None:
+            if tab.state.selection is not None:
+                left, top, _, _ = tab.state.selection.box
+                self._context.say(f"Moved by {numbers.position(left - start[0], top - start[1])}")
+
+        tab.timeline.edit(moved, done, supersedes=True)
 
     def nudge(self, dx: int, dy: int) -> None:
         rule = self._tabs.current.pattern.rule
-        self.transform(lambda clip: selection.come_round(clip.moved(dx, dy), rule), supersedes=True)
+        self.transform(lambda clip: selection.come_round(clip.moved(dx, dy), rule))
 
     def _select(self, choose: Callable[[Pattern], Selection | None]) -> None:
-        tab = self._tabs.current
-        tab.timeline.after_edits(
-            lambda: tab.history.amend(tab.state._replace(selection=choose(tab.pattern)))
-        )
+        tab, gesture = self._tabs.current, self._context.gesture
+        tab.timeline.after_edits(lambda: tab.history.select(choose(tab.pattern), gesture))
 
     def _edit_selected(self, change: Callable[[State], State]) -> None:
         if self._tabs.current.state.selection is None:

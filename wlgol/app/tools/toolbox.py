@@ -13,12 +13,14 @@ from wlgol.app.tools.clipboard import ClipboardTool
 from wlgol.app.tools.overlays import OffscreenHint, OverlayBuilder
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
+from wlgol.life.orientation import Lattice, Orientation
 from wlgol.life.pattern import Pattern, painted
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 ARROW_PAN = 40  # logical pixels
+FAR = 8  # times as far as an arrow alone
 
 DragMode = Literal["draw", "select", "hand"]  # what a plain drag does; each is also an action
 
@@ -82,13 +84,18 @@ class Toolbox:
         return {
             **{name: run for tool in tools for name, run in tool.handlers().items()},
             **{name: partial(self._arrow, *step) for name, step in DIRECTIONS.items()},
+            **{
+                f"far-{name}": partial(self._arrow, FAR * dx, FAR * dy)
+                for name, (dx, dy) in DIRECTIONS.items()
+            },
             "draw": partial(self._use, "draw"),
             "select": partial(self._use, "select"),
             "hand": partial(self._use, "hand"),
             "select-all": self._select_all,
-            "rotate": partial(self._orient, "turn"),
-            "flip-x": partial(self._orient, "flip_x"),
-            "flip-y": partial(self._orient, "flip_y"),
+            "rotate": partial(self._orient, lambda lattice: lattice.turn),
+            "rotate-back": partial(self._orient, lambda lattice: lattice.turns[-1]),
+            "flip-x": partial(self._orient, lambda lattice: lattice.flip_x),
+            "flip-y": partial(self._orient, lambda lattice: lattice.flip_y),
             "phase": partial(self._change_phase, 1),
             "previous-phase": partial(self._change_phase, -1),
         }
@@ -103,6 +110,29 @@ class Toolbox:
             return False
         return True
 
+    def has_subject(self) -> bool:
+        """Whether there is a stamp or a selection to act on. If not, this tells the user."""
+        if self.stamps.held is None and self._tabs.current.state.selection is None:
+            self._context.say("Take a stamp or select something first")
+            return False
+        return True
+
+    def move(self, dx: int, dy: int) -> None:
+        if self.stamps.held is not None:
+            self.stamps.nudge(dx, dy)
+        else:
+            self.selector.nudge(dx, dy)
+
+    def draw_with(self, state: int) -> None:
+        self.pencil.choose(state)
+        self._use("draw")
+
+    def pick_state(self, cell: Cell) -> None:
+        if state := self._tabs.current.pattern[cell]:
+            self.draw_with(state)
+        else:
+            self._context.say("That cell is empty. A right drag erases")
+
     def _use(self, mode: DragMode) -> None:
         self.drag_mode = mode
         self.stamps.drop()
@@ -114,10 +144,8 @@ class Toolbox:
     def _arrow(self, dx: int, dy: int) -> None:
         tab = self._tabs.current
         shift = tab.viewport.camera.shift
-        if self.stamps.held is not None:
-            self.stamps.nudge(dx << shift, dy << shift)
-        elif tab.state.selection is not None:
-            self.selector.nudge(dx << shift, dy << shift)
+        if self.stamps.held is not None or tab.state.selection is not None:
+            self.move(dx << shift, dy << shift)
         else:
             step = self._context.style.px(ARROW_PAN)
             tab.viewport.pan(dx * step, dy * step)
@@ -125,14 +153,12 @@ class Toolbox:
     def _transform(self, change: Callable[[Clip], Clip]) -> None:
         if self.stamps.held is not None:
             self.stamps.transform(change)
-        elif self._tabs.current.state.selection is not None:
+        elif self.has_subject():
             self.selector.transform(change)
-        else:
-            self._context.say("Take a stamp or select something first")
 
-    def _orient(self, how: Literal["turn", "flip_x", "flip_y"]) -> None:
+    def _orient(self, choose: Callable[[Lattice], Orientation]) -> None:
         dynamics = dynamics_of(self._tabs.current.pattern.rule)
-        orientation = getattr(dynamics.lattice, how)
+        orientation = choose(dynamics.lattice)
         if dynamics.oriented_states(orientation):
             self._context.say("The arrows turn too, but what a machine builds may not", "warning")
         elif orientation not in dynamics.symmetries:

@@ -21,8 +21,12 @@ class TabTarget(NamedTuple):
     closes: bool = False
 
 
-# What a click means: an action by name, a tab, or a number that the open panel understands.
-ClickTarget = str | TabTarget | int | None
+class StateTarget(NamedTuple):
+    state: int
+
+
+# What a click means: an action, a tab, a state, or a number that the open panel understands.
+ClickTarget = str | TabTarget | StateTarget | int | None
 SCROLLBAR = -1  # the open panel's
 
 

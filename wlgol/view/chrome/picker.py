@@ -14,7 +14,8 @@ from wlgol.view.chrome.sprites import FieldText
 from wlgol.view.chrome.text import NORMAL, SMALL, measure, shortened, wrapped
 from wlgol.view.scene import Layer
 
-WIDTH, LEAST_WIDTH = 440, 300
+WIDTH, LEAST_WIDTH, MENU_WIDTH = 440, 300, 320
+INSET = 6  # of rows, from the edge of their card
 MARGIN = 8
 PADDING = 12
 HEADER_HEIGHT = 72
@@ -75,20 +76,49 @@ def picker(
     heading: Heading, listing: Listing, canvas: Box, leaves_half: bool, style: Style
 ) -> Part:
     _, canvas_top, canvas_width, _ = canvas
-    margin, inset = style.px(MARGIN), style.px(6)
+    margin, inset = style.px(MARGIN), style.px(INSET)
     width = covered_width(canvas, leaves_half, style) - 2 * margin
     left, top = canvas_width - margin - width, canvas_top + margin
     header = _header(heading, width - 2 * style.px(PADDING), bool(listing.rows), style)
     rows_top = top + inset + header.height
-    row_width = width - 2 * inset - style.px(8) * (listing.total > len(listing.rows))
-    row_height = style.px(PICTURE_ROW_HEIGHT if listing.with_pictures else ROW_HEIGHT)
-    rows_height = len(listing.rows) * row_height
-
-    card = Layer(left, top, _background(width, header.height + rows_height + 2 * inset, style))
-    layers = [card, Layer(left + style.px(PADDING), top + inset, header)]
+    card = Layer(left, top, _background(width, header.height + _height(listing, style), style))
+    layers = card, Layer(left + style.px(PADDING), top + inset, header)
     hit_areas = [HitArea(box_of(card))]
     if heading.can_go_back:
         hit_areas.append(HitArea((left, top, width // 2, style.px(34)), BACK))
+    rows = _rows(listing, left, rows_top, width, style)
+    return Part((*layers, *rows.layers), (*hit_areas, *rows.hit_areas))
+
+
+def menu_capacity(canvas: Box, style: Style) -> int:
+    return max(1, (canvas[3] - 2 * style.px(INSET)) // style.px(ROW_HEIGHT))
+
+
+def menu(listing: Listing, point: tuple[float, float], canvas: Box, style: Style) -> Part:
+    """Rows alone, below a point of the window, or above it where there is no room below."""
+    width, height = min(style.px(MENU_WIDTH), canvas[2]), _height(listing, style)
+    left, top = min(round(point[0]), canvas[2] - width), round(point[1])
+    if top + height > canvas[1] + canvas[3]:
+        top -= height
+    card = Layer(left, top := max(top, canvas[1]), _background(width, height, style))
+    rows = _rows(listing, left, top + style.px(INSET), width, style)
+    return Part((card, *rows.layers), (HitArea(box_of(card)), *rows.hit_areas))
+
+
+def _row_height(listing: Listing, style: Style) -> int:
+    return style.px(PICTURE_ROW_HEIGHT if listing.with_pictures else ROW_HEIGHT)
+
+
+def _height(listing: Listing, style: Style) -> int:
+    return len(listing.rows) * _row_height(listing, style) + 2 * style.px(INSET)
+
+
+def _rows(listing: Listing, left: int, rows_top: int, width: int, style: Style) -> Part:
+    """The rows and their scrollbar, on a card of the given left edge and width."""
+    inset, row_height = style.px(INSET), _row_height(listing, style)
+    row_width = width - 2 * inset - style.px(8) * (listing.total > len(listing.rows))
+    rows_height = len(listing.rows) * row_height
+    layers, hit_areas = [], []
     for index, row in enumerate(listing.rows, listing.first):
         lit = index == listing.highlighted
         y = rows_top + (index - listing.first) * row_height

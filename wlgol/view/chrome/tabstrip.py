@@ -8,12 +8,12 @@ from wlgol.view.chrome import sprites, toolbar
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import icon
 from wlgol.view.chrome.part import ClickTarget, HitArea, Part, Style, TabTarget, box_of
-from wlgol.view.chrome.text import SMALL, shortened
+from wlgol.view.chrome.text import SMALL, measure, shortened
 from wlgol.view.scene import Layer
 
 HEIGHT = 32
 TAB_HEIGHT = 24
-MIN_TAB_WIDTH, MAX_TAB_WIDTH = 84, 180
+MIN_TAB_WIDTH, MAX_TAB_WIDTH = 100, 260
 BUTTON_WIDTH = 24
 GAP = 3
 
@@ -34,9 +34,8 @@ def tab_strip(
     hit_areas = [HitArea(box_of(layers[0]))]
     x, y = style.px(toolbar.MARGIN), top + (height - style.px(TAB_HEIGHT)) // 2
     room = width - 2 * x - 3 * button
-    shown = max(1, min(len(labels), room // style.px(MIN_TAB_WIDTH)))
-    first = max(0, min(current - shown // 2, len(labels) - shown))
-    tab_width = min(room // shown, style.px(MAX_TAB_WIDTH)) - style.px(GAP)
+    widths = [min(_width(label.name, style), room) for label in labels]
+    first, end = _in_view(widths, current, room)
 
     def add(sprite: Sprite, target: ClickTarget) -> None:
         nonlocal x
@@ -46,15 +45,31 @@ def tab_strip(
 
     if first > 0:
         add(_button("previous-tab", hovered == "previous-tab", style), "previous-tab")
-    for index in range(first, first + shown):
+    for index in range(first, end):
         hover = hovered if isinstance(hovered, TabTarget) and hovered.number == index else None
+        tab_width = widths[index] - style.px(GAP)
         add(_tab(labels[index], index == current, hover, tab_width, style), TabTarget(index))
         hit_areas.append(
             HitArea((x - style.px(GAP) - button, top, button, height), TabTarget(index, True))
         )
-    for action in ("next-tab", "new") if first + shown < len(labels) else ("new",):
+    for action in ("next-tab", "new") if end < len(labels) else ("new",):
         add(_button(action, hovered == action, style), action)
     return Part(tuple(layers), tuple(hit_areas))
+
+
+def _width(name: str, style: Style) -> int:
+    """With the gap after it, and room for the mark of an edit, so that an edit moves no tab."""
+    needed = measure(f"• {name}", style.px(SMALL)) + style.px(10 + BUTTON_WIDTH + GAP + 2)
+    return max(style.px(MIN_TAB_WIDTH), min(needed, style.px(MAX_TAB_WIDTH)))
+
+
+def _in_view(widths: list[int], current: int, room: int) -> tuple[int, int]:
+    """The first and the end of the tabs that fit, taking those nearest the current one first."""
+    first, end = current, current + 1
+    for index in sorted(range(len(widths)), key=lambda index: abs(index - current)):
+        if index in (first - 1, end) and sum(widths[first:end]) + widths[index] <= room:
+            first, end = min(first, index), max(end, index + 1)
+    return first, end
 
 
 @lru_cache(maxsize=64)

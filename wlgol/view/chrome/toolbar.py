@@ -4,19 +4,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wlgol._render import Sprite
+from wlgol.life.dynamics import Icon, Icons
 from wlgol.life.pattern import Pattern
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.icons import ICONS, SIDE, icon
-from wlgol.view.chrome.part import ClickTarget, HitArea, Part, Style
+from wlgol.view.chrome.part import ClickTarget, HitArea, Part, StateTarget, Style
 from wlgol.view.chrome.text import NORMAL, TINY, measure
+from wlgol.view.palette import state_colours
 from wlgol.view.scene import Layer
 
 HEIGHT = 48
 MARGIN = 10
 BUTTON_HEIGHT = 32
 STAMP_SIDE = 36
+STAMP_WIDTH, WIDE_STAMP_WIDTH = 40, 76  # the wide one gives the Gosper gun two pixels a cell
 PICTURE_SIDE = 26
+SWATCH_SIDE = 16
+MOST_STATES = 8  # a button lists any others
 DIVIDER_WIDTH = 13
 # Where the toolbar is the title bar, this much of it stays free to drag the window by.
 GRIP_WIDTH = 24
@@ -38,12 +43,9 @@ LEFT_GROUPS = (
     ),
     (Control("slower", 28), Control("speed", 64), Control("faster", 28)),
     (Control("draw", fold_order=4), Control("select", fold_order=4)),
-    (
-        *(Control(f"stamp-{key}", 41, fold_order=5 + key) for key in range(1, 10)),
-        Control("library", 64, fold_order=2),
-    ),
-    (Control("undo", fold_order=10), Control("redo", fold_order=10)),
 )
+LIBRARY = Control("library", 64, fold_order=2)  # it follows the stamps or the states
+UNDO_GROUP = (Control("undo", fold_order=10), Control("redo", fold_order=10))
 RIGHT_GROUP = (
     Control("fit", 36, fold_order=3),
     Control("grid", 36, fold_order=5),
@@ -57,12 +59,20 @@ WINDOW_GROUP = (
 )
 
 
+class States(NamedTuple):
+    total: int
+    drawn: int
+    colours: tuple[int, ...] | None
+    icons: Icons | None
+
+
 class Toolbar(NamedTuple):
     width: int
     is_title_bar: bool
     running: bool
     speed: str
-    stamps: tuple[Pattern, ...]
+    stamps: tuple[Pattern | None, ...]  # by key; None is not shown
+    states: States | None
     lit: frozenset[str]  # switched on, or in hand
     dimmed: frozenset[str]  # with nothing to do
     hovered: ClickTarget
@@ -73,23 +83,47 @@ def toolbar(state: Toolbar, style: Style) -> Part:
     height = style.px(HEIGHT)
     layers = [Layer(0, 0, sprites.bar(state.width, height, height - style.px(1), style))]
     hit_areas = []
-    for x, control in _layout(state.width, state.is_title_bar, style):
+    for x, control in _layout(_tray(state), state.width, state.is_title_bar, style):
         sprite = _sprite(control, state, style)
         slot = style.px(control.width)
         layers.append(Layer(x + (slot - sprite.width) // 2, (height - sprite.height) // 2, sprite))
         if control.name not in ("divider", "speed"):
-            hit_areas.append(HitArea((x, style.px(6), slot, style.px(STAMP_SIDE)), control.name))
+            box = x, style.px(6), slot, style.px(STAMP_SIDE)
+            hit_areas.append(HitArea(box, _target(control)))
     return Part(tuple(layers), tuple(hit_areas))
 
 
+def _tray(state: Toolbar) -> tuple[Control, ...]:
+    if state.states is None:
+        shown = ((key, each) for key, each in enumerate(state.stamps, 1) if each is not None)
+        return tuple(Control(f"stamp-{key}", _stamp_width(each), 5 + key) for key, each in shown)
+    count = state.states.total - 1
+    numbers = range(1, min(count, MOST_STATES) + 1)
+    more = [Control("states", fold_order=5)] if count > MOST_STATES else []
+    return *(Control(f"state-{number}", STAMP_WIDTH, 5 + number) for number in numbers), *more
+
+
+def _target(control: Control) -> ClickTarget:
+    is_state = control.name.startswith("state-")
+    return StateTarget(int(control.name[-1])) if is_state else control.name
+
+
+def _stamp_width(pattern: Pattern) -> int:
+    _, _, columns, rows = pattern.bbox or (0, 0, 1, 1)
+    return WIDE_STAMP_WIDTH if columns >= max(2 * rows, PICTURE_SIDE) else STAMP_WIDTH
+
+
 @lru_cache(maxsize=8)
-def _layout(width: int, is_title_bar: bool, style: Style) -> list[tuple[int, Control]]:
+def _layout(
+    tray: tuple[Control, ...], width: int, is_title_bar: bool, style: Style
+) -> list[tuple[int, Control]]:
+    left_groups = *LEFT_GROUPS, (*tray, LIBRARY), UNDO_GROUP
     right_groups = (RIGHT_GROUP, WINDOW_GROUP) if is_title_bar else (RIGHT_GROUP,)
     room = width - style.px(2 * MARGIN + GRIP_WIDTH * is_title_bar)
     for fold_order in range(
-        max(control.fold_order for group in LEFT_GROUPS for control in group), -1, -1
+        max(control.fold_order for group in left_groups for control in group), -1, -1
     ):
-        left, right = _unfolded(LEFT_GROUPS, fold_order), _unfolded(right_groups, fold_order)
+        left, right = _unfolded(left_groups, fold_order), _unfolded(right_groups, fold_order)
         if _width(left + right, style) <= room:
             break
     placed = []
@@ -115,7 +149,7 @@ def _width(controls: list[Control], style: Style) -> int:
 
 def _sprite(control: Control, state: Toolbar, style: Style) -> Sprite:
     theme, name = style.theme, control.name
-    hovered, lit = name == state.hovered, name in state.lit
+    hovered, lit = (target := _target(control)) == state.hovered, name in state.lit
     if name == "divider":
         return sprites.solid(style.px(1), style.px(20), theme.border)
     if name == "speed":
@@ -123,9 +157,14 @@ def _sprite(control: Control, state: Toolbar, style: Style) -> Sprite:
     if name == "run":
         face = "pause" if state.running else "run"
         return _button(face, control.width - 4, theme.on_accent, theme.accent, style)
-    if name.startswith("stamp-"):
-        return _stamp(state.stamps[int(name[-1]) - 1], name[-1], lit, hovered, style)
-    face = {"library": "Library", "help": "?"}.get(name, name)
+    if name.startswith("stamp-") and (stamp := state.stamps[int(name[-1]) - 1]) is not None:
+        return _stamp(stamp, name[-1], lit, hovered, style)
+    if isinstance(target, StateTarget) and (states := state.states) is not None:
+        number = target.state
+        swatch = state_colours(theme, states.total, states.colours)[number]
+        icons = dict(enumerate(states.icons.for_side(SWATCH_SIDE), 1)) if states.icons else {}
+        return _state(number, swatch, icons.get(number), number == states.drawn, hovered, style)
+    face = {"library": "Library", "help": "?", "states": "…"}.get(name, name)
     colour = theme.faint if name in state.dimmed else theme.text
     width = control.width if face == "Library" else min(control.width, BUTTON_HEIGHT)
     return _button(face, width, colour, theme.raised if hovered or lit else theme.bar, style)
@@ -146,18 +185,36 @@ def _button(face: str, width: int, colour: int, background: int, style: Style) -
 
 @lru_cache(maxsize=64)
 def _stamp(pattern: Pattern, key: str, held: bool, hovered: bool, style: Style) -> Sprite:
-    theme = style.theme
-    bitmap = Bitmap(style.px(STAMP_SIDE + 4), style.px(STAMP_SIDE), theme.bar)
-    if held or hovered:
-        line = theme.held if held else theme.raised
-        bitmap.frame(
-            (0, 0, bitmap.width, bitmap.height), theme.raised, line, style.px(1), style.px(8)
-        )
-    _, _, columns, rows = pattern.bbox or (0, 0, 1, 1)
-    width = STAMP_SIDE if columns >= 4 * rows else PICTURE_SIDE  # or a gun would be a blur
-    mask = sprites.Silhouette(pattern, style.px(width), style.px(PICTURE_SIDE)).mask
+    theme, width = style.theme, _stamp_width(pattern)
+    bitmap = _slot(width, theme.held if held else None, hovered, style)
+    picture_width = width - 4 if width == WIDE_STAMP_WIDTH else PICTURE_SIDE
+    mask = sprites.Silhouette(pattern, style.px(picture_width), style.px(PICTURE_SIDE)).mask
     centre = bitmap.width // 2 - style.px(1), bitmap.height // 2 - style.px(2)
     bitmap.stencil(mask, theme.held if held else theme.text, centre)
-    key_x = bitmap.width - style.px(3) - measure(key, style.px(TINY))
-    bitmap.text(key_x, bitmap.height - style.px(7), key, style.px(TINY), theme.muted)
+    return _numbered(bitmap, key, style)
+
+
+@lru_cache(maxsize=64)
+def _state(
+    number: int, colour: int, picture: Icon | None, drawn: bool, hovered: bool, style: Style
+) -> Sprite:
+    bitmap = _slot(STAMP_WIDTH, style.theme.accent if drawn else None, hovered, style)
+    bitmap.swatch((style.px(10), style.px(8)), style.px(SWATCH_SIDE + 2), colour, picture)
+    return _numbered(bitmap, str(number), style)
+
+
+def _slot(width: int, outline: int | None, hovered: bool, style: Style) -> Bitmap:
+    bitmap, raised = (
+        Bitmap(style.px(width), style.px(STAMP_SIDE), style.theme.bar),
+        style.theme.raised,
+    )
+    if outline is not None or hovered:
+        box, line = (0, 0, bitmap.width, bitmap.height), raised if outline is None else outline
+        bitmap.frame(box, raised, line, style.px(1), style.px(8))
+    return bitmap
+
+
+def _numbered(bitmap: Bitmap, number: str, style: Style) -> Sprite:
+    x = bitmap.width - style.px(3) - measure(number, style.px(TINY))
+    bitmap.text(x, bitmap.height - style.px(7), number, style.px(TINY), style.theme.muted)
     return bitmap.sprite()
