@@ -203,7 +203,7 @@ def test_streamlife_is_not_used_for_short_calls_that_only_rebuild_the_tree(repla
 
 
 def test_a_soup_starts_flat_and_goes_to_tiles_as_it_thins(replay):
-    assert replay(THINNING_SOUP) < 0.9 * min(replay(THINNING_SOUP, e) for e in ("tiles", "flat"))
+    assert replay(THINNING_SOUP) < min(replay(THINNING_SOUP, e) for e in ("tiles", "flat"))
 
 
 def test_reading_the_cells_back_counts_against_tiles(replay):

@@ -29,7 +29,7 @@ TRIAL_SHARE = 1 / 12  # of a run's time, spent on finding out which engine is fa
 CLEAR_GAIN = 1.25  # prices that are closer than this may differ only by noise
 SHORTEST_SLICE = 0.0003  # seconds; anything shorter cannot be measured
 LONGEST_SLICE = 0.05  # seconds between reviews of a stepping engine, and between reports
-WARM_UP = 0.02  # seconds that HashLife may lose on a small pattern before it has learnt it
+WARM_UP = 0.05  # seconds that HashLife may lose on a small pattern before it has learnt it
 LONGEST_LAG = 0.5  # further seconds that it may lose at a stretch, while someone is watching
 # If a stepping engine takes more seconds to load, HashLife goes first, and may make that needless.
 # A tenth of it is enough in a short call, where loading and reading tiles outweigh stepping them.
@@ -62,6 +62,7 @@ class Chooser:
         self._call_start = planes, generation
         self._first_generation = self._moved_at = generation
         self._counted_tiles = 0.0  # in the trees, when the workload was last true of them
+        self._first_tiles = 0.0
         self._spent = 0.0  # seconds on this pattern, by which the next three fall due
         self._next_review = self._next_probe = self._next_sample = 0.0
         dynamics = steppers.dynamics
@@ -175,7 +176,7 @@ class Chooser:
     def _choose_first(self) -> None:
         work = self._work
         work.tiles = self._counted_tiles = as_float(tiles_needed(self._planes))
-        work.awake = FIRST_AWAKE * work.tiles
+        work.awake = self._first_tiles = FIRST_AWAKE * work.tiles
         work.box = bounds(self._planes)
         tiles = self._engines[0]
         if isinstance(tiles, Tiles) and not tiles.load_seconds():  # so this may be an edit of them
@@ -205,8 +206,8 @@ class Chooser:
             self._move_to(better)
 
     def _review_stepping(self, active: Stepping, left: int) -> Engine | None:
-        if self._generation + self._ahead < self._moved_at + GENERATIONS_TO_SLEEP:
-            return None
+        if self._generation + self._ahead < self._moved_at + SHORTEST_JUMP:
+            return None  # the first generations, with cold caches and no tile asleep, look slow
         active.survey()
         # Calls that have gone on for so long may be expected to go on as long again.
         future = as_float(left + self._call_start[1] - self._first_generation)
@@ -221,9 +222,10 @@ class Chooser:
     def _review_jumping(self, active: Jumping, left: int) -> Engine | None:
         if not (rival := self._rival_of(active)):
             return None
-        if self._slack(active, left) <= 0:
+        if has_lost := self._slack(active, left) <= 0:
             self._recount()  # if the pattern has grown, the rival has become slower too
-        if self._slack(active, left) <= 0 or active.proves_useless():
+            has_lost = self._slack(active, left) <= 0
+        if has_lost or active.proves_useless():
             self._write_off(active, rival, left)
             return self._rival_of(active)
         if active.loss or active.pace == inf:
@@ -251,8 +253,14 @@ class Chooser:
         """The seconds that a jumping engine may lose to its rival, in all its trials."""
         # The second limit keeps a very long run from wasting much on a soup's early chaos.
         spent = self._spent - (self.active.loss if isinstance(self.active, Jumping) else 0.0)
-        whole_run = spent + rival.price() * as_float(left)
+        whole_run = spent + rival.price() * as_float(left) * self._growth(left)
         return min(TRIAL_SHARE * whole_run, self._learning_seconds() + spent / 3)
+
+    def _growth(self, left: int) -> float:
+        """How much larger the pattern will be on average, if its growth goes on for a while."""
+        done = self._generation + self._ahead - self._first_generation
+        grown = max(1 - self._first_tiles / self._work.tiles, 0.0)
+        return 1 + grown * (min(left, 8 * done) / max(2 * done, 1))
 
     def _learning_seconds(self) -> float:
         return WARM_UP + 6 * Tiles.LOAD * self._work.tiles
@@ -278,7 +286,8 @@ class Chooser:
     def _rival_of(self, engine: Jumping) -> Engine | None:
         """The cheapest of the engines before it in the table."""
         simpler = self._engines[: self._engines.index(engine)]
-        return min((e for e in simpler if e.price() < inf), key=lambda e: e.price(), default=None)
+        prices = {other: price for other in simpler if (price := other.price()) < inf}
+        return min(prices, key=prices.__getitem__, default=None)
 
     def _next_in_table(self) -> Jumping | None:
         later = self._engines[self._engines.index(self.active) + 1 :]
