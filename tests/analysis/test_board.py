@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from wlgol import Pattern, Rule, census, load
-from wlgol.analysis.board import settling
+from wlgol.analysis.board import settling, shapes
 from wlgol.analysis.board.settling import ash_on_board, board_for
 from wlgol.analysis.census import general_census
 from wlgol.analysis.soups import census_soups
@@ -141,6 +141,13 @@ def test_what_passes_the_limits_of_the_board_is_named_by_the_general_census(rule
     expected = without_board(load("soup:k_test0:D8_1", rule)).counts
     assert counts_of_soup("k_test0", "D8_1", rule) == expected
     assert code is None or expected == {code: 1}
+
+
+def test_a_cluster_with_too_many_cells_goes_to_the_general_census(monkeypatch):
+    monkeypatch.setattr(shapes, "_MAX_CELLS", 100)
+    monkeypatch.setattr(settling, "_idle", {})
+    assert run_on_board(load("pulsar")) is None
+    assert census(load("pulsar")) == without_board(load("pulsar"))
 
 
 def test_an_empty_board():

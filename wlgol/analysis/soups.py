@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from wlgol.analysis.board.settling import Board, board_for, fits
@@ -34,19 +34,29 @@ class Batch:
 
     def __init__(self, to_beat: int) -> None:
         self.soups = 0
-        self.counts = Counter[str]()
         self.samples: dict[str, list[str]] = {}  # the first soups that have each apgcode
         self.longest_lived: list[Lifespan] = []
         self.errors: list[str] = []  # a line for each input that could not be counted
+        self._codes: list[str] = []  # of every object; one count of them all is the quickest
         self._to_beat = to_beat  # a soup that settles no later than this is not among the longest
         self._sampled = set[str]()  # the apgcodes that need no more samples
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """For a batch that is complete."""
+        return Counter(self._codes)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A worker sends back only the results."""
+        names = "soups", "counts", "samples", "longest_lived", "errors"
+        return {name: getattr(self, name) for name in names}
 
     def add_from_board(
         self, board: Board, pattern: Callable[[], Pattern], generation: int, name: Callable[[], str]
     ) -> None:
         """Counts the pattern that has just settled there, which began at that generation."""
         settles_at = None
-        if not board.settles_by(max(-1, min(self._to_beat - generation, DEFAULT_GENERATIONS))):
+        if not board.settles_by(self._to_beat - generation):
             if (lifespan := board.lifespan()) is None:
                 self.add(pattern(), name)
                 return
@@ -60,7 +70,7 @@ class Batch:
 
     def _add(self, codes: list[str], settles_at: int | None, name: Callable[[], str]) -> None:
         self.soups += 1
-        self.counts.update(codes)
+        self._codes += codes
         if not self._sampled.issuperset(codes):
             soup = name()
             for code in set(codes) - self._sampled:
@@ -93,7 +103,8 @@ def census_soups(rule: Rule, symmetry: str, root: str, numbers: range, to_beat: 
         for number in numbers:
             checkpoint()
             seed = f"{root}{number}"
-            if board and board.settle_soup(soup_rows(seed, symmetry), DEFAULT_GENERATIONS):
+            left, top, rows = soup_rows(seed, symmetry)
+            if board and board.settle_rows(rows, left, top, DEFAULT_GENERATIONS):
                 batch.add_from_board(board, soup, 0, name)
             else:
                 batch.add(soup(), name)

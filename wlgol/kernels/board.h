@@ -176,12 +176,24 @@ KERNEL int list_awake(BoardState *board, BoardPlace *places) {
     return !((rows | columns) & (1ULL | 1ULL << (BOARD_TILES - 1)));
 }
 
+/* The common case, in which a tile stays in registers for the whole leap. */
+KERNEL void leap_life_tile(BoardState *board, Layer *layer, int now, BoardPlace at) {
+    Lanes tile[LEAP];
+    load_tile(&layer->bitmaps[now], at, tile);
+    UNROLLED for (int done = 0; done < LEAP; done++) step_life(tile);
+    wake_around(&board->awake, at, store_tile(layer, now, at, tile));
+}
+
 /* Each generation of a tile waits for the last, so several tiles take their steps by turns. */
 KERNEL void leap_tiles(RuleKind kind, const RuleKernel *rules, BoardState *board,
                        const BoardPlace *places, int count, Pace pace) {
     Lanes tiles[TILES_AT_ONCE][LEAP];
     Layer *layer = board->layers;
     int now = board->now;
+    if (kind == RULE_LIFE && pace.generations == LEAP && !pace.marking) {
+        for (int i = 0; i < count; i++) leap_life_tile(board, layer, now, places[i]);
+        return;
+    }
     for (int i = 0; i < count; i++) load_tile(&layer->bitmaps[now], places[i], tiles[i]);
     ROLLED for (int done = 0; done < pace.generations; done++) {
         for (int i = 0; i < count && pace.marking; i++) mark_tile(board, places[i], tiles[i]);

@@ -84,7 +84,8 @@ cdef class Settler:
     """`describe(cells, window, bounds)` gives a cluster's shape, and the (x, y) of its origin.
 
     It gives None if the cells do not repeat, or if there are bounds and, run alone for the window,
-    the cells leave them. Each cell is (x, y, state).
+    the cells leave them. Each cell is (x, y, state). It raises OverflowError for a cluster that is
+    better left to the general census.
     """
 
     cdef Board board
@@ -114,7 +115,10 @@ cdef class Settler:
         self.source = cells, dx, dy
         self.window = 0
         self.load()
-        return self.run_to_ash(min(limit, MAX_AGE)) and self.proved_at <= limit
+        try:
+            return self.run_to_ash(min(limit, MAX_AGE)) and self.proved_at <= limit
+        except OverflowError:
+            return False
 
     def forget_source(self):
         """Lets the collector have the trees."""
@@ -142,7 +146,7 @@ cdef class Settler:
             found.append((cluster.shape, point_of(origin - cell_at(ORIGIN, ORIGIN))))
         return found
 
-    def settles_by(self, int generation):
+    def settles_by(self, generation):
         """Whether the lifespan is plainly no more than this, which is far quicker to tell."""
         if generation >= self.proved_at or generation < 0:
             return generation >= 0
@@ -179,9 +183,10 @@ cdef class Settler:
         y = ORIGIN + dy
         for row in <tuple>cells:
             x = ORIGIN + dx
-            while row:
+            while row > 0xFFFFFF:
                 self.board.add_row(x, y, row & 0xFFFFFF, 1)
                 row, x = row >> 24, x + 24
+            self.board.add_row(x, y, row, 1)
             y += 1
         count_stepped(self.board.state)
         return 0

@@ -4,11 +4,9 @@ from types import TracebackType
 
 from wlgol.analysis.ash import Ash
 from wlgol.analysis.board._board import RADIUS, Settler
-from wlgol.analysis.board.shapes import Shapes, TooLargeError
+from wlgol.analysis.board.shapes import Shapes
 from wlgol.analysis.clusters import Cluster
 from wlgol.analysis.trajectory import Advancer
-from wlgol.formats.apg_soup import SoupRows
-from wlgol.life.dynamics import Planes
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import Rule, dynamics_of
 
@@ -61,7 +59,7 @@ class Board:
         self._settler = Settler(tables, rule.states, Shapes(rule, parity).describe)
         self._centre = 0, 0
         self.codes, self.lifespan = self._settler.codes, self._settler.lifespan
-        self.settles_by = self._settler.settles_by
+        self.settles_by, self.settle_rows = self._settler.settles_by, self._settler.settle
 
     def __enter__(self) -> "Board":
         return self
@@ -78,14 +76,10 @@ class Board:
         x, y = self._centre = left + width // 2 - 8, top + height // 2 - 8  # as for a soup
         if abs(x) + abs(y) > _MAX_COORDINATE:
             pattern, x, y = pattern.translate(-x, -y), 0, 0
-        return self._settle(planes_of(pattern), -x, -y, max_generations)
-
-    def settle_soup(self, soup: SoupRows, max_generations: int) -> bool:
-        self._centre = 0, 0
-        return self._settle(soup.rows, soup.left, soup.top, max_generations)
+        return self._settler.settle(planes_of(pattern), -x, -y, max_generations)
 
     def clusters(self, generation: int) -> list[Cluster]:
-        """Of a pattern that was at this generation."""
+        """Of the pattern that `settle` was given, which was at this generation."""
         age = generation - self._parity + self._settler.proved_at
         found, (left, top) = self._settler.clusters(), self._centre
         cycles = {shape: shape.cycle(age) for shape in {shape for shape, _ in found}}
@@ -93,9 +87,3 @@ class Board:
             Cluster(cycles[shape].start.translate(*origin), origin, cycles[shape])
             for shape, origin in ((shape, (left + x, top + y)) for shape, (x, y) in found)
         ]
-
-    def _settle(self, cells: Planes | tuple[int, ...], dx: int, dy: int, limit: int) -> bool:
-        try:
-            return self._settler.settle(cells, dx, dy, limit)
-        except TooLargeError:
-            return False

@@ -28,10 +28,6 @@ _MAX_REMEMBERED = 4096  # entries of each cache, which is then emptied
 _LEAP = 4  # the board asks only about generations that are multiples of this
 
 
-class TooLargeError(Exception):
-    """A cluster is better left to the general census."""
-
-
 class Shape:
     """Cells that repeat, as they lie round an origin."""
 
@@ -79,7 +75,7 @@ class Shapes:
         if moved is None:
             return None
         if sum(phase.population for phase in phases) > _MAX_CELLS:
-            raise TooLargeError
+            raise OverflowError("the cluster has too many cells to keep")
         cycle = Cycle(start, len(phases), moved)
         if bounds and not _stays_within(Tree.from_cells(bounds), phases, moved, window):
             return None
