@@ -155,3 +155,9 @@ def test_a_folder_that_cannot_be_made_is_one_line(data_home, capsys):
     data_home.write_text("a file")
     assert main(["desktop", "install"]) == 1
     assert capsys.readouterr().err == f"wlgol: {data_home}/applications: Not a directory\n"
+
+
+def test_fish_takes_every_line_of_its_completions(installed, tmp_path):
+    command = "fish", "--no-config", installed / COMPLETIONS["fish"]
+    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    assert subprocess.run(command, env=env, capture_output=True, check=True).stderr == b""

@@ -60,7 +60,9 @@ def _completions(shell: str) -> str:
     if shell == "fish":
         text += f"\ncomplete -c wlgol -n _shtab_wlgol_using -a '{patterns['fish']}'\n"
         # Fish's own completion of files, -F, also works within quotes, where shtab's does not.
-        return re.sub(rf"{re.escape(str(shtab.FILE['fish']))}(.*)", r"\1 -F", text)
+        files = re.escape(str(shtab.FILE["fish"]))
+        text = re.sub(f'-xka "{files}"', "-rF", text)  # fish refuses -x with -F
+        return re.sub(f"{files}(.*)", r"\1 -F", text)
     commands = "_describe 'wlgol commands' _commands"
     return (
         text.replace(commands, f"{commands}; {patterns['zsh']}")
