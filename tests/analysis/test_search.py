@@ -496,6 +496,13 @@ def test_a_bad_pattern_in_a_stream_gets_its_line(source, command, monkeypatch):
     assert census(load(found["longest_lived"][0]["soup"])).settles_at == 1103
 
 
+def test_a_search_warns_of_what_it_left_out_of_an_input(command):
+    Path("many.rle").write_text("o!\n#C [[ PASTE 3o! ]]\nx = 2, y = 2\n2o$2o!\n")
+    status, out, err = command("search", "--input", "many.rle", "--workers", "1")
+    assert (status, out.partition(";")[0]) == (0, "1 object in 2 patterns")
+    assert err.count("wlgol: warning: many.rle: ignored its LifeViewer script") == 1
+
+
 def test_a_search_of_a_file_resumes_only_with_that_file(command):
     Path("many.rle").write_text("".join(map(dumps, PATTERNS)))
     of_input = "search", "--input", "many.rle", "--json", "--workers", "1"

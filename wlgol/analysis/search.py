@@ -221,7 +221,7 @@ class Inputs:
 
         with closing(map_batches(take, executor)) as batches:
             for batch in batches:
-                for line in batch.errors:
+                for line in (*(f"warning: {each}" for each in batch.warnings), *batch.errors):
                     report(line)
                 yield (found := _with_batch(found, batch))
 
@@ -231,7 +231,7 @@ class Inputs:
         for each in islice(self._inputs, _MAX_BAD_AT_START):
             read.append(each)
             with suppress(WlgolError):
-                check_rule(candidate := read_input(each, None).rule)
+                check_rule(candidate := read_input(each, None, []).rule)
                 rule = candidate
                 break
         self._inputs = chain(read, self._inputs)

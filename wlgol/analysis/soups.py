@@ -38,6 +38,7 @@ class Batch:
         self.longest_lived: list[Lifespan] = []
         self.errors: list[str] = []  # a line for each input that could not be counted
         self._codes: list[str] = []  # of every object; one count of them all is the quickest
+        self.warnings: list[str] = []  # from reading the inputs
         self._to_beat = to_beat  # a soup that settles no later than this is not among the longest
         self._sampled = set[str]()  # the apgcodes that need no more samples
 
@@ -120,7 +121,7 @@ def census_inputs(
         checkpoint()
         prefix = ""  # an error in reading names the file itself
         try:
-            pattern = read_input(each, rule if overrides else None)
+            pattern = read_input(each, rule if overrides else None, batch.warnings)
             prefix = f"{each.name}: " if isinstance(each, Member) else f"pattern {number:,}: "
             if pattern.rule != rule:
                 raise RuleError(f"its rule is {pattern.rule}, and this search is in {rule}")
@@ -132,9 +133,10 @@ def census_inputs(
     return batch
 
 
-def read_input(each: Pattern | Member, rule: Rule | None) -> Pattern:
+def read_input(each: Pattern | Member, rule: Rule | None, warnings: list[str]) -> Pattern:
     if isinstance(each, Member):
-        return unmarked(each.read(rule).pattern)
+        warnings += (loaded := each.read(rule)).warnings
+        return unmarked(loaded.pattern)
     return unmarked(each if rule is None else each.with_rule(rule))
 
 

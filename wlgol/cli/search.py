@@ -179,7 +179,8 @@ def _progress(start: Search, soups: int | None) -> Iterator[Callable[[Search], N
 
 
 def _summary(found: Search) -> str:
-    heading = f"{found.counts.total():,} objects in {_soups(found.soups, found)}; rule {found.rule}"
+    objects = f"{found.counts.total():,} object{'' if found.counts.total() == 1 else 's'}"
+    heading = f"{objects} in {_soups(found.soups, found)}; rule {found.rule}"
     if found.seed is not None:
         heading += f", symmetry {found.symmetry}, seed {found.seed}"
     first_samples = {code: "".join(samples[:1]) for code, samples in found.samples.items()}
