@@ -205,6 +205,12 @@ def test_a_remark_after_r_is_a_comment():
     assert wlgol.loads(f"#R a remark\nx = 3, y = 3, rule = Life\n{BODY}").comments == ("a remark",)
 
 
+@pytest.mark.parametrize("text", ["!{}\n!{}\n!{}\nOOO", "#C {}\n#C {}\n#C {}\n3o!"])
+def test_a_comment_that_only_seems_to_name_a_rule_stays_as_written(text):
+    comments = "first", "Rule: of thumb (mine)", "last"
+    assert parse(text.format(*comments), "test").pattern.comments == comments
+
+
 def test_a_remark_after_r_does_not_replace_the_rule():
     assert wlgol.loads(f"#r 23/36\n#R some remark\n{BODY}").rule == "B36/S23"
 

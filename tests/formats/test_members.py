@@ -140,6 +140,19 @@ def test_other_names_and_zips():
     assert found == [("a.zip/a.rle", 1), ("a.zip/b.rle", "1: this is not a pat")]
 
 
+@pytest.mark.parametrize("others", [{}, {"z.rle": "3o!"}])
+def test_a_member_of_a_zip_may_hold_several_patterns(others):
+    files = {"in/a.rle": f"2o!\n{dot()}\n3k$o!\n4o!\n", "Turn.rule": table(), **others}
+    Path("a.zip").write_bytes(zipped(files))
+    found = list(members("a.zip"))
+    names = [f"a.zip/in/a.rle/{number}" for number in (1, 2, 3, 4)]
+    assert [each.name for each in found] == names + [f"a.zip/{name}" for name in others]
+    for each, population in zip((*found[:2], found[3]), (2, 1, 4), strict=True):
+        assert outcome(each) == wlgol.load(each.name).population == population
+    with pytest.raises(wlgol.PatternError, match=r"^a.zip/in/a.rle: has no pattern '5'"):
+        wlgol.load("a.zip/in/a.rle/5")
+
+
 def test_a_table_serves_the_patterns_around_it_unless_they_have_their_own():
     Path("a").write_text(dot() + dot() + table(state=3) + "#N Last\n" + dot() + table(state=4))
     assert [becomes(each.read().pattern) for each in members("a")][1:] == [3, 4]

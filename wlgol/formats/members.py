@@ -4,6 +4,7 @@ They come one at a time and unread, so memory stays flat, a bad one stops no oth
 processes can share the reading.
 """
 
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,7 +14,7 @@ from typing import IO, NamedTuple
 from wlgol.errors import WlgolError
 from wlgol.formats import streams
 from wlgol.formats.atomic import StrPath
-from wlgol.formats.parsing import Loaded, Origin, parse_member, parse_text
+from wlgol.formats.parsing import Loaded, Origin, parse_member, parse_text, unzipped
 from wlgol.formats.reading import STANDARD_INPUT, is_file, opened, read
 from wlgol.formats.source import locating_errors
 from wlgol.formats.splitting import split
@@ -64,5 +65,15 @@ def _in_zip(file: IO[bytes], name: str, origin: Origin) -> Iterator[Member]:
     archive = Archive(streams.read_all(file), origin.name)
     inside = archive.patterns() or [archive.choose(None)]
     for member in inside:
-        reader = partial(parse_member, archive, member, origin.folder)
-        yield Member(f"{name}/{member}" if len(inside) > 1 else name, reader, 1, not origin.path)
+        number = 0
+        with suppress(WlgolError):  # a member that cannot be unpacked says so when it is read
+            whole, place = unzipped(archive, member, origin.folder)
+            for text, part in split(io.BytesIO(whole), place):
+                if part.is_one_of_several:
+                    number += 1
+                    numbered, reader = f"{name}/{member}/{number}", partial(parse_text, text, part)
+                    yield Member(numbered, reader, part.first_line, not origin.path)
+        if not number:
+            label = f"{name}/{member}" if len(inside) > 1 else name
+            reader = partial(parse_member, archive, member, origin.folder)
+            yield Member(label, reader, 1, not origin.path)

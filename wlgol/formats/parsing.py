@@ -106,7 +106,7 @@ def unpacked(data: bytes, origin: Origin, member: str | None = None) -> tuple[by
         with locating_errors(origin.name):
             archive = Archive(data, origin.name)
             member = archive.choose(member)
-        return _unzipped(archive, member, origin.folder)
+        return unzipped(archive, member, origin.folder)
     with locating_errors(origin.name):
         return decoded(streams.gunzipped(data)), origin
 
@@ -114,10 +114,10 @@ def unpacked(data: bytes, origin: Origin, member: str | None = None) -> tuple[by
 def parse_member(
     archive: "Archive", member: str, folder: str | None, rule: Rule | str | None, keep_marks: bool
 ) -> Loaded:
-    return parse_text(*_unzipped(archive, member, folder), rule, keep_marks=keep_marks)
+    return parse_text(*unzipped(archive, member, folder), rule, keep_marks=keep_marks)
 
 
-def _unzipped(archive: "Archive", member: str, folder: str | None) -> tuple[bytes, Origin]:
+def unzipped(archive: "Archive", member: str, folder: str | None) -> tuple[bytes, Origin]:
     origin = Origin(f"{archive.name}/{member}", None, folder, partial(archive.rule_file, member))
     with locating_errors(origin.name):
         return decoded(streams.gunzipped(archive.read(member))), origin
@@ -190,6 +190,7 @@ def read_header(found: Unwrapped, name: str) -> Source:
     if not source.rule_text:
         source.error_at = None
         if named := rule_comment(source.comments):
+            source.comments_as_written = source.comments.copy()
             del source.comments[named[0]]
             source.set_rule(named[1], may_be_remark=True)
         elif found.rules:

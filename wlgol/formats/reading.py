@@ -1,5 +1,6 @@
 """Opens a pattern from whatever names it: a file, a member of one, a library name or a soup."""
 
+import io
 import os
 import sys
 import warnings
@@ -98,7 +99,7 @@ def _read_file(name: str, rule: Rule | str | None, keep_marks: bool) -> Loaded:
             is_numbered = member is not None and not streams.is_zip(streams.first_bytes(file))
             found = _numbered(file, origin, member or "") if is_numbered else None
             data = b"" if found else streams.read_all(file)
-        text, origin = found or unpacked(data, origin, member)
+        text, origin = found or _unpacked(data, origin, member)
     del data
     return parse_text(text, origin, rule, keep_marks=keep_marks)
 
@@ -111,6 +112,19 @@ def _split_member(name: str) -> tuple[str, str | None]:
     if outer != name and (os.path.isfile(outer) or outer == STANDARD_INPUT):
         return outer, name[len(outer) + 1 :] or None
     return name, None
+
+
+def _unpacked(data: bytes, origin: Origin, member: str | None) -> tuple[bytes, Origin]:
+    """If a zip has no member `a.rle/2`, that means the second pattern of its member `a.rle`."""
+    try:
+        return unpacked(data, origin, member)
+    except PatternError:
+        outer, _, number = (member or "").rpartition("/")
+        if not (outer and number.isdigit()):
+            raise
+    text, origin = unpacked(data, origin, outer)
+    with locating_errors(origin.name):
+        return _numbered(io.BytesIO(text), origin, number)
 
 
 def _numbered(file: IO[bytes], origin: Origin, member: str) -> tuple[bytes, Origin]:

@@ -81,7 +81,10 @@ def _own_rule(source: Source, files: RuleFiles) -> Rule | None:
             inline = f"; its inline rule is {files.inline[0].name[:50]}" if files.inline else ""
             raise UnknownRuleError(f"{error}{inline}") from None
     source.warn(f"took {text[:50]!r} for a remark, since no rule has that name")
-    source.add_comment(text)
+    if source.comments_as_written:
+        source.comments = source.comments_as_written
+    else:
+        source.add_comment(text)
     return None
 
 

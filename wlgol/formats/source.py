@@ -8,7 +8,7 @@ from wlgol import watch
 from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.rule_field import conflict, other_reading, split_remark
 from wlgol.formats.text import printable
-from wlgol.life.rule import NAMED, LIFE, Rule
+from wlgol.life.rule import LIFE, NAMED, Rule
 from wlgol.store._store import require
 
 Emit = Callable[[bytes], object]  # takes the next piece of a file that is being written
@@ -38,6 +38,7 @@ class Source:
         self.rule_text: str | None = None
         self.rule_at: int | None = None
         self.rule_may_be_remark = False
+        self.comments_as_written: list[str] | None = None  # if the rule was taken from among them
         self.rule_error: str | None = None  # why the file runs only if it is given another rule
         self.states_are_ages = False  # a state that the rule lacks is a live cell
         self.generation = 0

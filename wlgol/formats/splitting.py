@@ -11,6 +11,7 @@ from wlgol.formats import limits, streams, unwrapping
 from wlgol.formats.parsing import Origin
 from wlgol.formats.text import decoded
 from wlgol.formats.unwrapping import InlineRule, start_of_next
+from wlgol.life.rule_places import RuleFile
 
 
 def split(file: IO[bytes], origin: Origin) -> Iterator[tuple[bytes, Origin]]:
@@ -30,7 +31,7 @@ def split(file: IO[bytes], origin: Origin) -> Iterator[tuple[bytes, Origin]]:
             break
         text, waiting, size = text + b"".join(waiting), [], 0
         rules = _rules_so_far(rules, text, origin.name, line)
-        shared = partial(unwrapping.file_named, tuple(rules.values())) if rules else None
+        shared = partial(_rule_file, tuple(rules.values()), origin) if rules else origin.rules
         start, cells = 0, _start_of_rle(text) if is_first else 0
         while cells is not None and (end := start_of_next(text, cells)) is not None:
             yield text[start:end], Origin(*origin[:3], shared, line, is_one_of_several=True)
@@ -57,6 +58,10 @@ def _start_of_rle(text: bytes) -> int | None:
     if kind := unwrapping.format_at_start(text):
         return 0 if kind == "rle" else None
     return unwrapping.start_of_first(text)
+
+
+def _rule_file(rules: tuple[InlineRule, ...], origin: Origin, name: str) -> RuleFile | None:
+    return unwrapping.file_named(rules, name) or (origin.rules(name) if origin.rules else None)
 
 
 def _rules_so_far(
