@@ -49,7 +49,7 @@ class Batch:
 
     def __getstate__(self) -> dict[str, object]:
         """A worker sends back only the results."""
-        names = "soups", "counts", "samples", "longest_lived", "errors"
+        names = "soups", "counts", "samples", "longest_lived", "errors", "warnings"
         return {name: getattr(self, name) for name in names}
 
     def add_from_board(
