@@ -42,6 +42,7 @@ bench: build .venv/has-tools .venv/has-lifelib
 	$(BIN)/python -m benchmarks.engines $(if $(GIANTS),--giants $(GIANTS))
 	$(BIN)/python -m benchmarks.small
 	$(BIN)/python -m benchmarks.objects
+	$(BIN)/python -m benchmarks.snapping
 	$(BIN)/python -m benchmarks.search
 	$(BIN)/python -m benchmarks.edit_waits
 	$(BIN)/python -m benchmarks.files

@@ -168,7 +168,7 @@ def test_arrows_nudge_a_stamp():
     assert user.pattern == GLIDER.translate(2, -1)
 
 
-def test_a_spaceship_in_hand_shows_its_lane_and_nothing_else_does():
+def test_a_spaceship_in_hand_shows_its_lane():
     user = Driver()
     user.press("1", "r")
     user.drag((0, 0))
@@ -177,7 +177,7 @@ def test_a_spaceship_in_hand_shows_its_lane_and_nothing_else_does():
         lane.contains(*cell) for n in (1, 7, 4001) for cell in user.pattern.advance(n).cells()
     )
     assert lane.crop(-200, 100, 400, 1).population <= 6
-    user.press("6")
+    user.press("escape")
     assert user.scene().overlays.trail is None
 
 
@@ -250,9 +250,9 @@ def test_a_selected_spaceship_shows_its_lane_beside_that_of_the_stamp():
     assert user.scene().overlays.trail.contains(*far)
     for stamp in "61":  # without a lane of its own, and with one
         user.press(stamp)
-        user.move(user.at(11, 1))
+        user.move(user.at(31, 1))
         assert user.scene().overlays.trail.contains(*far)
-    assert user.scene().overlays.trail.contains(far[0] + 10, far[1])
+    assert user.scene().overlays.trail.contains(far[0] + 30, far[1])
     user.press("escape", "escape")
     assert user.scene().overlays.trail is None
 

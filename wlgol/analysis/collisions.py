@@ -87,7 +87,7 @@ def _collisions(pattern: Pattern, part: Pattern, box: Box, generations: int) -> 
     if part.bbox is None:
         return
     part = part.translate(-part.bbox[0], -part.bbox[1])
-    trials = _Trials(pattern, part, generations)
+    trials = Trials(pattern, part, generations)
     for y, x, meets_after, survives in trials.within(trials.within_reach(box)):
         placed = _placed(part, x, y, pattern)
         yield Collision(placed, pattern.generation + meets_after, survives, pattern, generations)
@@ -99,7 +99,7 @@ def _placed(part: Pattern, x: int, y: int, pattern: Pattern) -> Pattern:
     return fitted(moved, planes_of(moved), pattern.rule) if pattern.rule.grid else moved
 
 
-class _Trials:
+class Trials:
     """The placements of a part whose top left is at the origin. Marks play no part; walls do."""
 
     def __init__(self, pattern: Pattern, part: Pattern, generations: int) -> None:
@@ -119,7 +119,7 @@ class _Trials:
             return 0, 0, 0, 0
         if self._pattern.rule.grid:
             return box
-        left, top, width, height = _widened(self._pattern.bbox, 2 * self._reach * self._generations)
+        left, top, width, height = widened(self._pattern.bbox, 2 * self._reach * self._generations)
         x, y, part_width, part_height = self._part.bbox
         near = (
             left - x - part_width,
@@ -127,7 +127,7 @@ class _Trials:
             width + part_width,
             height + part_height,
         )
-        return _overlap(box, _widened(near, 1))
+        return _overlap(box, widened(near, 1))
 
     def within(self, box: Box) -> Iterator[_Hit]:
         """The hits, in reading order."""
@@ -160,7 +160,7 @@ class _Trials:
         left, top, width, height = box
         x, y, part_width, part_height = self._part.bbox
         covered = left + x, top + y, width + part_width, height + part_height
-        pattern = self._pattern.crop(*_widened(covered, self._light_cone))
+        pattern = self._pattern.crop(*widened(covered, self._light_cone))
         if not pattern.bbox:
             return []
         corner_x, corner_y, across, down = plane_ops.hull([pattern.bbox, covered])
@@ -253,7 +253,7 @@ def _cells_around(pattern: Pattern) -> Tree:
     return plane_ops.occupied(wrapped((near,), dynamics)) - cells
 
 
-def _widened(box: Box, margin: int) -> Box:
+def widened(box: Box, margin: int) -> Box:
     left, top, width, height = box
     return left - margin, top - margin, width + 2 * margin, height + 2 * margin
 

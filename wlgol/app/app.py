@@ -197,7 +197,7 @@ class App:
             self.lay_out()
 
     def scene(self) -> Scene:
-        return scene_of(self.layout, self.tabs.current, self.tools.overlays.current)
+        return scene_of(self.layout, self.tabs.current, self.tools.overlays)
 
     def _ask_for_member(self, archive: Path, members: Mapping[str, str]) -> None:
         from wlgol.app.panels.paths import MemberPicker

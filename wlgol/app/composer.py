@@ -12,8 +12,10 @@ from wlgol.app.pointer import Hover, PointerInput
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import population_of
 from wlgol.app.tab.tab import Tab
+from wlgol.app.tools.overlays import OverlayBuilder
 from wlgol.life.pattern import Pattern, planes_of
 from wlgol.life.rule import dynamics_of
+from wlgol.store._store import allow_over_budget
 from wlgol.trees.geometry import Cell
 from wlgol.view.chrome import graph, notes, numbers, window
 from wlgol.view.chrome.notes import BarButton, Note
@@ -22,10 +24,10 @@ from wlgol.view.chrome.statusbar import Status, StatusBar, room_for, status_bar
 from wlgol.view.chrome.tabstrip import TabLabel, tab_strip
 from wlgol.view.chrome.toolbar import States, Toolbar, toolbar
 from wlgol.view.palette import state_colours
-from wlgol.view.scene import Canvas, Layer, Overlays, Readout, Scene
+from wlgol.view.scene import Canvas, Layer, Readout, Scene
 
 _TURNS = (("rotate", "Rotate"), ("flip-x", "Mirror"), ("flip-y", "Flip"), ("phase", "Phase"))
-_FOR_STAMP = (("ghost", "Ghost"), ("mode", "Mode"), ("cancel", "Cancel"))
+_FOR_STAMP = (("snap", "Snap"), ("ghost", "Ghost"), ("mode", "Mode"), ("cancel", "Cancel"))
 _FOR_SELECTION = (("copy", "Copy"), ("clear", "Clear"))
 _MORE = BarButton("more", "More…", "")
 
@@ -43,15 +45,18 @@ class Layout(NamedTuple):
     tick_inputs: object
 
 
-def scene_of(layout: Layout, tab: Tab, overlays: Overlays) -> Scene:
+def scene_of(layout: Layout, tab: Tab, shown: OverlayBuilder) -> Scene:
     now = tab.history.state.now
-    pattern, status = now.pattern, layout.status
+    pattern, status, overlays = now.pattern, layout.status, shown.current
     readouts = status.generation.readouts(pattern.generation)
     readouts += status.population.readouts(population_of(pattern))
     if layout.graph is not None and tab.log is not None:
         readouts += (layout.graph._replace(text=tab.log.columns),)
     if tab.player.trails and overlays.trail is None:  # a lane takes the same colour
         overlays = overlays._replace(trail=now.trail)
+    if (stamp := shown.stamp_states) and stamp.rule == pattern.rule:
+        with allow_over_budget():
+            pattern = stamp | pattern
     return Scene(layout.size, layout.canvas, planes_of(pattern), overlays, layout.layers, readouts)
 
 
@@ -108,7 +113,10 @@ class Composer:
         parts += floating
         layers = tuple(layer for part in parts for layer in part.layers)
         hit_areas = tuple(area for part in parts for area in part.hit_areas)
-        canvas, layers = _same_canvas(tab.canvas()), _same_layers(layers)
+        canvas = tab.canvas()
+        if hover.cell and self.tools.overlays.shows_doom:
+            canvas = canvas._replace(theme=context.theme._replace(preview=context.theme.error))
+        canvas, layers = _same_canvas(canvas), _same_layers(layers)
         return Layout(size, canvas, layers, hit_areas, status, readout, hover, self.tick_inputs())
 
     def _floating_parts(self, hover: Hover, slow_job: Job | None) -> list[Part]:
@@ -174,6 +182,7 @@ class Composer:
             ("follow", "Following", tab.viewport.following),
             ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
             ("step-size", f"Step {numbers.count(tab.player.step_size)}", tab.player.step_size > 1),
+            ("snap", "Snap", self.tools.stamps.is_snapping),
             ("trails", "Trails", tab.player.trails),
             ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
         )
@@ -191,6 +200,7 @@ class Composer:
             switches=tuple((action, title) for action, title, is_on in switches if is_on),
             position="" if hover.cell is None else self._under_pointer(hover.cell),
             zoom=numbers.zoom(tab.viewport.cell_size),
+            outcome=overlays.outcome if hover.cell else "",
         )
 
     def _drawing_state(self) -> tuple[str, int]:
@@ -236,6 +246,10 @@ class Composer:
             return Note(text, stop, tone)
         if (message := self.context.message) is not None:
             return Note(message.text, tone=message.tone)
+        if self.tools.stamps.finds_no_place and self.pointer.hover.cell and not self.panels.current:
+            return Note(
+                "The stamp fits nowhere near here", f"{self._key('outcomes')} lists outcomes"
+            )
         if (direction := self.tools.offscreen.direction.value) and self.panels.current is None:
             return Note(f"The pattern is {direction}", f"{self._key('fit')} shows it")
         state = self.tabs.current.state

@@ -75,7 +75,8 @@ STAMP = Policy("edit", Escape.PASSES, restarts=True)
 # For what is only shown. Each that can be slow has a thread, so as not to hold up the others.
 OVERLAY = Policy("overlay", restarts=True)
 OFFSCREEN_HINT = Policy("overlay", restarts=True, quiet=True)
-LANE = Policy("lane", restarts=True)
+SNAP = Policy("snap")
+LANE = Policy("lane")
 GHOST = Policy("ghost")
 NAMING = Policy("naming")
 

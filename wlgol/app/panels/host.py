@@ -13,6 +13,8 @@ PANELS = {
     "library": ("library", "Library"),
     "info": ("information", "Information"),
     "census": ("census", "CensusList"),
+    "outcomes": ("lining_up", "OutcomeList"),
+    "ghost-at": ("lining_up", "GhostPrompt"),
     "credits": ("metadata", "MetadataForm"),
     "soup": ("prompts", "SoupPrompt"),
     "export": ("export", "ExportPrompt"),

@@ -1,19 +1,17 @@
 """Cells apart from any pattern: a stamp, a paste, or a selection that has been lifted.
 
-A clip can be moved and turned, and run alone on the plane to find its phases and its lane.
+A clip can be moved and turned, and run alone on the plane to find its phases.
 """
 
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from wlgol.errors import WlgolError
+from wlgol.errors import PatternError
 from wlgol.life import editing
 from wlgol.life.orientation import Orientation
-from wlgol.life.pattern import Pattern, occupied, replace
+from wlgol.life.pattern import Pattern, replace
 from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
 
 if TYPE_CHECKING:
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 
 # Only this much is searched for a period, so the caches here keep nothing heavy alive.
 MAX_PERIOD, MAX_POPULATION = 256, 20_000
-LANE_LENGTH = 4096  # cells, at least
 
 
 class Clip(NamedTuple):
@@ -92,31 +89,17 @@ def with_phase(clip: Clip, change: int, pattern: Pattern, wraps: bool) -> Clip:
     elif phase >= 0:
         cells = first.advance(phase * dynamics_of(first.rule).phase_count)
     else:
-        raise WlgolError("No earlier phase is known, since no period was found")
+        try:  # a salvo has no period as a whole, but each of its ships has
+            cells = first.rewind(-phase * dynamics_of(first.rule).phase_count)
+        except PatternError as error:
+            raise PatternError(f"No earlier phase is known: {error}") from None
     box = cells.bbox or clip.box
     box = box if wraps else hull([box, clip.box])
     return Clip(cells, box, clip.anchor, phase, first, move and len(phases))
 
 
-def lane_of(cells: Pattern, rule: Rule, generation: int) -> Tree | None:
-    """Every cell that a spaceship will pass over. For anything else it is None."""
-    is_small = cells.population <= MAX_POPULATION
-    return _lane_of(_alone(cells, rule.base, generation)) if is_small else None
-
-
 def _alone(cells: Pattern, rule: Rule, generation: int) -> Pattern:
     return replace(cells.with_rule(rule.on_grid(None)), generation=generation % 2)
-
-
-@lru_cache(maxsize=1)
-def _lane_of(first: Pattern) -> Tree | None:
-    phases, move = _phases_of(first)
-    if move is None or move == (0, 0):
-        return None
-    lane, (dx, dy) = reduce(or_, map(occupied, phases)), move
-    while max(abs(dx), abs(dy)) < LANE_LENGTH:
-        lane, dx, dy = lane | lane.translate(dx, dy), 2 * dx, 2 * dy
-    return lane
 
 
 @lru_cache(maxsize=2)

@@ -11,6 +11,7 @@ from wlgol.app.context import Context
 from wlgol.app.jobs import JUMP, TICK, Task
 from wlgol.app.tab.state import Moment, State
 from wlgol.app.tab.timeline import Timeline
+from wlgol.errors import PatternError
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with, occupied
 from wlgol.view.chrome import numbers
@@ -192,6 +193,9 @@ class Player:
         here = state.pattern.generation
         earliest = state.past[0].pattern.generation if state.past else here
         there = max(target(here), earliest)
+        if target(here) < earliest == here and state.pattern:
+            work_back = partial(_before_start, state, here - target(here))
+            return Task("Rewinding", work_back, lambda new: timeline.history.commit(new, gesture))
         if target(here) < earliest:
             self._context.say(f"Nothing before generation {earliest:,} is known")
         if there == here:
@@ -267,6 +271,18 @@ def _evolved(
         if monotonic() > deadline:
             break
     return Moment(pattern, moment.edit, trail).counted()
+
+
+def _before_start(state: State, count: int) -> State:
+    """Earlier than all that is recorded, which only a pattern of separate objects allows."""
+    try:
+        pattern = state.pattern.rewind(count)
+    except PatternError as error:
+        known = f"Nothing before generation {state.pattern.generation:,} is known"
+        raise PatternError(f"{known}: {error}") from None
+    now = Moment(pattern, pattern).counted()
+    start = state.start if state.start.pattern.generation < pattern.generation else now
+    return State(start, now, (), state.settled_selection)
 
 
 def _rewound(

@@ -1,24 +1,37 @@
 """What is worked out only to be shown: tinted cells, the selection's name, the way to the cells."""
 
+from bisect import bisect_left, bisect_right
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 from math import atan2, pi
+from operator import or_
 from typing import NamedTuple
 
 from wlgol.app import jobs
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import Derived
-from wlgol.app.tab.clip import Clip, lane_of
+from wlgol.app.tab.clip import MAX_POPULATION
 from wlgol.app.tab.selection import on_grid, selected_area, selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
-from wlgol.app.tools.stamps import Stamps
+from wlgol.app.tools.stamps import Aim, Stamps
 from wlgol.errors import OffGridError
-from wlgol.life.editing import Mode
+from wlgol.life.editing import Mode, on_plane, unmarked
 from wlgol.life.engines.runner import Runner
-from wlgol.life.pattern import Pattern, advance_with, live_cells, occupied
-from wlgol.life.rule import Rule
+from wlgol.life.pattern import (
+    Pattern,
+    advance_with,
+    assemble,
+    live_cells,
+    occupied,
+    painted,
+    planes_of,
+    replace,
+)
+from wlgol.life.planes import occupied as union_of
+from wlgol.life.rule import Rule, dynamics_of
+from wlgol.life.wrapping import wrapped
 from wlgol.store._store import allow_over_budget
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
@@ -38,19 +51,35 @@ _DIRECTIONS = (
 
 class SelectedObject(NamedTuple):
     name: str
-    lane: Tree | None = None  # if it is a spaceship
+    lane: Tree | None = None  # if it is a spaceship, or grows
+
+
+class Preview(NamedTuple):
+    """The stamp as it shows on the canvas."""
+
+    plain: Tree  # cells in the ordinary live state
+    live: Tree
+    states: Pattern | None  # the cells in other states, which show in their own colours
+    marks: Tree  # dead marks that the pattern's rule has no colours for
+
+
+class Forecast(NamedTuple):
+    lanes: Tree | None
+    outcome: str = ""  # empty if the stamp meets nothing
+    is_doomed: bool = False
 
 
 class OverlayBuilder:
     def __init__(self, context: Context, tabs: Tabs, stamps: Stamps) -> None:
         self.current = Overlays()
+        self.stamp_states: Pattern | None = None  # to be shown among the pattern's cells
         self.shows_ghost = False
         self.ghost_distance = DEFAULT_GHOST_DISTANCE  # in generations
         self._context, self._tabs, self._stamps = context, tabs, stamps
         self.selected = Derived[SelectedObject](context.new_queue(jobs.NAMING), _selected_object)
-        self._preview = Derived[Tree](context.new_queue(jobs.OVERLAY), _preview)
+        self._preview = Derived[Preview](context.new_queue(jobs.OVERLAY), _preview)
         self._selection = Derived[Tree](context.new_queue(jobs.OVERLAY), selected_area)
-        self._lane = Derived[Tree](context.new_queue(jobs.LANE), _lane)
+        self._forecast = Derived[Forecast](context.new_queue(jobs.LANE), _forecast)
         self._ghost = self._new_ghost()
 
     def handlers(self) -> Handlers:
@@ -59,6 +88,24 @@ class OverlayBuilder:
             "ghost-nearer": partial(self._move_ghost, -1),
             "ghost-further": partial(self._move_ghost, 1),
         }
+
+    @property
+    def outcome(self) -> str:
+        """What the stamp would make where it is."""
+        forecast = self._forecast.value
+        if not (self._stamps.held and forecast) or self._tabs.current.player.running:
+            return ""
+        return forecast.outcome
+
+    @property
+    def shows_doom(self) -> bool:
+        """Whether the ghost is on, and the stamp will not survive."""
+        forecast = self._forecast.value
+        return bool(self.shows_ghost and self.outcome and forecast and forecast.is_doomed)
+
+    def show_ghost(self, distance: int) -> None:
+        self.ghost_distance, self.shows_ghost = distance, True
+        self._announce_ghost()
 
     def name_selection(self) -> None:
         tab = self._tabs.current
@@ -69,18 +116,29 @@ class OverlayBuilder:
         """`cell` is the one under the pointer. A panel's `highlight` takes the selection's tint."""
         stamp, tab = self._stamps.held, self._tabs.current
         pattern, selection = tab.pattern, tab.state.selection
-        placed = stamp and cell and (stamp.clip, cell)
-        self._preview.update(placed and (*placed, pattern.rule))
+        aim, mode = self._stamps.aim(cell), self._stamps.mode
+        empty = replace(pattern, planes=(), generation=pattern.generation % 2) if aim else pattern
+        self._preview.update(aim and (aim, pattern.rule))
         self._selection.update(selection and (selection,))
-        selected = self.selected.value
-        other = selected.lane if selected and not tab.player.trails else None
-        self._lane.update(placed and (*placed, pattern.rule, pattern.generation % 2, other))
-        ghost = pattern, self.ghost_distance, placed, self._stamps.mode
-        self._ghost.update(ghost if self.shows_ghost else None)
-        preview, lane = self._preview.value, self._lane.value or other
-        self.current = Overlays(
-            preview, highlight or self._selection.value, lane, self._ghost.value
-        )
+        # In a run the forecast is of the stamp alone, so that a tick does not call for another.
+        among = empty if tab.player.running or mode != "add" else pattern
+        self._forecast.update(stamp and aim and (aim, among, stamp.part_name))
+        self._ghost.update((pattern, self.ghost_distance, aim, mode) if self.shows_ghost else None)
+
+        selected, forecast, preview = self.selected.value, self._forecast.value, self._preview.value
+        self.stamp_states = preview and preview.states
+        with allow_over_budget():
+            self.current = Overlays(
+                preview and (preview.live if self.shows_doom else preview.plain),
+                _joined(
+                    highlight or self._selection.value,
+                    (aim and aim.cleared) or None,
+                    occupied(self.stamp_states) if self.stamp_states else None,
+                ),
+                (forecast and forecast.lanes)
+                or (selected.lane if selected and not tab.player.trails else None),
+                _joined(self._ghost.value, (preview and preview.marks) or None),
+            )
 
     def _new_ghost(self) -> Derived[Tree]:
         return Derived(self._context.new_queue(jobs.GHOST), partial(_ghost, Runner()))
@@ -92,20 +150,37 @@ class OverlayBuilder:
         self._announce_ghost()
 
     def _move_ghost(self, steps: int) -> None:
-        index = GHOST_DISTANCES.index(self.ghost_distance) + steps
-        self.ghost_distance = GHOST_DISTANCES[max(0, min(index, len(GHOST_DISTANCES) - 1))]
-        self.shows_ghost = True
-        self._announce_ghost()
+        """To the next of the usual distances, or by a factor of 4 beyond them."""
+        now, usual = self.ghost_distance, GHOST_DISTANCES
+        if steps > 0:
+            self.show_ghost(usual[bisect_right(usual, now)] if now < usual[-1] else 4 * now)
+        else:
+            nearer = usual[max(bisect_left(usual, now) - 1, 0)]
+            self.show_ghost(max(nearer, now // 4))
 
     def _announce_ghost(self) -> None:
         news = f"The ghost is {self.ghost_distance:,} generations on. Page Up and Down change that"
         self._context.say(news if self.shows_ghost else "Ghost off")
 
 
-def _preview(clip: Clip, cell: Cell, rule: Rule) -> Tree:
-    """Marks show only if there is nothing else, or they would pass for live cells."""
-    stamp = clip.held_at(*cell).cells.with_rule(rule.on_grid(None))
-    cells = live_cells(stamp) or occupied(stamp)
+def _joined(*trees: Tree | None) -> Tree | None:
+    present = [tree for tree in trees if tree is not None]
+    return reduce(or_, present) if present else None
+
+
+def _preview(aim: Aim, rule: Rule) -> Preview:
+    cells = aim.placed.cells
+    stamp = cells.with_rule(rule.on_grid(None))
+    live, (first, *others) = live_cells(stamp), planes_of(stamp)
+    plain = first - union_of(tuple(others)) if others else first
+    states = painted(stamp, plain, 0)
+    if rule.grid:
+        states = assemble(wrapped(planes_of(states), dynamics_of(rule)), rule)
+    marks = occupied(cells) - occupied(stamp) if cells.rule.has_marks else Tree()
+    return Preview(_landing(plain, rule), _landing(live, rule), states or None, marks)
+
+
+def _landing(cells: Tree, rule: Rule) -> Tree:
     return cells | on_grid(cells, rule) if rule.grid else cells
 
 
@@ -116,26 +191,39 @@ def _selected_object(state: State) -> SelectedObject | None:
         return None
     found = identify(pattern, MAX_GENERATIONS)
     if found.period is None or found.settles_at != pattern.generation:
-        return SelectedObject(found.growth) if found.growth else None
+        return SelectedObject(found.growth, _lanes(state, pattern)) if found.growth else None
     name = found.name or (found.kind if found.period == 1 else f"p{found.period} {found.kind}")
-    return SelectedObject(name, lane_of(pattern, pattern.rule, pattern.generation))
+    return SelectedObject(name, _lanes(state, pattern) if any(found.displacement or ()) else None)
 
 
-def _lane(clip: Clip, cell: Cell, rule: Rule, parity: int, other: Tree | None) -> Tree | None:
-    """The stamp's lane, if it has one, joined with another."""
-    if lane := lane_of(clip.cells, rule, parity):
-        x, y = clip.held_at(*cell).anchor
-        lane = lane.translate(x - clip.anchor[0], y - clip.anchor[1])
-    return lane | other if lane and other else lane
+def _lanes(state: State, selected: Pattern) -> Tree:
+    from wlgol.analysis.site import Site
+
+    return Site(state.pattern, selected.bbox or (0, 0, 0, 0)).lanes(on_plane(unmarked(selected)))
 
 
-def _ghost(
-    runner: Runner, pattern: Pattern, distance: int, placed: tuple[Clip, Cell] | None, mode: Mode
-) -> Tree:
-    if placed is not None:
-        clip, cell = placed
+def _forecast(aim: Aim, pattern: Pattern, name: str) -> Forecast | None:
+    from wlgol.analysis.site import Site
+    from wlgol.analysis.snapping import MAX_PART, as_part
+
+    if aim.clip.cells.population > MAX_POPULATION:
+        return None
+    part = unmarked(as_part(aim.placed.cells, pattern))
+    site = Site(aim.beneath(pattern), part.bbox or aim.placed.box)
+    try:
+        outcome = site.outcome(part) if site.cells and part.population <= MAX_PART else None
+        lanes = site.lanes(part)
+    except OffGridError:
+        return None
+    if outcome is None:
+        return Forecast(lanes)
+    return Forecast(lanes, outcome.text(name), not (outcome.survives or outcome.period))
+
+
+def _ghost(runner: Runner, pattern: Pattern, distance: int, aim: Aim | None, mode: Mode) -> Tree:
+    if aim is not None:
         with suppress(OffGridError):  # a click there would place nothing either
-            pattern = clip.held_at(*cell).laid_on(pattern, mode)
+            pattern = aim.laid_on(pattern, mode)
     return live_cells(advance_with(runner, pattern, distance))
 
 

@@ -6,15 +6,54 @@ from typing import NamedTuple
 
 from wlgol.app.actions import STAMPS, STORES, Handlers
 from wlgol.app.context import Context
-from wlgol.app.jobs import STAMP, Task
+from wlgol.app.jobs import SNAP, STAMP, Derived, Task
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
 from wlgol.life.editing import MODES, Mode
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, painted
 from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
+
+LONGEST_NAME = 16  # characters
+
+
+class Aim(NamedTuple):
+    """Where a click would put the stamp. Moving a large clip takes a job, so it has not moved."""
+
+    clip: Clip
+    cell: Cell
+    cleared: Tree | None = None  # ships that are in its way
+
+    @staticmethod
+    def of(cells: Pattern, cleared: Tree | None = None) -> "Aim":
+        clip = Clip.of(cells, cells.bbox or (0, 0, 0, 0))
+        return Aim(clip, clip.anchor, cleared)
+
+    @property
+    def placed(self) -> Clip:
+        return self.clip.held_at(*self.cell)
+
+    def beneath(self, pattern: Pattern) -> Pattern:
+        return painted(pattern, self.cleared, 0) if self.cleared else pattern
+
+    def laid_on(self, pattern: Pattern, mode: Mode) -> Pattern:
+        return self.placed.laid_on(self.beneath(pattern), mode)
+
+
+class _Snapped(NamedTuple):
+    held: Aim
+    pattern: Pattern
+    fit: Aim | None
+
+
+def _snapped(held: Aim, pattern: Pattern) -> _Snapped:
+    from wlgol.analysis.snapping import snapped
+
+    found = snapped(pattern, held.placed.cells)
+    return _Snapped(held, pattern, found and Aim.of(*found))
 
 
 class Stamp(NamedTuple):
@@ -22,6 +61,12 @@ class Stamp(NamedTuple):
     clip: Clip
     key: int | None = None  # the number key that it came from, if any
     pending: tuple[Callable[[Clip], Clip], ...] = ()  # changes that `clip` does not yet have
+    snaps: bool = False
+
+    @property
+    def part_name(self) -> str:
+        """What to call it in a few words on its fate. The title of a paste may be a sentence."""
+        return self.title if len(self.title) <= LONGEST_NAME else "stamp"
 
     def changed_clip(self) -> Clip:
         return reduce(lambda clip, change: change(clip), self.pending, self.clip)
@@ -33,11 +78,14 @@ class Stamps:
         self.mode: Mode = "add"
         self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
         self.on_store: Callable[[int], None] = lambda key: None
+        self.last_cell: Cell | None = None  # at which the stamp was last seen on the canvas
+        self.suggested: Aim | None = None  # by a panel, which then shows in place of the pointer's
+        self._snap = Derived[_Snapped](context.new_queue(SNAP), _snapped)
         self._jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
-        handlers: Handlers = {"mode": self._next_mode}
+        handlers: Handlers = {"mode": self._next_mode, "snap": self._toggle_snap}
         for key, (take, store) in enumerate(zip(STAMPS, STORES, strict=True), 1):
             handlers[take.name] = partial(self._take_key, key)
             handlers[store.name] = partial(self._store, key)
@@ -58,10 +106,52 @@ class Stamps:
         self.held = None
         self._jobs.cancel()
 
+    @property
+    def is_snapping(self) -> bool:
+        """A place that fits would be out of date at the next tick, so a run suspends snapping."""
+        return bool(self.held and self.held.snaps) and not self._tabs.current.player.running
+
+    @property
+    def finds_no_place(self) -> bool:
+        return self.is_snapping and self._snap.value is not None and self._snap.value.fit is None
+
+    def aim(self, cell: Cell | None) -> Aim | None:
+        """Where the stamp shows, with the pointer on this cell. A snap may lag behind."""
+        self.last_cell = cell or self.last_cell
+        held = self.held and cell and Aim(self.held.clip, cell)
+        snaps = held and self.is_snapping and not self.suggested
+        self._snap.update((held, self._tabs.current.pattern) if snaps else None)
+        return self.suggested or (self._snap.value and self._snap.value.fit) or held
+
     def place(self, cell: Cell) -> None:
         assert self.held is not None
-        clip, mode = self.held.changed_clip, self.mode
-        self._tabs.current.edit(lambda pattern: clip().held_at(*cell).laid_on(pattern, mode))
+        clip, snaps, shown = self.held.changed_clip, self.is_snapping, self._snap.value
+
+        def aim(pattern: Pattern) -> Aim:
+            held = Aim(clip(), cell)
+            if not snaps:
+                return held
+            is_current = shown is not None and shown[:2] == (held, pattern)
+            return (shown if shown and is_current else _snapped(held, pattern)).fit or held
+
+        self._place(aim)
+
+    def place_aimed(self, aim: Aim) -> None:
+        self._place(lambda _: aim)
+
+    def _place(self, aim: Callable[[Pattern], Aim]) -> None:
+        mode, has_cleared = self.mode, False
+
+        def change(pattern: Pattern) -> Pattern:
+            nonlocal has_cleared
+            has_cleared = bool((found := aim(pattern)).cleared)
+            return found.laid_on(pattern, mode)
+
+        def done() -> None:
+            if has_cleared:
+                self._context.say("The ships that were in its way have been taken out")
+
+        self._tabs.current.edit(change, done)
 
     def transform(self, change: Callable[[Clip], Clip]) -> None:
         assert self.held is not None
@@ -99,6 +189,14 @@ class Stamps:
             self._context.say(f"{title} has no cells", "error")
         else:
             self.held = Stamp(title, Clip.of(pattern, box), key)
+
+    def _toggle_snap(self) -> None:
+        if self.held is None:
+            self._context.say("Take a stamp first")
+            return
+        self.held = self.held._replace(snaps=not self.held.snaps)
+        if self.held.snaps:
+            self._tabs.current.player.pause()
 
     def _next_mode(self) -> None:
         self.mode = MODES[(MODES.index(self.mode) + 1) % len(MODES)]

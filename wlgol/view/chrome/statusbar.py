@@ -37,6 +37,7 @@ class Status(NamedTuple):
     switches: tuple[tuple[str, str], ...]  # the action and title of each mode that is on
     position: str
     zoom: str
+    outcome: str = ""  # what the stamp in hand would make
 
 
 class Counter:
@@ -154,6 +155,7 @@ def _fields(status: Status, style: Style, compact: bool, name_width: int) -> lis
         *labelled(6, "Rule", status.rule, "rule"),
         *(field._replace(swatch=colour) for field in labelled(4, "State", state, "states")),
         *selection,
+        *([StatusField(1, (strong(status.outcome),), "outcomes")] if status.outcome else []),
         *labelled(5, "Rate", status.rate, None),
         *(StatusField(3, (strong(title),), action) for action, title in status.switches),
         *aside(2, status.position, None),

@@ -1,0 +1,256 @@
+"""The surroundings of one place in a pattern, and what a part that is put there does to them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from operator import or_
+from typing import NamedTuple
+
+from wlgol.analysis.apgcode import name_of
+from wlgol.analysis.census import census
+from wlgol.analysis.clusters import CycleCache, clusters_of
+from wlgol.analysis.collisions import widened
+from wlgol.analysis.cycles import cycle_from, run_until_repeat
+from wlgol.analysis.trajectory import Advancer
+from wlgol.errors import RuleError
+from wlgol.life.editing import on_plane, unmarked
+from wlgol.life.matching import surroundings
+from wlgol.life.pattern import Pattern, live_cells, occupied, painted, replace
+from wlgol.life.planes import hull
+from wlgol.trees._tree import Tree
+from wlgol.trees.geometry import Box
+from wlgol.watch import checkpoint
+
+HORIZON = 4096  # generations that are looked ahead at most
+MAX_SHIP_PERIOD = 12
+_MAX_CELLS = 4000  # a larger pattern is cropped, to the first of these margins that leaves so few
+_MARGINS = (1024, 512, 256, 128)
+_EXPLODED = 2000  # cells gained, after which a run is given up; a gun of period 30 gains 700
+_MAX_NAMED = 1000  # cells of debris
+_STRIDE = 256  # generations between looks for a meeting
+_SETTLING = 512  # generations that a meeting is given, besides as long again as it took to come
+# The gaps between the samples that tell debris from passing signals. They are irregular, so that
+# no stream or oscillator is caught in the same phase each time.
+_GAPS = (7, 11, 13, 17, 19, 23, 29, 31, 6, 10, 14, 22, 26, 9, 15)
+
+
+class Outcome(NamedTuple):
+    """What comes of a part that meets the pattern."""
+
+    survives: bool
+    made: tuple[tuple[str, int], ...] | None  # apgcodes and counts; None if they cannot be told
+    cells: Pattern  # of what is made, or of a part that survives and makes nothing
+    is_clean: bool = False  # only ships are made, and nothing is damaged
+    period: int | None = None  # of the whole, if it repeats with the part at work
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """The least is the simplest."""
+        count = sum(count for _, count in self.made or ())
+        return not self.period, not self.survives, self.made is None, count, self.cells.population
+
+    def text(self, part_name: str) -> str:
+        """Such as "2 blocks, glider"."""
+        words = [f"{part_name} survives"] * self.survives
+        if self.period:
+            return ", ".join((*words, f"period {self.period:,}"))
+        if self.made is None:
+            return ", ".join((*words, f"{self.cells.population:,} cells of debris"))
+        # The count of a stream's ships says only how long it was watched.
+        words += (_counted(code, count, not self.is_clean) for code, count in self.made)
+        return ", ".join(words) or "nothing left"
+
+
+class Site:
+    """The live cells and walls round a box. Parts are given on the plane, without marks."""
+
+    def __init__(self, pattern: Pattern, box: Box) -> None:
+        self._pattern, self._box = pattern, box
+        self.cells, self.horizon = pattern, HORIZON
+        self._advance = Advancer(keep_marks=False)
+        for margin in _MARGINS:
+            if self.cells.population <= _MAX_CELLS:
+                break
+            # Whatever the cut sets off takes this long to arrive, at half the speed of light.
+            self.cells, self.horizon = pattern.crop(*widened(box, margin)), 2 * margin
+        self.cells = unmarked(self.cells)
+        self._alone = {0: self.cells}  # by the generations that have passed
+
+    def without(self, cells: Tree) -> "Site":
+        return Site(painted(self._pattern, cells, 0), self._box) if cells else self
+
+    def future(self, step: int) -> Iterator[Pattern]:
+        """The pattern now, and after each step up to the horizon, until it repeats or explodes."""
+        seen = set[Pattern]()
+        for time in range(0, self.horizon + 1, step):
+            if (later := self.alone_after(time)) in seen or self._has_exploded(later):
+                return
+            seen.add(later)
+            yield later
+
+    def alone_after(self, time: int) -> Pattern:
+        if time not in self._alone:
+            last = max(each for each in self._alone if each < time)
+            self._alone[time] = self._advance(self._alone[last], time - last)
+        return self._alone[time]
+
+    def with_part(self, part: Pattern) -> Pattern:
+        """Raises `OffGridError` if the grid does not hold the part."""
+        return self.cells | self._on_grid(part)
+
+    def closes_loop(self, part: Pattern, ships: Pattern) -> bool:
+        """Whether the whole comes to repeat with the part at work. It emits these `ships`."""
+        if self.cells.rule.grid:  # on which all repeats in the end
+            return False
+        # Most outputs point away from everything, and need no run.
+        later = self._advance(ships, 2 * _STRIDE).bbox
+        if not (part.bbox and later and self._standing.crop(*_beyond(part.bbox, later))):
+            return False
+        is_bounded = self._is_bounded(self.with_part(part))
+        return is_bounded and bool((outcome := self.outcome(part)) and outcome.period)
+
+    def emits(self, part: Pattern, ships: Pattern) -> bool:
+        """Whether the ships that the part should emit get out.
+
+        In a stream that is too dense for the part, the next ship may stop them.
+        """
+        near = widened(part.bbox or (0, 0, 0, 0), 6)  # more of the pattern may take them after that
+        if self.cells.rule.grid or not (cycle := cycle_from(ships, MAX_SHIP_PERIOD, self._advance)):
+            return True
+        times = range(ships.generation, ships.generation - HORIZON, -cycle.period)
+        earlier = (cycle.at(time, self._advance) for time in times)
+        leaving = next((each for each in earlier if each.crop(*near)), ships)
+        return not occupied(leaving) - self.lanes(part)
+
+    def is_clean(self, part: Pattern) -> bool:
+        """Whether the part meets the pattern, and both go on with no debris and no damage."""
+        if self.cells & (part := self._on_grid(part)) or not (met := self._after_meeting(part)):
+            return False
+        return self._aftermath(part, *met) == (True, True)
+
+    def outcome(self, part: Pattern) -> Outcome | None:
+        """None if the part meets nothing."""
+        if not (met := self._after_meeting(part := self._on_grid(part))):
+            return None
+        time, whole, alone = met
+        if self._has_exploded(whole):
+            return Outcome(False, None, whole)
+        survives, is_clean = self._aftermath(part, *met)
+        others = self.alone_after(time)
+        new = occupied(self._trusted(whole) - self.cells - (others | alone if survives else others))
+        near = surroundings(new, 8)
+        clusters = clusters_of(on_plane(whole & replace(whole, planes=[near])), 2, self._advance)
+        made = [each for each in clusters if occupied(each) & new]
+        if is_clean:  # all else is a reaction in progress
+            cycles = map(CycleCache(MAX_SHIP_PERIOD, self._advance).cluster, made)
+            made = [each.pattern for each in cycles if each.cycle and any(each.cycle.displacement)]
+        cells = reduce(or_, made, on_plane(whole.crop(0, 0, 0, 0)))
+        period = self._period(whole) if is_clean and (survives or cells) else None
+        if period and survives and self._advance(whole - alone, period) == whole - alone:
+            period = None  # the rest repeats without the part
+        shown = part if survives and not cells else cells
+        return Outcome(survives, _counts(cells), shown, is_clean, period)
+
+    def lanes(self, part: Pattern) -> Tree:
+        """Every cell that will live, once the part is there."""
+        whole = self.with_part(part)
+        most, lanes = whole.population + _EXPLODED, occupied(whole)
+        if history := whole.rule.with_marks():  # whose trail spares a look at each generation
+            whole, step, end = whole.with_rule(history), _STRIDE // 4, self.horizon
+        else:
+            step, end = 1, _STRIDE
+        advance = Advancer()
+        for _ in range(0, end, step):
+            checkpoint()
+            lanes |= occupied(whole := advance(whole, step))
+            if live_cells(whole).population > most:
+                break
+        return lanes
+
+    @cached_property
+    def _standing(self) -> Pattern:
+        """The cells that are there both now and later, which leaves out ships."""
+        return on_plane(self.cells & self.alone_after(_STRIDE))
+
+    def _after_meeting(self, part: Pattern) -> tuple[int, Pattern, Pattern] | None:
+        """A time well after the two have met, with the whole and the part alone at that time."""
+        whole, time, end = self.cells | part, 0, None
+        while time < (end or self.horizon):
+            checkpoint()
+            step = min(max(time, 16), _STRIDE)  # short at first, in case it explodes
+            whole, part, time = self._advance(whole, step), self._advance(part, step), time + step
+            if end is None and whole != self.alone_after(time) | part:
+                end = min(2 * time + _SETTLING, max(self.horizon, time + _STRIDE))
+            if self._has_exploded(whole):
+                break
+        return (time, whole, part) if end else None
+
+    def _aftermath(
+        self, part: Pattern, time: int, whole: Pattern, alone: Pattern
+    ) -> tuple[bool, bool]:
+        """Whether the part survives, and whether there is neither debris nor damage.
+
+        Signals pass, so debris is a new cell that is always alive with the part, and never without.
+        Damage is the reverse, for a cell that was there at first.
+        """
+        debris, damage = self._trusted(whole) - self.cells, self._trusted(self.cells | part)
+        survives, home = False, widened(part.bbox or (0, 0, 0, 0), 2)
+        for gap in _GAPS:
+            apart = self.alone_after(time) | alone
+            debris, damage = (debris & whole) - apart, (damage & apart) - whole
+            body = alone.crop(*home) or alone  # a gun's ships are no part of it
+            survives = survives or (bool(body) and body <= whole)
+            later = self._advance(whole, gap)
+            if later == whole or (survives and not debris and not damage):
+                break
+            whole, alone, time = later, self._advance(alone, gap), time + gap
+        return survives, not debris and not damage
+
+    def _period(self, whole: Pattern) -> int | None:
+        if not self._is_bounded(whole):
+            return None
+        phases, move = run_until_repeat(whole, HORIZON, self._advance, may_move=False)
+        return len(phases) if move else None
+
+    def _trusted(self, cells: Pattern) -> Pattern:
+        """Those that are far from where the pattern was cut, if it was."""
+        is_cut = self.horizon < HORIZON
+        return cells.crop(*widened(self._box, self.horizon // 4)) if is_cut else cells
+
+    def _is_bounded(self, whole: Pattern) -> bool:
+        later = self._advance(whole, self.horizon // 2)
+        return later.crop(*widened(whole.bbox or (0, 0, 0, 0), 32)) == later
+
+    def _on_grid(self, part: Pattern) -> Pattern:
+        rule = part.rule.on_grid(self.cells.rule.grid)
+        return replace(part.with_rule(rule), generation=self.cells.generation)
+
+    def _has_exploded(self, pattern: Pattern) -> bool:
+        return pattern.population > 2 * self.cells.population + 2 * _EXPLODED
+
+
+def _beyond(start: Box, later: Box) -> Box:
+    """The box round a straight path, which goes on several times as far."""
+    (x, y), (to_x, to_y) = ((box[0] + box[2] // 2, box[1] + box[3] // 2) for box in (start, later))
+    return hull([start, widened((x + 8 * (to_x - x), y + 8 * (to_y - y), 1, 1), 16)])
+
+
+def _counts(cells: Pattern) -> tuple[tuple[str, int], ...] | None:
+    if not cells:
+        return ()
+    try:
+        counts = census(cells, HORIZON).counts if cells.population <= _MAX_NAMED else Counter()
+    except RuleError:
+        return None
+    is_settled = counts and all(code.startswith("x") for code in counts)
+    return tuple(counts.items()) if is_settled or not cells.advance(HORIZON) else None
+
+
+def _counted(apgcode: str, count: int, with_count: bool) -> str:
+    name = name_of(apgcode) or apgcode.partition("_")[0]
+    if count == 1:
+        return name
+    if not name[-1].islower() or name[-1] in "sxy":
+        return f"{count} × {name}" if with_count else name
+    plural = f"{name[:-1]}ves" if name.endswith("loaf") else f"{name}s"
+    return f"{count} {plural}" if with_count else plural
