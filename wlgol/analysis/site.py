@@ -247,7 +247,7 @@ def _counts(cells: Pattern) -> tuple[tuple[str, int], ...] | None:
 
 
 def _counted(apgcode: str, count: int, with_count: bool) -> str:
-    name = name_of(apgcode) or apgcode.partition("_")[0]
+    name = name_of(apgcode) or (apgcode if len(apgcode) <= 16 else apgcode.partition("_")[0])
     if count == 1:
         return name
     if not name[-1].islower() or name[-1] in "sxy":

@@ -15,7 +15,10 @@ from wlgol.view.chrome.picker import Row
 from wlgol.view.chrome.sheet import Sheet, SheetEntry
 
 ON_TOP = ("open", "save", "help")  # the menu also lists these before its groups
-FOR_STAMP = ("rotate-back", "move", "previous-phase", "ghost-further", "ghost-nearer")
+FOR_STAMP = (
+    *("outcomes", "rotate-back", "move", "previous-phase"),
+    *("ghost-further", "ghost-nearer", "ghost-at"),
+)
 FOR_SELECTION = (
     *("cut", "clear-outside", "shrink", "fill", "mark", "rotate-back", "move", "previous-phase"),
     *("find", "info", "census"),
