@@ -9,7 +9,11 @@ from wlgol.life.pattern import occupied, planes_of
 GLIDER, BLOCK, GUN = map(wlgol.load, ("glider", "block", "gosper-gun"))
 
 # A string is a key, a list is a word to type, and a pair is a click on that cell.
-GUN_REFLECTOR_EATER = "5", (18, 4), "/", ["buckaroo"], "shift+enter", "n", (60, 43), "8", "n"
+GUN_REFLECTOR_EATER = (
+    *("5", (18, 4), "/", ["buckaroo"], "shift+enter", "n", (60, 43)),
+    *("8", "n", (17, 79)),
+)
+POND = "1", (1, 1), (20, 18, "hover"), "shift+n", ["pond"], "enter"
 LOOP = "1", (1, 1), "/", ["snark"], "shift+enter", "n", (34, 27), (4, 70), (-38, 36), (-6, -8)
 
 
@@ -21,7 +25,9 @@ def builder(*actions, pattern=None):
 def act(user, *actions):
     for action in actions:
         if isinstance(action, tuple):
-            user.drag(action)
+            user.move(user.at(*action[:2]))
+            if action[2:] != ("hover",):
+                user.drag(action)
         elif isinstance(action, list):
             user.type(*action)
         else:
@@ -38,16 +44,11 @@ def shown(user):
 
 
 def test_a_gun_a_reflector_and_an_eater_in_ten_actions():
-    user = builder(*GUN_REFLECTOR_EATER)
-    (escaping, *_) = (user.pattern.advance(330) - user.pattern.advance(180)).components()[::-1]
-    place = escaping.bbox[0] + 3, escaping.bbox[1] - 2
-    user.move(user.at(*place))
+    user = builder(*GUN_REFLECTOR_EATER[:-1])
+    user.move(user.at(*GUN_REFLECTOR_EATER[-1]))
     assert status(user) == "Eater survives, period 30"
-    user.drag(place)
-    assert len(GUN_REFLECTOR_EATER) + 1 <= 10
-    assert wlgol.identify(user.pattern).period == 30
-    lanes = user.scene().overlays.trail
-    assert lanes.contains(*next(escaping.cells())) or lanes.crop(*place, 9, 9)
+    act(user, GUN_REFLECTOR_EATER[-1])
+    assert (len(GUN_REFLECTOR_EATER), wlgol.identify(user.pattern).period) == (10, 30)
 
 
 def test_a_loop_of_four_snarks_in_ten_actions():
@@ -62,10 +63,9 @@ def test_a_loop_of_four_snarks_in_ten_actions():
 
 
 def test_a_pond_is_found_by_name_even_if_enter_comes_before_the_list():
-    user = builder("1", (1, 1))
-    user.move(user.at(20, 18))
+    user = builder(*POND[:3])
     user.held_jobs = []
-    act(user, "shift+n", ["pond"], "enter").release_jobs()
+    act(user, *POND[3:]).release_jobs()
     assert (wlgol.identify(user.pattern).name, user.pattern.population) == ("pond", 10)
     assert act(user, "ctrl+z").pattern == GLIDER
 

@@ -67,7 +67,8 @@ class Site:
     def __init__(self, pattern: Pattern, box: Box) -> None:
         self._pattern, self._box = pattern, box
         self.cells, self.horizon = pattern, HORIZON
-        self._advance = Advancer(keep_marks=False)
+        self._advance = advance = Advancer(keep_marks=False)
+        self.cycles = CycleCache(lambda cells: cycle_from(cells, MAX_SHIP_PERIOD, advance))
         for margin in _MARGINS:
             if self.cells.population <= _MAX_CELLS:
                 break
@@ -142,7 +143,7 @@ class Site:
         clusters = clusters_of(on_plane(whole & replace(whole, planes=[near])), 2, self._advance)
         made = [each for each in clusters if occupied(each) & new]
         if is_clean:  # all else is a reaction in progress
-            cycles = map(CycleCache(MAX_SHIP_PERIOD, self._advance).cluster, made)
+            cycles = map(self.cycles.cluster, made)
             made = [each.pattern for each in cycles if each.cycle and any(each.cycle.displacement)]
         cells = reduce(or_, made, on_plane(whole.crop(0, 0, 0, 0)))
         period = self._period(whole) if is_clean and (survives or cells) else None

@@ -18,7 +18,7 @@ from itertools import chain, repeat, starmap
 from operator import or_
 from typing import NamedTuple
 
-from wlgol.analysis.clusters import CycleCache, clusters_of
+from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.collisions import Trials, widened
 from wlgol.analysis.cycles import Cycle, origin_of, run_until_repeat
 from wlgol.analysis.site import MAX_SHIP_PERIOD, Outcome, Site
@@ -153,7 +153,6 @@ class Search:
         square = left - (side - width) // 2, top - (side - height) // 2, side, side
         self._zone = widened(square, REACH + 3)  # beyond it, nothing touches any placement
         self._view = widened(self._zone, 4)
-        self._cycles = CycleCache(MAX_SHIP_PERIOD, advance)
         self.site = Site(pattern, self._zone)
 
     @staticmethod
@@ -234,7 +233,7 @@ class Search:
     def _ships_among(self, cells: Pattern) -> Iterator[Cycle]:
         if 0 < cells.population <= MAX_PART:
             for cluster in clusters_of(on_plane(cells), 0, self._advance):
-                if (cycle := self._cycles.cluster(cluster).cycle) and any(cycle.displacement):
+                if (cycle := self.site.cycles.cluster(cluster).cycle) and any(cycle.displacement):
                     yield cycle._replace(start=replace(cluster, generation=cells.generation))
 
     def _is_leaving(self, cells: Pattern) -> bool:
