@@ -15,6 +15,7 @@ __version__ = "2.0.0"
 
 __all__ = [
     "Census",
+    "CensusObject",
     "Collision",
     "Identification",
     "Lifespan",
@@ -44,7 +45,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from wlgol.analysis.census import Census, census
+    from wlgol.analysis.census import Census, CensusObject, census
     from wlgol.analysis.collisions import Collision, collisions
     from wlgol.analysis.identification import Identification, identify
     from wlgol.analysis.objects import PatternObject
@@ -62,6 +63,7 @@ else:
     # Every command starts by importing this package, so each name is loaded on its first use.
     _MODULES = {
         "Census": "analysis.census",
+        "CensusObject": "analysis.census",
         "census": "analysis.census",
         "Collision": "analysis.collisions",
         "collisions": "analysis.collisions",

@@ -241,3 +241,11 @@ def test_the_python_examples_on_the_page_run():
 def test_an_object_on_hexagons_has_one_code_however_it_is_turned():
     twins = loads("x = 21, y = 2, rule = B2/S34H\n2o8bo8bo$10bo9bo!")
     assert census(twins).counts == {"xp2_3": 3}
+
+
+def test_an_object_of_a_census_is_public_and_shows_in_a_notebook():
+    from wlgol import CensusObject
+
+    (found,) = census(load("glider")).objects
+    assert isinstance(found, CensusObject)
+    assert all(part in found._repr_html_() for part in ("<img", "glider", "xq4_153"))

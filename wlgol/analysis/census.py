@@ -48,6 +48,11 @@ class CensusObject:
         """Its common name, if it has one."""
         return name_of(self.apgcode)
 
+    def _repr_html_(self) -> str:
+        from wlgol.analysis.notebook import table_of_values
+
+        return table_of_values({"name": self.name, **vars(self)})
+
 
 @dataclass(frozen=True, repr=False)
 class Census:
