@@ -260,3 +260,16 @@ def test_canonical_does_not_depend_on_the_process_or_the_grid():
 def test_bad_arguments(call, error):
     with pytest.raises(error):
         call()
+
+
+@pytest.mark.parametrize("grid", ["T40,36", "T41,0", "T40+3,36"])
+@pytest.mark.parametrize("name", ["glider", "beacon", "pulsar", "lwss", "brain-ship", "hex-ship"])
+def test_an_object_is_whole_across_the_edges_of_a_torus(name, grid):
+    (alone,) = load(name).objects()
+    middle = alone.pattern.with_rule(alone.pattern.rule.on_grid(grid))
+    for move in (19, 0), (0, 16), (12, 14), (19, 17):
+        pattern = middle.translate(*move)
+        (found,) = pattern.objects()
+        assert (found.pattern, found.apgcode) == (pattern, alone.apgcode)
+        assert found.displacement == alone.displacement
+        assert pattern.rewind(7).advance(7) == pattern

@@ -9,7 +9,7 @@ with the longest look first, and a cluster that does not repeat is cut again wit
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
-from itertools import islice
+from itertools import islice, product
 from operator import or_
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from wlgol.life.matching import surroundings
 from wlgol.life.pattern import Pattern, assemble, occupied, painted, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell
+from wlgol.trees.geometry import Cell, Grid
 from wlgol.watch import checkpoint
 
 MAX_PERIOD = 1024
@@ -68,7 +68,7 @@ class _Placed(NamedTuple):
 
 def objects_of(pattern: Pattern) -> list[PatternObject]:
     finder = _Finder()
-    placed, rest = finder.split(_alone(pattern))
+    placed, rest = finder.split_on_grid(pattern)
     objects = [finder.described(each, pattern) for each in placed]
     objects.sort(key=lambda each: plane_ops.first_cell(occupied(each.pattern))[::-1])
     return [*objects, PatternObject(_part(pattern, rest))] if rest else objects
@@ -99,7 +99,7 @@ def objects_holding(pattern: Pattern, cells: Tree) -> Tree | None:
 def rewound(pattern: Pattern, generations: int) -> Pattern:
     """Takes each object back along its cycle, and runs the result forward to check it."""
     finder, now = _Finder(), _alone(pattern)
-    placed, rest = finder.split(now)
+    placed, rest = finder.split_on_grid(pattern)
     if rest:
         raise PatternError(
             f"cannot rewind: the cell at {plane_ops.first_cell(rest)} is not part of a still life,"
@@ -168,6 +168,28 @@ class _Finder:
         others = list(self.objects_in(doubtful, 1 if is_spreading else 0))
         return placed + others, occupied(doubtful) - _cells_of(others)
 
+    def split_on_grid(self, pattern: Pattern) -> tuple[list[_Placed], Tree]:
+        """As `split` does. An object that lies across a torus's edge is placed partly off the grid.
+
+        The torus is rolled by half along each axis, to bring such objects clear of the edges.
+        """
+        grid, rest, placed = pattern.rule.grid, pattern.with_rule(pattern.rule.base), []
+        if grid and grid.kind == "T":
+            halves = {0, grid.width // 4 * 2}, {0, grid.height // 4 * 2}  # even, for triangles
+            moves = sorted(product(*halves))
+            # A roll that clears everything at once keeps a shuttle with its blocks.
+            moves.sort(key=lambda move: not _is_clear_of_edges(rest.translate(*move), grid))
+            for dx, dy in moves:
+                if _is_clear_of_edges(rest, grid):
+                    break
+                clusters = clusters_of(on_plane(rest.translate(dx, dy)), 2, self.advance)
+                if whole := [each for each in clusters if _is_clear_of_edges(each, grid)]:
+                    for cycle, (x, y) in self.split(reduce(or_, whole))[0]:
+                        placed.append(_Placed(cycle, (x - dx, y - dy)))
+                        rest -= placed[-1].pattern.with_rule(rest.rule)
+        others, left_over = self.split(on_plane(rest))
+        return placed + others, left_over
+
     def objects_in(self, pattern: Pattern, look: int, at: Cell | None = None) -> Iterator[_Placed]:
         """What this look and the shorter ones find, in every cluster or the one `at` a cell."""
         return (each for each in self._candidates(pattern, look, at) if each.pattern <= pattern)
@@ -190,7 +212,8 @@ class _Finder:
         cycle = placed.cycle
         if cycle not in self._apgcodes:
             self._apgcodes[cycle] = apgcode_of(cycle, self.advance)
-        code, cells = self._apgcodes[cycle], _part(pattern, placed.cells)
+        wrapped = occupied(placed.pattern.with_rule(pattern.rule.base))
+        code, cells = self._apgcodes[cycle], _part(pattern, wrapped)
         return PatternObject(cells, cycle.period, cycle.displacement, code, name_of(code))
 
     def _objects_in_cluster(
@@ -240,6 +263,11 @@ class _Finder:
 def _alone(pattern: Pattern) -> Pattern:
     """The live cells, with no marks, walls or edges to disturb them."""
     return on_plane(pattern.with_rule(pattern.rule.base))
+
+
+def _is_clear_of_edges(pattern: Pattern, grid: Grid) -> bool:
+    (left, top, width, height), margin = pattern.bbox or (0, 0, 0, 0), interaction_distance(pattern)
+    return grid.holds((left - margin, top - margin, width + 2 * margin, height + 2 * margin))
 
 
 def _cells_of(placed: list[_Placed]) -> Tree:
