@@ -198,6 +198,9 @@ def test_the_toolbar_shows_the_stamps_or_the_states_of_the_rule():
         assert [each for each in targets if user.button(each)][:1] == shown
     user.click(StateTarget(3))
     assert user.app.tools.pencil.state == 3
+    user.answer("ctrl+l", "JvN29")
+    user.answer("shift+s", 25)
+    assert (user.button(StateTarget(3)), bool(user.button(StateTarget(28)))) == (None, True)
 
 
 def test_identify_folds_its_long_codes_away():

@@ -209,15 +209,16 @@ class Composer:
         colour = state_colours(self.context.theme, dynamics.states, dynamics.colours)[state]
         return self._state_name(state), colour
 
-    def _state_name(self, state: int) -> str:
+    def _state_name(self, state: int, prefix: str = "") -> str:
+        """The prefix goes before the number of a state that has no name."""
         name = dynamics_of(self.tabs.current.pattern.rule).state_name(state)
-        return f"{name} ({state})" if name else str(state)
+        return f"{name} ({state})" if name else f"{prefix}{state}"
 
     def _under_pointer(self, cell: Cell) -> str:
         """The place, and its state unless that changes with every tick or is plain to see."""
         tab, place = self.tabs.current, numbers.position(*cell)
         if tab.pattern.rule.states > 2 and not tab.player.running and (state := tab.pattern[cell]):
-            return f"State {self._state_name(state)} at {place}"
+            return f"{self._state_name(state, 'state ')} at {place}"
         return place
 
     def _bar_buttons(self) -> tuple[BarButton, ...]:
@@ -262,7 +263,7 @@ class Composer:
 
     def _tooltip(self, name: ClickTarget) -> Note | None:
         if isinstance(name, StateTarget):
-            return Note(f"Draw state {self._state_name(name.state)}", self._key("next-state"))
+            return Note(f"Draw {self._state_name(name.state, 'state ')}", self._key("next-state"))
         if not isinstance(name, str) or self.panels.current is not None:
             return None
         key = self._key(name)

@@ -97,6 +97,7 @@ class ContextMenu(Picker):
             for name in (FOR_STAMP if app.tools.stamps.held else names)
         ]
         super().__init__("", "")
+        self.highlighted = None
 
     def update(self, canvas: Box, style: Style) -> None:
         self.capacity = picker.menu_capacity(canvas, style)

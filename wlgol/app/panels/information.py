@@ -20,8 +20,8 @@ MOST_COMMENTS = 200
 LONGEST_TEXT = 600
 FIXED_CHARACTER_WIDTH = 7.3  # logical pixels
 COPY_APGCODE, UNFOLD = 0, 1  # the targets of their buttons
-CODES = ("Least rule", "Greatest rule", "apgcode")
-LONGEST_CODE = 24  # characters; a longer one is folded away
+RULE_RANGE = ("Least rule", "Greatest rule")  # these are folded away, and so is a long apgcode
+LONGEST_CODE = 24  # characters
 
 
 class Information(Reader):
@@ -87,7 +87,7 @@ class Information(Reader):
         named = ((term, text) for term, text in (("Name", name), ("Author", author)) if text)
         metadata = [SheetEntry(term, printable(text[:LONGEST_TEXT])) for term, text in named]
         metadata += [SheetEntry(meaning=line or " ") for line in lines]
-        long = [each for each in facts if each.term in CODES and len(each.meaning) > LONGEST_CODE]
+        long = list(filter(_is_long_code, facts))
         entries = (
             SheetEntry("Selection" if state.selection else "Whole pattern"),
             *(each for each in facts if self._is_unfolded or each not in long),
@@ -104,6 +104,10 @@ class Information(Reader):
         if long:
             buttons.append((UNFOLD, "Hide codes" if self._is_unfolded else "Show codes"))
         return Sheet(self._app.tab.document.name, entries, width, 100, False, True, tuple(buttons))
+
+
+def _is_long_code(fact: SheetEntry) -> bool:
+    return fact.term in RULE_RANGE or (fact.term == "apgcode" and len(fact.meaning) > LONGEST_CODE)
 
 
 def _facts(found: Identification, state: State) -> list[SheetEntry]:

@@ -21,7 +21,7 @@ STAMP_SIDE = 36
 STAMP_WIDTH, WIDE_STAMP_WIDTH = 40, 76  # the wide one gives the Gosper gun two pixels a cell
 PICTURE_SIDE = 26
 SWATCH_SIDE = 16
-MOST_STATES = 8  # a button lists any others
+MOST_STATES = 8  # shown at a time, the drawn one among them; a button lists them all
 DIVIDER_WIDTH = 13
 # Where the toolbar is the title bar, this much of it stays free to drag the window by.
 GRIP_WIDTH = 24
@@ -97,15 +97,18 @@ def _tray(state: Toolbar) -> tuple[Control, ...]:
     if state.states is None:
         shown = ((key, each) for key, each in enumerate(state.stamps, 1) if each is not None)
         return tuple(Control(f"stamp-{key}", _stamp_width(each), 5 + key) for key, each in shown)
-    count = state.states.total - 1
-    numbers = range(1, min(count, MOST_STATES) + 1)
-    more = [Control("states", fold_order=5)] if count > MOST_STATES else []
-    return *(Control(f"state-{number}", STAMP_WIDTH, 5 + number) for number in numbers), *more
+    total, drawn = state.states[:2]
+    shown_states = range(drawn - (drawn - 1) % MOST_STATES, total)[:MOST_STATES]
+    swatches = (
+        Control(f"state-{n}", STAMP_WIDTH, order) for order, n in enumerate(shown_states, 6)
+    )
+    more = [Control("states", fold_order=5)] if total - 1 > MOST_STATES else []
+    return *swatches, *more
 
 
 def _target(control: Control) -> ClickTarget:
-    is_state = control.name.startswith("state-")
-    return StateTarget(int(control.name[-1])) if is_state else control.name
+    kind, _, number = control.name.partition("-")
+    return StateTarget(int(number)) if kind == "state" else control.name
 
 
 def _stamp_width(pattern: Pattern) -> int:
@@ -163,7 +166,7 @@ def _sprite(control: Control, state: Toolbar, style: Style) -> Sprite:
         number = target.state
         swatch = state_colours(theme, states.total, states.colours)[number]
         icons = dict(enumerate(states.icons.for_side(SWATCH_SIDE), 1)) if states.icons else {}
-        return _state(number, swatch, icons.get(number), number == states.drawn, hovered, style)
+        return _state(swatch, icons.get(number), number == states.drawn, hovered, style)
     face = {"library": "Library", "help": "?", "states": "…"}.get(name, name)
     colour = theme.faint if name in state.dimmed else theme.text
     width = control.width if face == "Library" else min(control.width, BUTTON_HEIGHT)
@@ -191,16 +194,17 @@ def _stamp(pattern: Pattern, key: str, held: bool, hovered: bool, style: Style) 
     mask = sprites.Silhouette(pattern, style.px(picture_width), style.px(PICTURE_SIDE)).mask
     centre = bitmap.width // 2 - style.px(1), bitmap.height // 2 - style.px(2)
     bitmap.stencil(mask, theme.held if held else theme.text, centre)
-    return _numbered(bitmap, key, style)
+    key_x = bitmap.width - style.px(3) - measure(key, style.px(TINY))
+    bitmap.text(key_x, bitmap.height - style.px(7), key, style.px(TINY), theme.muted)
+    return bitmap.sprite()
 
 
 @lru_cache(maxsize=64)
-def _state(
-    number: int, colour: int, picture: Icon | None, drawn: bool, hovered: bool, style: Style
-) -> Sprite:
+def _state(colour: int, picture: Icon | None, drawn: bool, hovered: bool, style: Style) -> Sprite:
     bitmap = _slot(STAMP_WIDTH, style.theme.accent if drawn else None, hovered, style)
-    bitmap.swatch((style.px(10), style.px(8)), style.px(SWATCH_SIDE + 2), colour, picture)
-    return _numbered(bitmap, str(number), style)
+    side = style.px(SWATCH_SIDE)
+    bitmap.swatch(((bitmap.width - side) // 2, (bitmap.height - side) // 2), side, colour, picture)
+    return bitmap.sprite()
 
 
 def _slot(width: int, outline: int | None, hovered: bool, style: Style) -> Bitmap:
@@ -212,9 +216,3 @@ def _slot(width: int, outline: int | None, hovered: bool, style: Style) -> Bitma
         box, line = (0, 0, bitmap.width, bitmap.height), raised if outline is None else outline
         bitmap.frame(box, raised, line, style.px(1), style.px(8))
     return bitmap
-
-
-def _numbered(bitmap: Bitmap, number: str, style: Style) -> Sprite:
-    x = bitmap.width - style.px(3) - measure(number, style.px(TINY))
-    bitmap.text(x, bitmap.height - style.px(7), number, style.px(TINY), style.theme.muted)
-    return bitmap.sprite()
