@@ -148,7 +148,7 @@ def test_a_run_by_a_fixed_step_shows_only_whole_steps(is_slow, monkeypatch):
 def test_the_state_under_the_pointer_is_read_and_picked():
     user = Driver(wlgol.loads("x = 3, y = 1, rule = WireWorld\nABC!"))
     user.move(user.at(2, 0))
-    assert status(user).position.endswith("3) at 2, 0")
+    assert (status(user).pointed_state, status(user).position) == ("wire (3)", "2, 0")
     user.send(events.ButtonPressed(Button.LEFT, alt=True), events.ButtonReleased(Button.LEFT))
     user.drag((5, 5))
     assert (user.pattern[5, 5], user.pattern.population) == (3, 4)

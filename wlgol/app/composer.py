@@ -198,7 +198,8 @@ class Composer:
             object_name=selected.name if selected else "",
             state=self._drawing_state() if pattern.rule.states > 2 else None,
             switches=tuple((action, title) for action, title, is_on in switches if is_on),
-            position="" if hover.cell is None else self._under_pointer(hover.cell),
+            pointed_state="" if hover.cell is None else self._state_at(hover.cell),
+            position="" if hover.cell is None else numbers.position(*hover.cell),
             zoom=numbers.zoom(tab.viewport.cell_size),
             outcome=overlays.outcome if hover.cell else "",
         )
@@ -214,12 +215,12 @@ class Composer:
         name = dynamics_of(self.tabs.current.pattern.rule).state_name(state)
         return f"{name} ({state})" if name else f"{prefix}{state}"
 
-    def _under_pointer(self, cell: Cell) -> str:
-        """The place, and its state unless that changes with every tick or is plain to see."""
-        tab, place = self.tabs.current, numbers.position(*cell)
+    def _state_at(self, cell: Cell) -> str:
+        """Its name, unless the state changes with every tick or is plain to see."""
+        tab = self.tabs.current
         if tab.pattern.rule.states > 2 and not tab.player.running and (state := tab.pattern[cell]):
-            return f"{self._state_name(state, 'state ')} at {place}"
-        return place
+            return self._state_name(state, "state ")
+        return ""
 
     def _bar_buttons(self) -> tuple[BarButton, ...]:
         stamps, selection = self.tools.stamps, self.tabs.current.state.selection

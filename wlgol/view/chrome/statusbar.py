@@ -35,6 +35,7 @@ class Status(NamedTuple):
     object_name: str  # of what is selected
     state: tuple[str, int] | None  # the name and colour of the state that is drawn
     switches: tuple[tuple[str, str], ...]  # the action and title of each mode that is on
+    pointed_state: str  # of the cell under the pointer
     position: str
     zoom: str
     outcome: str = ""  # what the stamp in hand would make
@@ -158,6 +159,7 @@ def _fields(status: Status, style: Style, compact: bool, name_width: int) -> lis
         *([StatusField(1, (strong(status.outcome),), "outcomes")] if status.outcome else []),
         *labelled(5, "Rate", status.rate, None),
         *(StatusField(3, (strong(title),), action) for action, title in status.switches),
+        *aside(9, status.pointed_state, None),
         *aside(2, status.position, None),
         *aside(8, status.zoom, None),
     ]
