@@ -273,3 +273,8 @@ def test_an_object_is_whole_across_the_edges_of_a_torus(name, grid):
         assert (found.pattern, found.apgcode) == (pattern, alone.apgcode)
         assert found.displacement == alone.displacement
         assert pattern.rewind(7).advance(7) == pattern
+
+
+def test_a_shuttle_keeps_a_block_that_is_across_the_edge_of_a_torus():
+    pattern = load("queen-bee-shuttle", "Life:T60").translate(14, 0)
+    assert [(each.pattern, each.period) for each in pattern.objects()] == [(pattern, 30)]

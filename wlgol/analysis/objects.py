@@ -176,17 +176,15 @@ class _Finder:
         grid, rest, placed = pattern.rule.grid, pattern.with_rule(pattern.rule.base), []
         if grid and grid.kind == "T":
             halves = {0, grid.width // 4 * 2}, {0, grid.height // 4 * 2}  # even, for triangles
-            moves = sorted(product(*halves))
-            # A roll that clears everything at once keeps a shuttle with its blocks.
-            moves.sort(key=lambda move: not _is_clear_of_edges(rest.translate(*move), grid))
-            for dx, dy in moves:
-                if _is_clear_of_edges(rest, grid):
-                    break
-                clusters = clusters_of(on_plane(rest.translate(dx, dy)), 2, self.advance)
+            # The roll that brings the cells closest together keeps a shuttle with its blocks.
+            for dx, dy in sorted(product(*halves), key=lambda move: _span(rest.translate(*move))):
+                clusters = list(clusters_of(on_plane(rest.translate(dx, dy)), 2, self.advance))
                 if whole := [each for each in clusters if _is_clear_of_edges(each, grid)]:
                     for cycle, (x, y) in self.split(reduce(or_, whole))[0]:
                         placed.append(_Placed(cycle, (x - dx, y - dy)))
                         rest -= placed[-1].pattern.with_rule(rest.rule)
+                if len(whole) == len(clusters):
+                    break
         others, left_over = self.split(on_plane(rest))
         return placed + others, left_over
 
@@ -263,6 +261,10 @@ class _Finder:
 def _alone(pattern: Pattern) -> Pattern:
     """The live cells, with no marks, walls or edges to disturb them."""
     return on_plane(pattern.with_rule(pattern.rule.base))
+
+
+def _span(pattern: Pattern) -> int:
+    return sum(pattern.bbox[2:]) if pattern.bbox else 0
 
 
 def _is_clear_of_edges(pattern: Pattern, grid: Grid) -> bool:
