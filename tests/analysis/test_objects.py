@@ -275,6 +275,7 @@ def test_an_object_is_whole_across_the_edges_of_a_torus(name, grid):
         assert pattern.rewind(7).advance(7) == pattern
 
 
-def test_a_shuttle_keeps_a_block_that_is_across_the_edge_of_a_torus():
-    pattern = load("queen-bee-shuttle", "Life:T60").translate(14, 0)
+@pytest.mark.parametrize("dx", range(6, 30))
+def test_a_shuttle_keeps_its_blocks_at_the_edge_of_a_torus(dx):
+    pattern = load("queen-bee-shuttle", "Life:T60").translate(dx, 0)
     assert [(each.pattern, each.period) for each in pattern.objects()] == [(pattern, 30)]

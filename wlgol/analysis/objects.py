@@ -33,6 +33,7 @@ MAX_PERIOD = 1024
 # For each look: how far light travels in it, and the longest period that is then tried.
 _LOOKS = ((1024, MAX_PERIOD), (256, 256), (64, 256), (16, 64), (4, 64), (0, 64))
 _SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
+_ROLLED_LOOK = 64  # joins a shuttle to its blocks, before what an edge has cut spreads far
 _AIM = 2  # cells; a hollow object can be picked by its middle
 
 
@@ -176,9 +177,9 @@ class _Finder:
         grid, rest, placed = pattern.rule.grid, pattern.with_rule(pattern.rule.base), []
         if grid and grid.kind == "T":
             halves = {0, grid.width // 4 * 2}, {0, grid.height // 4 * 2}  # even, for triangles
-            # The roll that brings the cells closest together keeps a shuttle with its blocks.
+            window = _ROLLED_LOOK // dynamics_of(pattern.rule).reach
             for dx, dy in sorted(product(*halves), key=lambda move: _span(rest.translate(*move))):
-                clusters = list(clusters_of(on_plane(rest.translate(dx, dy)), 2, self.advance))
+                clusters = list(clusters_of(on_plane(rest.translate(dx, dy)), window, self.advance))
                 if whole := [each for each in clusters if _is_clear_of_edges(each, grid)]:
                     for cycle, (x, y) in self.split(reduce(or_, whole))[0]:
                         placed.append(_Placed(cycle, (x - dx, y - dy)))
