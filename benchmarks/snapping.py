@@ -12,7 +12,7 @@ ROUNDS = 9
 
 
 def among_machines(pattern):
-    """Beside 1,600 guns in different phases, each with an eater: about 80,000 busy cells."""
+    """Beside 1,600 guns in different phases, each with an eater: about 100,000 busy cells."""
     gun = wlgol.load("gosper-gun")
     gun |= snapped(gun, wlgol.load("eater").translate(34, 20)).part
     for number in range(1600):

@@ -26,6 +26,7 @@ MAX_SHIP_PERIOD = 12
 _MAX_CELLS = 4000  # a larger pattern is cropped, to the first of these margins that leaves so few
 _MARGINS = (1024, 512, 256, 128)
 _EXPLODED = 2000  # cells gained, after which a run is given up; a gun of period 30 gains 700
+_FEW_CELLS = 64  # more than a part disturbs while it takes a ship
 _MAX_NAMED = 1000  # cells of debris
 _STRIDE = 256  # generations between looks for a meeting
 _SETTLING = 512  # generations that a meeting is given, besides as long again as it took to come
@@ -103,6 +104,8 @@ class Site:
         """Whether the whole comes to repeat with the part at work. It emits these `ships`."""
         if self.cells.rule.grid:  # on which all repeats in the end
             return False
+        if self.horizon < HORIZON and (self.cells - self._standing).population > _FEW_CELLS:
+            return False  # machinery that has been cut does not repeat
         # Most outputs point away from everything, and need no run.
         later = self._advance(ships, 2 * _STRIDE).bbox
         if not (part.bbox and later and self._standing.crop(*_beyond(part.bbox, later))):
@@ -196,13 +199,15 @@ class Site:
         """
         debris, damage = self._trusted(whole) - self.cells, self._trusted(self.cells | part)
         survives, home = False, widened(part.bbox or (0, 0, 0, 0), 2)
-        for gap in _GAPS:
+        for number, gap in enumerate(_GAPS):
             apart = self.alone_after(time) | alone
             debris, damage = (debris & whole) - apart, (damage & apart) - whole
             body = alone.crop(*home) or alone  # a gun's ships are no part of it
             survives = survives or (bool(body) and body <= whole)
-            later = self._advance(whole, gap)
-            if later == whole or (survives and not debris and not damage):
+            wrong = debris.population + damage.population
+            if survives and (not wrong or (number > 2 and wrong > _FEW_CELLS)):
+                break
+            if (later := self._advance(whole, gap)) == whole:
                 break
             whole, alone, time = later, self._advance(alone, gap), time + gap
         return survives, not debris and not damage
