@@ -8,12 +8,12 @@ import wlgol
 from tests.compositors import Sway
 
 DOCS = Path(__file__).parents[1] / "docs"
-GUN_PERIOD = 30
+GUN_PERIOD = 120
 
 
 def gun_and_friends():
-    gun = wlgol.load("gosper-gun").advance(8 * GUN_PERIOD)
-    friends = {"pulsar": (72, 4), "pentadecathlon": (6, 34), "galaxy": (74, 30)}
+    gun = wlgol.load("simkin-gun").rotate(2).advance(GUN_PERIOD)
+    friends = {"pulsar": (50, 2), "galaxy": (-22, 44)}
     for name, place in friends.items():
         gun |= wlgol.load(name).translate(*place)
     return gun
@@ -22,11 +22,16 @@ def gun_and_friends():
 def screenshot():
     with Sway(size=(1120, 640)) as sway:
         path = sway.folder / "gun-and-friends.rle"
-        wlgol.save(gun_and_friends().crop(0, 0, 90, 46), path)
-        app = sway.start_wlgol(path, "snark", "fx77", "--cell-size", "10")
-        sway.input.press("2")
-        sway.input.move(760, 400)
+        wlgol.save(gun_and_friends(), path)
+        app = sway.start_wlgol(path, "snark", "fx77", "--cell-size", "7")
+        sway.input.press("/")
+        sway.input.type("snark")
         app.settle()
+        sway.input.press("shift+enter")
+        app.settle()
+        sway.input.press("n")
+        sway.input.move(620, 430)
+        app.settle(1)
         sway.screenshot().save(DOCS / "window.png", optimize=True)
 
 
