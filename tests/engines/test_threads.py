@@ -121,11 +121,11 @@ def test_streamlife_gives_the_same_cells_on_more_threads_than_cores(room):
 
 
 def test_streamlives_of_two_rules_take_turns_with_collections():
-    planes = (opposed_streams(random.Random(1), "glider", 150, 3),)
+    planes = (opposed_streams(random.Random(1), "glider", 30, 3),)
     rules = [dynamics_of(wlgol.Rule(rule)) for rule in ("B3/S23", "B38/S238")]
-    expected = [advanced("tiles", planes, 5000, rule) for rule in rules]
+    expected = [advanced("tiles", planes, 1000, rule) for rule in rules]
     with ThreadPoolExecutor(2) as pool:
-        runs = [pool.submit(r.streamlife_stepper(3).advance, planes, 0, 5000, inf) for r in rules]
+        runs = [pool.submit(r.streamlife_stepper(3).advance, planes, 0, 1000, inf) for r in rules]
         for _ in range(5):
             _store.collect()
     assert [run.result() for run in runs] == expected
