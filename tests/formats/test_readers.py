@@ -229,15 +229,23 @@ def test_placing_on_a_bounded_grid(text, box, lost):
 @pytest.mark.parametrize(
     "text",
     [
-        "bo$2bo$3o!",
+        "#CXRLE Pos=0,0\nbo$2bo$3o!",
         "#CXRLE Pos=100,-70\n7o!",
-        "x = 5, y = 1, rule = LifeHistory\nABCDE!",
-        "x = 3, y = 1, rule = WireWorld:T30\nABC!",
+        "#CXRLE Pos=0,0\nx = 5, y = 1, rule = LifeHistory\nABCDE!",
+        "#CXRLE Pos=-1,0\nx = 3, y = 1, rule = WireWorld:T30\nABC!",
         "#CXRLE Pos=41,0\n#r R1,C0,S2-3,B3,NL\n2o$b2o!",
     ],
 )
 def test_asking_for_a_rule_is_changing_to_it(text, rule):
     assert parse(text, "test", rule).pattern == moved_onto(wlgol.loads(text), Rule(rule))
+
+
+def test_cells_with_no_position_are_centred_on_a_grid_that_is_asked_for():
+    assert wlgol.loads("bo$2bo$3o!", "Life:T20").bbox == (-1, -1, 3, 3)
+    still = wlgol.loads(
+        "x = 4, y = 2, rule = R1,C0,S2-3,B3,NL\nb2o$2b2o!", "R1,C0,S2-3,B3,NL:T20,20"
+    )
+    assert still.advance() == still
 
 
 def test_a_grid_that_is_asked_for_drops_no_cell():
@@ -293,7 +301,8 @@ def test_a_default_rule_serves_only_text_that_names_none():
 def test_what_a_name_can_be(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert wlgol.load("Glider").population == wlgol.load("xq4_153").population == 5
-    assert wlgol.load("glider", "Life:T4").bbox == (-1, -1, 3, 3)
+    assert wlgol.load("glider", "Life:T8").bbox == (-1, -1, 3, 3)
+    assert wlgol.load("soup:k_abc0", "Life:T64").bbox == (-8, -8, 16, 16)
     assert read("glider").path is None
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"7o!"))))
     assert wlgol.load("-").population == 7

@@ -27,7 +27,7 @@ def test_a_drag(sway, probe, button):
     sway.input.drag((10, 20), (30.5, 40), button=button.name.lower())
     events = probe.take()
     assert list(map(type, events)) == [PointerMoved, ButtonPressed, PointerMoved, ButtonReleased]
-    assert events == [(10, 20), (button, False), (30.5, 40), (button,)]
+    assert events == [(10, 20), (button, False, False), (30.5, 40), (button,)]
 
 
 def test_shift_goes_with_a_press(sway, probe):

@@ -39,8 +39,7 @@ def text_of(name: str) -> str:
     """A pattern as an RLE file, with its title and description as comments."""
     for entry in entries():
         if entry.name == name:
-            header = f"x = 0, y = 0, rule = {entry.rule}"  # which makes the format quick to tell
-            return f"#N {entry.title}\n#C {entry.description}\n{header}\n{entry.rle}\n"
+            return f"#N {entry.title}\n#C {entry.description}\n#r {entry.rule}\n{entry.rle}\n"
     raise PatternError(f"the library has no pattern {name!r}")
 
 

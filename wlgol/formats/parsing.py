@@ -22,7 +22,6 @@ from wlgol.formats.source import Source, locating_errors
 from wlgol.formats.text import decoded
 from wlgol.formats.unwrapping import OTHER_PATTERNS, Unwrapped, unwrap
 from wlgol.life.dynamics import Planes
-from wlgol.life.editing import moved_onto
 from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.rule import LIFE, Rule, find_rule
 from wlgol.life.rule_places import RuleSource
@@ -176,7 +175,9 @@ def _parse_plain_rle(
         _reader_for("rle").read_cells(source), find_rule(own.decode()) if own else default
     )
     if rule is not None and (asked := find_rule(rule, beside=origin.folder)) != pattern.rule:
-        pattern = moved_onto(pattern, asked)
+        if asked.grid:
+            return None
+        pattern = pattern.with_rule(asked)
     box = (*source.corner, int(width), int(height)) if width else None
     omitted = (OTHER_PATTERNS,) if origin.is_one_of_several else ()
     return Loaded(pattern, "rle", (), omitted, origin.path, box)

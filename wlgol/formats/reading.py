@@ -12,6 +12,7 @@ from wlgol.errors import PatternError
 from wlgol.formats import streams
 from wlgol.formats.atomic import StrPath
 from wlgol.formats.parsing import Loaded, Origin, parse, parse_text, unpacked
+from wlgol.formats.rule_resolver import offset_on
 from wlgol.formats.source import locating_errors
 from wlgol.formats.text import printable
 from wlgol.formats.unwrapping import is_apgcode
@@ -145,6 +146,8 @@ def _read_soup(name: str, rule: Rule | str | None) -> Loaded:
             from wlgol.formats import apg_soup
 
             cells = apg_soup.soup_of(recipe)
+            if rule.grid and cells.bbox:
+                cells = cells.translate(*offset_on(rule.grid, cells.bbox, None))
         else:
             from wlgol.formats import soup
 

@@ -1,7 +1,7 @@
 """Decides which rule a file runs under, and fits its cells to that rule's states and grid.
 
 A file is first read as it was written. A rule that the user asks for then replaces its own just as
-it would in the window, by `moved_onto`.
+it would in the window, by `moved_onto`. Cells that have no position are first centred on the grid.
 """
 
 from collections.abc import Sequence
@@ -111,12 +111,18 @@ def pattern_of(source: Source, planes: Planes, asked: Rule | None, keep_marks: b
     rule = source.rule
     if len(planes) > 1 and source.accepts_any_state:
         rule, planes = _within_states(source, planes, asked)
-    if (grid := rule.grid) and (box := plane_ops.bounds(planes)):
-        if source.corner is None and rule is not asked:
-            source.corner = offset_on(grid, box, source.size)
-            planes = plane_ops.moved(planes, *source.corner)
-        if asked and not grid.holds(plane_ops.bounds(planes) or box):
-            rule = rule.on_grid(None)
+    if (
+        source.corner is None
+        and (grid := (asked or rule).grid)
+        and (box := plane_ops.bounds(planes))
+    ):
+        dx, dy = offset_on(grid, box, source.size)
+        # Triangles that were drawn for the plane must not be turned over by centring them.
+        is_odd = not (rule.grid or dynamics_of(rule).lattice.allows_move(dx, dy))
+        source.corner = dx - is_odd, dy
+        planes = plane_ops.moved(planes, *source.corner)
+    if asked:
+        rule = rule.on_grid(None)
     pattern = assemble(planes, rule, source.generation, source.comments)
     if rule.grid:  # Golly clips a pattern to the grid that its file names
         _report_dropped(source, planes, planes_of(pattern), f"off the grid of {rule}")
