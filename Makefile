@@ -5,7 +5,10 @@ BIN := .venv/bin
 COMPILED_SOURCES := setup.py $(shell find wlgol -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 CYTHON_SOURCES := $(shell find wlgol benchmarks tests -name '*.pyx' -o -name '*.px[di]')
 COMPILED_MODULES := $(subst /,.,$(basename $(filter %.pyx,$(COMPILED_SOURCES))))
-QUICK_TESTS := tests/life
+QUICK_TESTS := tests/life tests/release/test_python.py tests/release/test_1_1.py \
+	tests/formats/test_readers.py tests/formats/test_writers.py tests/tiles/test_against_naive.py \
+	tests/engines/test_agreement.py tests/analysis/test_objects.py tests/render/test_painter.py \
+	tests/app/test_editing.py tests/recovery/test_reopening.py tests/cli/test_losses.py
 INSTALL := $(BIN)/pip install --disable-pip-version-check
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -16,9 +19,9 @@ run: build
 	@scripts/install-packages window
 	$(BIN)/python -m scripts.demo
 
-# One test file for each part of the core. It needs no compositor and no bgolly.
+# A sample of the tests of each layer. It needs no compositor and no bgolly.
 quick: build .venv/has-tools
-	$(BIN)/pytest -q -n auto $(QUICK_TESTS)
+	$(BIN)/pytest -q -n auto -k "not golly" $(QUICK_TESTS)
 
 test: build .venv/has-tools
 	@scripts/install-packages window headless test

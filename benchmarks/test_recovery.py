@@ -111,7 +111,7 @@ def costs_with(entries):
 
 
 def test_3000_entries(benchmark, report_ratio):
-    """The library also lists Golly's patterns, and without them its ratio is higher."""
+    """The library is timed without the folders of patterns, whose listing would hide the cost."""
     few, many = costs_with(30), benchmark.pedantic(costs_with, (3000,))
     report_ratio("Recent of 3,000 / of 30: a new tab", many[0] / few[0], at_most=1.5)
     report_ratio("Recent of 3,000 / of 30: the library", many[1] / few[1], at_most=1.5)

@@ -1,6 +1,7 @@
 """The folder stays in proportion, and Recent lists and deletes what is in it."""
 
 import re
+import time
 
 import pytest
 
@@ -14,6 +15,7 @@ from tests.recovery.windows import (
     whole,
 )
 from wlgol.app.tab.tab import Opened
+from wlgol.desktop.disk import Disk
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import autosave, index, patterns, recent
 from wlgol.desktop.recovery.database import reading
@@ -236,3 +238,19 @@ def test_undone_edits_can_be_deleted_by_themselves():
     recent.list_recent()[1].delete()
     assert titles() == ["block, edited"]
     assert [pattern.population for pattern in Window.reopening().undo_all()] == [6, 4]
+
+
+@pytest.mark.parametrize("keys", [("down", "down", "down", "enter"), ("0", ".", "r")])
+def test_older_work_is_listed_when_the_user_asks_for_it(monkeypatch, tmp_path, keys):
+    monkeypatch.setattr(recent, "FIRST_FILES", 4)
+    for number in range(7):
+        wlgol.save(wlgol.Pattern.from_cells([(number, 0)]), path := tmp_path / f"{number}.rle")
+        user = Window(path)
+        user.drag((9, 9))
+        user.quit()
+        time.sleep(0.01)  # file times are coarse
+    user = Window(recent=Disk().list_recent)
+    user.press("/")
+    assert user.app.panels.current.choices[3].row.detail == "Over 4 patterns"
+    user.press(*keys)
+    assert "0.rle, edited" in [choice.row.title for choice in user.app.panels.current.choices]

@@ -28,6 +28,8 @@ class LibraryItem(NamedTuple):
     subfolder: tuple[str, ...] = ()  # within the section
     name: str = ""  # another than the title; this and the notes are only searched
     notes: str = ""
+    # On the last item of a listing that stops short: lists its whole section.
+    list_all: Callable[[], Sequence["LibraryItem"]] | None = None
 
     @property
     def folder(self) -> tuple[str, ...]:

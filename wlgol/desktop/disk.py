@@ -111,9 +111,9 @@ class Disk:
         keep(name, value)
 
     def list_recent(self) -> Sequence[LibraryItem]:
-        from wlgol.desktop.recovery.recent import list_recent
+        from wlgol.desktop.recovery.recent import list_newest
 
-        return list_recent()
+        return list_newest()
 
     def list_library(self) -> Sequence[LibraryItem]:
         from wlgol.desktop.library import list_library

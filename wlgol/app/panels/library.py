@@ -36,14 +36,28 @@ class Library(FolderPicker):
         self._wanted_row = bookmark.row  # until it is listed, or the user does something
         self._shown: list[LibraryItem] = []  # for each row; a folder shows its first item's picture
         self._pictures: dict[tuple[LibraryItem, int], Silhouette | None] = {}
-        self._has_asked_for_list = False
-        self._is_loading = True
+        self._has_asked_for_list = self._has_asked_for_older = False
+        self._listings = 2  # that have yet to come: recent work, and then the folders
         self._kept_key: KeyPressed | None = None  # an Enter that waits for the listing
         self._to_confirm: LibraryItem | None = None  # edited work, after the first Delete
         field = Field(bookmark.search, selected=bool(bookmark.search))
         super().__init__("Library", "Search by name, author or comment", field, bookmark.folder)
         recent = self._files.storage.list_recent
         self._jobs.start(Task("Listing", recent, self._add_first, lambda _: self._add_first(())))
+
+    def refresh(self) -> None:
+        """Older work is listed only once it could be shown."""
+        if self.field.text.strip() or self.folder == FIRST_FOLDERS[:1]:
+            for item in self._items:
+                if item.list_all and not self._has_asked_for_older:
+                    self._has_asked_for_older, self._listings = True, self._listings + 1
+                    done = partial(self._add, replacing=item.section)
+                    self._jobs.start(Task("Listing", item.list_all, done, lambda _: self._add(())))
+        super().refresh()
+
+    @property
+    def _is_loading(self) -> bool:
+        return self._listings > 0
 
     def contents(self) -> Sequence[Choice]:
         depth = len(self.folder)
@@ -56,6 +70,7 @@ class Library(FolderPicker):
         for name, items in groups.items():
             if items:
                 count = f"{len(items):,} pattern{'s' * (len(items) > 1)}"
+                count = f"Over {count}" if items[-1].list_all else count
                 rows.append((items[0], self.subfolder(name, count)))
         rows += [(item, self._choice(item)) for item in inside if len(item.folder) == depth]
         self._shown = [item for item, _ in rows]
@@ -152,12 +167,12 @@ class Library(FolderPicker):
         self.highlight_row(place)
 
     def _add_first(self, recent: Sequence[LibraryItem]) -> None:
-        self._add([*map(_built_in, library.entries()), *recent], is_last=False)
+        self._add([*map(_built_in, library.entries()), *recent])
 
-    def _add(self, items: Sequence[LibraryItem], is_last: bool = True) -> None:
+    def _add(self, items: Sequence[LibraryItem], replacing: str | None = None) -> None:
         place = self.highlighted
-        self._items += items
-        self._is_loading = not is_last
+        self._items = [*(item for item in self._items if item.section != replacing), *items]
+        self._listings -= 1
         self.refresh()
         if place:
             self.highlight_row(place)

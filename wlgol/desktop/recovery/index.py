@@ -16,7 +16,14 @@ from wlgol.app.tab.tab import Opened
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import entries, format1, patterns
 from wlgol.desktop.recovery.database import digest, reading
-from wlgol.desktop.recovery.folder import JOURNAL, EmptyError, UnreadableError, set_aside, stamps
+from wlgol.desktop.recovery.folder import (
+    JOURNAL,
+    EmptyError,
+    Stamp,
+    UnreadableError,
+    set_aside,
+    stamps,
+)
 from wlgol.desktop.recovery.loading import open_entry
 from wlgol.errors import WlgolError
 from wlgol.formats.atomic import write_atomically
@@ -52,11 +59,13 @@ class Summary(NamedTuple):
 _FIELDS = str(Summary._fields)  # in the checksum, so that another release's index is not misread
 
 
-def summaries(report: Callable[[str, str], None] | None = None) -> list[Summary]:
+def summaries(
+    report: Callable[[str, str], None] | None = None, only: dict[str, Stamp] | None = None
+) -> list[Summary]:
     """Newest first. Only if there is a `report` of its name and fault is a file set aside."""
     old, new = _read(), {}
     found: list[Summary] = []
-    files, settled = stamps(), time.time() - SETTLED_SECONDS
+    files, settled = only or stamps(), time.time() - SETTLED_SECONDS
     for done, (name, (modified_ns, size)) in enumerate(files.items()):
         known = old.get(name)
         if known is None or known[:2] != [modified_ns, size]:
@@ -74,7 +83,7 @@ def summaries(report: Callable[[str, str], None] | None = None) -> list[Summary]
         if modified_ns / 1e9 < settled:
             new[name] = known
         found += map(Summary._make, known[2])
-    if new != old:
+    if not only and new != old:
         text = json.dumps(new, separators=(",", ":"))
         with suppress(OSError):  # without it, the next listing is only slower
             write_atomically(recovery_folder() / INDEX, (digest(_FIELDS + text) + text).encode())

@@ -4,13 +4,15 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from heapq import nlargest
+from operator import itemgetter
 from typing import NoReturn
 
 from wlgol.app.storage import LARGEST_FOR_THUMBNAIL, LibraryItem
 from wlgol.desktop.folders import recovery_folder
 from wlgol.desktop.recovery import entries, windows
 from wlgol.desktop.recovery.database import writing
-from wlgol.desktop.recovery.folder import decoding
+from wlgol.desktop.recovery.folder import Stamp, decoding, stamps
 from wlgol.desktop.recovery.index import Summary, summaries
 from wlgol.desktop.recovery.loading import open_entry
 from wlgol.desktop.recovery.patterns import delete_all_but
@@ -20,15 +22,26 @@ from wlgol.view.chrome import numbers
 
 SECTION = "Recent"
 ON_TOP = 3  # of the library's first page
+FIRST_FILES = 64  # that are listed before the user searches or opens the folder
 # Entries that have no edits are kept up to these limits.
 MOST_UNEDITED = 50
 MOST_BYTES_UNEDITED = 100_000_000
 
 
-def list_recent() -> list[LibraryItem]:
+def list_newest() -> list[LibraryItem]:
+    """The start of `list_recent`, so that the library opens as soon after a year as after a day."""
+    files = stamps()
+    if len(files) > FIRST_FILES:
+        items = list_recent(dict(nlargest(FIRST_FILES, files.items(), key=itemgetter(1))))
+        if items:
+            return [*items[:-1], items[-1]._replace(list_all=list_recent)]
+    return list_recent()
+
+
+def list_recent(only: dict[str, Stamp] | None = None) -> list[LibraryItem]:
     """Newest first, and then the earlier edits of each. A file that is damaged is set aside."""
     unreadable: dict[str, str] = {}
-    found, year = summaries(unreadable.__setitem__), time.localtime().tm_year
+    found, year = summaries(unreadable.__setitem__, only), time.localtime().tm_year
     surplus = _surplus(found)
     shown = [each for each in found if each.edited or not (each.is_blank or each in surplus)]
     items = [_item(each, year, on_top=index < ON_TOP) for index, each in enumerate(shown)]
