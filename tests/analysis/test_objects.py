@@ -9,7 +9,7 @@ from operator import or_
 import pytest
 
 from wlgol import Pattern, PatternError, PatternObject, RuleError, identify, load, loads
-from wlgol.analysis.objects import object_at
+from wlgol.analysis.objects import copies_of, object_at
 from wlgol.life.editing import oriented
 from wlgol.life.rule import dynamics_of
 
@@ -273,6 +273,30 @@ def test_an_object_is_whole_across_the_edges_of_a_torus(name, grid):
         assert (found.pattern, found.apgcode) == (pattern, alone.apgcode)
         assert found.displacement == alone.displacement
         assert pattern.rewind(7).advance(7) == pattern
+
+
+@pytest.mark.parametrize("grid", ["T20,16", "T21,0", "T20+3,16", "T20,16+5"])
+@pytest.mark.parametrize("name", ["glider", "beacon", "brain-ship"])
+def test_finding_and_replacing_look_across_the_edges_of_a_torus(name, grid):
+    ship = load(name)
+    ship = ship.with_rule(ship.rule.on_grid(grid))
+    x, y = next(ship.cells())
+    neighbour, new = Pattern.from_cells([(x - 1, y - 1)], ship.rule), ship.flip_x().advance()
+    for move in ((dx, dy) for dx in range(5, 13) for dy in (0, 6, 8, 9)):
+        pattern = ship.translate(*move)
+        assert [ship.translate(*found) for found in pattern.find(ship)] == [pattern]
+        assert [copy.with_rule(ship.rule) for copy in copies_of(pattern, ship)] == [pattern]
+        assert pattern.replace(ship, new) == new.translate(*move)
+        touched = (ship | neighbour).translate(*move)
+        assert (touched.find(ship), touched.replace(ship, new)) == ([], touched)
+
+
+def test_a_pattern_that_goes_right_round_a_torus_is_found():
+    ring = Pattern.from_cells([(x, 0) for x in range(-4, 4)], "Life:T8,5")
+    assert (0, 0) in ring.find(ring)
+    assert not ring.replace(ring, Pattern(ring.rule))
+    column = Pattern.from_cells([(0, y) for y in range(-2, 3)], ring.rule)
+    assert column.replace(ring, Pattern(ring.rule)) == column  # turned, the ring would not fit
 
 
 @pytest.mark.parametrize("dx", range(6, 30))

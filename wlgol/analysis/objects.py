@@ -22,7 +22,7 @@ from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import PatternError
 from wlgol.life import planes as plane_ops
 from wlgol.life.editing import on_plane
-from wlgol.life.matching import surroundings
+from wlgol.life.matching import find, surroundings
 from wlgol.life.pattern import Pattern, assemble, occupied, painted, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
@@ -135,13 +135,21 @@ def phases_of(pattern: Pattern) -> list[Pattern]:
 
 
 def copies_of(pattern: Pattern, target: Pattern) -> list[Pattern]:
-    """The live cells of each isolated `target`, in any orientation and phase, in reading order."""
-    alive, shapes = on_plane(pattern.with_rule(pattern.rule.base)), set[Pattern]()
+    """The live cells of each isolated `target`, in any orientation and phase, in reading order.
+
+    They have no grid, and one that lies across a torus's edge is whole, partly beyond that edge.
+    """
+    alive, shapes = _alone(pattern), set[Pattern]()
+    planes, dynamics = planes_of(alive), dynamics_of(pattern.rule.base)
     for phase in phases_of(target):
-        if (phase.generation - pattern.generation) % dynamics_of(alive.rule).phase_count == 0:
+        if (phase.generation - pattern.generation) % dynamics.phase_count == 0:
             for shape in phase.with_rule(alive.rule).orientations():
                 shapes.add(shape.translate(*(-along for along in origin_of(shape))))
-    found = (shape.translate(*move) for shape in shapes if shape for move in alive.find(shape))
+    found = (
+        shape.translate(*move)
+        for shape in filter(None, shapes)
+        for move in find(planes, planes_of(shape), dynamics)
+    )
     return sorted(found, key=lambda copy: origin_of(copy)[::-1])
 
 

@@ -14,6 +14,7 @@ from wlgol.life import planes as plane_ops
 from wlgol.life._groups import group_labels
 from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.life.orientation import HEXAGONAL, Lattice
+from wlgol.life.wrapping import wrapped
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
@@ -35,10 +36,10 @@ def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
         yield (tree,) if len(planes) == 1 else plane_ops.intersection(planes, (tree,))
 
 
-def find(planes: Planes, target: Planes, lattice: Lattice) -> list[Cell]:
+def find(planes: Planes, target: Planes, dynamics: Dynamics) -> list[Cell]:
     """Each move that puts the target on equal cells, with none touching them, in reading order."""
-    moves = _listed(_moves_onto(planes, target, lattice))
-    return [move for move in moves if lattice.allows_move(*move)]
+    moves = _listed(_moves_onto(planes, target, dynamics))
+    return [move for move in moves if dynamics.lattice.allows_move(*move)]
 
 
 def replaced(
@@ -55,11 +56,11 @@ def replaced(
         if (shape := _at_origin(old, dynamics.lattice)) in seen:
             continue
         seen.add(shape)
-        if moves := _allowed(_moves_onto(planes, old, dynamics.lattice), dynamics.lattice):
+        if moves := _allowed(_moves_onto(planes, old, dynamics), dynamics.lattice):
             removed |= convolved(moves, plane_ops.occupied(old))
             more = copies(moves, plane_ops.oriented(other, orientation, new), new)
             added = plane_ops.union(*new.overlapped(added, more))
-    return removed, added
+    return wrapped((removed,), dynamics)[0], added
 
 
 def copies(moves: Tree, planes: Planes, dynamics: Dynamics) -> Planes:
@@ -132,26 +133,39 @@ def canonical(planes: Planes, dynamics: Dynamics) -> Planes:
     return min(images, key=cmp_to_key(compare))
 
 
-def _moves_onto(planes: Planes, target: Planes, lattice: Lattice) -> Tree:
+def _moves_onto(planes: Planes, target: Planes, dynamics: Dynamics) -> Tree:
     """As `find`, but on triangles the moves that would turn the target over are still there."""
-    inside = _listed(plane_ops.occupied(target))
-    around = {(x + dx, y + dy) for (x, y), (dx, dy) in product(inside, lattice.adjacent)}
-    decisive = [*inside, *around.difference(inside)]
+    is_torus = dynamics.grid is not None and dynamics.grid.kind == "T"
 
-    # Each cell of the target rules out moves all over the plane at once. When few are left, it is
-    # quicker to test each of them whole.
-    moves = plane_ops.occupied(planes).translate(-inside[0][0], -inside[0][1])
+    def moved(cells: Planes, dx: int = 0, dy: int = 0) -> Planes:
+        cells = plane_ops.moved(cells, dx, dy)
+        return wrapped(cells, dynamics) if is_torus else cells
+
+    cells = plane_ops.occupied(target)
+    left, top = plane_ops.first_cell(cells)
+    target = moved(target)
+    if plane_ops.occupied(target).population < cells.population:  # it is too large for the torus
+        return Tree()
+    inside = _listed(plane_ops.occupied(target))
+    near = reduce(or_, starmap(cells.translate, dynamics.lattice.adjacent), cells)
+    (window,) = moved((near,))
+    decisive = [*inside, *_listed(window - plane_ops.occupied(target))]
+
+    def matches(place: Cell) -> bool:
+        move = place[0] - left, place[1] - top
+        return plane_ops.intersection(planes, moved((window,), *move)) == moved(target, *move)
+
+    # Each cell of the target rules out places for its first cell all over the plane at once. When
+    # few are left, it is quicker to test each of them whole.
+    places = plane_ops.occupied(planes)
     for checked, (x, y) in enumerate(decisive):
         watch.checkpoint()
-        if moves.population < len(decisive) - checked:
-            window = Tree.from_cells(decisive)
-            return Tree.from_cells(
-                move for move in _listed(moves) if _matches(planes, target, window, move)
-            )
-        for plane, wanted in zip(planes, target, strict=True):
-            shifted = plane.translate(-x, -y)
-            moves = moves & shifted if wanted.contains(x, y) else moves - shifted
-    return moves
+        if places.population < len(decisive) - checked:
+            places = Tree.from_cells(filter(matches, _listed(places)))
+            break
+        for shifted, wanted in zip(moved(planes, left - x, top - y), target, strict=True):
+            places = places & shifted if wanted.contains(x, y) else places - shifted
+    return places.translate(-left, -top)
 
 
 def _allowed(moves: Tree, lattice: Lattice) -> Tree:
@@ -164,11 +178,6 @@ def _allowed(moves: Tree, lattice: Lattice) -> Tree:
         board |= board.translate(0, side)
         side *= 2
     return moves & board.translate(-side // 2, -side // 2)
-
-
-def _matches(planes: Planes, target: Planes, window: Tree, move: Cell) -> bool:
-    covered = plane_ops.intersection(planes, (window.translate(*move),))
-    return covered == plane_ops.moved(target, *move)
 
 
 def _at_origin(planes: Planes, lattice: Lattice) -> Planes:

@@ -217,7 +217,7 @@ class Pattern:
         cells, target = self._under_one_rule(_checked("find", target))
         if not target:
             raise ValueError("an empty pattern would be found everywhere")
-        return find(cells._planes, target._planes, self._lattice)
+        return find(cells._planes, target._planes, dynamics_of(cells._rule))
 
     def objects(self) -> list[PatternObject]:
         """The still lifes, oscillators and spaceships as they are now, in reading order.

@@ -12,6 +12,8 @@ from wlgol.errors import PatternError
 from wlgol.events import KeyPressed
 from wlgol.life.matching import surroundings
 from wlgol.life.pattern import live_cells
+from wlgol.life.rule import dynamics_of
+from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers, picker
@@ -87,4 +89,5 @@ def _find(state: State) -> tuple[list[Box], Tree]:
         raise PatternError("The selection has no live cells")
     copies = copies_of(state.pattern, target)
     cells = Tree.from_cells(cell for copy in copies for cell in copy.cells())
-    return [copy.bbox for copy in copies if copy.bbox], surroundings(cells, 1)
+    (tinted,) = wrapped((surroundings(cells, 1),), dynamics_of(state.pattern.rule))
+    return [copy.bbox for copy in copies if copy.bbox], tinted
