@@ -103,5 +103,9 @@ def comment_lines(comments: Iterable[str], prefix: str, labelled: bool = False) 
 def _safe_lines(comments: Iterable[str]) -> Iterator[str]:
     for comment in comments:
         text = printable(comment).rstrip()
-        for start in range(0, max(len(text), 1), _LONGEST_LINE):
-            yield text[start : start + _LONGEST_LINE]
+        start = 0
+        while len(text) - start > _LONGEST_LINE:  # a break at a space keeps a script's words whole
+            space = text.rfind(" ", start + 1, start + _LONGEST_LINE)
+            yield text[start : start + _LONGEST_LINE if space < 0 else space]
+            start = space + 1 or start + _LONGEST_LINE
+        yield text[start:]
