@@ -3,6 +3,7 @@
 Positions and distances are in buffer pixels, from the top-left corner of the window.
 """
 
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
@@ -72,6 +73,16 @@ class Pinched(NamedTuple):
     factor: float  # growth since the last event of the gesture
 
 
+class Touched(NamedTuple):
+    """A finger has landed or lifted, or else some have moved."""
+
+    fingers: Mapping[int, tuple[float, float]]  # where each that is now down is, by its id
+
+
+class TouchCancelled(NamedTuple):
+    """The compositor has taken the fingers for itself, or the touch screen was unplugged."""
+
+
 class KeyPressed(NamedTuple):
     """A press, or a repeat of a held key.
 
@@ -117,6 +128,8 @@ Event = (
     | WheelTurned
     | Scrolled
     | Pinched
+    | Touched
+    | TouchCancelled
     | KeyPressed
     | Pasted
     | FileDropped

@@ -22,7 +22,7 @@ class Action(NamedTuple):
 
 GROUPS: dict[str, tuple[Action, ...]] = {
     "Time": (
-        Action("run", "Run or pause", ("enter",)),
+        Action("run", "Run or pause", ("enter", "ctrl+enter")),
         Action("step", "Pause, or one step on", ("space",), repeats=True),
         Action("back", "One step back", ("backspace",), repeats=True),
         Action("go-to", "Go to a generation", ("ctrl+g",), while_typing=True),
@@ -65,6 +65,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("fill", "Fill selection or view at random", ("ctrl+5",)),
         Action("draw", "Draw by dragging", ("f2",)),
         Action("select", "Select by dragging", ("f4",)),
+        Action("cursor", "Draw and select with the keyboard", ("k",)),
     ),
     "States and marks": (
         Action("next-state", "Next state to draw", ("s",), repeats=True),
@@ -116,6 +117,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
     ),
 }
 
+FAR = 8  # times as far as an arrow alone
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 ARROWS = tuple(Action(name, f"Pan or nudge {name}", (name,), repeats=True) for name in DIRECTIONS)
 FAR_ARROWS = tuple(

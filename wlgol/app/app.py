@@ -29,6 +29,7 @@ from wlgol.app.storage import Storage
 from wlgol.app.tab.tab import Opened
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
+from wlgol.app.touch import TouchInput
 from wlgol.life.editing import on_plane
 from wlgol.life.engines.runner import Runner
 from wlgol.store._store import MemoryLimitError, OverBudgetError
@@ -36,6 +37,7 @@ from wlgol.view.scene import Scene
 from wlgol.watch import Cancelled
 
 MOST_CELLS_TO_KEEP = 100_000  # on a stamp key, since every later window reads them as it starts
+_OF_THE_MOUSE = events.PointerMoved, events.PointerLeft, events.ButtonPressed, events.ButtonReleased
 
 
 class App:
@@ -62,6 +64,7 @@ class App:
         workspace = Workspace(context, tabs, tools, files, settings.keys, self.perform, jobs)
         self.panels = panels = PanelHost(workspace)
         self.pointer = PointerInput(workspace, panels)
+        self.touch = TouchInput(workspace, self.pointer)
         self.composer = Composer(workspace, panels, self.pointer)
         self.handlers: Handlers = {
             "cancel": self._cancel,
@@ -91,6 +94,14 @@ class App:
         if isinstance(event, events.WheelTurned | events.Scrolled | events.Pinched):
             self.tabs.current.viewport.keep_view()
         match event:
+            case events.Touched(fingers):
+                if not self.touch.fingers:
+                    self._begin_input()
+                self.touch.update(fingers)
+            case events.TouchCancelled():
+                self.touch.cancel()
+            case _ if self.touch.fingers and isinstance(event, _OF_THE_MOUSE):
+                pass  # the fingers have the pointer
             case events.PointerMoved(x, y):
                 self.pointer.move(x, y)
             case events.PointerLeft():
@@ -181,10 +192,11 @@ class App:
         tab.track_pattern()
         if panel is not None:
             panel.update(tab.viewport.canvas, self.context.style)
+        self.tools.cursor.keep_in_view()
         self.tools.overlays.name_selection()
         self.slow_job = next((job for job in self._visible_jobs() if job.is_slow), None)
         self.layout = self.composer.layout(self.slow_job)
-        self.pointer.hit_areas = self.layout.hit_areas
+        self.pointer.follow_layout(self.layout.hit_areas, self.layout.hover)
         self.tools.overlays.update(self.layout.hover.cell, panel.highlight if panel else None)
         self.tools.offscreen.update()
 
@@ -218,6 +230,8 @@ class App:
         if panel is not None and panel.key(event):
             return
         is_typing = panel is not None and panel.takes_text
+        if not is_typing and self.tools.cursor.key(event, self._bindings):
+            return
         if is_typing and event.chord == "escape":  # whatever the settings bind it to
             name = "cancel"
         if name == "cancel" and self.context.script and panel is None:

@@ -101,7 +101,7 @@ class Composer:
         size, style, viewport = context.window[:2], context.style, tab.viewport
         hovered = hover.area and hover.area.target
         status = status_bar(self._status(hover), style)
-        parts = [toolbar(self._toolbar(hovered), style), status.part]
+        parts = [self.tools.cursor.part(), toolbar(self._toolbar(hovered), style), status.part]
         if len(self.tabs.open) > 1:
             parts.append(self._tab_strip(hovered))
         floating, readout = self._floating_parts(hover, slow_job), None
@@ -182,6 +182,7 @@ class Composer:
             ("follow", "Following", tab.viewport.following),
             ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
             ("step-size", f"Step {numbers.count(tab.player.step_size)}", tab.player.step_size > 1),
+            ("cursor", "Cursor", self.tools.cursor.cell is not None),
             ("snap", "Snap", self.tools.stamps.is_snapping),
             ("trails", "Trails", tab.player.trails),
             ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
@@ -254,6 +255,8 @@ class Composer:
             )
         if (direction := self.tools.offscreen.direction.value) and self.panels.current is None:
             return Note(f"The pattern is {direction}", f"{self._key('fit')} shows it")
+        if self.tools.cursor.cell and self.panels.current is None:
+            return self.tools.cursor.hint(self.keys)
         state = self.tabs.current.state
         if state.pattern or state.selection or self.panels.current or self.tools.stamps.held:
             return None

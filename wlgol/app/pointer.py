@@ -1,8 +1,11 @@
-"""The pointer: what lies under it, and where its buttons and its wheel therefore go."""
+"""The pointer: what lies under it, and where its buttons and its wheel therefore go.
 
-from collections.abc import Sequence
+`hover` is the one answer to where the user is pointing, whether by mouse, finger or keyboard.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import dist, log, trunc
+from math import dist, trunc
 from typing import NamedTuple, cast
 
 from wlgol.app.actions import Handlers
@@ -16,8 +19,6 @@ from wlgol.view.chrome import window
 from wlgol.view.chrome.part import SCROLLBAR, ClickTarget, HitArea, StateTarget, TabTarget
 
 DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.4, 5
-# The ratio between zoom levels while cells are larger than pixels.
-ZOOM_STEP = 1.2
 LINES_PER_NOTCH = 3
 PIXELS_PER_LINE = 30
 # A drag scrolls from this far inside the canvas's edge, by as much as the pointer is past that.
@@ -26,7 +27,7 @@ SCROLL_SECONDS = 1 / 30
 
 
 class Hover(NamedTuple):
-    """What is under the pointer: one of these at most."""
+    """What is pointed at. Only the keyboard's cursor can give a cell along with another field."""
 
     edge: Edge | None = None
     area: HitArea | None = None
@@ -40,16 +41,31 @@ class PointerInput:
         self.scroll_at: float | None = None  # when a drag at the edge is next due to scroll
         self._context, self._tabs, self._panels = app.context, app.tabs, panels
         self._drags, self._perform = Drags(app.context, app.tabs, app.tools), app.perform
-        self._workspace = app
+        self._workspace, self._key_cursor = app, app.tools.cursor
         self._drag: Drag | None = None
         self._drag_button = Button.LEFT
+        self._take_back: Callable[[bool], None] | None = None  # for a drag on the canvas
         self._zoom_remainder = self._lines_remainder = 0.0
+        self._growth = 1.0  # of a pinch, since it last changed the zoom
         self._last_press: tuple[ButtonPressed, WindowPoint, float] | None = None
 
     def handlers(self) -> Handlers:
-        return {"zoom-in": partial(self._zoom, 1), "zoom-out": partial(self._zoom, -1)}
+        return {
+            "zoom-in": partial(self._zoom_by_key, 1),
+            "zoom-out": partial(self._zoom_by_key, -1),
+            "cursor": lambda: self._key_cursor.toggle(self.under.cell),
+        }
+
+    def follow_layout(self, hit_areas: Sequence[HitArea], hover: Hover) -> None:
+        app, self.hit_areas = self._workspace, hit_areas
+        app.pointed_at = self._key_cursor.point or self.position or app.pointed_at
+        app.pointed_cell = hover.cell or app.pointed_cell
 
     def hover_among(self, hit_areas: Sequence[HitArea]) -> Hover:
+        under, cell = self._under(hit_areas), self._key_cursor.cell
+        return under._replace(cell=cell) if cell else under
+
+    def _under(self, hit_areas: Sequence[HitArea]) -> Hover:
         if (point := self.position) is None:
             return Hover()
         context, viewport = self._context, self._tabs.current.viewport
@@ -70,10 +86,15 @@ class PointerInput:
         return self.hover_among(self.hit_areas)
 
     @property
+    def under(self) -> Hover:
+        """What is under the pointer itself."""
+        return self._under(self.hit_areas)
+
+    @property
     def cursor(self) -> Cursor:
         if self._drag is not None:
             return self._drag.cursor
-        edge, area, cell = self.hover
+        edge, area, cell = self.under
         if edge is not None:
             return cast(Cursor, f"{edge}-resize")
         if cell is not None and self.position is not None:
@@ -86,7 +107,7 @@ class PointerInput:
             self._drag.move(self.position)
             if self._drag.scrolls and self.scroll_at is None and any(self._past_edge()):
                 self.scroll_at = self._context.now + SCROLL_SECONDS
-        elif panel is not None and (area := self.hover.area) and isinstance(area.target, int):
+        elif panel is not None and (area := self.under.area) and isinstance(area.target, int):
             panel.hover(area.target)
 
     def scroll_drag(self) -> None:
@@ -100,11 +121,18 @@ class PointerInput:
         self.position = None
         self.end_drag()
 
+    def abandon(self) -> None:
+        """Leave, and take back whatever the drag has done."""
+        if self._drag and self._take_back:
+            self._take_back(self._drag.edits)
+            self._context.message = None
+        self.leave()
+
     def press(self, event: ButtonPressed) -> None:
         if self.position is None or self._drag is not None:
             return
-        self._context.gesture, self._workspace.pressed_at = object(), self.position
-        edge, area, cell = self.hover
+        self._context.gesture, self._workspace.pointed_at = object(), self.position
+        edge, area, cell = self.under
         panel, is_double = self._panels.current, self._is_double_click(event, self.position)
         if edge is not None:
             if event.button is Button.LEFT:
@@ -130,29 +158,45 @@ class PointerInput:
             self.end_drag()
 
     def end_drag(self) -> None:
-        self._drag = self.scroll_at = None
+        self._drag = self._take_back = self.scroll_at = None
         self._tabs.current.player.drawing = False
 
     def wheel(self, notches: float) -> None:
         if self._over_panel:
-            self._scroll_panel(notches * LINES_PER_NOTCH)
+            self.scroll_panel(notches * LINES_PER_NOTCH)
         else:
             self._zoom_gradually(-notches)
 
     def scroll(self, dx: float, dy: float) -> None:
         if self._over_panel:
-            self._scroll_panel(dy / self._context.style.px(PIXELS_PER_LINE))
+            self.scroll_panel(dy / self._context.style.px(PIXELS_PER_LINE))
         else:
             self._tabs.current.viewport.pan(dx, dy)
 
-    def pinch(self, factor: float) -> None:
-        if factor > 0:
-            fine = self._tabs.current.viewport.camera.cell_px > 2
-            self._zoom_gradually(log(factor, ZOOM_STEP if fine else 2))
+    def scroll_panel(self, lines: float) -> None:
+        whole = round(total := self._lines_remainder + lines)
+        self._lines_remainder = total - whole
+        if self._panels.current is not None:
+            self._panels.current.scroll(whole)
+
+    def pinch(self, factor: float, point: WindowPoint | None = None) -> None:
+        """Take each step of the zoom once the fingers have spread as much as it enlarges cells."""
+        viewport = self._tabs.current.viewport
+        self._growth *= factor
+        step = 1 if self._growth > 1 else -1
+        while True:
+            camera = viewport.camera
+            ratio = float(
+                camera.zoomed(step, 0, 0, 2 * camera.cell_px).cell_size / camera.cell_size
+            )
+            if ratio == 1 or (self._growth - ratio) * step < 0:
+                return
+            self._growth /= ratio
+            viewport.zoom(step, *(point or self._zoom_centre))
 
     @property
     def _over_panel(self) -> bool:
-        return self._panels.current is not None and self.hover.cell is None
+        return self._panels.current is not None and self.under.cell is None
 
     def _is_double_click(self, event: ButtonPressed, point: WindowPoint) -> bool:
         last, now = self._last_press, self._context.now
@@ -166,18 +210,22 @@ class PointerInput:
         return is_double
 
     def _past_edge(self) -> list[float]:
-        style, canvas = self._context.style, self._tabs.current.viewport.canvas
+        style, viewport = self._context.style, self._tabs.current.viewport
         margin, most = style.px(SCROLL_MARGIN), style.px(MAX_SCROLL_STEP)
-        past = (
-            min(at - start - margin, 0) + max(at - start - length + margin, 0)
-            for at, start, length in zip(self.position or (), canvas[:2], canvas[2:], strict=True)
-        )
+        past = viewport.past_edge(self.position or viewport.centre, margin)
         return [max(-most, min(distance, most)) for distance in past]
 
-    def _zoom(self, steps: int) -> None:
-        """About the pointer if it is on the canvas, or else about the centre."""
-        viewport = self._tabs.current.viewport
-        viewport.zoom(steps, *((self.hover.cell and self.position) or viewport.centre))
+    @property
+    def _zoom_centre(self) -> WindowPoint:
+        """The pointer if it is on the canvas, or else the canvas's centre."""
+        return (self.under.cell and self.position) or self._tabs.current.viewport.centre
+
+    def _zoom_by_key(self, steps: int) -> None:
+        viewport, before = self._tabs.current.viewport, self._key_cursor.point
+        viewport.zoom(steps, *(before or self._zoom_centre))
+        # Zoomed out, a pixel holds many cells, and the cursor's would drift away from it.
+        if before and (after := self._key_cursor.point):
+            viewport.camera = viewport.camera.panned(after[0] - before[0], after[1] - before[1])
 
     def _zoom_gradually(self, steps: float) -> None:
         # A remainder in the other direction is dropped, so that a reversal takes effect at once.
@@ -185,12 +233,7 @@ class PointerInput:
         whole = trunc(round(total, 6))
         self._zoom_remainder = total - whole
         if whole:
-            self._zoom(whole)
-
-    def _scroll_panel(self, lines: float) -> None:
-        whole, self._lines_remainder = divmod(self._lines_remainder + lines, 1)
-        if self._panels.current is not None:
-            self._panels.current.scroll(int(whole))
+            self._tabs.current.viewport.zoom(whole, *self._zoom_centre)
 
     def _click(self, target: ClickTarget, button: Button) -> None:
         tabs = self._tabs
@@ -213,6 +256,9 @@ class PointerInput:
         elif intent == "menu":
             self._perform("more")
         else:
+            if intent != "pan":
+                self._key_cursor.cell = None
+            self._take_back = self._tabs.current.timeline.checkpoint()
             self._drag, self._drag_button = self._drags.press(event, point, is_double), event.button
             self._tabs.current.player.drawing = self._drag is not None and self._drag.edits
 

@@ -30,7 +30,15 @@ from wlgol.desktop.recovery.autosave import Recovery
 from wlgol.desktop.stats import Stats
 from wlgol.desktop.workers import EXPECTED, Workers
 from wlgol.errors import WindowError
-from wlgol.events import ButtonPressed, CloseRequested, Configured, Event, KeyPressed, PointerMoved
+from wlgol.events import (
+    ButtonPressed,
+    CloseRequested,
+    Configured,
+    Event,
+    KeyPressed,
+    PointerMoved,
+    Touched,
+)
 from wlgol.life.pattern import planes_of
 from wlgol.view.chrome.window import DEFAULT_SIZE, MINIMUM_SIZE
 from wlgol.wayland.connection import Connection
@@ -105,7 +113,7 @@ class Session:
             if self._needs_layout and not isinstance(event, PointerMoved | Configured):
                 self.recovery.notice(now)
                 self._lay_out()
-            if isinstance(event, KeyPressed | ButtonPressed):
+            if isinstance(event, KeyPressed | ButtonPressed | Touched):
                 self._last_used = now
             app.handle(event)
             self._needs_layout = True

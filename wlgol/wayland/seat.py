@@ -1,9 +1,10 @@
-"""A seat: a keyboard and a pointer that come and go, and a clipboard."""
+"""A seat: a keyboard, a pointer and a touch screen that come and go, and a clipboard."""
 
 import mmap
 import os
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from pywayland.protocol.wayland import WlKeyboard, WlPointer, WlSeat
 
@@ -19,6 +20,8 @@ _BUTTONS = {0x110: Button.LEFT, 0x111: Button.RIGHT, 0x112: Button.MIDDLE}  # Li
 _SMOOTH_SOURCES = (WlPointer.axis_source.finger, WlPointer.axis_source.continuous)
 _DISTANCE_PER_NOTCH = 10  # the usual value, for compositors that do not count notches
 
+Device = TypeVar("Device", "Keyboard", "Pointer", "Touch")
+
 
 class Seat:
     def __init__(self, surface: Surface, loop: Scheduler, cursors: Cursors, name: int) -> None:
@@ -27,12 +30,16 @@ class Seat:
         self.version = version_of(self.proxy)  # the seat's devices have the same version
         self.serial = 0  # of the latest input; the compositor wants it as proof that the user asked
         self.used_at = 0.0
+        # The serial and the logical position of the last button or finger to go down.
+        self.press: tuple[int, float, float] = (0, 0.0, 0.0)
+        self.was_touched = False  # since the pointer last said where it is
         self.shift = self.alt = False  # set by the keyboard, for Shift+click and Alt+click
         self.pointer: Pointer | None = None
         self.clipboard: Clipboard | None = None
         if connection.offers("wl_data_device_manager"):
             self.clipboard = Clipboard(connection, loop, self.proxy)
         self._keyboard: Keyboard | None = None
+        self._touch: Touch | None = None
         self._surface, self._loop, self._cursors = surface, loop, cursors
         connection.listen(self.proxy, capabilities=self._set_devices)
 
@@ -46,16 +53,19 @@ class Seat:
         release(self.proxy, self.version >= 5)
 
     def _set_devices(self, capabilities: int) -> None:
-        if capabilities & WlSeat.capability.pointer:
-            self.pointer = self.pointer or Pointer(self, self._surface, self._cursors)
-        elif self.pointer:
-            self.pointer.destroy()
-            self.pointer = None
-        if capabilities & WlSeat.capability.keyboard:
-            self._keyboard = self._keyboard or Keyboard(self, self._loop)
-        elif self._keyboard:
-            self._keyboard.destroy()
-            self._keyboard = None
+        def kept(device: Device | None, bit: int, make: Callable[[], Device]) -> Device | None:
+            if capabilities & bit:
+                return device or make()
+            if device is not None:
+                device.destroy()
+            return None
+
+        has, surface = WlSeat.capability, self._surface
+        self.pointer = kept(
+            self.pointer, has.pointer, lambda: Pointer(self, surface, self._cursors)
+        )
+        self._keyboard = kept(self._keyboard, has.keyboard, lambda: Keyboard(self, self._loop))
+        self._touch = kept(self._touch, has.touch, lambda: Touch(self, surface))
 
 
 class Keyboard:
@@ -138,8 +148,7 @@ class Pointer:
     """Motion, buttons, wheels, touchpad scrolling and pinches."""
 
     def __init__(self, seat: Seat, surface: Surface, cursors: Cursors) -> None:
-        self.position = (0.0, 0.0)  # logical pixels
-        self.press_serial = 0
+        self._position = (0.0, 0.0)  # logical pixels
         self._seat = seat
         self._surface = surface
         self._report = seat.connection.report_input
@@ -190,7 +199,7 @@ class Pointer:
             self._report(events.PointerLeft())
 
     def _move(self, _time: int, x: float, y: float) -> None:
-        self.position = (x, y)
+        self._position, self._seat.was_touched = (x, y), False
         scale = self._surface.scale
         self._report(events.PointerMoved(x * scale, y * scale))
 
@@ -199,7 +208,9 @@ class Pointer:
         if code not in _BUTTONS:
             return
         if state == WlPointer.button_state.pressed:
-            self.press_serial = serial
+            self._seat.press = serial, *self._position
+            if self._seat.was_touched:  # a finger has moved the app's pointer
+                self._move(0, *self._position)
             self._report(events.ButtonPressed(_BUTTONS[code], self._seat.shift, self._seat.alt))
         else:
             self._report(events.ButtonReleased(_BUTTONS[code]))
@@ -241,3 +252,55 @@ class Pointer:
         if scale > 0 and scale != self._pinch_scale:
             self._report(events.Pinched(scale / self._pinch_scale))
             self._pinch_scale = scale
+
+
+class Touch:
+    """Reports every finger at once, so that two that move together are seen to."""
+
+    def __init__(self, seat: Seat, surface: Surface) -> None:
+        self._seat, self._surface = seat, surface
+        self._fingers: dict[int, tuple[float, float]] = {}  # logical pixels, by id
+        self._has_moved = False  # since the last report
+        self._proxy = seat.proxy.get_touch()
+        seat.connection.listen(
+            self._proxy,
+            down=self._down,
+            up=self._up,
+            motion=self._move,
+            frame=self._report_motion,
+            cancel=self._cancel,
+        )
+
+    def destroy(self) -> None:
+        self._cancel()
+        release(self._proxy, self._seat.version >= 3)
+
+    def _down(self, serial: int, _time: int, _on: object, finger: int, x: float, y: float) -> None:
+        self._seat.note_input(serial)
+        self._report_motion()
+        self._seat.press, self._fingers[finger] = (serial, x, y), (x, y)
+        self._report()
+
+    def _up(self, serial: int, _time: int, finger: int) -> None:
+        self._seat.note_input(serial)
+        self._report_motion()
+        if self._fingers.pop(finger, None) is not None:
+            self._report()
+
+    def _move(self, _time: int, finger: int, x: float, y: float) -> None:
+        if finger in self._fingers:
+            self._fingers[finger], self._has_moved = (x, y), True
+
+    def _cancel(self) -> None:
+        if self._fingers:
+            self._fingers, self._has_moved = {}, False
+            self._seat.connection.report_input(events.TouchCancelled())
+
+    def _report_motion(self) -> None:
+        if self._has_moved:
+            self._report()
+
+    def _report(self) -> None:
+        scale, self._has_moved, self._seat.was_touched = self._surface.scale, False, True
+        fingers = {finger: (x * scale, y * scale) for finger, (x, y) in self._fingers.items()}
+        self._seat.connection.report_input(events.Touched(fingers))

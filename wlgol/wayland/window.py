@@ -96,20 +96,18 @@ class Window(Surface):
         self._toplevel.set_minimized()
 
     def begin_move(self) -> None:
-        """Call this while a button is down. The compositor takes over the drag."""
-        if (seat := self._latest_seat()) and seat.pointer:
-            self._toplevel.move(seat.proxy, seat.pointer.press_serial)
+        """Call this while a button or a finger is down. The compositor takes over the drag."""
+        if seat := self._latest_seat():
+            self._toplevel.move(seat.proxy, seat.press[0])
 
     def begin_resize(self, edge: Edge) -> None:
-        if (seat := self._latest_seat()) and seat.pointer:
-            edges = sum(_EDGE_BITS[side] for side in edge)
-            self._toplevel.resize(seat.proxy, seat.pointer.press_serial, edges)
+        if seat := self._latest_seat():
+            self._toplevel.resize(seat.proxy, seat.press[0], sum(_EDGE_BITS[side] for side in edge))
 
     def show_menu(self) -> None:
         """Open the desktop's menu for this window under the pointer."""
-        if (seat := self._latest_seat()) and seat.pointer:
-            x, y = map(int, seat.pointer.position)
-            self._toplevel.show_window_menu(seat.proxy, seat.pointer.press_serial, x, y)
+        if seat := self._latest_seat():
+            self._toplevel.show_window_menu(seat.proxy, *map(int, seat.press))
 
     def copy(self, data: bytes) -> None:
         if (seat := self._latest_seat()) and seat.clipboard:

@@ -91,7 +91,7 @@ class ContextMenu(Picker):
 
     def __init__(self, app: Workspace) -> None:
         names: tuple[str, ...] = FOR_SELECTION if app.tab.state.selection else FOR_NEITHER
-        self._point = app.pressed_at
+        self._point = app.pointed_at
         self.options = [
             Choice(Row(ACTIONS[name].title, key_of(name, app.keys)), partial(app.perform, name))
             for name in (FOR_STAMP if app.tools.stamps.held else names)

@@ -25,7 +25,7 @@ class OutcomeList(Picker):
     def __init__(self, app: Workspace) -> None:
         self._stamps, self._parts = app.tools.stamps, dict[Row, Pattern]()
         super().__init__("What the stamp can make", "Search by name")
-        stamp, cell = self._stamps.held, self._stamps.last_cell
+        stamp, cell = self._stamps.held, app.pointed_cell
         if stamp is None or cell is None:
             app.context.say("Take a stamp, and point at where it should go")
             self.closed = True

@@ -15,7 +15,7 @@ from wlgol.app.tools.drags import Intent, WindowPoint
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import KeyPressed
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, Cell
 from wlgol.view.chrome import sheet
 from wlgol.view.chrome.part import Part, Style
 from wlgol.view.chrome.sheet import Sheet
@@ -35,7 +35,9 @@ class Workspace:
     perform: Callable[[str], None]  # an action, by its name
     jobs: JobQueue  # the open panel's; closing the panel cancels them
     bookmark: Bookmark = field(default_factory=Bookmark)
-    pressed_at: WindowPoint = (0, 0)  # where a button of the pointer was last pressed
+    # Where the user last pointed, with the mouse, a finger or the keyboard's cursor.
+    pointed_at: WindowPoint = (0, 0)
+    pointed_cell: Cell | None = None  # on the canvas
 
     @property
     def tab(self) -> Tab:

@@ -119,7 +119,11 @@ class _PairPrompt(Picker):
 
 class PlacePrompt(_PairPrompt):
     def __init__(self, app: Workspace) -> None:
-        super().__init__("Go to x, y", "goes to", app.tab.viewport.centre_on)
+        def go(x: int, y: int) -> None:
+            app.tab.viewport.centre_on(x, y)
+            app.tools.cursor.cell = app.tools.cursor.cell and (x, y)
+
+        super().__init__("Go to x, y", "goes to", go)
 
 
 class MovePrompt(_PairPrompt):

@@ -60,6 +60,25 @@ class History:
             self._selecting, self.lost_selection = gesture, self.state.selection
         self.amend(self.state._replace(selection=selection))
 
+    def checkpoint(self, gesture: object) -> Callable[[], None]:
+        """Call before a gesture. Returns a call that takes it back, leaving nothing to redo."""
+        state, step, redoable = self.state, self.current, list(self.redoable)
+        is_edited, lost_selection, earlier = self.is_edited, self.lost_selection, self._gesture
+
+        def take_back() -> None:
+            if self._gesture is gesture and self.undoable[-1:] == [step]:
+                self.current, self.redoable[:] = self.undoable.pop(), redoable
+                self.dropped[:] = (each for each in self.dropped if each not in redoable)
+                self.amend(state)
+                self.is_edited, self._gesture = is_edited, earlier
+            elif self._selecting is gesture:
+                kept = state.selection if self.state.now is state.now else state.settled_selection
+                self.amend(self.state._replace(selection=kept))
+            if self.state.now is state.now:
+                self.lost_selection = lost_selection
+
+        return take_back
+
     def step_at(self, distance: int) -> Step:
         """The step that is so many redos away, or undos if `distance` is negative."""
         return (self.redoable if distance > 0 else self.undoable)[-abs(distance)]

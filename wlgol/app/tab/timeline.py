@@ -60,6 +60,12 @@ class Timeline:
 
         self.interrupt(plan, gesture if supersedes else None)
 
+    def checkpoint(self) -> Callable[[bool], None]:
+        """Returns a call that takes back the gesture now beginning, told whether that edits."""
+        gesture, calls = self._context.gesture, list[Callable[[], None]]()
+        self.after_edits(lambda: calls.append(self.history.checkpoint(gesture)))
+        return lambda edits: (self.interrupt if edits else self.after_edits)(lambda: calls[0]())
+
     def move(self, forwards: bool) -> None:
         """Redo if `forwards`, or else undo.
 

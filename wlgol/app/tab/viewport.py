@@ -73,6 +73,13 @@ class Viewport:
     def cell_at(self, x: float, y: float) -> Cell:
         return self.camera.cell_at(x, y - self.canvas[1])
 
+    def past_edge(self, point: tuple[float, float], margin: int) -> list[float]:
+        """How far to pan, in x and y, to bring a point of the window a margin inside the canvas."""
+        return [
+            min(at - start - margin, 0) + max(at - start - length + margin, 0)
+            for at, start, length in zip(point, self.canvas[:2], self.size, strict=True)
+        ]
+
     def configure(self, canvas: Box, scale: float) -> None:
         if (canvas, Fraction(scale)) == (self.canvas, self._scale):
             return

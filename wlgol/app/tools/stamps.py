@@ -78,7 +78,6 @@ class Stamps:
         self.mode: Mode = "add"
         self.on_keys = list(on_keys)  # titles and patterns, from key 1 on
         self.on_store: Callable[[int], None] = lambda key: None
-        self.last_cell: Cell | None = None  # at which the stamp was last seen on the canvas
         self.suggested: Aim | None = None  # by a panel, which then shows in place of the pointer's
         self._snap = Derived[_Snapped](context.new_queue(SNAP), _snapped)
         self._jobs = context.new_queue(STAMP)  # so that turning a stamp never waits for a run
@@ -117,7 +116,6 @@ class Stamps:
 
     def aim(self, cell: Cell | None) -> Aim | None:
         """Where the stamp shows, with the pointer on this cell. A snap may lag behind."""
-        self.last_cell = cell or self.last_cell
         held = self.held and cell and Aim(self.held.clip, cell)
         snaps = held and self.is_snapping and not self.suggested
         self._snap.update((held, self._tabs.current.pattern) if snaps else None)

@@ -4,66 +4,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal
 
-from wlgol.app.actions import DIRECTIONS, Handlers
+from wlgol.app.actions import DIRECTIONS, FAR, Handlers
 from wlgol.app.context import Context
 from wlgol.app.storage import Storage
 from wlgol.app.tab.clip import Clip, with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
+from wlgol.app.tools.cursor import KeyboardCursor
 from wlgol.app.tools.overlays import OffscreenHint, OverlayBuilder
+from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
 from wlgol.life.orientation import Lattice, Orientation
-from wlgol.life.pattern import Pattern, painted
+from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
-from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 ARROW_PAN = 40  # logical pixels
-FAR = 8  # times as far as an arrow alone
 
 DragMode = Literal["draw", "select", "hand"]  # what a plain drag does; each is also an action
-
-
-class Pencil:
-    """Draws cells by hand."""
-
-    def __init__(self, context: Context, tabs: Tabs) -> None:
-        self._context, self._tabs = context, tabs
-
-    def handlers(self) -> Handlers:
-        return {"next-state": self._next_state}
-
-    @property
-    def state(self) -> int:
-        """The state that is drawn. Each tab has its own for each rule."""
-        tab = self._tabs.current
-        state = tab.drawing_states.get(tab.pattern.rule.name, 1)
-        return state if state < tab.pattern.rule.states else 1  # a rule's file may have changed
-
-    def draw_line(self, start: Cell, end: Cell, value: int) -> None:
-        line = _line(start, end)
-        self._tabs.current.edit(lambda pattern: painted(pattern, Tree.from_cells(line), value))
-
-    def choose(self, state: int) -> None:
-        tab = self._tabs.current
-        tab.drawing_states[tab.pattern.rule.name] = state
-
-    def _next_state(self) -> None:
-        states = self._tabs.current.pattern.rule.states
-        self.choose(self.state % (states - 1) + 1)
-        if states == 2:
-            self._context.say("This rule has only one live state")
-
-
-def _line(start: Cell, end: Cell) -> list[Cell]:
-    """Cells that touch, from one end to the other. Integers keep it exact far from the origin."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    steps = max(abs(dx), abs(dy), 1)
-    return [
-        (start[0] + (dx * at + steps // 2) // steps, start[1] + (dy * at + steps // 2) // steps)
-        for at in range(steps + 1)
-    ]
 
 
 class Toolbox:
@@ -74,6 +33,7 @@ class Toolbox:
         self.pencil = Pencil(context, tabs)
         self.selector = Selector(context, tabs)
         self.stamps = Stamps(context, tabs, stamps)
+        self.cursor = KeyboardCursor(context, tabs, self.pencil, self.selector, self.stamps)
         self.clipboard = ClipboardTool(context, tabs, storage, self.stamps)
         self.overlays = OverlayBuilder(context, tabs, self.stamps)
         self.offscreen = OffscreenHint(context, tabs)
@@ -101,11 +61,13 @@ class Toolbox:
         }
 
     def cancel(self) -> bool:
-        """Drop the stamp, or else the selection. Returns False if there is neither."""
+        """Drop the stamp, or else the selection, or else the cursor. False if there is none."""
         if self.stamps.held is not None:
             self.stamps.drop()
         elif self._tabs.current.state.selection is not None:
             self.selector.select(None)
+        elif self.cursor.cell is not None:
+            self.cursor.cell = None
         else:
             return False
         return True

@@ -13,8 +13,11 @@ from wlgol.view.chrome.text import draw, measure
 OVERSAMPLING = 4
 
 
-def _rgba(colour: int) -> tuple[int, int, int, int]:
-    return colour >> 16, colour >> 8 & 0xFF, colour & 0xFF, 0xFF
+def _rgba(colour: int | None) -> tuple[int, int, int, int]:
+    """None is transparent."""
+    return (
+        (0, 0, 0, 0) if colour is None else (colour >> 16, colour >> 8 & 0xFF, colour & 0xFF, 0xFF)
+    )
 
 
 @lru_cache(maxsize=16)
@@ -35,11 +38,11 @@ def _rounded_mask(width: int, height: int, radius: int) -> Image.Image:
 
 
 class Bitmap:
-    def __init__(self, width: int, height: int, background: int) -> None:
+    def __init__(self, width: int, height: int, background: int | None) -> None:
         self.width, self.height = max(width, 1), max(height, 1)
         self._image = Image.new("RGBA", (self.width, self.height), _rgba(background))
 
-    def fill(self, box: Box, colour: int, radius: int = 0) -> None:
+    def fill(self, box: Box, colour: int | None, radius: int = 0) -> None:
         x, y, width, height = box
         if width > 0 and height > 0:
             mask = _rounded_mask(width, height, radius) if radius else None

@@ -15,6 +15,7 @@ from wlgol.view.scene import Layer
 
 LINE_HEIGHT = 18
 CARD_RADIUS = 8
+CURSOR_REACH = 11
 FIELD_HEIGHT, FIELD_INSET = 30, 9
 
 
@@ -52,6 +53,32 @@ def glyphs(characters: str, style: Style) -> Glyphs:
         x = index * width + (width - measure(character, size)) // 2
         bitmap.text(x, bitmap.height // 2, character, size, style.theme.text)
     return Glyphs(characters, bitmap.sprite())
+
+
+def cursor(x: int, y: int, side: int, style: Style) -> Part:
+    """The keyboard's cursor, round the cell whose corner is at (x, y)."""
+    sprite = _cursor_sprite(side, style)
+    reach = (sprite.width - side) // 2
+    return Part((Layer(x - reach, y - reach, sprite),))
+
+
+@lru_cache(maxsize=4)
+def _cursor_sprite(side: int, style: Style) -> Sprite:
+    """A ring with four arms, which show at any zoom. A rim sets it off from live cells."""
+    rim, weight, reach = style.px(1), style.px(2), style.px(CURSOR_REACH)
+    width, arm = side + 2 * reach, weight + (side - weight) % 2
+    middle, ring = (width - arm) // 2, side + 2 * weight
+    boxes = (
+        (reach - weight, reach - weight, ring, ring),
+        (rim, middle, width - 2 * rim, arm),
+        (middle, rim, arm, width - 2 * rim),
+    )
+    bitmap = Bitmap(width, width, None)
+    for colour, grown in (style.theme.background, rim), (style.theme.text, 0):
+        for left, top, across, down in boxes:
+            bitmap.fill((left - grown, top - grown, across + 2 * grown, down + 2 * grown), colour)
+    bitmap.fill((reach, reach, side, side), None)
+    return bitmap.sprite()
 
 
 class Silhouette:
