@@ -174,6 +174,14 @@ class Driver:
     def click(self, target):
         self.drag_pixels(self.button(target))
 
+    def touch(self, *moments):
+        """At each moment, a list of where the fingers are. None is one that has lifted."""
+        for points in moments:
+            self.send(events.Touched({n: point for n, point in enumerate(points) if point}))
+
+    def swipe(self, *points):
+        self.touch(*([point] for point in points), [])
+
     def paste(self, text):
         self.send(events.Pasted(text if isinstance(text, bytes) else text.encode()))
 

@@ -3,8 +3,9 @@
 import time
 from functools import cached_property
 
-from jeepney import DBusAddress, MatchRule
+from jeepney import DBusAddress, MatchRule, Properties
 from jeepney.bus_messages import message_bus
+from jeepney.wrappers import unwrap_msg
 from PIL import Image
 
 from tests.compositors.compositor import SOCKET, Compositor
@@ -25,11 +26,15 @@ class RemoteInput(Input):
     def __init__(self, mutter):
         self._mutter = mutter
         self._session = _session(mutter, _REMOTE_DESKTOP)
+        self._prepare_session()
         self._send("Start")
         # Each device appears with its first event. The corner is the one place we can find.
         self._send("NotifyPointerMotionRelative", "dd", -1e4, -1e4)
         self._position = (0, 0)
         self.press("shift")
+
+    def _prepare_session(self):
+        """Runs before the session starts."""
 
     def move(self, x, y):
         old_x, old_y = self._position
@@ -54,6 +59,35 @@ class RemoteInput(Input):
         time.sleep(0.02)  # it answers before its input thread acts, and merges motions in a frame
 
 
+class TouchScreen(RemoteInput):
+    """Mutter takes a finger's position only within a stream of its screen."""
+
+    def _prepare_session(self):
+        properties = Properties(self._session).get("SessionId")
+        ((_, name),) = unwrap_msg(self._mutter.bus.send_and_get_reply(properties))
+        options = {"remote-desktop-session-id": ("s", name)}
+        cast = _session(self._mutter, _SCREEN_CAST, "a{sv}", options)
+        (self._stream,) = self._mutter.call(cast, "RecordMonitor", "sa{sv}", "", {})
+
+    def unplug(self):
+        self._send("Stop")
+
+    def land(self, finger, x, y):
+        self._send("NotifyTouchDown", "sudd", self._stream, finger, x, y)
+
+    def slide(self, finger, x, y):
+        self._send("NotifyTouchMotion", "sudd", self._stream, finger, x, y)
+
+    def lift(self, finger):
+        self._send("NotifyTouchUp", "u", finger)
+
+    def swipe(self, start, *points):
+        self.land(0, *start)
+        for point in points:
+            self.slide(0, *point)
+        self.lift(0)
+
+
 class Mutter(Compositor):
     def _start_server(self):
         width, height = self.size
@@ -70,6 +104,12 @@ class Mutter(Compositor):
     def wait_until_shown(self, client):
         super().wait_until_shown(client)
         time.sleep(0.4)  # a new window grows into place, and until then pointer positions are off
+
+    def plug_in_touch_screen(self):
+        self._pipewire  # noqa: B018
+        screen = TouchScreen(self)
+        screen.swipe((self.size[0] - 20, self.size[1] - 20))  # which makes the device appear
+        return screen
 
     def locate(self, client, inside=None):
         """The screen position of a window's top-left corner, found by pointing into it.

@@ -55,9 +55,9 @@ class Sway(Compositor):
         if self._devices:
             self.plug_in()
 
-    def plug_in(self):
+    def plug_in(self, pointer=True):
         """Add a pointer and a keyboard, as `self.input`."""
-        self.input = VirtualInput(self.folder / SOCKET, self._screen_size())
+        self.input = VirtualInput(self.folder / SOCKET, self._screen_size(), pointer)
         self._cleanup.callback(self.input.unplug)
 
     def command(self, text):

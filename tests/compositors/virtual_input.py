@@ -30,11 +30,12 @@ def keymap_text(*layouts):
 class VirtualInput(Input):
     """Each call returns once the compositor has dealt with it."""
 
-    def __init__(self, socket_path, screen_size):
+    def __init__(self, socket_path, screen_size, pointer=True):
         self.screen_size = screen_size  # of all outputs together, in logical pixels
         self._wire = wire = Wire(socket_path)
         seat = wire.bind("wl_seat")
-        self._pointer = wire.create(wire.bind("zwlr_virtual_pointer_manager_v1"), 0, seat)
+        if pointer:
+            self._pointer = wire.create(wire.bind("zwlr_virtual_pointer_manager_v1"), 0, seat)
         self._keyboard = wire.create(wire.bind("zwp_virtual_keyboard_manager_v1"), 0, seat)
         self.set_layout("us")
 
