@@ -32,6 +32,8 @@ _SAMPLES = [
     b"xp2_7y1ezwx3",
     b"#MCell\n#GAME Larger than Life\n#RULE R2,C3,M1,S3..9,B5..8,NN\n#BOARD 20x9\n#L AD$2B",
     b"#C [[ PASTE o! ]]\nx = 2, y = 1, rule = R2,C2,S3-9,B5,7,N@891891 note\n2o!",
+    b'#C [[ RLE g bo$2bo$3o! 1 1 RCW PASTEMODE XOR PASTE g[3] 5 -5 FLIPX X 1/2 T "]]" ]]\n3o!',
+    b"x = 0, y = 0, rule = /2/4:T9\n! [[ RANDOMIZE RANDSEED a PASTET EVERY 3 PASTE 2A$C! ]]",
     b"#R 5 -6\n1 0\n#A\n2 1\n#P3,4\n*2.3*",
     b"x = 3, y = 1, rule = LifeHistory:T9\nBFC!",
     b"[M2]\n#R WireWorld\n1 0 1 2 3\n2 1 0 0 1\n",
@@ -43,7 +45,7 @@ _TOKENS = [
     *(b"%d" % (2**power + step) for power in (3, 6, 8, 12, 31, 60, 63, 64) for step in (-1, 0, 1)),
     *(b"%d" % number for number in (1024, 1025, 10**17 - 1, 10**17, 2**1023, 2**1024, 10**400)),
     *b"#P #R #G #L #CXRLE Pos= Gen= History :T :K :S ``` [code] \xc2\xa0 \xef\xbb\xbf".split(),
-    *b"#A #r @RULE @TREE [[ , ( rule=".split(),
+    *b'#A #r @RULE @TREE [[ ]] PASTE PASTET RLE RANDCELLS " , ( rule='.split(),
 ]
 
 _MOST_WRITTEN = 20_000  # cells

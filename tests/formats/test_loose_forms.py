@@ -236,10 +236,12 @@ def test_mcells_votes():
         ("[[ ZOOM 4 ]] then PASTE it", False),
         ("[[ PASTEMODE OR ]]", False),
         ("[[ RLE g bo$2bo$3o! PASTET EVERY 30 PASTE g 0 0 ]]", True),
-        ("[[ ZOOM 4\n#C PASTE 2o$2o! 9 9 ]]", True),
+        ("[[ PASTET 4\n#C PASTE 2o$2o! 9 9 ]]", True),
     ],
 )
-def test_a_script_that_adds_cells_is_reported(script, warns):
+def test_a_script_that_adds_cells_later_is_reported(script, warns):
     for text in (f"#C {script}\no!", f"o!\n#C {script}"):
-        warning = "test: ignored its LifeViewer script, whose PASTE would add cells"
+        warning = (
+            "test: its LifeViewer script pastes cells at later generations, which are not played"
+        )
         assert parse(text, "test").warnings == (warning,) * warns

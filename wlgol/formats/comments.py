@@ -90,8 +90,13 @@ def must_name_rule(pattern: Pattern) -> bool:
 
 def comment_lines(comments: Iterable[str], prefix: str, labelled: bool = False) -> str:
     """Each comment after the prefix. If `labelled`, names and authors get their own tags."""
-    lines = []
-    for comment in _safe_lines(comments):
+    lines, comments = [], list(_safe_lines(comments))
+    if any("[[" in comment for comment in comments):
+        from wlgol.formats.viewer_script import CELLS_ARE_COMPLETE, adds_cells
+
+        if adds_cells(comments):  # opening the file must give these cells, and no more
+            comments.append(CELLS_ARE_COMPLETE)
+    for comment in comments:
         line = prefix + comment
         for tag, label in _LABELS.items():
             if labelled and comment.startswith(label):

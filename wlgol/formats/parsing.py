@@ -144,6 +144,10 @@ def parse_text(
         planes = _reader_for(found.format).read_cells(source)
         source.error_at = None
         with watch.subtask():
+            if any("[[" in comment for comment in source.comments):
+                from wlgol.formats.script_cells import with_script_cells
+
+                planes = with_script_cells(source, planes)
             pattern = pattern_of(source, planes, asked, keep_marks)
 
     for what in found.omitted:
@@ -151,7 +155,6 @@ def parse_text(
         source.omit(what, f"ignored {what}{hint}")
     if origin.is_one_of_several:
         source.omit(OTHER_PATTERNS)
-    _warn_of_scripts(source)
     has_box = found.format == "rle" and source.size and min(source.size) > 0
     box = (*(source.corner or (0, 0)), *source.size) if has_box and source.size else None
     warnings, omitted = tuple(source.warnings), tuple(source.omitted)
@@ -197,11 +200,3 @@ def read_header(found: Unwrapped, name: str) -> Source:
         elif found.rules:
             source.rule_text = found.rules[0].name
     return source
-
-
-def _warn_of_scripts(source: Source) -> None:
-    """LifeViewer runs what stands between [[ and ]] in comments, which can add cells."""
-    text = " ".join(source.comments)
-    scripts = " ".join(re.findall(r"\[\[([^\]]*+)", text)) if "[[" in text else ""
-    if scripts and (command := re.search(r"(?<!\S)(?:PASTE|RANDOMIZE)(?!\S)", scripts)):
-        source.warn(f"ignored its LifeViewer script, whose {command[0]} would add cells")

@@ -14,6 +14,10 @@ from typing import NamedTuple
 # make ten thousand labels.
 MAX_WORDS = 50_000
 
+SOUP_COMMANDS = "RANDOMIZE", "RANDOMIZE2"
+# A file with this comment is read with no cells from its script. Saved files hold these very words.
+CELLS_ARE_COMPLETE = "wlgol saved all the cells here, and adds none from the script."
+
 _OPENING = r"(?<!\S)\[\[(?!\S)"
 _ENDS = r"(?=\s|\]\]|\Z)"
 _CURLY = '[“”„"]'
@@ -23,10 +27,14 @@ _WORD = (
     rf"|{_CURLY}(?P<curly>(?:\\.?|(?!{_CURLY}{_ENDS}).)*+){_CURLY}?"
     r"|\]\]|(?:(?!\]\])\S)++"
 )
+_NAME = "[A-Z]+|RANDOMIZE2|STATE1FIT"
 _DECIMAL = r"[-+]?(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
 
 # How many words after these commands are arguments even if they look like commands.
-_NAMES_TAKEN = {"COLOR": 1, "COLOUR": 1, "PASTE": 1, "PASTEMODE": 1, "PASTET": 1, "RLE": 2}
+_NAMES_TAKEN = {
+    **dict.fromkeys(("COLOR", "COLOUR", "PASTE", "PASTEMODE", "PASTET", "RANDSEED", "RECIPE"), 1),
+    "RLE": 2,
+}
 
 
 class Word(NamedTuple):
@@ -80,6 +88,10 @@ def commands(comments: Sequence[str]) -> tuple[Command, ...]:
     return tuple(command for block in blocks(comments) for command in block.commands)
 
 
+def adds_cells(comments: Sequence[str]) -> bool:
+    return any(command.name in ("PASTE", *SOUP_COMMANDS) for command in commands(comments))
+
+
 def blocks(comments: Sequence[str]) -> tuple[Block, ...]:
     """No blocks, though `has_script` is true, means that the script passes `MAX_WORDS`."""
     return _blocks("\n".join(comments)) if has_script(comments) else ()
@@ -87,6 +99,7 @@ def blocks(comments: Sequence[str]) -> tuple[Block, ...]:
 
 @lru_cache(maxsize=4)
 def _blocks(text: str) -> tuple[Block, ...]:
+    text = text.replace("\u200b", " ")  # forums break long words with spaces of no width
     found, end, count = [], 0, 0
     while opening := re.compile(_OPENING).search(text, end):
         words, end = [], len(text)
@@ -115,7 +128,7 @@ def quoted(text: str) -> str:
 def _grouped(words: Sequence[Word]) -> Iterator[Command]:
     starts, next_free = [], 0
     for index, word in enumerate(words):
-        if index >= next_free and not word.is_quoted and re.fullmatch("[A-Z]+", word.text):
+        if index >= next_free and not word.is_quoted and re.fullmatch(_NAME, word.text):
             starts.append(index)
             next_free = index + 1 + _NAMES_TAKEN.get(word.text, 0)
     for first, stop in zip(starts, [*starts[1:], len(words)], strict=False):
@@ -151,4 +164,5 @@ def _without_gaps(line: str) -> str | None:
 
 def without_scripts(comments: Sequence[str]) -> tuple[str, ...]:
     """The comments that are meant for people."""
-    return rewritten(comments, ((block, "") for block in blocks(comments)))
+    kept = rewritten(comments, ((block, "") for block in blocks(comments)))
+    return tuple(line for line in kept if line != CELLS_ARE_COMPLETE)
