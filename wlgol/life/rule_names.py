@@ -119,8 +119,12 @@ _OLD_TABLE_NAMES = {"JvN-32": "Nobili32", "modJvN-32": "Hutton32"}
 _SUGGESTED_TOO = ("LifeHistory", "LifeSuper", "LifeInvestigator")
 
 _UNSUPPORTED = {
-    r"[bs0-9xyz/]*/[bs0-9xyz/]*l[eiov]?|b[0-9xyz]*s[0-9xyz]*l[eiov]?": "triangular rules",
+    r"(?:[-0-9a-z]*/[-/0-9a-z]*|(?:g[0-9]+)?b[0-9xyz]*s[0-9xyz]*)(?<=[0-9sxyz/])l[beiorvy]?": (
+        "triangular rules"
+    ),
+    r"[bcgs0-9/]*/[bcgs0-9/]*ht": "tripod rules",
     r"m[0-9]+,.*|ms,d.*": "Margolus rules",
+    r"2pca4,.*|pca_[0-9]+": "partitioned (PCA) rules",
     r"[^|]+\|.+": "alternating rules",
 }
 _ALMOST_A_NOTATION = r"|[bs]?[0-9/][-_/0-9abceghijknqrstvwyz]*"
@@ -153,6 +157,8 @@ def named_rule(text: str) -> str | None:
 def forum_rule(text: str) -> str | None:
     """The notation for a name from the forum, which may be followed by History or Super."""
     name, marks, _ = re.split("(history|super|$)$", _key(text), maxsplit=1)
+    if marks and not name:  # LifeViewer takes a bare History for LifeHistory
+        return f"Life{marks}"
     notation = next((rule for each, rule in _FORUM_NAMES.items() if _key(each) == name), None)
     return notation and notation + marks
 

@@ -46,7 +46,8 @@ def _map(text: str) -> Transitions | None:
         return None
     # A slash is also a base64 digit, so only the length tells where the table ends.
     for length, shape in _MAP_SHAPES.items():
-        if match := re.fullmatch(rf"([A-Za-z0-9+/]{{{length}}})(?:==)?(?:/([0-9]+))?", text[3:]):
+        digits = f"([A-Za-z0-9+/]{{{length}}})(?:==)?"
+        if match := re.fullmatch(digits + "(?:/[CGcg]?([0-9]+))?", text[3:]):
             packed = binascii.a2b_base64(match[1] + "==")
             table = _unpack_map(packed, shape)
             spelling = "MAP" + binascii.b2a_base64(packed).decode()[:length]

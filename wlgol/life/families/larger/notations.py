@@ -15,6 +15,7 @@ _N = "([0-9]{1,10})"
 _LIST = r"((?:[0-9]{1,10}(?:(?:-|\.\.)[0-9]{1,10})?(?:,(?=[0-9])|(?![0-9])))*)"
 _EVANS = ",".join([_N] * 5)
 _CATAGOLUE = rf"(?:G{_N})?R{_N}B{_N}T{_N}S{_N}T{_N}"
+_CATAGOLUE_MASKS = rf"(?:G{_N})?R([1-9])B([0-9A-F]+)S([0-9A-F]+)(Z?)"
 _CLASSIC = rf"R{_N},C{_N},M([01]),S{_N}\.\.{_N},B{_N}\.\.{_N}(?:,N(.+))?"
 _HROT = rf"R{_N},C{_N},S{_LIST},B{_LIST}(?:,N(.+))?"
 
@@ -37,11 +38,15 @@ def parse_counting(text: str) -> Counting | None:
         text = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*match.groups())
     if match := re.fullmatch(_CATAGOLUE, text):
         text = "R{1},C{0},M1,S{4}..{5},B{2}..{3},NM".format(*match.groups("0"))
+    if match := re.fullmatch(_CATAGOLUE_MASKS, text):
+        r, zero = int(match[2]), "0," if match[5] else ""
+        survivals, births = zero + _counts_in_mask(match[4], r), _counts_in_mask(match[3], r)
+        return _hrot(r, int(match[1] or 0), survivals, births, "M")
     if match := re.fullmatch(_CLASSIC, text):
         return _classic(*map(int, match.groups()[:-1]), shape=match[8] or "M")
     if match := re.fullmatch(_HROT, text):
         return _hrot(int(match[1]), int(match[2]), match[3], match[4], match[5] or "M")
-    if re.match(r"R[0-9]+,", text):
+    if re.fullmatch(r"R[0-9]+,[^|]*", text):
         raise RuleError(
             "Larger than Life is written as R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45"
         )
@@ -70,6 +75,14 @@ def _hrot(r: int, c: int, survival_list: str, birth_list: str, shape: str) -> Co
         f"R{r},C{0 if states == 2 else states},{counts}{'' if shape == 'M' else ',N' + shape}"
     )
     return Counting(spelling, neighbourhood, states, False, births, survivals)
+
+
+def _counts_in_mask(digits: str, r: int) -> str:
+    """Catagolue's mask has a bit for each count of neighbours, of which the lowest is for 1."""
+    if len(digits) != r * (r + 1):
+        raise RuleError(f"at range {r}, B and S each take {r * (r + 1)} hexadecimal digits")
+    mask = int(digits, 16)
+    return ",".join(str(bit + 1) for bit in range(mask.bit_length()) if mask >> bit & 1)
 
 
 def _states(number: int) -> int:
