@@ -5,6 +5,7 @@ class WlgolError(Exception):
     """The base of every error that bad input or a limit can cause."""
 
     cause: str | None = None  # if the message starts with a file and line, the rest of it
+    line: int | None = None  # and that line
 
 
 class PatternError(WlgolError):

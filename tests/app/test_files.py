@@ -76,7 +76,7 @@ def test_a_bad_paste_changes_nothing(data):
 def test_a_bad_paste_is_explained_in_words():
     user = Driver()
     user.paste("Dear all, see below.")
-    assert user.message.startswith("Could not paste: this is not a pattern")
+    assert user.message.startswith("Could not paste: this text is not a pattern")
 
 
 def test_a_dropped_file_opens_beside_the_work(glider_file):
@@ -160,7 +160,7 @@ def test_a_broken_file_is_named_and_changes_nothing(tmp_path):
     path.write_text("x = 3, y = 1, rule = NoSuchTable\n3A!")
     user = Driver("glider")
     user.send(events.FileDropped(str(path)))
-    assert user.message.startswith(f"{path}:1: ")
+    assert user.message.startswith("Could not open broken.rle, at line 1: no rule is named")
     assert user.pattern == wlgol.load("glider")
 
 

@@ -20,7 +20,7 @@ from wlgol.trees._tree import Tree
 
 PACKAGE = Path(wlgol.__file__).parent
 IO_MODULES = {"os", "sys", "subprocess", "threading", "shutil", "socket", "sqlite3"}
-IO_FUNCTIONS = {"read", "parse", "write", "load", "save", "refusal", "find_rule", "rule_beside"}
+IO_FUNCTIONS = {"read", "parse", "write", "load", "save", "refusal", "find_rule"}
 
 
 def imported(folder):

@@ -55,7 +55,7 @@ def test_a_file_too_long():
         ),
         ("x = 1, y = 1\n" + "4000o16$" * 100_000, "memory"),
         ("#C\n" * 500_000 + "o!", "the comments"),
-        ("> a\n" * 5_000_000, "in:1: this is not a pattern"),
+        ("> a\n" * 5_000_000, "in:1: this text is not a pattern"),
     ],
     ids=[
         "long run",

@@ -50,7 +50,7 @@ def test_members_are_named_after_the_zip():
         wlgol.PatternError, match=r"^a.zip: the zip has no member 'x'; it holds bad"
     ):
         wlgol.load("a.zip/x")
-    with pytest.raises(wlgol.PatternError, match=r"^a.zip/bad.rle:1: this is not a pattern"):
+    with pytest.raises(wlgol.PatternError, match=r"^a.zip/bad.rle:1: this text is not a pattern"):
         wlgol.load("a.zip/bad.rle")
 
 

@@ -15,9 +15,9 @@ BAD_PATTERNS = [
     (" \r\n\ufeff\n", "in: is empty"),
     ("#C only this\n", "in: holds comments but no pattern"),
     ("!Name: only this\n", "in: holds comments but no pattern"),
-    ("\nDear Sir,\nbo$2bo$3o!", "in:2: this is not a pattern"),
+    ("\nDear Sir,\nbo$2bo$3o!", "in:2: this text is not a pattern"),
     *(
-        (word, "in:1: this is not a pattern")
+        (word, "in:1: this text is not a pattern")
         for word in ("soup", "box!", "HELP!", "42", "1 2", "$5")
     ),
     ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!\n</pre>", "in: is an HTML page"),
@@ -79,15 +79,15 @@ BAD_PATTERNS = [
 
 BAD_RULES = [
     ("#C\nx = 1, y = 1, rule = B9/S\no!", "in:2: rule 'B9/S': a cell has only 8 neighbours"),
-    ("x = 1, y = 1, rule = JvN28\nI!", "in:1: rule 'JvN28': no rule has this name (did you mean"),
+    ("x = 1, y = 1, rule = JvN28\nI!", "in:1: no rule is named 'JvN28' (did you mean"),
     ("[M2]\n#R B456/S12XL\n", "in:2: rule 'B456/S12XL': triangular rules are not supported"),
-    ("x = 1, y = 1, rule = \x1b[2J\no!", "in:1: rule '\\x1b[2J'"),
-    ("x = 1, y = 1, rule = Life on the Edge\no!", "in:1: rule 'Life on the Edge'"),
+    ("x = 1, y = 1, rule = \x1b[2J\no!", "in:1: no rule is named '\\x1b[2J'"),
+    ("x = 1, y = 1, rule = Life on the Edge\no!", "in:1: no rule is named 'Life on the Edge'"),
     (
         "x = 1, y = 1, rule = Vote for Life\no!",
-        "in:1: rule 'Vote for Life': no rule has this name (did you mean Vote",
+        "in:1: no rule is named 'Vote for Life' (did you mean Vote",
     ),
-    ("#Life 1.05\n#R some remark\n*", "in:2: rule 'some remark'"),
+    ("#Life 1.05\n#R some remark\n*", "in:2: no rule is named 'some remark'"),
     ("#MCell\n#GAME Cyclic CA\n#RULE 23/3\n#L A", "in:3: MCell's game 'Cyclic CA' is not"),
 ]
 
@@ -130,7 +130,7 @@ def test_the_cause_is_named(kind, data, start):
         ("./glider", "./glider: No such file or directory"),
         (".", ".: Is a directory"),
         ("a/\0", "a/\ufffd: is not a file's name"),
-        ("https://example.org/a", "https://example.org/a: wlgol uses no network; download"),
+        ("https://example.org/a", "https://example.org/a: wlgol uses no network, so download"),
         ("random:64", "random:64: expected random:WxH[:DENSITY[:SEED]]"),
         ("random:8x8:50", "random:8x8:50: the density is a fraction from 0 to 1"),
         (f"random:8x8::{2**64}", f"random:8x8::{2**64}: the seed must be less than 2^64"),

@@ -51,6 +51,11 @@ BODY = "bo$2bo$3o!"
         ("Conway--", "B3/S2-ei3"),
         ("leaplife:T9", "B2n3/S23-q:T9,9"),
         ("LeapLifeHistory", "B2n3/S23-qHistory"),
+        ("History", "LifeHistory"),
+        ("history:T9", "LifeHistory:T9,9"),
+        ("MAPARYXfhZofugWaH7oaIDogA/G4", "MAPARYXfhZofugWaH7oaIDogA/4"),
+        ("r2b0000c0s0003c1", "R2,C0,S1,7-10,B7-8"),
+        ("g3r2b800000s000002z", "R2,C3,S0,2,B24"),
         ("day_and-night", "B3678/S34678"),
     ],
 )
@@ -125,8 +130,8 @@ def test_a_picture_with_spaces_is_not_squashed():
         ("x = 3, y = 3, rule = Life (B36/S23)", "may mean Life or B36/S23"),
         ("x = 3, y = 3, rule = B3/S23, rule = B36/S23", "may mean B3/S23 or B36/S23"),
         ("#r 23/36\nx = 3, y = 3, rule = Life", "different rules, 23/36 and Life"),
-        *((f"#r {name}", "no rule has") for name in ("Life-", "-Life", "Life'", "High--Life")),
-        *((f"#r {name}", "no rule has") for name in ("WireWorld_", "Life,2", "Life--History")),
+        *((f"#r {name}", "no rule is named") for name in ("Life-", "-Life", "Life'", "High--Life")),
+        *((f"#r {name}", "no rule is named") for name in ("WireWorld_", "Life,2", "Life--History")),
     ],
 )
 def test_an_unclear_rule_is_never_guessed(header, cause):

@@ -137,7 +137,7 @@ def test_other_names_and_zips():
     assert [(each.name, outcome(each)) for each in members("glider")] == [("glider", 5)]
     Path("a.zip").write_bytes(zipped({"a.rle": dot(), "b.rle": "k", "Turn.rule": table()}))
     found = [(each.name, outcome(each)) for each in members("a.zip")]
-    assert found == [("a.zip/a.rle", 1), ("a.zip/b.rle", "1: this is not a pat")]
+    assert found == [("a.zip/a.rle", 1), ("a.zip/b.rle", "1: this text is not ")]
 
 
 @pytest.mark.parametrize("others", [{}, {"z.rle": "3o!"}])

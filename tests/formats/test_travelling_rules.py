@@ -78,7 +78,7 @@ def test_an_inline_rule_that_is_not_used_is_reported():
 
 
 def test_an_inline_rule_of_another_name_is_mentioned():
-    with pytest.raises(wlgol.RuleError, match=r"'turn': no rule .*; its inline rule is Turn$"):
+    with pytest.raises(wlgol.RuleError, match=r"named 'turn'.*\. Its inline rule is Turn$"):
         parse(dot("turn") + table(), "in")
 
 
@@ -94,7 +94,7 @@ def test_a_rule_file_that_a_browser_renamed_is_pointed_out(name):
     Path("a.rle").write_text(dot())
     with pytest.raises(wlgol.RuleError) as raised:
         wlgol.load("a.rle")
-    assert str(raised.value).endswith(f"the table in ./{name}, rename that to Turn.rule")
+    assert f"the table in ./{name}, rename that to Turn.rule." in str(raised.value)
 
 
 def test_a_files_name_is_not_a_rules():

@@ -82,9 +82,20 @@ def test_names_ignore_case_and_punctuation():
         ("W256", "even number"),
         (LIFE_MAP[:-1], "86, 22 or 6"),
         ("B456/S12XL", "triangular rules are not supported"),
+        *(
+            (text, "triangular rules")
+            for text in ("B4/S34/C4L", "g3b4s34l", "B2a3/S12LO", "B1/SLE")
+        ),
+        ("B2/S23HT", "tripod rules are not supported"),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus rules are not supported"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus rules are not supported"),
+        ("2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15", "(PCA) rules are not supported"),
+        ("PCA_4", "(PCA) rules are not supported"),
+        ("R2,C2,S1,B3|R2,C2,S2,B4", "alternating rules are not supported"),
+        ("r2b0c0s3c0", "B and S each take 6 hexadecimal digits"),
         ("B2a/S2H", "no arrangement 2a"),
         ("B3/S23|B2/S", "alternating rules are not supported"),
-        ("Wirewrold", "no rule has this name (did you mean WireWorld?)"),
+        ("Wirewrold", "no rule is named 'Wirewrold' (did you mean WireWorld?)"),
         ("B3/S23 4", "write B3/S23 or B3/S234"),
         ("B3/S23 4:T8", "write B3/S23:T8,8 or B3/S234:T8,8"),
         ("W22 4", "write W22 or W224"),

@@ -9,11 +9,11 @@ from tests.tables.helpers import HEAD, rule_from
 from wlgol import Rule, RuleError
 from wlgol.life.rule import (
     RuleFile,
+    carrying,
     dynamics_of,
     find_rule,
     inline_text,
     restore_rule,
-    rule_beside,
     set_rule_folders,
 )
 from wlgol.life.rule_names import UnknownRuleError
@@ -109,9 +109,9 @@ def test_an_unknown_name_gets_the_nearest_and_the_places(folders):
     with pytest.raises(UnknownRuleError) as raised:
         find_rule("EvoLoops", embedded={}.get, beside=folders[1])
     assert str(raised.value) == (
-        "rule 'EvoLoops': no rule has this name (did you mean Evoloop?); searched the pattern, "
-        "~/chosen, ~/beside, ~/data/wlgol/rules, ~/.golly/Rules, ~/usr/golly/Rules; "
-        "if it is a table, put EvoLoops.rule in ~/data/wlgol/rules"
+        "no rule is named 'EvoLoops' (did you mean Evoloop?). If it is a table, paste its @RULE "
+        "text in the window, or put EvoLoops.rule in ~/data/wlgol/rules. Searched the pattern, "
+        "~/chosen, ~/beside, ~/data/wlgol/rules, ~/.golly/Rules, ~/usr/golly/Rules"
     )
     with pytest.raises(UnknownRuleError, match=r"did you mean Vote\?"):
         Rule("Vote for Life")
@@ -148,7 +148,9 @@ def test_a_table_in_use_is_not_compiled_again():
 
 
 def test_the_current_table_can_be_put_on_another_grid():
-    current = rule_from(HEAD, "Test:T9")
-    assert rule_beside("Test", current) == rule_from(HEAD)
-    assert inline_text(rule_beside("Test:P20", current)) == HEAD
-    assert rule_beside("Life", current) == "B3/S23"
+    with carrying([rule_from(HEAD, "Test:T9")]):
+        assert Rule("Test") == rule_from(HEAD)
+        assert inline_text(Rule("Test:P20")) == HEAD
+        assert Rule("Life") == "B3/S23"
+    with pytest.raises(UnknownRuleError):
+        Rule("Test")

@@ -131,11 +131,8 @@ def test_each_copied_file_is_opened(sway, probe):
     [
         ("text/uri-list", b"# note\r\nfile:///a%20b/%C3%A9.rle\r\n", FileDropped("/a b/é.rle")),
         ("text/plain", b"3o!", Pasted(b"3o!")),
-        (
-            "text/uri-list",
-            b"https://example.org/a.rle\r\n",
-            TransferFailed("The dropped item is a link, not a file on this computer"),
-        ),
+        ("text/uri-list", b"https://example.org/a\r\n", Pasted(b"https://example.org/a\r\n")),
+        ("text/uri-list", b"", TransferFailed("The dropped item is empty")),
     ],
 )
 def test_a_drop_from_another_window(sway, probe, mime_type, data, expected):

@@ -1,7 +1,7 @@
 """The app as the desktop sees it: events and the time go in; effects, jobs and scenes come out."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from wlgol.app.context import (
     describe,
 )
 from wlgol.app.eviction import evict_and_retry
-from wlgol.app.files import Files
+from wlgol.app.files import Files, Option
 from wlgol.app.jobs import EDIT, PANEL, Job, Status, Task
 from wlgol.app.panels.host import PanelHost
 from wlgol.app.panels.panel import Workspace
@@ -58,8 +58,8 @@ class App:
         self.context = context = Context(window, settings.theme_for(desktop_is_dark=True))
         self.tabs = tabs = Tabs(context, first, current, runner, settings.speed)
         confirm = partial(self.ask_for_path, exists=True)
-        self.files = files = Files(context, tabs, storage, self._ask_for_member, confirm)
-        self.tools = tools = Toolbox(context, tabs, storage, settings.nine_stamps())
+        self.files = files = Files(context, tabs, storage, self._ask, confirm)
+        self.tools = tools = Toolbox(context, tabs, files, settings.nine_stamps())
         jobs = context.new_queue(PANEL)
         workspace = Workspace(context, tabs, tools, files, settings.keys, self.perform, jobs)
         self.panels = panels = PanelHost(workspace)
@@ -211,10 +211,10 @@ class App:
     def scene(self) -> Scene:
         return scene_of(self.layout, self.tabs.current, self.tools.overlays)
 
-    def _ask_for_member(self, archive: Path, members: Mapping[str, str]) -> None:
-        from wlgol.app.panels.paths import MemberPicker
+    def _ask(self, question: str, remark: str, options: Sequence[Option]) -> None:
+        from wlgol.app.panels.paths import OptionPicker
 
-        self.panels.show(partial(MemberPicker, archive, members))
+        self.panels.show(partial(OptionPicker, question, remark, options))
 
     def _begin_input(self) -> None:
         """The user has done something, so has seen the last message and the opening view."""

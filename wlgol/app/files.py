@@ -1,6 +1,6 @@
 """Opening and saving. The disk is touched only inside jobs, through the desktop's `Storage`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import call
 from pathlib import Path
@@ -8,18 +8,22 @@ from pathlib import Path
 from wlgol.app.actions import Handlers
 from wlgol.app.context import ChooseFile, Context
 from wlgol.app.jobs import READ, WRITE, Task
-from wlgol.app.storage import Storage
+from wlgol.app.storage import Offer, Storage
 from wlgol.app.tab.state import Document, State
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.app.tabs import Tabs
-from wlgol.errors import PatternError, RuleError
+from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
+from wlgol.formats.unwrapping import OnlyRulesError
+from wlgol.life.rule import LIFE, Rule, carrying
+from wlgol.life.rule_places import TABLE_SUFFIXES, RuleFile
 
 # Past this, RLE is too slow or too long to be the format to suggest.
 MOST_CELLS_FOR_RLE = 20_000_000
 
 # The work of most jobs here returns what is then to be done on the loop.
 Sequel = Callable[[], None]
+Option = tuple[str, str, Sequel]  # an answer to a question, a remark on it, and what it does
 
 
 class Files:
@@ -28,36 +32,54 @@ class Files:
         context: Context,
         tabs: Tabs,
         storage: Storage,
-        ask_for_member: Callable[[Path, Mapping[str, str]], None],
+        ask: Callable[[str, str, Sequence[Option]], None],
         confirm: Callable[[ChooseFile], None],
     ) -> None:
-        """`confirm` asks the user before a file is replaced."""
+        """`ask` takes a question and a remark on it. `confirm` asks before a file is replaced."""
         self.reads, self.writes = context.new_queue(READ), context.new_queue(WRITE)
         self.storage = storage
         self.failures: dict[Tab, str] = {}  # of each tab whose last save failed
         self._failed_paths: dict[Tab, Path] = {}  # offered again, to save typing them again
         self._context, self._tabs = context, tabs
-        self._ask_for_member, self._confirm = ask_for_member, confirm
+        self._ask, self._confirm = ask, confirm
 
     def handlers(self) -> Handlers:
         return {"open": self._choose, "save": self._save, "save-as": self._choose_name}
 
     def open_path(self, path: Path) -> None:
-        def asking() -> Sequel | None:
-            members = self.storage.members(path)
-            return partial(self._ask_for_member, path, members) if len(members) > 1 else None
+        def use(loaded: Loaded, name: str) -> Sequel:
+            return partial(self._tabs.add, self.storage.opened(loaded, name))
+
+        if path.suffix in TABLE_SUFFIXES:
+            self._start("Installing", self._install, [path])
+        else:
+            self.reads.submit(lambda: self.taking("Opening", path, LIFE, use))
+
+    def taking(
+        self, label: str, source: Path | bytes, default: Rule, use: Callable[[Loaded, str], Sequel]
+    ) -> Task[Sequel]:
+        """Read a file or a paste. The user picks one of several patterns, and rules are installed.
+
+        `use` gets the pattern and its name, in the job.
+        """
+        with_tabs_rules = carrying(self._tabs.rules)
+
+        def take(offer: Offer) -> Sequel:
+            try:
+                return use(with_tabs_rules(offer.read)(), offer.name)
+            except OnlyRulesError as error:
+                return self._install(error.files)
 
         def work() -> Sequel:
-            try:
-                opened = self.storage.open(path)
-            except (PatternError, RuleError):
-                if ask := asking():
-                    return ask
-                raise
-            # Reading a file of several RLE patterns gives the first, and leaves the others out.
-            return (asking() if opened.document.lossy else None) or partial(self._tabs.add, opened)
+            offers = with_tabs_rules(self.storage.offers)(source, default)
+            if len(offers) == 1:
+                return take(offers[0])
+            whole = source.name if isinstance(source, Path) else "The paste"
+            options = [(o.title, o.detail, partial(self._start, label, take, o)) for o in offers]
+            remark = f"{whole} holds {len(offers):,} patterns"
+            return partial(self._ask, "Which pattern?", remark, options)
 
-        self.reads.start(Task("Opening", work, call))
+        return Task(label, work, call)
 
     def preview(self, load: Callable[[], Opened]) -> None:
         self.read(load, self._tabs.preview)
@@ -68,7 +90,7 @@ class Files:
         self.writes.start(Task("Saving", lambda: keep(name, value()), lambda _: None))
 
     def read(self, load: Callable[[], Opened], done: Callable[[Opened], None]) -> None:
-        self.reads.start(Task("Opening", load, done))
+        self.reads.start(Task("Opening", carrying(self._tabs.rules)(load), done))
 
     def export(self, suggested: Path, encode: Callable[[Path], bytes]) -> None:
         """Ask for a path, and write there what `encode` gives for it."""
@@ -83,6 +105,34 @@ class Files:
 
         dialog = ChooseFile("Export a picture", True, suggested, chosen, "It ends in .png or .gif")
         self._context.request(dialog)
+
+    def _start(self, label: str, work: Callable[..., Sequel], *arguments: object) -> None:
+        self.reads.start(Task(label, partial(work, *arguments), call))
+
+    def _install(self, files: Sequence[RuleFile | Path], news: tuple[str, ...] = ()) -> Sequel:
+        """Install the rules in turn, stopping to ask before one replaces a different rule."""
+        if not files:
+            return partial(self._context.say, ". ".join(news))
+        name, write, replaces = self.storage.new_rule(files[0])
+
+        def go_on(outcome: str) -> Sequel:
+            return self._install(files[1:], (*news, outcome))
+
+        def install() -> Sequel:
+            if write is None:
+                return go_on(f"The rule {name} is installed already")
+            write()
+            return go_on(f"Installed the rule {name}")
+
+        if not replaces:
+            return install()
+        start = partial(self._start, "Installing")
+        options = [
+            ("Keep the old one", "", partial(start, go_on, f"Kept the old rule {name}")),
+            ("Replace it", "for every pattern that names it", partial(start, install)),
+        ]
+        remark = f"The new rule differs from {replaces}"
+        return partial(self._ask, f"Replace the rule {name}?", remark, options)
 
     def _choose(self) -> None:
         near = self._tabs.current.document.path

@@ -1,6 +1,6 @@
 """What the app needs from the disk. The desktop supplies it, and only jobs may call it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -10,6 +10,7 @@ from wlgol.app.tab.tab import Opened
 from wlgol.formats.reading import Loaded
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import Rule
+from wlgol.life.rule_places import RuleFile
 from wlgol.trees.geometry import Grid
 
 LARGEST_FOR_THUMBNAIL = 400_000  # bytes
@@ -46,20 +47,37 @@ class Bookmark:
     soups: dict[Grid | None, tuple[str, int]] = field(default_factory=dict)  # text and row
 
 
+class Offer(NamedTuple):
+    """One of the patterns in a file or a paste, which is yet to be read."""
+
+    name: str  # as a PATTERN
+    read: Callable[[], Loaded]  # raises `OnlyRulesError` for a rule file
+    title: str = ""  # this and the detail are only for one of several
+    detail: str = ""
+
+
+class NewRule(NamedTuple):
+    name: str
+    install: Callable[[], None] | None  # None if it is installed already
+    replaces: str = ""  # in words, the different rule that has its name
+
+
 class Storage(Protocol):
-    def open(self, source: str | Path) -> Opened: ...
+    def offers(self, source: Path | bytes, default: Rule) -> Sequence[Offer]:
+        """The patterns in a file or in pasted text. `default` serves those that name no rule."""
 
-    def parse(self, data: bytes, default: Rule) -> Loaded:
-        """Pasted text, whose rule may be in a file."""
+    def opened(self, loaded: Loaded, name: str) -> Opened: ...
 
-    def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
-        """A table in a file, such as one beside `near`, wins over the current rule's own."""
+    def new_rule(self, file: RuleFile | Path) -> NewRule: ...
+
+    def list_rules(self) -> Sequence[str]:
+        """The names of those that the user has installed."""
+
+    def find_rule(self, text: str, near: Path | None) -> Rule:
+        """A table's file may be beside the file `near`."""
 
     def can_hold(self, pattern: Pattern, path: Path) -> bool:
         """Whether a save in the format of that name would lose nothing."""
-
-    def members(self, path: Path) -> Mapping[str, str]:
-        """The names of the patterns in a file that holds several, each with any title it has."""
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         """Returns warnings about what the format could not hold."""

@@ -10,6 +10,7 @@ from wlgol.app.jobs import EDIT
 from wlgol.app.tab.state import Document
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.life.engines.runner import Runner
+from wlgol.life.rule import Rule
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.window import canvas_box
 
@@ -29,6 +30,11 @@ class Tabs:
         self.closed: list[Tab] = []  # the latest last
         self.on_switch: Callable[[], None] = lambda: None
         self._previewed: Document | None = None  # by the last `preview`; a save replaces it
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Those of the open tabs, with the current tab's first."""
+        return [tab.pattern.rule for tab in (self.current, *self.open)]
 
     def handlers(self) -> Handlers:
         """The actions on the list of tabs, and those that the current tab carries out."""

@@ -1,20 +1,25 @@
 """The app's `Storage`, on the real file system."""
 
+import io
 import os
 import stat
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-from wlgol.app.storage import LibraryItem
+from wlgol.app.storage import LibraryItem, NewRule, Offer
 from wlgol.app.tab.state import FileVersion
 from wlgol.app.tab.tab import Opened
-from wlgol.errors import PatternError, RuleError, WlgolError
+from wlgol.errors import PatternError, WlgolError
 from wlgol.formats.comments import credits_of
-from wlgol.formats.reading import Loaded, parse, read
+from wlgol.formats.parsing import Origin
+from wlgol.formats.reading import Loaded, read
 from wlgol.formats.text import printable
+from wlgol.formats.unwrapping import catagolue_link
 from wlgol.life.pattern import Pattern
-from wlgol.life.rule import Rule, rule_beside
+from wlgol.life.rule import Rule, find_rule
+from wlgol.life.rule_places import RuleFile, own_folder
 
 MOST_TITLES = 1000  # in a file of RLE; each costs a reading of its pattern
 
@@ -27,23 +32,42 @@ class Disk:
     def opened(self, loaded: Loaded, name: str) -> Opened:
         """A document from what was read. `name` is what was asked for, such as a zip's member."""
         path = Path(loaded.path) if loaded.path else None
-        opened = Opened.of(
-            loaded.pattern, printable(os.path.basename(path or name)), loaded.warnings
-        )
+        name = link["code"] if (link := catagolue_link(name)) else os.path.basename(path or name)
+        opened = Opened.of(loaded.pattern, printable(name), loaded.warnings)
         document = opened.document._replace(lossy=loaded.lossy)
         if path is not None:
             document = document._replace(path=path.absolute(), version=self.version(path))
         return opened._replace(document=document)
 
-    def parse(self, data: bytes, default: Rule) -> Loaded:
-        try:
-            return parse(data, "The paste", default=default)
-        except WlgolError as error:  # the user cannot see the text's lines, so none is named
-            error.args = (f"Could not paste: {error.cause or error}",)
-            raise
+    def offers(self, source: Path | bytes, default: Rule) -> Sequence[Offer]:
+        from wlgol.formats.members import members, members_in
 
-    def find_rule(self, text: str, current: Rule, near: Path | None) -> Rule:
-        return rule_beside(text, current, near and near.parent)
+        if isinstance(source, bytes):
+            in_words, whole = _in_words("paste", "this text"), "The paste"
+            found = members_in(io.BytesIO(source), whole, Origin(whole), is_pipe=True)
+        else:
+            in_words, whole = _in_words(f"open {source.name}", "it"), str(self.resolve(source))
+            found = members(Path(whole))
+        offers = []
+        for member in in_words(lambda: list(found))():
+            reader = (
+                partial(member.reader, None, default) if isinstance(source, bytes) else member.read
+            )
+            offers.append(Offer(member.name, in_words(reader)))
+        if len(offers) == 1:
+            return offers
+        return [_titled(each, whole, number < MOST_TITLES) for number, each in enumerate(offers)]
+
+    def new_rule(self, file: RuleFile | Path) -> NewRule:
+        from wlgol.desktop.installing import new_rule
+
+        return new_rule(self.resolve(file) if isinstance(file, Path) else file)
+
+    def list_rules(self) -> Sequence[str]:
+        return [name for name in own_folder().rule_names() if not name.endswith("-shared")]
+
+    def find_rule(self, text: str, near: Path | None) -> Rule:
+        return find_rule(text, beside=near and near.parent)
 
     def can_hold(self, pattern: Pattern, path: Path) -> bool:
         from wlgol.formats.writing import refusal
@@ -52,18 +76,6 @@ class Disk:
             return refusal(pattern, path) is None
         except PatternError:  # no format that is written has that ending
             return False
-
-    def members(self, path: Path) -> Mapping[str, str]:
-        from wlgol.formats.members import members
-
-        path, titles = self.resolve(path), dict[str, str]()
-        for member in members(path) if self.version(path) else ():
-            name = member.name.removeprefix(f"{path}/")
-            titles[name] = ""
-            if name.isdigit() and len(titles) <= MOST_TITLES:
-                with suppress(PatternError, RuleError):  # choosing it will say what is wrong
-                    titles[name] = credits_of(member.read().pattern.comments).name
-        return titles
 
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         from wlgol.formats.writing import write
@@ -119,3 +131,33 @@ class Disk:
         from wlgol.desktop.library import list_library
 
         return list_library(self.open)
+
+
+@contextmanager
+def _in_words(action: str, subject: str) -> Iterator[None]:
+    """Turn an error that starts with a file and a line into a sentence."""
+    try:
+        yield
+    except WlgolError as error:
+        cause = error.cause or str(error)
+        if cause.startswith(("is ", "has ", "holds ")):
+            cause = f"{subject} {cause}"
+        # The user cannot see the lines of a paste.
+        line = f", at line {error.line}" if error.line and action != "paste" else ""
+        error.args = (f"Could not {action}{line}: {cause}",)
+        raise
+
+
+def _titled(offer: Offer, whole: str, may_read: bool) -> Offer:
+    """A member of a zip goes by its name, and a numbered one by what reading it shows."""
+    name = offer.name.removeprefix(f"{whole}/")
+    if not name.isdigit():
+        return offer._replace(title=name)
+    title, detail = f"Pattern {name}", ""
+    if may_read:
+        with suppress(WlgolError):  # choosing it will say what is wrong
+            pattern = offer.read().pattern
+            _, _, width, height = pattern.bbox or (0, 0, 0, 0)
+            title = credits_of(pattern.comments).name or title
+            detail = f"{width:,} × {height:,}, {pattern.rule}"
+    return offer._replace(title=title, detail=detail)

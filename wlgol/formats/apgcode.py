@@ -7,6 +7,7 @@ dying, and then, lowest bit first, how many generations each has left before the
 from wlgol.errors import PatternError
 from wlgol.formats._cells import RowBuilder, read_strips
 from wlgol.formats.source import Source
+from wlgol.formats.unwrapping import catagolue_link
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 from wlgol.life.rule import Rule, dynamics_of
@@ -21,17 +22,25 @@ def layer_bits(states: int) -> dict[int, int]:
 
 
 def read_header(source: Source) -> None:
-    """An apgcode says nothing of its rule."""
+    """An apgcode says nothing of its rule, but a link to its page does."""
+    link = catagolue_link(next(source.lines()))
+    source.unread()
+    if link and link["rule"]:
+        source.set_rule(link["rule"])
 
 
 def read_cells(source: Source) -> Planes:
-    prefix, *codes = next(source.lines()).split("_", _MOST_LAYERS + 1)
-    if prefix[0] != "x":
+    line = next(source.lines())
+    if link := catagolue_link(line):
+        line = link["code"]
+    prefix, *codes = line.split("_", _MOST_LAYERS + 1)
+    if not (prefix.startswith(("xs", "xp", "xq")) and codes):
         raise PatternError("only apgcodes that start xs, xp or xq hold their cells")
     if not all(codes):
         raise PatternError("the apgcode has no cells after an underscore")
-    source.position = source.data.index(b"_", source.error_at)
-    live, *layers = (_read_layer(source) for _ in codes)
+    strips = Source(line.encode("utf-8", "surrogateescape"), source.name)
+    strips.position = len(prefix)
+    live, *layers = (_read_layer(strips) for _ in codes)
     if next(source.lines(), None) is not None:
         raise PatternError("expected one apgcode and nothing after it")
     if any(layers):

@@ -1,4 +1,4 @@
-"""The patterns that a name stands for: one, the members of a zip, or each RLE in a file or a pipe.
+"""The patterns that a name stands for: one, the members of a zip, or each in a file, post or pipe.
 
 They come one at a time and unread, so memory stays flat, a bad one stops no other, and worker
 processes can share the reading.
@@ -49,8 +49,13 @@ def members(source: StrPath) -> Iterator[Member]:
     if not (is_file(name) or name == STANDARD_INPUT):
         yield Member(name, partial(read, source))
         return
-    with opened(name) as (file, origin), locating_errors(origin.name):
+    with opened(name) as (file, origin):
         is_pipe = not os.path.isfile(name) or name.startswith("/dev/")
+        yield from members_in(file, name, origin, is_pipe)
+
+
+def members_in(file: IO[bytes], name: str, origin: Origin, is_pipe: bool) -> Iterator[Member]:
+    with locating_errors(origin.name):
         if streams.is_zip(streams.first_bytes(file)):
             yield from _in_zip(file, name, origin)
             return

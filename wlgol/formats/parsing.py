@@ -111,9 +111,15 @@ def unpacked(data: bytes, origin: Origin, member: str | None = None) -> tuple[by
 
 
 def parse_member(
-    archive: "Archive", member: str, folder: str | None, rule: Rule | str | None, keep_marks: bool
+    archive: "Archive",
+    member: str,
+    folder: str | None,
+    rule: Rule | str | None,
+    default: Rule = LIFE,
+    *,
+    keep_marks: bool = True,
 ) -> Loaded:
-    return parse_text(*unzipped(archive, member, folder), rule, keep_marks=keep_marks)
+    return parse_text(*unzipped(archive, member, folder), rule, default, keep_marks=keep_marks)
 
 
 def unzipped(archive: "Archive", member: str, folder: str | None) -> tuple[bytes, Origin]:

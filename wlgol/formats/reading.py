@@ -15,7 +15,7 @@ from wlgol.formats.parsing import Loaded, Origin, parse, parse_text, unpacked
 from wlgol.formats.rule_resolver import offset_on
 from wlgol.formats.source import locating_errors
 from wlgol.formats.text import printable
-from wlgol.formats.unwrapping import is_apgcode
+from wlgol.formats.unwrapping import NO_NETWORK, catagolue_link, is_apgcode
 from wlgol.life.editing import moved_onto
 from wlgol.life.pattern import Pattern, assemble
 from wlgol.life.rule import LIFE, Rule
@@ -29,7 +29,8 @@ _RANDOM, _SOUP, _RLE = "random:", "soup:", "rle:"
 
 def load(source: StrPath, rule: Rule | str | None = None, *, keep_marks: bool = True) -> Pattern:
     """Open a file, `archive.zip/member`, `several.rle/2`, `-` (standard input), a library name,
-    an apgcode, `rle:CELLS`, `random:WxH[:DENSITY[:SEED]]` or `soup:SEED[:SYMMETRY]`.
+    an apgcode, a Catagolue link, `rle:CELLS`, `random:WxH[:DENSITY[:SEED]]` or
+    `soup:SEED[:SYMMETRY]`.
 
     A file's format is told from its content, and it may be gzipped. `rule` replaces the pattern's
     own, even an unsupported one. With `keep_marks=False`, a History or Super file opens under its
@@ -60,7 +61,7 @@ def read(source: StrPath, rule: Rule | str | None = None, *, keep_marks: bool = 
         return _read_soup(name, rule)
     if name.startswith(_RLE):
         return parse(name.removeprefix(_RLE), name[:50], rule, keep_marks=keep_marks)
-    if is_apgcode(name) and "." not in name:
+    if (is_apgcode(name) and "." not in name) or catagolue_link(name):
         return parse(name, name, rule)
 
     from wlgol.formats import library
@@ -170,7 +171,7 @@ def _why_not_found(name: str) -> str:
     from wlgol.formats import library
 
     if "://" in name:
-        return "wlgol uses no network; download the file first"
+        return NO_NETWORK
     close = difflib.get_close_matches(name.lower(), library.names(), n=1)
     close = close or [each for each in library.names() if len(name) > 2 and name.lower() in each]
     hint = f"did you mean '{close[0]}'?" if close else "see 'wlgol library'"

@@ -78,7 +78,7 @@ def _own_rule(source: Source, files: RuleFiles) -> Rule | None:
                 source.add_comment(text.removeprefix(first_word).strip())
                 return rule
         if not (first_word and source.rule_may_be_remark):
-            inline = f"; its inline rule is {files.inline[0].name[:50]}" if files.inline else ""
+            inline = f". Its inline rule is {files.inline[0].name[:50]}" if files.inline else ""
             raise UnknownRuleError(f"{error}{inline}") from None
     source.warn(f"took {text[:50]!r} for a remark, since no rule has that name")
     if source.comments_as_written:

@@ -65,11 +65,10 @@ class Source:
         """Put back the line that `lines` last gave."""
         self.position = self._before_line
 
-    def where(self) -> str:
+    def error_line(self) -> int | None:
         if self.error_at is None:
-            return self.name
-        line = self._first_line + self.data.count(b"\n", 0, self.error_at)
-        return f"{self.name}:{max(line, 1)}"
+            return None
+        return max(self._first_line + self.data.count(b"\n", 0, self.error_at), 1)
 
     def warn(self, message: str) -> None:
         self.warnings.append(printable(f"{self.name}: {message}"))
@@ -131,6 +130,8 @@ class locating_errors:
             with self:
                 raise PatternError(error.strerror or str(error)) from error
         if isinstance(error, WlgolError):
-            where = self._source if isinstance(self._source, str) else self._source.where()
+            if not isinstance(where := self._source, str):
+                error.line = where.error_line()
+                where = f"{where.name}:{error.line}" if error.line else where.name
             error.cause = error.cause or printable(str(error))
             error.args = (printable(f"{where}: {error}"),)

@@ -1,4 +1,4 @@
-"""Cuts a file or a pipe into its RLE patterns as it is read, holding only a block of it."""
+"""Cuts a file or a pipe into its patterns. A stream of RLE is held only a block at a time."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,13 +10,13 @@ from wlgol.errors import LimitError
 from wlgol.formats import limits, streams, unwrapping
 from wlgol.formats.parsing import Origin
 from wlgol.formats.text import decoded
-from wlgol.formats.unwrapping import InlineRule, start_of_next
-from wlgol.life.rule_places import RuleFile
+from wlgol.formats.unwrapping import InlineRule, start_of_next, start_of_rle
+from wlgol.life.rule_places import RuleFile, RuleSource
 
 
 def split(file: IO[bytes], origin: Origin) -> Iterator[tuple[bytes, Origin]]:
-    """The decoded text of each pattern. Text in any other format than RLE is one pattern."""
-    text, line, is_first = b"", 1, True
+    """The decoded text of each pattern. Outside a post's blocks, only RLE can hold several."""
+    text, line, is_first, is_post = b"", 1, True, False
     waiting: list[bytes] = []
     size = 0  # of the blocks that are waiting
     rules: dict[str, InlineRule] = {}
@@ -32,13 +32,18 @@ def split(file: IO[bytes], origin: Origin) -> Iterator[tuple[bytes, Origin]]:
         text, waiting, size = text + b"".join(waiting), [], 0
         rules = _rules_so_far(rules, text, origin.name, line)
         shared = partial(_rule_file, tuple(rules.values()), origin) if rules else origin.rules
-        start, cells = 0, _start_of_rle(text) if is_first else 0
+        if is_post := is_first and unwrapping.is_post(text):
+            continue  # a post is read whole
+        start, cells = 0, start_of_rle(text) if is_first else 0
         while cells is not None and (end := start_of_next(text, cells)) is not None:
             yield text[start:end], Origin(*origin[:3], shared, line, is_one_of_several=True)
             line += text.count(b"\n", start, end)
             start, cells, is_first = end, end, False
         text = text[start:]
-    yield text, origin if is_first else Origin(*origin[:3], shared, line, is_one_of_several=True)
+    if is_post:
+        yield from _in_post(text, origin, shared)
+    else:
+        yield text, origin if is_first else Origin(*origin[:3], shared, line, True)
 
 
 def _blocks(file: IO[bytes]) -> Iterable[bytes]:
@@ -49,15 +54,17 @@ def _blocks(file: IO[bytes]) -> Iterable[bytes]:
         start = file.tell()
         head = decoded(streams.gunzipped(file.read(streams.BLOCK), only_first=streams.BLOCK // 2))
         file.seek(start)
-        if (cells := _start_of_rle(head)) is not None and start_of_next(head, cells) is not None:
+        if (cells := start_of_rle(head)) is not None and start_of_next(head, cells) is not None:
             return streams.blocks(file)
     return [streams.gunzipped(streams.read_all(file))]
 
 
-def _start_of_rle(text: bytes) -> int | None:
-    if kind := unwrapping.format_at_start(text):
-        return 0 if kind == "rle" else None
-    return unwrapping.start_of_first(text)
+def _in_post(text: bytes, origin: Origin, rules: RuleSource | None) -> list[tuple[bytes, Origin]]:
+    found = [
+        (pattern, Origin(*origin[:3], rules, 1 + lines_above, is_one_of_several=True))
+        for pattern, lines_above in unwrapping.patterns_in_post(text)
+    ]
+    return found if len(found) > 1 else [(text, origin)]
 
 
 def _rule_file(rules: tuple[InlineRule, ...], origin: Origin, name: str) -> RuleFile | None:

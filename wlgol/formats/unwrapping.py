@@ -5,16 +5,18 @@ keep their numbers, so that an error points into the text as it was given.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wlgol import watch
 from wlgol.errors import LimitError, PatternError
 from wlgol.formats.source import locating_errors
 from wlgol.formats.text import with_plain_spaces
-from wlgol.life.rule_places import MAX_RULE_FILE, RuleFile, file_stem
+from wlgol.life.rule_places import MAX_RULE_FILE, RuleFile, file_stem, own_folder
 
 MAX_INLINE_RULES = 100
 OTHER_PATTERNS = "the other patterns"
+NO_NETWORK = "wlgol uses no network, so download the file first"
 
 _SAMPLE = 4096  # bytes, enough to tell a format by
 _LONGEST_POST = 1 << 20  # how far in to look for a pattern, so that other files are refused quickly
@@ -23,6 +25,12 @@ _LONGEST_POST = 1 << 20  # how far in to look for a pattern, so that other files
 class InlineRule(NamedTuple):
     name: str  # all that follows @RULE, which may end in a remark
     file: RuleFile
+
+
+class OnlyRulesError(PatternError):
+    """The text holds rule files and no pattern. The window installs them."""
+
+    files: Sequence[RuleFile] = ()
 
 
 class Unwrapped(NamedTuple):
@@ -44,15 +52,24 @@ def unwrap(text: bytes, name: str, first_line: int = 1) -> Unwrapped:
             elif kind == "rle" and (following := start_of_next(text)) is not None:
                 text, omitted = text[:following], (*omitted, OTHER_PATTERNS)
             return Unwrapped(text, kind, first_line, rules, omitted)
+        if rules:
+            raise _only_rules(rules)
         if not text.strip():
-            raise PatternError(
-                "is a rule file, not a pattern" + _RULE_HINT if rules else "is empty"
-            )
+            raise PatternError("is empty")
         if (start := _past(_COMMENT_LINES, text)) == len(text):
             raise PatternError("holds comments but no pattern")
     line = first_line + text.count(b"\n", 0, start)
     with locating_errors(f"{name}:{line}"):
-        raise PatternError("this is not a pattern in RLE, plaintext, macrocell or another format")
+        raise PatternError("this text is not a pattern")
+
+
+def _only_rules(rules: Sequence[InlineRule]) -> OnlyRulesError:
+    place = f"{own_folder().short_path}/{file_stem(rules[0].name.split()[0])[:100]}.rule"
+    error = OnlyRulesError(
+        f"is a rule file, not a pattern; to install it, drop it on the window or save it as {place}"
+    )
+    error.files = [rule.file for rule in rules]
+    return error
 
 
 def _past(skipped: re.Pattern[bytes], text: bytes, start: int = 0) -> int:
@@ -80,11 +97,20 @@ _BARE_RLE = (
 )
 _LIFE_TAG = rb"(?m)^[ \t]*+#(?:(?i:life) 1\.0|P[ \t]*+[-+0-9]|R[ \t]|[APR][ \t]*+$)"
 _TYPED_ROWS = rb"(?:[.O*oxX\s]++|[!#][^\n]*+)*+"
+_CATAGOLUE_LINK = (
+    r"(?i)(?:https?://)?(?:www\.)?(?:catagolue\.(?:hatsya|appspot)\.com|gol\.hatsya\.co\.uk)"
+    r"/object/(?P<code>\w++)(?:/(?P<rule>[-\w]++))?/?(?:[?#]\S*+)?$"
+)
 _JOINED_CELLS = rb"[*$]| #L |\s-?[0-9]++\s++-?[0-9]++$"
 
 
 def is_apgcode(text: str) -> bool:
     return re.match(r"x[spq][0-9]+_|yl[0-9]+_[0-9]|ov_[spq][0-9]", text) is not None
+
+
+def catagolue_link(text: str) -> re.Match[str] | None:
+    """The address of an object's page, which spells out its `code` and its `rule`."""
+    return re.match(_CATAGOLUE_LINK, text) if "/object/" in text else None
 
 
 def format_at_start(text: bytes) -> str | None:
@@ -99,7 +125,7 @@ def format_at_start(text: bytes) -> str | None:
         return "plaintext"
     if re.match(_HEADER_START, text[end : end + _SAMPLE]):
         return "rle"
-    if is_apgcode(first[:50].decode("latin-1")):
+    if is_apgcode(code := first.decode("latin-1")) or catagolue_link(code):
         return "apgcode"
 
     line, _, following = text[end : end + 2 * _SAMPLE].partition(b"\n")
@@ -134,10 +160,13 @@ _FOLDED_HEADER = (
     r"[^#]*+#[^\n]*? (x ?= ?[0-9]++, ?y ?= ?[0-9]++)(?=,? *+rule|\s*+$| ++[0-9bo.A-X]*+[$!])"
 )
 _QUOTE_MARKS = rb"(?m)^[ \t]*+>[> ]*+"
-_BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+code: select all"
-_BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]"
+# A block that is copied from the forum's page has this above it, and nothing to mark its end.
+_SELECT_ALL = rb"code: select all(?:[ /]*+show in viewer)?"
+_BLOCK_START = rb"(?im)^[ \t]*+(?:```|~~~)[\w-]*+[ \t]*+$|```|\[code\]|^[ \t]*+" + _SELECT_ALL
+_BLOCK_END = rb"(?im)```|^[ \t]*+~~~|\[/code\]|^(?=[ \t]*+%b)" % _SELECT_ALL
+_MOST_BLOCKS = 10_000
 _PROSE_LINE = rb"(?m)^[ \t]*+[^#\n].*"
-_RLE_HEADER = rb"(?im)^[ \t]*+x[ \t]*+=[ \t]*+[0-9]++[ \t]*+,"
+_RLE_HEADER = rb"(?im)^([> \t]*+)x[ \t]*+=[ \t]*+[0-9]++[ \t]*+,"
 
 
 def _pattern_at_start(text: bytes, first_line: int) -> Unwrapped | None:
@@ -167,21 +196,73 @@ def _unfolded(text: bytes) -> bytes | None:
     return text[:last_line] + lines + text[end:]
 
 
+def is_post(text: bytes) -> bool:
+    """Whether the text starts with no pattern, and has a block of code or quoted RLE."""
+    if format_at_start(text):
+        return False
+    header = re.compile(_RLE_HEADER).search(text, 0, _LONGEST_POST)
+    block = re.compile(_BLOCK_START).search(text, 0, _LONGEST_POST)
+    return bool(block or (header and b">" in header[1]))
+
+
+def patterns_in_post(text: bytes) -> Iterator[tuple[bytes, int]]:
+    """The text of each, with any rule that follows it, and the number of lines above it."""
+    text, lines, counted = _unquoted(text), 0, 0
+    for start, end, is_code in _passages(text):
+        lines, counted = lines + text.count(b"\n", counted, start), start
+        bare, _ = without_inline_rules(passage := text[start:end], "", 1)
+        if (found := _pattern_in_passage(bare, 1, is_code)) is None:
+            continue
+        at, above = 0, lines
+        cells = start_of_rle(passage) if found.format == "rle" else None
+        while cells is not None and (cells := start_of_next(passage, cells)) is not None:
+            yield passage[at:cells], above
+            at, above = cells, above + passage.count(b"\n", at, cells)
+        yield passage[at:], above
+
+
 def _pattern_in_post(text: bytes, first_line: int) -> Unwrapped | None:
-    """A pattern that is quoted, in the first block of code, or under an RLE header after prose."""
+    """The first pattern that is quoted, in a block of code, or under an RLE header after prose."""
     _refuse_other_files(text[:_SAMPLE])
-    if len(text) <= _LONGEST_POST:
-        text = re.sub(_QUOTE_MARKS, b"", text)
-        if found := _pattern_at_start(text, first_line):
-            return found
-    if opening := re.compile(_BLOCK_START).search(text, 0, _LONGEST_POST):
+    text = _unquoted(text)
+    if len(text) <= _LONGEST_POST and (found := _pattern_at_start(text, first_line)):
+        return found
+    passages = list(_passages(text))
+    for number, (start, end, is_code) in enumerate(passages):
+        if found := _pattern_in_passage(text[start:end], first_line, is_code):
+            found = found._replace(first_line=found.first_line + text.count(b"\n", 0, start))
+            later = passages[number + 1 :]
+            if any(_pattern_in_passage(text[a:b], 1, code) for a, b, code in later):
+                return found._replace(omitted=(OTHER_PATTERNS,))
+            is_alone = len(passages) == 1
+            return found if is_alone else found._replace(omitted=("the text around the pattern",))
+    return None
+
+
+def _unquoted(text: bytes) -> bytes:
+    return re.sub(_QUOTE_MARKS, b"", text) if len(text) <= _LONGEST_POST else text
+
+
+def _passages(text: bytes) -> Iterator[tuple[int, int, bool]]:
+    """The start and end of each block of code or stretch of prose, and whether it is code."""
+    start = 0
+    for _ in range(_MOST_BLOCKS):
+        opening = re.compile(_BLOCK_START).search(text, start, start + _LONGEST_POST)
+        if _past(_BLANKS, text, start) < (end := opening.start() if opening else len(text)):
+            yield start, end, False
+        if opening is None:
+            return
         closing = re.compile(_BLOCK_END).search(text, opening.end())
-        end, after = closing.span() if closing else (len(text), len(text))
-        line = first_line + text.count(b"\n", 0, opening.end())
-        if found := _pattern_at_start(text[opening.end() : end], line):
-            has_prose = bool(text[: opening.start()].strip() or text[after:].strip())
-            omitted = ("the text around the first block of code",) if has_prose else ()
-            return found._replace(omitted=omitted)
+        end, start = closing.span() if closing else (len(text), len(text))
+        if _past(_BLANKS, text, opening.end()) < end:
+            yield opening.end(), end, True
+        watch.checkpoint()
+    raise LimitError(f"its blocks of code pass the limit of {_MOST_BLOCKS:,}")
+
+
+def _pattern_in_passage(text: bytes, first_line: int, is_code: bool) -> Unwrapped | None:
+    if is_code and (found := _pattern_at_start(text, first_line)):
+        return found
     if header := re.compile(_RLE_HEADER).search(text, 0, _LONGEST_POST):
         text = re.sub(_PROSE_LINE, b"", text[: header.start()]) + text[header.start() :]
         return Unwrapped(text, "rle", first_line, omitted=("the text before the pattern",))
@@ -197,6 +278,8 @@ def _refuse_other_files(head: bytes) -> None:
         raise PatternError("is a binary file, not a pattern")
     if head.startswith(b"\x1b["):
         raise PatternError("holds a terminal's colour codes; save it as plain text")
+    if re.fullmatch(rb"\s*+https?://\S++\s*+", head):
+        raise PatternError(f"is a link; {NO_NETWORK}")
     if re.search(rb"(?i)<(?:!doctype html|html|head|body)\b", head):
         raise PatternError("is an HTML page, not a pattern; save the pattern's own file")
 
@@ -243,12 +326,14 @@ def _refuse_lost_indent(picture: str) -> None:
 
 # Rule files that travel in a pattern's text, usually after an RLE's `!`
 
-_RULE_HINT = "; open a pattern that names its rule"
-_RULE_START = rb"(?m)^(?:\[code\])?([> \t]*+)@RULE[ \t]++(\S.*)"
+_RULE_START = rb"(?m)(?:^|\[code\])([> \t]*+)@RULE[ \t]++(\S.*)"
 _SECTION = rb"(?im)^[> \t]*+@(?:%b)\b|^(?=[> \t]*+@RULE[ \t])"
 _RULE_END = rb"(?im)```|\[/code\]|^[> \t]*+(?:~~~|(?-i:@RULE)[ \t]|x *+= *+[0-9]++ *+, *+y *+=)"
-_FENCE_BEFORE = rb"(?im)^[ \t]*+(?:```[\w-]*+|~~~|\[code\]|code: select all)\s*+\Z"
-_FENCE_AFTER = rb"(?i)```|\[/code\]|[ \t]*+~~~"
+_RULE_END += rb"|^[> \t]*+" + _SELECT_ALL + rb"|\[code\]"
+_TABLE_LINE = rb"(?i)[> \t]*+(?:[#@]|var\s|n_states|neighborhood|symmetries|num_|(?:[^\s,]++,){3})"
+_FENCE_BEFORE = rb"(?im)^[> \t]*+(?:```[\w-]*+|~~~|%b)\s*+\Z|\[code\]\s*+\Z" % _SELECT_ALL
+_FENCE_AFTER = rb"(?i)[> \t]*+(?:```|\[/code\]|~~~)"
+_MARGIN = re.compile(rb"[> \t]*+")
 _LONGEST_FENCE = 100
 
 
@@ -275,7 +360,9 @@ def without_inline_rules(
             limit = f"{MAX_RULE_FILE >> 20} MiB or {MAX_INLINE_RULES} rules"
             raise LimitError(f"its inline rules pass the limit of {limit}")
         # A post indents or quotes every line as it does the first.
-        data = text[heading.end(1) : end].replace(b"\n" + heading[1], b"\n")
+        line_start = text.rfind(b"\n", 0, start) + 1
+        margin = text[line_start : _past(_MARGIN, text, line_start)]
+        data = text[heading.end(1) : end].replace(b"\n" + margin, b"\n")
         file = RuleFile(data, name, line + text.count(b"\n", position, start))
         rules.append(InlineRule(heading[2].decode("utf-8", "replace").strip() or "?", file))
 
@@ -296,10 +383,29 @@ def _end_of_rule(text: bytes, start: int) -> int:
     if not (section and section[0]):  # it only gives looks to another table
         section = re.compile(_SECTION % b"COLORS|NAMES|ICONS").search(text, start)
     end = section and re.compile(_RULE_END).search(text, section.start())
-    if not end:
-        return len(text)
-    is_header = end[0].endswith(b"=")
-    return _above_comments(text, end.start(), start, _PATTERN_COMMENT) if is_header else end.start()
+    stop = end.start() if end else len(text)
+    if end and re.match(_FENCE_AFTER, end[0]):
+        return stop
+    if end and end[0].endswith(b"="):
+        stop = _above_comments(text, stop, start, _PATTERN_COMMENT)
+    return _above_prose(text, start, stop) if stop - start <= _LONGEST_POST else stop
+
+
+def _above_prose(text: bytes, start: int, end: int) -> int:
+    """Where a table that nothing closes ends. Prose has few words that are states or variables."""
+    rule = text[start:end]
+    if re.findall(rb"(?m)^[> \t]*+@(\w++)", rule)[-1:] not in ([b"TABLE"], [b"TREE"]):
+        return end  # the other sections ignore lines that they cannot use
+    variables, line_start = set(re.findall(rb"\bvar\s++([^\s={]++)", rule)), end
+    for line in reversed(rule.splitlines(keepends=True)):
+        line_start -= len(line)
+        words = re.findall(rb"[^\s,>]++", line.partition(b"#")[0])
+        known = sum(word.isdigit() or word in variables for word in words)
+        if re.match(_TABLE_LINE, line) or 2 * known > len(words):
+            break
+        if words:
+            end = line_start
+    return end
 
 
 # Several RLE patterns in one text
@@ -327,10 +433,17 @@ def start_of_next(text: bytes, start: int = 0) -> int | None:
     end = found if (found := text.find(b"!", cells)) >= 0 else len(text)
     if text.find(b"=", cells, end) < 0:
         cells = max(text.rfind(b"\n", cells, end), cells)
-    return start_of_first(text, _past(_CELLS, text, cells) + 1)
+    return _start_of_first(text, _past(_CELLS, text, cells) + 1)
 
 
-def start_of_first(text: bytes, start: int = 0) -> int | None:
+def start_of_rle(text: bytes) -> int | None:
+    """Where the first pattern begins, if it is RLE."""
+    if kind := format_at_start(text):
+        return 0 if kind == "rle" else None
+    return _start_of_first(text)
+
+
+def _start_of_first(text: bytes, start: int = 0) -> int | None:
     """Where the first RLE from `start` on begins, past any prose and inline rules."""
     while found := _NEXT_START.search(text, start):
         if not found[1]:

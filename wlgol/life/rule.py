@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 from wlgol.errors import RuleError
@@ -24,6 +25,7 @@ from wlgol.life.rule_places import (
     Folder,
     RuleFile,
     RuleSource,
+    file_stem,
     installed_folders,
     nearby_folders,
     read_rule_file,
@@ -38,12 +40,13 @@ __all__ = [
     "NAMED",
     "Rule",
     "RuleFile",
+    "carrying",
     "dynamics_of",
     "find_rule",
     "inline_text",
     "is_spelling",
+    "name_and_text",
     "restore_rule",
-    "rule_beside",
     "set_rule_folders",
 ]
 
@@ -52,6 +55,7 @@ _MAX_NAME_LENGTH = 250
 _SHOWN_LENGTH = 100
 _COUNTS = "[- 0-9aceijknqrtwyz]+"  # what could be the end of a B/S rule
 _TYPESET = str.maketrans("−–", "--", "\u200b\ufeff")  # what web pages do to a rule
+_carried: ContextVar[RuleSource | None] = ContextVar("carried", default=None)
 
 
 class Rule:
@@ -78,7 +82,7 @@ class Rule:
         from wlgol.life.families.tables.assembly import name_in, table_from
 
         file = read_rule_file(path)
-        name = name_in(file)
+        name = re.sub(r"(?:[\s;()=]|,(?![0-9]))+", "_", name_in(file))  # to fit an RLE header
         return _table_rule(name, table_from(name, [file], [Folder(os.path.dirname(path))]), "")
 
     @property
@@ -152,6 +156,13 @@ def inline_text(rule: Rule) -> str | None:
     return None if rule._is_installed else rule._dynamics.text
 
 
+def name_and_text(file: RuleFile) -> tuple[str, str]:
+    """The name of a file's first rule, and the text that a `.rule` file of it should hold."""
+    from wlgol.life.families.tables.assembly import name_in, tidy_text
+
+    return (name := name_in(file)), tidy_text(name, file)
+
+
 def is_spelling(text: str) -> bool:
     """Whether the text is a whole rule in some notation, or a nickname for one."""
     return isinstance(_from_notation(text), Rule)
@@ -172,16 +183,18 @@ def find_rule(
         return _search(text, embedded, beside)
 
 
-def rule_beside(text: str, current: Rule, beside: FilePath | None = None) -> Rule:
-    """Like `find_rule`, but the current rule's table serves if no file has its name."""
+@contextmanager
+def carrying(rules: Iterable[Rule]) -> Iterator[None]:
+    """Within the block, the tables of these rules serve for any name that no file has."""
+    tables: dict[str, RuleFile] = {}
+    for rule in rules:
+        if text := rule._dynamics.text:
+            tables.setdefault(f"{file_stem(rule.name)}.rule", RuleFile(text, rule.name))
+    token = _carried.set(tables.get)
     try:
-        return find_rule(text, beside=beside)
-    except UnknownRuleError:
-        name, suffix = _split(text)
-        if name != current.name:
-            raise
-    with _naming(text):
-        return current.on_grid(parse_grid(suffix) if suffix else None)
+        yield
+    finally:
+        _carried.reset(token)
 
 
 def restore_rule(spelling: str, text: str | None) -> Rule:
@@ -212,9 +225,14 @@ def _naming(text: str) -> Iterator[None]:
     """Say in an error which rule it is about."""
     try:
         yield
+    except UnknownRuleError:
+        raise
     except RuleError as error:
-        shown = text.strip() if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "..."
-        raise type(error)(f"rule {shown!r}: {error}") from None
+        raise RuleError(f"rule {_shown(text)}: {error}") from None
+
+
+def _shown(text: str) -> str:
+    return repr(text.strip() if len(text) <= _SHOWN_LENGTH else text[:_SHOWN_LENGTH] + "...")
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -243,11 +261,13 @@ def _search(text: str, embedded: RuleSource | None, beside: FilePath | None) -> 
             return _table_rule(canonical, search.built_in(canonical), suffix)
         if table := search.look_in(installed_folders()):
             return _table_rule(name, table, suffix, is_installed=True)
+        if (carried := _carried.get()) and (table := search.look_in([carried])):
+            return _table_rule(name, table, suffix)
     if notation := forum_rule(name):
         return _search(f"{notation}:{suffix}", None, None)
     if cause := parsed or why_malformed(name.replace(" ", "")):
         raise RuleError(cause)
-    raise search.failure() if can_be_table else UnknownRuleError("no rule has this name")
+    raise search.failure() if can_be_table else UnknownRuleError(f"no rule is named {_shown(text)}")
 
 
 @lru_cache(maxsize=256)

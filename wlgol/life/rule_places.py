@@ -50,6 +50,11 @@ class Folder:
     def __init__(self, path: str) -> None:
         self.path = path
 
+    @property
+    def short_path(self) -> str:
+        home = os.path.expanduser("~/")
+        return "~/" + self.path.removeprefix(home) if self.path.startswith(home) else self.path
+
     def __call__(self, file_name: str) -> RuleFile | None:
         path = os.path.join(self.path, file_name)
         return read_rule_file(path) if os.path.isfile(path) else None
@@ -59,11 +64,11 @@ class Folder:
         return [name for name, suffix in files if suffix in TABLE_SUFFIXES]
 
     def misnamed_file(self, stem: str) -> str | None:
-        """The path of a file such as a browser saves: `Foo.rule.txt`, or `Foo (1).rule`."""
+        """The short path of a file such as a browser saves: `Foo.rule.txt`, or `Foo (1).rule`."""
         alike = re.compile(rf"{re.escape(stem)}(?: ?\([0-9]+\))?(?i:\.rule(?:\.txt)?)")
         names = (name for name in self._file_names() if name != f"{stem}.rule")
         name = next(filter(alike.fullmatch, names), None)
-        return name and os.path.join(self.path, name)
+        return name and os.path.join(self.short_path, name)
 
     def _file_names(self) -> list[str]:
         try:
@@ -85,12 +90,15 @@ def nearby_folders(beside: FilePath | None) -> list[Folder]:
     return _chosen_folders + ([] if beside is None else [Folder(os.fspath(beside) or ".")])
 
 
-def user_folders() -> list[Folder]:
-    """wlgol's, and then Golly's."""
+def own_folder() -> Folder:
+    """Where the user's rules are installed."""
     from xdg_base_dirs import xdg_data_home
 
-    own, gollys = xdg_data_home() / "wlgol/rules", os.path.expanduser("~/.golly/Rules")
-    return [Folder(str(own)), Folder(gollys)]
+    return Folder(str(xdg_data_home() / "wlgol/rules"))
+
+
+def user_folders() -> list[Folder]:
+    return [own_folder(), Folder(os.path.expanduser("~/.golly/Rules"))]
 
 
 def installed_folders() -> list[Folder]:

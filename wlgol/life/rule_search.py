@@ -18,6 +18,7 @@ from wlgol.life.rule_places import (
     file_stem,
     installed_folders,
     nearby_folders,
+    own_folder,
     user_folders,
 )
 
@@ -51,20 +52,24 @@ class TableSearch:
         folders = self._folders()
         near = nearest_names(self._name, (name for each in folders for name in each.rule_names()))
         hint = f" (did you mean {' or '.join(near)}?)" if near else ""
-        own = user_folders()[0].path
-        searched = [_short(f.path) for f in folders if f.path == own or os.path.isdir(f.path)]
+        own = own_folder().path
+        searched = [f.short_path for f in folders if f.path == own or os.path.isdir(f.path)]
         places = ", ".join(dict.fromkeys(["the pattern"] * bool(self._embedded) + searched))
-        advice = self._advice(own)
-        return UnknownRuleError(f"no rule has this name{hint}; searched {places}; {advice}")
+        return UnknownRuleError(
+            f"no rule is named {self._name!r}{hint}. {self._advice()}. Searched {places}"
+        )
 
-    def _advice(self, own_folder: str) -> str:
+    def _advice(self) -> str:
         if self._name.endswith(TABLE_SUFFIXES):
-            return "name a table without its folder or extension, and give the folder with --rules"
-        stem = file_stem(self._name)
+            return "Name a table without its folder or extension, and give the folder with --rules"
+        file_name = f"{file_stem(self._name)}.rule"
         for folder in nearby_folders(self._beside) + user_folders():
-            if misnamed := folder.misnamed_file(stem):
-                return f"if it is the table in {_short(misnamed)}, rename that to {stem}.rule"
-        return f"if it is a table, put {stem}.rule in {_short(own_folder)}"
+            if misnamed := folder.misnamed_file(file_stem(self._name)):
+                return f"If it is the table in {misnamed}, rename that to {file_name}"
+        place = own_folder().short_path
+        return (
+            f"If it is a table, paste its @RULE text in the window, or put {file_name} in {place}"
+        )
 
     def _assemble(self) -> Dynamics:
         from wlgol.life.families.tables.assembly import table_from
@@ -74,8 +79,3 @@ class TableSearch:
 
     def _folders(self) -> list[Folder]:
         return nearby_folders(self._beside) + user_folders() + installed_folders()
-
-
-def _short(path: str) -> str:
-    home = os.path.expanduser("~/")
-    return "~/" + path.removeprefix(home) if path.startswith(home) else path

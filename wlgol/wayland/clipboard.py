@@ -156,13 +156,11 @@ class Clipboard:
         def deliver(data: bytes) -> None:
             if not data:
                 fail("is empty")
-            elif kind != _FILES:
-                report(Pasted(data))
-            elif paths := list(filter(None, map(local_path, data.splitlines()))):
+            elif kind == _FILES and (paths := [*filter(None, map(local_path, data.splitlines()))]):
                 report(FileDropped(paths[0]))
                 self._connection.events.extend(map(FileDropped, paths[1:]))
-            else:
-                fail("is a link, not a file on this computer")
+            else:  # text, or a link, which may spell out a pattern
+                report(Pasted(data))
 
         if kind is None:
             is_image = any(each.startswith("image/") for each in offer.types)

@@ -1,10 +1,11 @@
 """The panels that choose a file to open or save."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from wlgol.app.context import ChooseFile
+from wlgol.app.files import Option
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Field, Picker
@@ -77,14 +78,12 @@ class PathPrompt(Picker):
         self.refresh()
 
 
-class MemberPicker(Picker):
-    """The patterns of a file that holds several."""
+class OptionPicker(Picker):
+    """Asks which pattern of several to take, or whether to replace a rule."""
 
-    def __init__(self, archive: Path, members: Mapping[str, str], app: Workspace) -> None:
-        def choice(member: str, title: str) -> Choice:
-            row = Row(printable(title), member) if title else Row(printable(member))
-            return Choice(row, partial(app.files.open_path, Path(f"{archive}/{member}")))
-
-        self.options = [choice(*each) for each in members.items()]
-        super().__init__("Open one of several", "Type to search")
-        self.remark = f"{printable(archive.name)} holds {len(members):,} patterns"
+    def __init__(self, question: str, remark: str, options: Sequence[Option], _: Workspace) -> None:
+        self.options = [
+            Choice(Row(printable(title), printable(aside)), act) for title, aside, act in options
+        ]
+        super().__init__(printable(question), "Type to search")
+        self.remark = printable(remark)

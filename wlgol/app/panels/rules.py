@@ -1,12 +1,14 @@
 """The prompt for a rule, with presets. A job looks up what is typed, since it may name a file."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from wlgol.app.jobs import Task
 from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Field, Picker, matches
 from wlgol.errors import WlgolError
-from wlgol.life.rule import NAMED, Rule
+from wlgol.formats.text import printable
+from wlgol.life.rule import NAMED, Rule, carrying, inline_text
 from wlgol.life.rule_names import BUILT_IN_TABLES, built_in_table, named_rule
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Style
@@ -30,28 +32,44 @@ class RulePrompt(Picker):
         self._app, self._current = app, app.tab.pattern.rule
         self._typed: Rule | WlgolError | None = None
         self._accepts = False  # Enter was pressed before the look-up had finished
+        self._presets = PRESETS
         super().__init__(
             "Rule", "A name, B36/S23 or 345/2/4", Field(str(self._current), selected=True)
         )
+        app.files.reads.start(Task("Listing rules", app.files.storage.list_rules, self._add_own))
 
     @property
     def is_accepting(self) -> bool:
         return self._accepts and self._app.jobs.current is not None
 
     def refresh(self) -> None:
-        text = self.field.text.strip()
-        is_changed = text not in ("", self._current)
-        self.choices = [
-            Choice(
-                Row(name, rule * (rule != name)), partial(self._choose_preset, rule), closes=False
-            )
-            for name, rule in PRESETS.items()
-            if matches(text * is_changed, name, rule)
-        ]
+        text = self._list_choices()
         self._typed, self._accepts, self.highlighted = None, False, None
         self._app.jobs.cancel()
-        if is_changed:
-            self._look_up(text, bool(named_rule(text) or built_in_table(text) or text in PRESETS))
+        if text:
+            is_name = named_rule(text) or built_in_table(text) or text in self._presets
+            self._look_up(text, keeps_grid=bool(is_name))
+
+    def _list_choices(self) -> str:
+        """Returns what has been typed in place of the current rule."""
+        text = "" if self.field.text.strip() == self._current else self.field.text.strip()
+        self.choices = [
+            Choice(
+                Row(printable(name), rule * (rule != name)),
+                partial(self._choose_preset, rule),
+                closes=False,
+            )
+            for name, rule in self._presets.items()
+            if matches(text, name, rule)
+        ]
+        return text
+
+    def _add_own(self, installed: Sequence[str]) -> None:
+        """The user's own tables come after Life, with those that the open tabs carry."""
+        carried = (rule.name for rule in self._app.tabs.rules if inline_text(rule))
+        own = sorted({*installed, *carried}, key=str.casefold)
+        self._presets = {"Life": PRESETS["Life"], **{name: name for name in own}, **PRESETS}
+        self._list_choices()
 
     def hover(self, target: int) -> None:
         # A nudge of the mouse must not undo the typing.
@@ -86,16 +104,17 @@ class RulePrompt(Picker):
     def _look_up(self, text: str, keeps_grid: bool, is_preset: bool = False) -> None:
         storage, current, near = self._app.files.storage, self._current, self._app.tab.document.path
 
+        @carrying(self._app.tabs.rules)
         def work() -> Rule | WlgolError:
             try:
-                found = storage.find_rule(text, current, near)
+                found = storage.find_rule(text, near)
                 return found.on_grid(current.grid) if keeps_grid else found
             except WlgolError as error:
                 return error
 
         def done(found: Rule | WlgolError) -> None:
             self._typed, search = found, self.field.text
-            starts_name = search != current and any(matches(search, name) for name in PRESETS)
+            starts_name = search != current and any(matches(search, name) for name in self._presets)
             if isinstance(found, WlgolError) and starts_name and not is_preset:
                 self.highlighted = self.highlighted or 0
             if self._accepts and self.highlighted is not None:

@@ -6,8 +6,8 @@ from weakref import ref
 
 from wlgol.app.actions import Handlers
 from wlgol.app.context import Context, Copy, Request
+from wlgol.app.files import Files, Sequel
 from wlgol.app.jobs import CLIPBOARD, Task
-from wlgol.app.storage import Storage
 from wlgol.app.tab.selection import cleared, selected_or_all
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tab.tab import Opened
@@ -28,9 +28,9 @@ Copied = tuple[str, Box | None]  # the text, and the box of its cells
 
 
 class ClipboardTool:
-    def __init__(self, context: Context, tabs: Tabs, storage: Storage, stamps: Stamps) -> None:
+    def __init__(self, context: Context, tabs: Tabs, files: Files, stamps: Stamps) -> None:
         self._jobs = context.new_queue(CLIPBOARD)  # but a cut is one of the tab's edits
-        self._context, self._tabs, self._storage, self._stamps = context, tabs, storage, stamps
+        self._context, self._tabs, self._files, self._stamps = context, tabs, files, stamps
         self._last_cut: int | None = None  # the hash of the text, if it was last cut and not copied
         self._source = ref(tabs.current)  # the tab of the last cut or copy
         # The hash of the last text offered, and where its cells were, which the text does not say.
@@ -50,9 +50,13 @@ class ClipboardTool:
         tab, destination, self._destination = self._tabs.current, self._destination, "in hand"
         origin = self._origin[1] if self._origin and self._origin[0] == hash(data) else None
 
-        def parse(state: State) -> Loaded:
-            loaded = self._storage.parse(data, state.pattern.rule)
-            return _put_back(loaded, origin) if origin and destination == "in place" else loaded
+        def plan(state: State) -> Task[Sequel]:
+            return self._files.taking("Pasting", data, state.pattern.rule, use)
+
+        def use(loaded: Loaded, _: str) -> Sequel:
+            if origin and destination == "in place":
+                loaded = _put_back(loaded, origin)
+            return partial(done, loaded)
 
         def done(loaded: Loaded) -> None:
             pattern, box = loaded.pattern, _box_of(loaded)
@@ -71,7 +75,7 @@ class ClipboardTool:
             elif box and box != pattern.bbox:
                 self._stamps.transform(lambda clip: clip._replace(box=box))
 
-        tab.read_into(self._jobs, lambda state: Task("Pasting", partial(parse, state), done))
+        tab.read_into(self._jobs, plan)
 
     def _ask_for_text(self, destination: Destination) -> None:
         def ask() -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from wlgol.app.actions import DIRECTIONS, FAR, Handlers
 from wlgol.app.context import Context
-from wlgol.app.storage import Storage
+from wlgol.app.files import Files
 from wlgol.app.tab.clip import Clip, with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
@@ -27,14 +27,14 @@ DragMode = Literal["draw", "select", "hand"]  # what a plain drag does; each is 
 
 class Toolbox:
     def __init__(
-        self, context: Context, tabs: Tabs, storage: Storage, stamps: Sequence[tuple[str, Pattern]]
+        self, context: Context, tabs: Tabs, files: Files, stamps: Sequence[tuple[str, Pattern]]
     ):
         self.drag_mode: DragMode = "draw"
         self.pencil = Pencil(context, tabs)
         self.selector = Selector(context, tabs)
         self.stamps = Stamps(context, tabs, stamps)
         self.cursor = KeyboardCursor(context, tabs, self.pencil, self.selector, self.stamps)
-        self.clipboard = ClipboardTool(context, tabs, storage, self.stamps)
+        self.clipboard = ClipboardTool(context, tabs, files, self.stamps)
         self.overlays = OverlayBuilder(context, tabs, self.stamps)
         self.offscreen = OffscreenHint(context, tabs)
         self._context, self._tabs = context, tabs

@@ -62,7 +62,11 @@ def name_in(file: RuleFile) -> str:
     name = words[1] if len(words) > 1 else os.path.splitext(os.path.basename(file.origin))[0]
     if ":" in name or not name.isprintable() or len(name) > 250:
         raise RuleError(f"{file.origin}: {quoted(name)} cannot be the name of a rule")
-    return re.sub(r"[\s,;()=]+", "_", name) or "Unnamed"  # so that it fits an RLE header
+    return name or "Unnamed"
+
+
+def tidy_text(name: str, file: RuleFile) -> str:
+    return join_sections(name, _sections(file)).rstrip() + "\n"
 
 
 def _sections(file: RuleFile) -> list[Section]:
