@@ -60,7 +60,7 @@ class Driver:
         window, first = events.Configured(*size, **options), list(map(_opened, patterns or [None]))
         self.app = App(window, first, settings or Settings(), Runner(engine), self.disk, current)
         if cell_size is not None:
-            self.tab.viewport.frame(self.pattern, cell_size)
+            self.tab.frame(cell_size)
         self.desktop = Desktop(
             fakes.FakeLoop(),
             fakes.fake_window(self.effects.append),

@@ -32,6 +32,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("restart", "Make this generation 0", ("ctrl+0",)),
         Action("faster", "Faster", ("+", "="), repeats=True),
         Action("slower", "Slower", ("-",), repeats=True),
+        Action("limits", "Obey or ignore a stop or loop", ("alt+l",)),
         Action("rule", "Set the rule", ("ctrl+l",), while_typing=True),
     ),
     "View": (

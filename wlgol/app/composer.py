@@ -81,6 +81,7 @@ class Composer:
             self.context.message,
             state.selection,
             tab.player.achieved,
+            tab.player.limit,
             tab.viewport.camera,
             tab.log and tab.log.axes,
             self.tools.offscreen.direction.value,
@@ -178,8 +179,14 @@ class Composer:
         tab = self.tabs.current
         state, pattern, achieved = tab.state, tab.pattern, tab.player.achieved
         overlays, selected = self.tools.overlays, self.tools.overlays.selected.value
+        end, is_loop = tab.player.limit or (0, False)
         switches = (
-            ("follow", "Following", tab.viewport.following),
+            ("limits", f"{'Loops' if is_loop else 'Stops'} at {numbers.count(end)}", end > 0),
+            (
+                "follow",
+                "Tracking" if tab.viewport.velocity else "Following",
+                tab.viewport.following,
+            ),
             ("draw", "Dragging pans", self.tools.drag_mode == "hand"),
             ("step-size", f"Step {numbers.count(tab.player.step_size)}", tab.player.step_size > 1),
             ("cursor", "Cursor", self.tools.cursor.cell is not None),

@@ -52,6 +52,7 @@ class Tabs:
             "reset": lambda: self.current.player.reset(),
             "faster": lambda: self.current.player.change_speed(1),
             "slower": lambda: self.current.player.change_speed(-1),
+            "limits": lambda: self.current.player.toggle_limits(),
             "trails": lambda: self.current.player.toggle_trails(),
             "undo": lambda: self.current.move_in_history(forwards=False),
             "redo": lambda: self.current.move_in_history(forwards=True),

@@ -60,11 +60,12 @@ def execute(args: argparse.Namespace) -> int:
 
     def make_app(window: Configured) -> App:
         current = reopening.shown if reopening else 0
-        app = App(window, first, settings, Runner(args.engine, args.threads), Disk(), current)
+        tabs = [opened._replace(speed=args.tps or opened.speed) for opened in first]
+        app = App(window, tabs, settings, Runner(args.engine, args.threads), Disk(), current)
         app.context.warn((*(line for opened in first for line in opened.warnings), *messages))
         if args.cell_size is not None:
             for tab in app.tabs.open:
-                tab.viewport.frame(tab.pattern, args.cell_size)
+                tab.frame(args.cell_size)
         if reopening is not None:
             reopening.open_late_tabs(app, args.tps)
         return app
@@ -106,8 +107,7 @@ def _first_tabs(args: argparse.Namespace) -> _FirstTabs:
     with console.progress("Reopening"):
         reopening = Reopening()
     console.warn(reopening.messages)
-    tabs = [opened._replace(speed=args.tps or opened.speed) for opened in reopening.tabs]
-    return tabs or [Opened.blank(LIFE)], reopening, tuple(reopening.messages)
+    return reopening.tabs or [Opened.blank(LIFE)], reopening, tuple(reopening.messages)
 
 
 def _named_tabs(args: argparse.Namespace) -> _FirstTabs:

@@ -13,6 +13,7 @@ from wlgol.formats.parsing import read_header
 from wlgol.formats.source import locating_errors
 from wlgol.formats.text import decoded, printable
 from wlgol.formats.unwrapping import unwrap
+from wlgol.formats.viewer_script import without_scripts
 from wlgol.life.rule import LIFE
 
 _PEEK_BYTES = 1 << 17
@@ -58,7 +59,10 @@ def _summary(name: str, size: int, start: bytes) -> Summary:
     except WlgolError as error:
         return _failure(name, error)
     return Summary(
-        name, size, credits_of(source.comments), printable(source.rule_text or str(LIFE))
+        name,
+        size,
+        credits_of(without_scripts(source.comments)),
+        printable(source.rule_text or str(LIFE)),
     )
 
 

@@ -11,6 +11,7 @@ from wlgol.app.tab.state import State, population_of
 from wlgol.events import KeyPressed
 from wlgol.formats.comments import credits_of
 from wlgol.formats.text import printable
+from wlgol.formats.viewer_script import has_script, without_scripts
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome import numbers
 from wlgol.view.chrome.part import Style
@@ -82,11 +83,13 @@ class Information(Reader):
     def _sheet(self, state: State, *facts: SheetEntry) -> Sheet:
         pattern = state.pattern
         box = state.selection.box if state.selection else pattern.bbox
-        name, author, notes = credits_of(pattern.comments)
+        name, author, notes = credits_of(without_scripts(pattern.comments))
         lines = [printable(line[:LONGEST_TEXT].expandtabs()) for line in notes[:MOST_COMMENTS]]
         named = ((term, text) for term, text in (("Name", name), ("Author", author)) if text)
         metadata = [SheetEntry(term, printable(text[:LONGEST_TEXT])) for term, text in named]
         metadata += [SheetEntry(meaning=line or " ") for line in lines]
+        if has_script(pattern.comments):
+            metadata.append(SheetEntry("Script", "for LifeViewer; Edit comments shows it"))
         long = list(filter(_is_long_code, facts))
         entries = (
             SheetEntry("Selection" if state.selection else "Whole pattern"),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from math import inf
 from time import monotonic
+from typing import NamedTuple
 
 from wlgol.app.clock import EXPONENTIAL, Clock
 from wlgol.app.context import Context
@@ -36,12 +37,22 @@ BACKLOG_SECONDS = 1.0
 LOOKAHEAD_SECONDS = 0.002  # that a quick tick may spend on the ticks after it
 
 
+class Limit(NamedTuple):
+    """Where a pattern's script has a run stop, or go back to the start."""
+
+    generation: int
+    is_loop: bool
+
+
 class Player:
     def __init__(self, context: Context, timeline: Timeline, runner: Runner, rate: float) -> None:
         self.clock = Clock(rate)
         self.trails = False
         self.step_size = 1  # generations; the clock's rate is in steps
         self.last_jump = 1  # the distance in generations that Tab goes again
+        self.stop_after: int | None = None  # generations from the start, as a script asks
+        self.loop_after: int | None = None
+        self.ignores_limits = False
         self.achieved: float | None = None  # generations a second, once measured
         self.drawing = False  # ticks during a stroke belong to its step of undo
         self._context, self._timeline, self._runner = context, timeline, runner
@@ -56,6 +67,29 @@ class Player:
     @property
     def running(self) -> bool:
         return self.clock.deadline is not None
+
+    @property
+    def limit(self) -> Limit | None:
+        """The next that a run will meet. No loop goes back past an edit, which it would lose."""
+        if self.ignores_limits or not (self.stop_after or self.loop_after):
+            return None
+        state, limits = self._timeline.state, []
+        start = state.start.pattern.generation
+        elapsed = state.pattern.generation - start
+        if self.stop_after and elapsed < self.stop_after:
+            limits.append(Limit(start + self.stop_after, is_loop=False))
+        if self.loop_after and elapsed <= self.loop_after and state.now.edit.generation == start:
+            limits.append(Limit(start + self.loop_after, is_loop=True))
+        return min(limits, default=None)
+
+    def toggle_limits(self) -> None:
+        if self.stop_after or self.loop_after:
+            self.ignores_limits = not self.ignores_limits
+            self._forget_ticks()
+            news = "Ignoring" if self.ignores_limits else "Obeying"
+            self._context.say(f"{news} the stop or loop in the pattern's script")
+        else:
+            self._context.say("This pattern has no script that stops or loops")
 
     def run(self) -> None:
         self._run = object()
@@ -139,9 +173,22 @@ class Player:
                 self._measured_ticks += self._spacing_ahead
             if state is not start:
                 self._commit_tick(state)
+        if self._ticks_due and (limit := self.limit) and limit.is_loop:
+            self._loop_if_due(limit.generation)
         if self._ticks_due:
             timeline.jobs.submit(self._plan_tick, policy=TICK)
-        return state is not start
+        return timeline.state is not start
+
+    def _loop_if_due(self, end: int) -> None:
+        """Go back if the next tick would reach the end. Whole rounds that are due are skipped."""
+        state = self._timeline.state
+        left, length = end - state.pattern.generation, end - state.start.pattern.generation
+        if min(self._ticks_due, self.clock.batch * self.step_size) >= left:
+            remainder = (self._ticks_due - left) % length
+            self._measured_ticks += self._ticks_due - remainder
+            self._ticks_due = remainder
+            self._ahead.clear()
+            self._commit_tick(state.rewound((state.start,)))
 
     def _plan_tick(self) -> Task[list[State]]:
         context, runner, trails, size = self._context, self._runner, self.trails, self.step_size
@@ -152,6 +199,10 @@ class Player:
         self._lookahead = min(2 * self._lookahead + 1, MAX_LOOKAHEAD) if undisturbed else 0
         further = [batch] * (self._lookahead if self.clock.rate != EXPONENTIAL else 0)
         self._ahead.clear()
+        if limit := self.limit:  # the last generation of a loop is shown as its first
+            room = limit.generation - limit.is_loop - before.pattern.generation
+            count = max(0, min(count, room))
+            del further[max(0, room - count) // batch :]
 
         def done(states: list[State]) -> None:
             ticks = states[0].pattern.generation - before.pattern.generation
@@ -182,9 +233,13 @@ class Player:
         self._context.say(f"Paused at generation {generation}: {reason}", "error")
 
     def _commit_tick(self, state: State) -> None:
+        has_reached_stop = self.limit == Limit(state.pattern.generation, is_loop=False)
         self._timeline.history.commit(state, self._context.gesture if self.drawing else self._run)
         self._last_tick = state
-        if self._context.now - self._measured_since >= RATE_SECONDS:
+        if has_reached_stop:
+            self.pause()
+            self._context.say("The pattern's script stops here. Run again to go on")
+        elif self._context.now - self._measured_since >= RATE_SECONDS:
             self._finish_measuring()
 
     def _plan_jump(self, target: Callable[[int], int], gesture: object) -> Task[State] | None:
@@ -240,7 +295,8 @@ def _ticked(
     """The state `count` generations on, then after as many `further` steps as are quick to do."""
     deadline = monotonic() + LOOKAHEAD_SECONDS
     now = _evolved(runner, state.now, count, trails, SLICE_SECONDS)
-    if rest := (state.pattern.generation - now.pattern.generation) % size:
+    done = now.pattern.generation - state.pattern.generation
+    if rest := min(-done % size, count - done):
         now = _evolved(runner, now, rest, trails)  # time ran out within a step of that size
     states = [state.advanced(now)]
     for step in further:

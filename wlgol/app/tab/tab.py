@@ -1,6 +1,7 @@
 """A tab, which holds one document for its whole life."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from wlgol.app.tab.player import Player
 from wlgol.app.tab.state import Document, Moment, State, population_of
 from wlgol.app.tab.timeline import Timeline
 from wlgol.app.tab.viewport import SavedView, Viewport
+from wlgol.formats.playback import playback_of
 from wlgol.life.editing import moved_onto
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, live_cells
@@ -51,14 +53,17 @@ class Tab:
         self.document = opened.document
         self.history = opened.history or History(opened.state)
         self.timeline = Timeline(context, self.history)
-        self.player = Player(context, self.timeline, runner, opened.speed or speed)
+        script = playback_of(opened.state.pattern.comments)
+        self.player = Player(context, self.timeline, runner, opened.speed or script.rate or speed)
+        self.player.step_size = 1 if opened.speed else script.step_size
         self.viewport = Viewport(canvas, context.window.scale)
         self.log: PopulationLog | None = None  # while the graph is shown
         self.drawing_states: dict[str, int] = {}  # by the name of the rule
         self._context = context
         self._was_running = False  # when the tab was last hidden
+        self._comments: tuple[str, ...] = ()  # that the player has its stop and loop from
         if opened.view is None:
-            self.viewport.frame(opened.state.pattern)
+            self.frame()
         else:
             self.viewport.restore(opened.view)
 
@@ -90,6 +95,10 @@ class Tab:
             and self.pattern.generation >= opened.state.pattern.generation
         )
 
+    def frame(self, cell_size: Fraction | None = None) -> None:
+        """Show the pattern as it opens, which is as its script asks, but for any size given."""
+        self.viewport.frame(self.pattern, cell_size, playback_of(self.pattern.comments))
+
     def canvas(self) -> Canvas:
         """How the tab's cells are shown."""
         context, viewport, rule = self._context, self.viewport, dynamics_of(self.pattern.rule)
@@ -108,8 +117,11 @@ class Tab:
             self.player.run()
 
     def track_pattern(self) -> None:
-        """Let the camera and the graph catch up with the pattern."""
+        """Let the camera, the graph and the script's stop and loop catch up with the pattern."""
         pattern = self.pattern
+        if pattern.comments is not self._comments:
+            self._comments, script = pattern.comments, playback_of(pattern.comments)
+            self.player.stop_after, self.player.loop_after = script.stop, script.loop
         if self.viewport.following and not self.player.drawing:
             self.viewport.follow(pattern)
         if self.log is not None:
@@ -170,6 +182,8 @@ class Tab:
                 start=start, now=start, past=(), selection=state.settled_selection
             )
 
+        if self.viewport.following and self.viewport.velocity:
+            self.viewport.toggle_following()  # or the camera would go back, and the cells would not
         self.timeline.edit(restarted)
         self._context.say("This is now generation 0, and the start")
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
+from wlgol.formats.playback import Playback
 from wlgol.life.pattern import Pattern
 from wlgol.trees.geometry import Box, Cell
 from wlgol.view.camera import Camera
@@ -32,6 +33,9 @@ class Viewport:
         self.canvas, self._scale = canvas, Fraction(scale)
         self.camera = Camera()
         self.following = False
+        # While following, the camera may move at a script's speed, in cells a generation.
+        self.velocity: tuple[Fraction, Fraction] | None = None
+        self._tracked = 0  # the generation that it has been moved for
         self._zooms_to_follow = True  # following may zoom out, until the user zooms in
         # Compositors often settle on a size only after the first frame, so the opening view is
         # made again for each size until the user does something.
@@ -68,7 +72,7 @@ class Viewport:
         return self.camera.cells_within(*self.size)
 
     def toggle_following(self) -> None:
-        self.following, self._zooms_to_follow = not self.following, True
+        self.following, self._zooms_to_follow, self.velocity = not self.following, True, None
 
     def cell_at(self, x: float, y: float) -> Cell:
         return self.camera.cell_at(x, y - self.canvas[1])
@@ -98,15 +102,28 @@ class Viewport:
         self._reframe = lambda: self._look(view)
         self._reframe()
 
-    def frame(self, pattern: Pattern, cell_size: Fraction | None = None) -> None:
-        """The opening view: centred, and zoomed out until it fits unless a size is given."""
-        box = _extent(pattern) or (-1, -1, 2, 2)
+    def frame(
+        self, pattern: Pattern, cell_size: Fraction | None = None, script: Playback | None = None
+    ) -> None:
+        """The opening view: centred, and zoomed out until it fits unless a size is given.
+
+        A script may move it, size it and make it follow. A size that is given here comes first.
+        """
+        box, generation = _extent(pattern) or (-1, -1, 2, 2), pattern.generation
+        asked = script or Playback()
+        size = cell_size or asked.cell_size
+        if script is not None:
+            self.following, self.velocity = bool(script.fits or script.velocity), script.velocity
+            self._zooms_to_follow = size is None
 
         def reframe() -> None:
-            if cell_size is None:
-                self.camera = self._fitted(box, self._px(DEFAULT_CELL))
+            if size is None:
+                largest = LARGEST_FITTED_CELL if asked.fits else DEFAULT_CELL
+                camera = self._fitted(box, self._px(largest))
             else:
-                self.camera = self._sized(cell_size).centred(box, *self.size)
+                camera = self._sized(size).centred(box, *self.size)
+            self.camera = camera.panned(*(round(each * camera.cell_size) for each in asked.offset))
+            self._tracked = generation
 
         self._reframe = reframe
         reframe()
@@ -150,7 +167,13 @@ class Viewport:
         self.camera = self.camera.zoomed(steps, x, y - self.canvas[1], self._px(LARGEST_CELL))
 
     def follow(self, pattern: Pattern) -> None:
-        """Move no more than it takes to keep the pattern well in view."""
+        """Move at the velocity, or else no more than it takes to keep the pattern well in view."""
+        if self.velocity is not None:
+            now, before, self._tracked = pattern.generation, self._tracked, pattern.generation
+            speeds = (each * self.camera.cell_size for each in self.velocity)  # in pixels
+            # Places are rounded, rather than moves, so that no error builds up.
+            self.camera = self.camera.panned(*(floor(v * now) - floor(v * before) for v in speeds))
+            return
         if (box := pattern.bbox) is None:
             return
         fitted = self._fitted(box, self._px(LARGEST_CELL))
