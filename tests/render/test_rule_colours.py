@@ -7,7 +7,7 @@ import pytest
 
 from wlgol import Pattern, Rule, to_image
 from wlgol.life.pattern import planes_of
-from wlgol.life.rule import dynamics_of
+from wlgol.life.rule import dynamics_of, restore_rule
 from wlgol.view import palette
 from wlgol.view.camera import Camera
 from wlgol.view.picture import OffscreenRenderer
@@ -70,3 +70,20 @@ def test_zoomed_out_a_table_shows_its_density_in_its_own_colours():
     full, sparse = (int.from_bytes(picture.getpixel((x, 0))) for x in (0, 1))
     assert full == palette.state_colours(DARK, 4, dynamics_of(Rule("WireWorld")).colours)[3]
     assert palette.contrast(full, DARK.background) > palette.contrast(sparse, DARK.background) > 2
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT, DARK._replace(cell=0xFFFFFF)])
+@pytest.mark.parametrize("rule", ["LifeHistory", "LifeSuper", "LifeInvestigator", "/2/3"])
+def test_an_ordinary_live_cell_has_the_themes_colour(rule, theme):
+    dynamics = dynamics_of(Rule(rule))
+    assert palette.state_colours(theme, dynamics.states, dynamics.colours)[1] == theme.cell
+
+
+@pytest.mark.parametrize("theme", [DARK, LIGHT])
+@pytest.mark.parametrize("rule", ["LifeHistory", "Langtons-Loops", "Plain"])
+def test_the_default_colours_of_states_can_be_told_apart(rule, theme):
+    table = "@RULE Plain\n@TABLE\nn_states:12\nneighborhood:Moore\nsymmetries:none\n"
+    dynamics = dynamics_of(restore_rule(rule, table if rule == "Plain" else None))
+    colours = palette.state_colours(theme, dynamics.states, dynamics.colours)[: dynamics.states]
+    for first, second in combinations((colour.to_bytes(3) for colour in colours), 2):
+        assert max(abs(a - b) for a, b in zip(first, second, strict=True)) > 35

@@ -15,6 +15,9 @@ from wlgol.trees.geometry import Box, Grid
 
 Planes = tuple[Tree, ...]  # tree i has the cells whose state has bit i set
 
+# Among a rule's colours, these stand for the theme's: of a live cell, and of where one has been.
+THEME_CELL, THEME_TRAIL = -1, -2
+
 
 class Shape(NamedTuple):
     """An icon that the view draws, such as "circle" or "arrow"."""
@@ -144,7 +147,7 @@ class Dynamics(ABC):
 
     @property
     def colours(self) -> tuple[int, ...] | None:
-        """0xRRGGBB for each state from 0, if the rule has colours of its own."""
+        """0xRRGGBB or a `THEME_` colour for each state from 0, if the rule has its own."""
         return None
 
     @property

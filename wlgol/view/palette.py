@@ -6,11 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from wlgol._render import DENSITIES, MAX_WEIGHT, SHADES, IconSheet, Palette, shade_of
+from wlgol.life.dynamics import THEME_CELL, THEME_TRAIL
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import Theme
 
 CELL_HEIGHT = 0.85  # how far up the ramp of shades the colour of a cell is
 SELECTION_TINT = 0.24
+TRAIL_STRENGTH = 0.35  # of the blue of dying cells, in History's trails
 LEAST_CONTRAST, ENOUGH_CONTRAST = 1.5, 3.0  # of a state that is meant to be faint, and of any other
 FAINT_DISTANCE = 160  # the most that a faint state differs from its rule's background, by channel
 SPARSEST_STRENGTH = 0.6  # of a state's colour, in a dot that is nearly empty
@@ -61,7 +63,9 @@ def state_colours(theme: Theme, states: int, own: tuple[int, ...] | None = None)
     """A colour for each value that the planes of the states can hold."""
     values = 1 << (states - 1).bit_length()
     if own is not None:
-        adapted = [_adapted(colour, own[0], theme.background) for colour in own[1:]]
+        trail = mix(theme.background, theme.dying_first, TRAIL_STRENGTH)
+        themed = {THEME_CELL: theme.cell, THEME_TRAIL: trail}
+        adapted = [themed[c] if c < 0 else _adapted(c, own[0], theme.background) for c in own[1:]]
         return [theme.background, *adapted, *[theme.cell] * (values - len(own))]
     ages = (min(1, (state - 2) / max(1, states - 3)) for state in range(2, values))
     fading = [mix(theme.dying_first, theme.dying_last, age) for age in ages]

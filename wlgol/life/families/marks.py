@@ -6,7 +6,14 @@ from functools import cached_property
 
 from wlgol.errors import RuleError
 from wlgol.life import planes as plane_ops
-from wlgol.life.dynamics import Dynamics, HashLifeStepper, Planes, TileStepper
+from wlgol.life.dynamics import (
+    THEME_CELL,
+    THEME_TRAIL,
+    Dynamics,
+    HashLifeStepper,
+    Planes,
+    TileStepper,
+)
 from wlgol.life.families.grids import parse_grid, spell_grid
 from wlgol.life.families.life_like import StateFamily, StateRule, against_empty_background
 from wlgol.life.families.life_like_notations import parse_transitions
@@ -19,19 +26,18 @@ from wlgol.trees.geometry import Grid
 MARKED_ALIVE = 3
 _WALL = 6
 
-# The name and the colour of each state. The colours are those that Golly's users know.
+# The name and the colour of each state. The hues are those that Golly's users know.
 _HISTORY = (
     ("dead", 0x000000),
-    ("alive", 0x00FF00),
-    ("was alive", 0x000080),
-    ("marked alive", 0xD8FFD8),
-    ("marked dead", 0xFF0000),
-    ("alive at the start", 0xFFFF00),
+    ("alive", THEME_CELL),
+    ("was alive", THEME_TRAIL),
+    ("marked alive", 0xFFFFFF),
+    ("marked dead", 0xD94A45),
+    ("alive at the start", 0xF0C93C),
     ("wall", 0x606060),
 )
 _SUPER = (
-    *_HISTORY[:2],
-    ("was alive", 0x0000A0),
+    *_HISTORY[:3],
     ("marked alive", 0xFFD8FF),
     *_HISTORY[4:],
     ("second mark, alive", 0xFF69B4),
@@ -56,7 +62,7 @@ _SUPER = (
 )
 _INVESTIGATOR = (
     ("dead", 0x000000),
-    ("alive", 0x00EC5B),
+    ("alive", THEME_CELL),
     ("on, kills", 0x00C0FE),
     ("off, kills", 0xFE0000),
     ("always on", 0xFEFEFE),

@@ -71,7 +71,7 @@ def _langtons_loops(name: str) -> RuleTable:
     for (state, new_state), rings in _LOOP_CHANGES.items():
         for ring in rings.split():
             compiler.add(bytes([state]), [bytes([int(digit)]) for digit in ring], new_state)
-    colours = 0x303030, 0x0000FF, 0xFF0000, 0x00FF00, 0xFFFF00, 0xFF00FF, 0xFFFFFF, 0x00FFFF
+    colours = 0x000000, 0x4C8DF0, 0xC8504B, 0x5FD068, 0xF0C93C, 0xD96BE0, 0xFFFFFF, 0x55E0E0
     names = "empty", "core", "sheath", "guide", "turn left", "disconnect", "sprout", "extend"
     return RuleTable(name, compiler.finish(), colours, dict(enumerate(names)))
 

@@ -7,7 +7,13 @@ from typing import Self
 
 from wlgol.kernels._diagram import Diagram, DiagramTiles
 from wlgol.life.dynamics import Dynamics, HashLifeStepper, Icons, TileStepper
-from wlgol.life.families.tables.looks import default_colours, read_colours, read_icons, read_names
+from wlgol.life.families.tables.looks import (
+    default_colours,
+    distinct_colours,
+    read_colours,
+    read_icons,
+    read_names,
+)
 from wlgol.life.families.tables.sections import Section, first_section
 from wlgol.life.orientation import HEXAGONAL, IDENTITY, SQUARE, Lattice, Orientation
 from wlgol.trees.geometry import Cell, Grid
@@ -45,7 +51,7 @@ class RuleTable(Dynamics):
 
     @property
     def colours(self) -> tuple[int, ...] | None:
-        return self._colours
+        return self._colours or (distinct_colours(self.states) if self.states > 2 else None)
 
     @cached_property
     def icons(self) -> Icons | None:

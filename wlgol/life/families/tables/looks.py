@@ -1,8 +1,10 @@
 """The colours, names and icons of a table's states, from @COLORS, @NAMES and @ICONS."""
 
 import re
+from colorsys import hls_to_rgb
+from functools import cache
 
-from wlgol.life.dynamics import Icon, Icons, Picture, Shape
+from wlgol.life.dynamics import THEME_CELL, Icon, Icons, Picture, Shape
 from wlgol.life.families.tables.sections import Section
 
 _EMPTY, _RED, _YELLOW = 0x303030, (255, 0, 0), (255, 255, 0)  # Golly's defaults
@@ -17,6 +19,14 @@ _CLEAR = bytes(4)
 
 def default_colours(states: int) -> tuple[int, ...]:
     return _EMPTY, *_gradient(states, _RED, _YELLOW)
+
+
+@cache
+def distinct_colours(states: int) -> tuple[int, ...]:
+    """For a table that gives none. Its states have no order, so each hue is far from the last."""
+    hues = ((0.58 + 0.382 * step) % 1 for step in range(states - 2))  # by the golden angle
+    others = (hls_to_rgb(hue, (0.6, 0.45, 0.78)[at // 5 % 3], 0.7) for at, hue in enumerate(hues))
+    return 0, THEME_CELL, *(_packed(tuple(round(255 * c) for c in each)) for each in others)
 
 
 def read_colours(section: Section, defaults: tuple[int, ...]) -> tuple[int, ...]:
