@@ -154,3 +154,25 @@ def test_the_information_panel_leaves_the_script_out():
     shown = repr(user.app.panels.current.content)
     assert "A glider" in shown
     assert "ZOOM" not in shown
+
+
+def test_a_loop_adds_nothing_to_recovery():
+    user = Window(scripted("LOOP 4 GPS 60"))
+    user.press("enter")
+    assert max(generations(user, 300, 0.07)) == 3
+    user.quit()
+    again = Window.reopening()
+    assert (again.pattern, len(again.tab.history.undoable)) == (user.pattern, 1)
+    assert not again.tab.is_edited
+    again.press("enter")
+    assert max(generations(again, 20, 0.07)) == 3
+    assert not again.tab.is_edited
+
+
+def test_a_slow_tick_does_not_pass_a_stop():
+    user = running("STOP 21 GPS 60")
+    user.held_jobs = []
+    generations(user, 20)
+    user.release_jobs()
+    assert generations(user, 5)[-1] == 21
+    assert (user.tab.player.running, user.tab.timeline.jobs.current) == (False, None)

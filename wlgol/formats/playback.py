@@ -66,7 +66,7 @@ def _first_settings(comments: Sequence[str]) -> _Settings:
     sections, is_point, previous = [first], False, ""
     for command in viewer_script.commands(comments):
         name = "ZOOM" if command.name == "Z" else command.name
-        numbers = command.numbers if name in _READ else ()
+        numbers = command._replace(arguments=command.arguments[:4]).numbers if name in _READ else ()
         if name in ("POI", "PAUSE") or (name == "T" and any(numbers)):
             is_point = name == "POI"
             sections.append({})

@@ -25,7 +25,7 @@ from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.trees._tree import Tree
 
-# The work that a script may ask for, in cells pasted. The slowest kinds take about two seconds.
+# The work that a script may ask for, in cells pasted. The slowest that was tried took 5 seconds.
 MAX_WORK = 1 << 21
 _CELL_STEPS_PER_WORK = 256  # running a cell for a generation is that much cheaper than pasting one
 _LONGEST_SOUP_SIDE = 1024
