@@ -156,3 +156,14 @@ def test_an_edit_reports_how_it_ended(ending):
     user.turn()
     user.release_jobs()
     assert reports == ["done" if ending == "done" else user.message]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("none/a.rle", "no such folder"), ("a.docx", "the name must"), ("file/a.rle", "not a dir")],
+)
+def test_a_failed_save_is_told_in_a_sentence(tmp_path, name, cause):
+    (tmp_path / "file").touch()
+    user = Driver("glider")
+    user.save_as(tmp_path / name)
+    assert user.message.startswith(f"Could not write {tmp_path / name}: {cause}")

@@ -190,7 +190,7 @@ class Files:
 
         def failed(reason: str) -> None:
             if path is not None:
-                self.failures[tab] = f"{tab.document.name} was not saved: {reason}"
+                self.failures[tab] = f"{tab.document.name} was not saved. {reason}"
                 self._failed_paths[tab] = path
 
         def plan(state: State) -> Task[Sequel]:

@@ -1,5 +1,6 @@
 """The app's `Storage`, on the real file system."""
 
+import errno
 import io
 import os
 import stat
@@ -80,13 +81,15 @@ class Disk:
     def write(self, pattern: Pattern, path: Path) -> tuple[str, ...]:
         from wlgol.formats.writing import write
 
-        return write(pattern, path)
+        with _writing(path):
+            return write(pattern, path)
 
     def write_bytes(self, path: Path, encode: Callable[[], bytes]) -> None:
         from wlgol.formats.atomic import check_writable, write_atomically
 
-        check_writable(path)
-        write_atomically(path, encode())
+        with _writing(path):
+            check_writable(path)
+            write_atomically(path, encode())
 
     def completions(self, text: str) -> Sequence[str]:
         folder, start = os.path.split(text)
@@ -139,13 +142,32 @@ def _in_words(action: str, subject: str) -> Iterator[None]:
     try:
         yield
     except WlgolError as error:
-        cause = error.cause or str(error)
+        cause = _after_colon(error.cause or str(error))
         if cause.startswith(("is ", "has ", "holds ")):
             cause = f"{subject} {cause}"
         # The user cannot see the lines of a paste.
         line = f", at line {error.line}" if error.line and action != "paste" else ""
         error.args = (f"Could not {action}{line}: {cause}",)
         raise
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Turn an error that starts with the path into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        cause = _after_colon(error.strerror or str(error))
+        raise PatternError(printable(f"Could not write {path}: {cause}")) from error
+    except WlgolError as error:
+        cause = _after_colon(str(error).removeprefix(printable(f"{path}: ")))
+        error.args = (printable(f"Could not write {path}: {cause}"),)
+        raise
+
+
+def _after_colon(cause: str) -> str:
+    """The system's messages begin with a capital, and ours do not."""
+    return cause[0].lower() + cause[1:] if cause in map(os.strerror, errno.errorcode) else cause
 
 
 def _titled(offer: Offer, whole: str, may_read: bool) -> Offer:

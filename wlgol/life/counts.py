@@ -27,7 +27,7 @@ def parse_generations(text: str) -> int:
         exponent = _whole(match[3]) - len(decimals)
         if exponent >= 0:
             return _limited(_whole(match[1] + decimals) * _power(10, exponent))
-    raise ValueError(f"{text!r} is not a whole number such as 1000, 1,000, 1e9 or 2^40")
+    raise ValueError(f"{text!r} is not a whole number such as 1000, 1e9 or 2^40")
 
 
 def _whole(digits: str) -> int:
