@@ -39,10 +39,10 @@ class CensusList(Picker):
         self._places = Derived[Tree](app.context.new_queue(NAMING), _outlines)
         subject = "selection" if tab.state.selection else "pattern"
         super().__init__(f"Objects in the {subject}", "Search by name or apgcode")
-        self._put_camera_back = tab.make_room(self._covered_width(), may_zoom=True)
+        self._put_camera_back = tab.make_room(self.covered_width(app), may_zoom=True)
         self.remark = "Running it until it settles…"
         work = partial(_take_census, tab.state, app.context.style.px(picker.SILHOUETTE_SIDE))
-        app.jobs.start(Task("Taking a census", work, self._taken, self._failed))
+        app.jobs.start(Task("Taking a census", work, self._taken, self.show_error))
 
     def update(self, canvas: Box, style: Style) -> None:
         super().update(canvas, style)
@@ -54,10 +54,6 @@ class CensusList(Picker):
         self._places.update(None)
         self._put_camera_back()
 
-    def _covered_width(self) -> int:
-        canvas, style = self._app.tab.viewport.canvas, self._app.context.style
-        return picker.covered_width(canvas, self.leaves_half, style)
-
     def _taken(self, result: tuple[dict[Row, Objects], str]) -> None:
         (self._groups, self.remark), take = result, self._app.tools.stamps.take
         self.options = [
@@ -66,15 +62,12 @@ class CensusList(Picker):
         ]
         self.refresh()
 
-    def _failed(self, reason: str) -> None:
-        self.remark, self.is_error = reason, True
-
     def _visit(self, row: Row) -> None:
         objects, (last, number) = self._groups[row], self._visited
         number = (number + 1) % len(objects) if last is row else 0
         self._visited = row, number
         box = objects[number].pattern.bbox or (0, 0, 1, 1)
-        self._app.tab.viewport.visit(box, self._covered_width())
+        self._app.tab.viewport.visit(box, self.covered_width(self._app))
         place = numbers.position(*box[:2])
         self._app.context.say(f"{row.title} {number + 1:,} of {len(objects):,}, at {place}")
 

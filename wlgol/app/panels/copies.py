@@ -16,7 +16,7 @@ from wlgol.life.rule import dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
-from wlgol.view.chrome import numbers, picker
+from wlgol.view.chrome import numbers
 from wlgol.view.chrome.picker import Row
 
 MOST_ROWS = 1000  # typing searches the rows on the loop; the canvas shows every copy
@@ -32,7 +32,7 @@ class CopyList(Picker):
         tab.player.pause()
         super().__init__("Copies", "Search by x or y")
         self.remark = "Looking…"
-        self._put_camera_back = tab.make_room(self._covered_width())
+        self._put_camera_back = tab.make_room(self.covered_width(app))
         tab.read_into(app.jobs, self._plan)
 
     def finish(self) -> None:
@@ -48,15 +48,11 @@ class CopyList(Picker):
             self.highlight_row((index + 1) % len(self.choices))
         return super().key(event)
 
-    def _covered_width(self) -> int:
-        canvas, style = self._app.tab.viewport.canvas, self._app.context.style
-        return picker.covered_width(canvas, self.leaves_half, style)
-
     def _plan(self, state: State) -> Task[tuple[list[Box], Tree]] | None:
         if state.selection is None:
-            self._failed("Select something first, to find its copies")
+            self.show_error("Select something first, to find its copies")
             return None
-        return Task("Finding", partial(_find, state), self._found, self._failed)
+        return Task("Finding", partial(_find, state), self._found, self.show_error)
 
     def _found(self, result: tuple[list[Box], Tree]) -> None:
         boxes, self.highlight = result
@@ -71,12 +67,9 @@ class CopyList(Picker):
         if len(boxes) > MOST_ROWS:
             self.remark += f". The first {MOST_ROWS:,} are listed."
 
-    def _failed(self, reason: str) -> None:
-        self.remark, self.is_error = reason, True
-
     def _visit(self, row: Row, box: Box) -> None:
         self._visited = row
-        self._app.tab.viewport.visit(box, self._covered_width())
+        self._app.tab.viewport.visit(box, self.covered_width(self._app))
 
     def _select(self, row: Row, box: Box) -> None:
         self._visit(row, box)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from wlgol.app.panels.panel import Panel
+from wlgol.app.panels.panel import Panel, Workspace
+from wlgol.errors import LimitError
 from wlgol.events import KeyPressed
 from wlgol.formats.text import printable
 from wlgol.trees.geometry import Box
@@ -100,6 +101,12 @@ class Picker(Panel):
     def go_back(self) -> None:
         """Called for a click on the title, if `can_go_back`."""
 
+    def show_error(self, reason: str) -> None:
+        self.remark, self.is_error = reason, True
+
+    def covered_width(self, app: Workspace) -> int:
+        return picker.covered_width(app.tab.viewport.canvas, self.leaves_half, app.context.style)
+
     def highlight_row(self, index: int) -> None:
         """Highlight the nearest row that there is, and scroll to it."""
         if self.choices:
@@ -117,7 +124,8 @@ class Picker(Panel):
             self.hint,
             self.can_go_back,
             FieldText(field.text, field.caret, field.selected, self._placeholder),
-            self.remark,
+            # An error's text is made to follow a colon, and here it stands alone.
+            self.remark[:1].upper() + self.remark[1:] if self.is_error else self.remark,
             self.is_error,
         )
         return picker.picker(heading, self.listing(style), canvas, self.leaves_half, style)
@@ -180,6 +188,29 @@ class Picker(Panel):
     def _text_changed(self) -> None:
         self.first = 0
         self.refresh()
+
+
+Reading = tuple[str, Callable[[], None] | None]  # a remark, and what Enter would do
+
+
+class Prompt(Picker):
+    """A line to type in, with no list."""
+
+    def read(self, text: str) -> Reading:
+        """Raises ValueError or LimitError, which says what is wrong with the text."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self._accept, self.is_error = None, False
+        try:
+            self.remark, self._accept = self.read(self.field.text.strip())
+        except (ValueError, LimitError) as error:
+            self.show_error(str(error))
+
+    def accept_text(self) -> None:
+        if self._accept is not None:
+            self.closed = True
+            self._accept()
 
 
 class FolderPicker(Picker):

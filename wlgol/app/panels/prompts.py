@@ -1,13 +1,12 @@
-"""The small prompts: for a generation, a step, a place, a move, a state, and a new soup."""
+"""The small prompts: for a generation, a step, the ghost, a place, a move, a state and a soup."""
 
 import re
 from collections.abc import Callable
 from functools import partial
 
 from wlgol.app.panels.panel import Workspace
-from wlgol.app.panels.picker import Choice, Field, Picker
+from wlgol.app.panels.picker import Choice, Field, Picker, Prompt, Reading
 from wlgol.app.tab.tab import Opened
-from wlgol.errors import LimitError
 from wlgol.formats.soup import symmetric_soup
 from wlgol.formats.symmetries import SYMMETRIES
 from wlgol.life.counts import parse_generations
@@ -34,87 +33,67 @@ _GROUPS = {
 _CENTRES = {"1": ", centred on a cell", "2": ", centred on an edge", "4": ", centred on a corner"}
 
 
-class GenerationPrompt(Picker):
+class GenerationPrompt(Prompt):
     def __init__(self, app: Workspace) -> None:
         self._player, self._generation = app.tab.player, app.tab.pattern.generation
         self._player.pause()
-        self._target: Callable[[int], int] | None = None
         super().__init__("Go to a generation", "1000, 1e9, 2^40, +30 or -30")
 
-    def refresh(self) -> None:
-        text = self.field.text.strip()
+    def read(self, text: str) -> Reading:
         sign = {"+": 1, "-": -1}.get(text[:1], 0)
-        digits = text[1:] if sign else text
-        self._target, self.is_error = None, False
-        self.remark = "Afterwards, Tab goes as far again"
-        if not digits:
-            return
-        try:
-            number = parse_generations(digits)
-        except (ValueError, LimitError) as error:
-            self.remark, self.is_error = str(error), True
-            return
-        self._target = (lambda here: here + sign * number) if sign else (lambda _: number)
-        self.remark = f"Generation {numbers.count(max(self._target(self._generation), 0))}"
+        if not (digits := text[1:] if sign else text):
+            return "Afterwards, Tab goes as far again", None
+        number = parse_generations(digits)
 
-    def accept_text(self) -> None:
-        if self._target is not None:
-            self.closed = True
-            self._player.last_jump = self._target(self._generation) - self._generation
-            self._player.go(self._target)
+        def target(here: int) -> int:
+            return here + sign * number if sign else number
+
+        def go() -> None:
+            self._player.last_jump = target(self._generation) - self._generation
+            self._player.go(target)
+
+        return f"Generation {numbers.count(max(target(self._generation), 0))}", go
 
 
-class StepPrompt(Picker):
+class StepPrompt(Prompt):
     def __init__(self, app: Workspace) -> None:
         self._player = app.tab.player
-        self._size: int | None = None
         field = Field(str(self._player.step_size), selected=True)
         super().__init__("Generations in a step", "30, 1e3 or 2^10", field)
 
-    def refresh(self) -> None:
-        self._size, self.remark = None, "A run shows only whole steps, and its speed is in steps"
-        try:
-            if 1 <= (size := parse_generations(self.field.text.strip() or "1")) <= LARGEST_STEP:
-                self._size = size
-            else:
-                self.remark = "Give a number from 1 to 1e18"
-        except (ValueError, LimitError) as error:
-            self.remark = str(error)
-        self.is_error = self._size is None
-
-    def accept_text(self) -> None:
-        if self._size is not None:
-            self.closed = True
-            self._player.set_step_size(self._size)
+    def read(self, text: str) -> Reading:
+        if not 1 <= (size := parse_generations(text or "1")) <= LARGEST_STEP:
+            raise ValueError("Give a number from 1 to 1e18")
+        remark = "A run shows only whole steps, and its speed is in steps"
+        return remark, partial(self._player.set_step_size, size)
 
 
-class _PairPrompt(Picker):
-    """Asks for an x and a y. `verb` says what `accept` does with them."""
+class GhostPrompt(Prompt):
+    def __init__(self, app: Workspace) -> None:
+        self._show = app.tools.overlays.show_ghost
+        super().__init__("How far ahead the ghost is", "504, 1e6 or 2^20")
 
-    def __init__(self, title: str, verb: str, accept: Callable[[int, int], None]) -> None:
-        self._verb, self._accept = verb, accept
-        self._place: list[int] = []
+    def read(self, text: str) -> Reading:
+        if distance := parse_generations(text.removeprefix("+") or "0"):
+            return f"{numbers.count(distance)} generations on", partial(self._show, distance)
+        return "A number of generations, from 1 up", None
+
+
+class _PairPrompt(Prompt):
+    """Asks for an x and a y. `verb` says what `use` does with them."""
+
+    def __init__(self, title: str, verb: str, use: Callable[[int, int], None]) -> None:
+        self._verb, self._use = verb, use
         super().__init__(title, "120, -45")
 
-    def refresh(self) -> None:
-        text = self.field.text.replace("−", "-").strip(" ()[]")
-        parts = re.split(" *[,;] *| +", text) if text else []
-        self._place, self.is_error = [], False
-        self.remark = "x grows to the right and y downwards; 1e9 and 2^40 work too"
-        try:
-            place = [_coordinate(part) for part in parts if part not in ("", "-")]
-        except (ValueError, LimitError) as error:
-            self.remark, self.is_error = str(error), True
-            return
+    def read(self, text: str) -> Reading:
+        parts = re.split(" *[,;] *| +", text.replace("−", "-").strip(" ()[]"))
+        place = [_coordinate(part) for part in parts if part not in ("", "-")]
         if len(place) > 2:
-            self.remark, self.is_error = "Give two numbers, with no commas inside them", True
-        elif len(place) == 2:
-            self._place, self.remark = place, f"Enter {self._verb} {numbers.position(*place)}"
-
-    def accept_text(self) -> None:
-        if self._place:
-            self.closed = True
-            self._accept(*self._place)
+            raise ValueError("Give two numbers, with no commas inside them")
+        if len(place) < 2:
+            return "x grows to the right and y downwards; 1e9 and 2^40 work too", None
+        return f"Enter {self._verb} {numbers.position(*place)}", partial(self._use, *place)
 
 
 class PlacePrompt(_PairPrompt):

@@ -1,4 +1,4 @@
-"""The panels for lining up: what the stamp can make near the pointer, and the ghost's distance."""
+"""Lists what the stamp can make near the pointer."""
 
 from functools import partial
 
@@ -9,10 +9,9 @@ from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.state import State
 from wlgol.app.tools.stamps import Aim, Stamp
 from wlgol.errors import LimitError
-from wlgol.life.counts import parse_generations
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.trees.geometry import Box, Cell
-from wlgol.view.chrome import numbers, picker
+from wlgol.view.chrome import picker
 from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import Row
 from wlgol.view.chrome.sprites import Silhouette
@@ -71,7 +70,8 @@ class OutcomeList(Picker):
             self.click(0)
 
     def _failed(self, reason: str) -> None:
-        self.remark, self.is_error, self._is_searching = reason, True, False
+        self._is_searching = False
+        self.show_error(reason)
 
 
 def _rows(pattern: Pattern, stamp: Stamp, cell: Cell, side: int) -> dict[Row, Pattern]:
@@ -82,23 +82,3 @@ def _rows(pattern: Pattern, stamp: Stamp, cell: Cell, side: int) -> dict[Row, Pa
         Row(outcome.text(stamp.part_name), picture=Silhouette(outcome.cells, side, side)): placed
         for outcome, placed in outcomes_near(pattern, part)
     }
-
-
-class GhostPrompt(Picker):
-    def __init__(self, app: Workspace) -> None:
-        self._overlays, self._distance = app.tools.overlays, 0
-        super().__init__("Show the ghost so many generations on", "504, 1e6 or 2^20")
-
-    def refresh(self) -> None:
-        self._distance, self.remark, self.is_error = 0, " ", False
-        if text := self.field.text.strip().removeprefix("+"):
-            try:
-                self._distance = parse_generations(text)
-                self.remark = f"{numbers.count(self._distance)} generations on"
-            except (ValueError, LimitError) as error:
-                self.remark, self.is_error = str(error), True
-
-    def accept_text(self) -> None:
-        if self._distance:
-            self.closed = True
-            self._overlays.show_ghost(self._distance)
