@@ -148,3 +148,17 @@ def test_nothing_is_left_by_any_gesture_that_has_had_two_fingers(changes):
         user.touch(fingers)
     user.touch([])
     assert work(user) == before
+
+
+@pytest.mark.parametrize("chord", ["f10", "ctrl+g", "ctrl+i", "?"])
+def test_a_tap_on_the_words_about_esc_closes_a_panel(chord):
+    user = Driver(GLIDER, size=(400, 300))
+    user.press(chord)
+    user.swipe(user.button("cancel"))
+    assert user.app.panels.current is None
+
+
+@pytest.mark.parametrize("decorated", [True, False])
+def test_a_small_window_keeps_the_buttons_that_a_finger_needs(decorated):
+    user = Driver(size=(640, 480), decorated=decorated)
+    assert all(map(user.button, ("undo", "select", "menu", "library")))

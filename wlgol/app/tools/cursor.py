@@ -70,13 +70,14 @@ class KeyboardCursor:
 
     def hint(self, keys: Keys) -> Note:
         if self._stamps.held is not None:
-            text, escape = "Arrows aim the stamp, and Enter places it.", "drops it"
+            turn, snap = key_of("rotate", keys), key_of("snap", keys)
+            text, escape = f"Arrows aim, {turn} rotates, {snap} snaps, Enter places", "drops it"
         elif self._tabs.current.state.selection is not None:
-            text, escape = "Arrows move the selection. Shift+arrows resize it.", "deselects"
+            text, escape = "Arrows move the selection, Shift+arrows select", "deselects"
         else:
-            text, escape = "Arrows move, with Shift select. Enter draws.", "leaves"
+            text, escape = "Arrows move, Shift+arrows select, Enter draws", "leaves"
             if run := [key for key in keys["run"] if key != "enter"]:
-                text += f" {spelled(run[0])} runs."
+                text += f", {spelled(run[0])} runs"
         return Note(text, f"{key_of('cancel', keys)} {escape}")
 
     def _enter(self, cell: Cell) -> None:

@@ -69,5 +69,6 @@ def form(content: Form, canvas: Box, style: Style) -> Part:
     for index, text in enumerate(content.comments):
         y = top + padding // 2 + index * px(LINE)
         draw_line(content.first + index, text, (notes[0], y, notes[2], px(LINE)))
+    close = HitArea((width // 2, 0, width // 2, px(HEADER_HEIGHT)), "cancel")
     x, y = canvas[2] - px(MARGIN) - width, canvas[1] + px(MARGIN)
-    return sprites.card_at(x, y, bitmap, map(HitArea, boxes.values(), boxes), style)
+    return sprites.card_at(x, y, bitmap, [*map(HitArea, boxes.values(), boxes), close], style)

@@ -86,6 +86,9 @@ def picker(
     hit_areas = [HitArea(box_of(card))]
     if heading.can_go_back:
         hit_areas.append(HitArea((left, top, width // 2, style.px(34)), BACK))
+    if "Esc" in heading.hint:  # a finger has no Esc
+        reach = style.px(PADDING) + measure("Esc closes", style.px(SMALL))
+        hit_areas.append(HitArea((left + width - reach, top, reach, style.px(34)), "cancel"))
     rows = _rows(listing, left, rows_top, width, style)
     return Part((*layers, *rows.layers), (*hit_areas, *rows.hit_areas))
 

@@ -115,7 +115,9 @@ def _column(bitmap: Bitmap, lines: list[_Line], x: int, content: Sheet, style: S
 def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
     padding = style.px(PADDING)
     room = canvas[2] - 2 * style.px(MARGIN) - padding
-    width = min(style.px(content.column_width), room - padding)
+    count = min(room // (style.px(content.column_width) + padding), 3) if content.centred else 0
+    # A column that is alone in the middle takes some of the room on either side.
+    width = min(style.px(content.column_width * (1.4 if count == 1 else 1)), room - padding)
     sections: list[list[_Line]] = [[]]
     for term, meaning in content.entries:
         if term and not meaning and sections[-1]:
@@ -129,8 +131,7 @@ def _layout(content: Sheet, canvas: Box, style: Style) -> _Layout:
             _Line("" if index else term, text, bool(term), not meaning)
             for index, text in enumerate(texts)
         ]
-    count = max(1, min(room // max(width + padding, 1), 3)) if content.centred else 1
-    columns = _in_columns(sections, count)
+    columns = _in_columns(sections, max(count, 1))
     height = canvas[3] - style.px(2 * MARGIN + HEADER_HEIGHT + _footer_height(content))
     fitting = height // style.px(LINE)
     return _Layout(columns, width, max(1, min(fitting, max(map(len, columns)))))

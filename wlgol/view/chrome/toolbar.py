@@ -45,11 +45,11 @@ LEFT_GROUPS = (
     (Control("draw", fold_order=4), Control("select", fold_order=4)),
 )
 LIBRARY = Control("library", 64, fold_order=2)  # it follows the stamps or the states
-UNDO_GROUP = (Control("undo", fold_order=10), Control("redo", fold_order=10))
+UNDO_GROUP = (Control("undo", fold_order=5), Control("redo", fold_order=10))
 RIGHT_GROUP = (
     Control("fit", 36, fold_order=3),
-    Control("grid", 36, fold_order=5),
-    Control("help", fold_order=5),
+    Control("grid", 36, fold_order=8),
+    Control("help", fold_order=6),
     Control("menu"),
 )
 WINDOW_GROUP = (
