@@ -53,8 +53,8 @@ RIGHT_GROUP = (
     Control("menu"),
 )
 WINDOW_GROUP = (
-    Control("minimise", 28, fold_order=6),
-    Control("maximise", 28),
+    Control("minimise", 28, fold_order=7),
+    Control("maximise", 28, fold_order=6),  # a double click on the bar does the same
     Control("close", 28),
 )
 
