@@ -25,7 +25,7 @@ quick: build .venv/has-tools
 
 test: build .venv/has-tools
 	@scripts/install-packages window headless test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: build .venv/has-tools
 	$(BIN)/ruff check .
