@@ -64,10 +64,10 @@ class Stage:
         self.draw(series[-1])
         following = cycle(series).__next__
         painter, target, size, canvas = self.painter, self.target, self.size, self.canvas
-        overlays = self.overlays
+        overlays, layers = self.overlays, self.layers
 
         def frame():  # `draw`, without the cost of this class's own indirections
-            if painter.prepare(Scene(size, canvas, planes_of(following()), overlays, (), ())):
+            if painter.prepare(Scene(size, canvas, planes_of(following()), overlays, layers, ())):
                 return painter.paint(target)
             return []
 

@@ -3,17 +3,20 @@
 import time
 from functools import cache
 from itertools import count, cycle
+from statistics import median
 
 import pytest
 
 import wlgol
 from benchmarks.frames import Stage, generations
 from benchmarks.ratios import Ratio
+from tests.app.driver import Driver
 from wlgol._render import Glyphs, Sprite
 from wlgol.life.dynamics import Icons, Shape
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import advance_with
 from wlgol.view.camera import Camera
+from wlgol.view.labels import LabelLayers
 from wlgol.view.scene import Layer, Readout
 
 SIDE = 96 * 8
@@ -83,6 +86,52 @@ def test_paced_frame(benchmark, stage, scene, method):
 def test_paced_frame_with_icons(benchmark, stage):
     stage.canvas = stage.canvas._replace(icons=Icons((Shape("circle"),)))
     test_paced_frame(benchmark, stage, "gun", "incremental")
+
+
+def labelled_gun():
+    """200 labels, spread evenly over the canvas, the gun and its gliders."""
+    places = ((x, y) for x in range(-43, 48, 9)[:10] for y in range(-40, 40, 4))
+    script = [f'[[ LABELSIZE 12 LABEL {x} {y} 8 "part {n}" ]]' for n, (x, y) in enumerate(places)]
+    return series_of("gun")[0].with_comments(script)
+
+
+def paced_ratio(benchmark, frame, plain_frame):
+    """The two take turns, since the machine's speed drifts by more than they differ."""
+    plain_times = []
+
+    def setup():
+        time.sleep(0.05)
+        start = time.perf_counter()
+        plain_frame()
+        plain_times.append(time.perf_counter() - start)
+        time.sleep(0.05)
+
+    assert benchmark.pedantic(frame, setup=setup, rounds=120, warmup_rounds=2)
+    return benchmark.stats.stats.median / median(plain_times)
+
+
+@pytest.mark.benchmark(group="frame, 96x96 cells at 8 px, 50 ms apart as in the window")
+def test_paced_frame_with_labels(benchmark, report_ratio, stage):
+    plain, series = Stage(stage.size, stage.canvas.camera), series_of("gun")
+    stage.layers = LabelLayers().lay_out(labelled_gun(), stage.canvas)
+    assert len(stage.layers) == 200
+    ratio = paced_ratio(benchmark, stage.incremental(series), plain.incremental(series))
+    report_ratio("96x96 gun, frames 50 ms apart: with 200 labels / plain", ratio, at_most=1.2)
+
+
+@pytest.mark.benchmark(group="tick of the app, from the clock to pixels, 50 ms apart")
+def test_paced_tick_with_labels(benchmark, report_ratio):
+    def running(pattern):
+        user = Driver(pattern, size=(SIDE, SIDE + 78), cell_size=8)
+        user.tab.viewport.centre_on(0, 0)
+        user.press("enter")
+        user.frame()
+        return user, lambda: (user.wait(0.05001), user.frame())[1]
+
+    (user, tick), (plain, plain_tick) = running(labelled_gun()), running(series_of("gun")[0])
+    assert len(user.scene().layers) == len(plain.scene().layers) + 200
+    ratio = paced_ratio(benchmark, tick, plain_tick)
+    report_ratio("96x96 gun, the app's whole tick: with 200 labels / plain", ratio, at_most=1.2)
 
 
 @pytest.mark.benchmark(group="stages of a frame")

@@ -24,10 +24,11 @@ from wlgol.analysis.cycles import Cycle, origin_of, run_until_repeat
 from wlgol.analysis.site import MAX_SHIP_PERIOD, Outcome, Site
 from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import OffGridError
+from wlgol.formats.labels import joined
 from wlgol.life.editing import on_plane, oriented, unmarked
 from wlgol.life.matching import surroundings
 from wlgol.life.orientation import IDENTITY, Orientation
-from wlgol.life.pattern import Pattern, live_cells, occupied, painted, replace
+from wlgol.life.pattern import Pattern, live_cells, may_have_labels, occupied, painted, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
@@ -146,7 +147,7 @@ class Search:
         self._advance = advance = Advancer(keep_marks=False)
         x, y = origin_of(part)
         bare, self._inputs = _without_demonstration(part.translate(-x, -y))
-        bare = bare.translate(x, y)
+        bare = replace(bare.translate(x, y), comments=part.comments)  # the cache ignores labels
         self.variants, self._period = _variants(bare, advance)
         left, top, width, height = unmarked(bare).bbox or (0, 0, 0, 0)
         side = max(width, height)
@@ -268,7 +269,8 @@ def as_part(cells: Pattern, pattern: Pattern) -> Pattern:
     rule = pattern.rule.base.on_grid(None)
     if cells.rule.has_marks and cells.rule.base.on_grid(None) == rule:
         rule = cells.rule.on_grid(None)
-    return replace(cells.with_rule(rule), generation=pattern.generation, comments=())
+    part = replace(cells.with_rule(rule), generation=pattern.generation, comments=())
+    return joined(cells, part) if may_have_labels(cells.comments) else part
 
 
 @lru_cache(maxsize=2)

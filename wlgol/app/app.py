@@ -220,6 +220,9 @@ class App:
         """The user has done something, so has seen the last message and the opening view."""
         self.context.message = None
         self.tabs.current.viewport.keep_view()
+        if self.panels.current is None:
+            pointer = self.pointer.under.cell and self.pointer.position
+            self.tools.labels.pointed_at = self.tools.cursor.point or pointer
 
     def _press_key(self, event: events.KeyPressed) -> None:
         if not event.repeat:

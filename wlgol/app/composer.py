@@ -86,6 +86,7 @@ class Composer:
             tab.log and tab.log.axes,
             self.tools.offscreen.direction.value,
             self.tools.overlays.shows_ghost and pattern,
+            self.tools.labels.tick_inputs(pattern),
         )
 
     def layout(self, slow_job: Job | None) -> Layout:
@@ -115,6 +116,7 @@ class Composer:
         layers = tuple(layer for part in parts for layer in part.layers)
         hit_areas = tuple(area for part in parts for area in part.hit_areas)
         canvas = tab.canvas()
+        layers = self.tools.labels.layers(canvas, hover.cell) + layers
         if hover.cell and self.tools.overlays.shows_doom:
             canvas = canvas._replace(theme=context.theme._replace(preview=context.theme.error))
         canvas, layers = _same_canvas(canvas), _same_layers(layers)
@@ -191,6 +193,7 @@ class Composer:
             ("step-size", f"Step {numbers.count(tab.player.step_size)}", tab.player.step_size > 1),
             ("cursor", "Cursor", self.tools.cursor.cell is not None),
             ("snap", "Snap", self.tools.stamps.is_snapping),
+            ("labels", "Labels hidden", not self.tools.labels.are_shown),
             ("trails", "Trails", tab.player.trails),
             ("ghost", f"Ghost +{overlays.ghost_distance:,}", overlays.shows_ghost),
         )

@@ -255,6 +255,8 @@ class PointerInput:
             self._panels.close()
         elif intent == "menu":
             self._perform("more")
+        elif intent == "label" and is_double:
+            self._perform("label")
         else:
             if intent != "pan":
                 self._key_cursor.cell = None

@@ -46,6 +46,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--box", metavar="X,Y,W,H", type=_box, help="the cells to show (default: all of them)"
     )
     parser.add_argument("--follow", action="store_true", help="keep pace with a moving pattern")
+    parser.add_argument(
+        "--no-labels", action="store_true", help="leave out the labels and arrows of its script"
+    )
     options.add_view_arguments(parser)
 
 
@@ -64,12 +67,13 @@ def execute(args: argparse.Namespace) -> int:
     source, theme = options.load_pattern(args), args.theme or "dark"
     if source.path and path.exists() and path.samefile(source.path):
         raise PatternError(f"{path}: replacing it would lose the pattern; choose another name")
+    pattern = source.pattern.with_comments(()) if args.no_labels else source.pattern
     # If the sizes that were given are too large even for one cell, say so before the work.
-    picture.canvas_for([source.pattern], args.cell_size, args.size, theme, args.box or (0, 0, 1, 1))
-    frames = _frames(source.pattern, args, args.frames if animated else 1)
+    picture.canvas_for([pattern], args.cell_size, args.size, theme, args.box or (0, 0, 1, 1))
+    frames = _frames(pattern, args, args.frames if animated else 1)
     boxes = animation.following(frames, args.box) if args.follow else []
-    shown = args.box or (picture.with_margin(boxes[0]) if boxes else None)
-    canvas = picture.canvas_for(frames, args.cell_size, args.size, theme, shown)
+    shown, subject = (frames[:1], picture.with_margin(boxes[0])) if boxes else (frames, None)
+    canvas = picture.canvas_for(shown, args.cell_size, args.size, theme, args.box, subject=subject)
     with console.progress("Drawing"):
         if animated:
             data = animation.encode_gif(frames, canvas, fps, boxes)

@@ -15,7 +15,7 @@ from wlgol.formats.unwrapping import InlineRule, file_named
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
 from wlgol.life.editing import moved_onto, unmarked
-from wlgol.life.pattern import Pattern, assemble, planes_of
+from wlgol.life.pattern import Pattern, assemble, planes_of, with_labels_moved
 from wlgol.life.rule import Rule, dynamics_of, find_rule, inline_text
 from wlgol.life.rule_names import UnknownRuleError
 from wlgol.life.rule_places import RuleFile, RuleSource, file_stem, nearby_folders
@@ -111,19 +111,19 @@ def pattern_of(source: Source, planes: Planes, asked: Rule | None, keep_marks: b
     rule = source.rule
     if len(planes) > 1 and source.accepts_any_state:
         rule, planes = _within_states(source, planes, asked)
-    if (
-        source.corner is None
-        and (grid := (asked or rule).grid)
-        and (box := plane_ops.bounds(planes))
-    ):
-        dx, dy = offset_on(grid, box, source.size)
-        # Triangles that were drawn for the plane must not be turned over by centring them.
-        is_odd = not (rule.grid or dynamics_of(rule).lattice.allows_move(dx, dy))
-        source.corner = dx - is_odd, dy
-        planes = plane_ops.moved(planes, *source.corner)
+    dx = dy = own_x = own_y = 0
+    if source.corner is None and (box := plane_ops.bounds(planes)):
+        if rule.grid and source.rule_text:  # LifeViewer counts labels from the middle of a grid
+            own_x, own_y = offset_on(rule.grid, box, source.size)
+        if grid := (asked or rule).grid:
+            dx, dy = offset_on(grid, box, source.size)
+            # Triangles that were drawn for the plane must not be turned over by centring them.
+            dx -= not (rule.grid or dynamics_of(rule).lattice.allows_move(dx, dy))
+            source.corner, planes = (dx, dy), plane_ops.moved(planes, dx, dy)
     if asked:
         rule = rule.on_grid(None)
     pattern = assemble(planes, rule, source.generation, source.comments)
+    pattern = with_labels_moved(pattern, dx - own_x, dy - own_y)
     if rule.grid:  # Golly clips a pattern to the grid that its file names
         _report_dropped(source, planes, planes_of(pattern), f"off the grid of {rule}")
 

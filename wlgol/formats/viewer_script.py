@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-# A script of more words is ignored whole. So many take a tenth of a second to read, and would
-# make ten thousand labels.
-MAX_WORDS = 50_000
+# A script of more words is ignored whole. So many take a fifth of a second to read, and would
+# make fifteen thousand labels.
+MAX_WORDS = 100_000
 
 SOUP_COMMANDS = "RANDOMIZE", "RANDOMIZE2"
 # A file with this comment is read with no cells from its script. Saved files hold these very words.
@@ -32,9 +32,10 @@ _DECIMAL = r"[-+]?(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
 
 # How many words after these commands are arguments even if they look like commands.
 _NAMES_TAKEN = {
-    **dict.fromkeys(("COLOR", "COLOUR", "PASTE", "PASTEMODE", "PASTET", "RANDSEED", "RECIPE"), 1),
-    "RLE": 2,
+    **dict.fromkeys(("PASTE", "PASTEMODE", "PASTET", "RANDSEED", "RECIPE"), 1),
+    **dict.fromkeys(("COLOR", "COLOUR", "RLE"), 2),
 }
+_AFTER_LABEL_COMMANDS = "ALL", "CENTER", "FIXED", "LEFT", "OFF", "RIGHT"  # are arguments too
 
 
 class Word(NamedTuple):
@@ -126,11 +127,13 @@ def quoted(text: str) -> str:
 
 
 def _grouped(words: Sequence[Word]) -> Iterator[Command]:
-    starts, next_free = [], 0
+    starts, next_free, last = [], 0, ""
     for index, word in enumerate(words):
+        if word.text in _AFTER_LABEL_COMMANDS and last.startswith(("LABEL", "ARROW", "POLY")):
+            continue
         if index >= next_free and not word.is_quoted and re.fullmatch(_NAME, word.text):
             starts.append(index)
-            next_free = index + 1 + _NAMES_TAKEN.get(word.text, 0)
+            next_free, last = index + 1 + _NAMES_TAKEN.get(word.text, 0), word.text
     for first, stop in zip(starts, [*starts[1:], len(words)], strict=False):
         name, *arguments = words[first:stop]
         yield Command(name.text, tuple(arguments), name.start, words[stop - 1].end)

@@ -9,7 +9,15 @@ from wlgol.errors import RuleError
 from wlgol.life import planes as plane_ops
 from wlgol.life.families.marks import MARKED_ALIVE
 from wlgol.life.orientation import Orientation
-from wlgol.life.pattern import Pattern, fitted, live_cells, painted, planes_of, replace
+from wlgol.life.pattern import (
+    Pattern,
+    fitted,
+    live_cells,
+    painted,
+    planes_of,
+    replace,
+    with_labels_moved,
+)
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
@@ -30,7 +38,7 @@ def on_plane(pattern: Pattern) -> Pattern:
 def oriented(pattern: Pattern, orientation: Orientation) -> Pattern:
     """Each cell taken to where one of its lattice's orientations maps it."""
     planes = plane_ops.oriented(planes_of(pattern), orientation, dynamics_of(pattern.rule))
-    return fitted(pattern, planes)
+    return fitted(with_labels_moved(pattern, 0, 0, orientation), planes)
 
 
 def moved_onto(pattern: Pattern, rule: Rule) -> Pattern:

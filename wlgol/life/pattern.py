@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from operator import index
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, final
 
@@ -33,12 +33,42 @@ if TYPE_CHECKING:
     from wlgol.life.engines.runner import Runner
 
 Point = tuple[float, float]  # whole numbers are the centres of cells, and halves their edges
+Lines = tuple[str, ...]
 
 
 class _Analysis(Protocol):
     def objects_of(self, pattern: Pattern) -> list[PatternObject]: ...
     def rewound(self, pattern: Pattern, generations: int) -> Pattern: ...
     def phases_of(self, pattern: Pattern) -> list[Pattern]: ...
+
+
+class _Labels(Protocol):
+    def moved(self, comments: Lines, dx: int, dy: int, turn: Orientation) -> Lines: ...
+    def delayed(self, comments: Lines, generations: int) -> Lines: ...
+    def wrapped_on(self, comments: Lines, rule: Rule, generation: int) -> Lines: ...
+
+
+class _MovedComments:
+    """Comments whose labels are rewritten only when read, since analysis moves cells very often."""
+
+    def __init__(self, comments: Comments, dx: int, dy: int, turn: Orientation = IDENTITY) -> None:
+        if isinstance(comments, _MovedComments):
+            x, y = turn.map(*comments.move)
+            dx, dy, turn = x + dx, y + dy, comments.turn.then(turn)
+            comments = comments.original
+        else:
+            dy += turn.dy
+        self.original: Lines = comments
+        self.move: tuple[int, int] = dx, dy
+        self.turn: Orientation = Orientation(*turn[:4])
+
+    @cached_property
+    def lines(self) -> Lines:
+        lines = self.original
+        return _labels().moved(lines, *self.move, self.turn) if may_have_labels(lines) else lines
+
+
+Comments = Lines | _MovedComments
 
 
 @final
@@ -55,7 +85,7 @@ class Pattern:
     _planes: Planes
     _rule: Rule
     _generation: int
-    _comments: tuple[str, ...]
+    _comments: Comments
     _population: int | None  # memoised
 
     def __new__(cls, rule: Rule | str = LIFE) -> Pattern:
@@ -89,8 +119,9 @@ class Pattern:
 
     @property
     def comments(self) -> tuple[str, ...]:
-        """The comments from the pattern's file, a line each."""
-        return self._comments
+        """The comments from the pattern's file, a line each. Labels in them move with the cells."""
+        comments = self._comments
+        return comments if isinstance(comments, tuple) else comments.lines
 
     @property
     def population(self) -> int:
@@ -172,11 +203,15 @@ class Pattern:
             raise RuleError(
                 f"odd and even generations differ in {self._rule}; advance the pattern by 1 first"
             )
-        return replace(self, generation=generation)
+        comments = self.comments
+        if may_have_labels(comments):
+            comments = _labels().delayed(comments, generation - self._generation)
+        return replace(self, generation=generation, comments=comments)
 
     def translate(self, dx: int, dy: int) -> Pattern:
         """Moved right by `dx` and down by `dy`."""
-        return fitted(self, plane_ops.moved(self._planes, index(dx), index(dy)))
+        dx, dy = index(dx), index(dy)
+        return fitted(with_labels_moved(self, dx, dy), plane_ops.moved(self._planes, dx, dy))
 
     def rotate(self, turns: int = 1, *, about: Point | None = None) -> Pattern:
         """Turned clockwise, about a point or else keeping `bbox`'s top left.
@@ -269,7 +304,13 @@ class Pattern:
         from wlgol.life.matching import canonical
 
         planes = canonical(self._planes, dynamics_of(self._rule))
-        return _new(planes, self._rule.on_grid(None), self._generation, self._comments)
+        result = _new(planes, self._rule.on_grid(None), self._generation, self._comments)
+        if (box := result.bbox) and may_have_labels(self.comments):  # find how the cells got there
+            for image in result._with(self._planes).orientations():
+                left, top, _, _ = image.bbox or box
+                if (image := image.translate(box[0] - left, box[1] - top)) == result:
+                    return image
+        return result
 
     def crop(self, x: int, y: int, width: int, height: int) -> Pattern:
         """Only the cells within a rectangle, where they are."""
@@ -326,14 +367,14 @@ class Pattern:
         )
 
     def _repr_png_(self) -> bytes:
-        from wlgol.view.picture import notebook_png  # the one import that goes up the layers
+        from wlgol.view.picture import notebook_png  # this goes up the layers
 
         with allow_over_budget():
             return notebook_png(self)
 
     def __reduce__(self) -> tuple[Callable[..., Pattern], tuple[object, ...]]:
         packed, text = tuple(map(pack, self._planes)), dynamics_of(self._rule).text
-        return _unpickle, (2, (packed, str(self._rule), self._generation, self._comments, text))
+        return _unpickle, (2, (packed, str(self._rule), self._generation, self.comments, text))
 
     @property
     def _lattice(self) -> Lattice:
@@ -355,16 +396,19 @@ class Pattern:
 
     def _reoriented(self, orientation: Orientation, about: Point | None) -> Pattern:
         dynamics = dynamics_of(self._rule)
-        if about is None:
-            return fitted(self, plane_ops.reoriented(self._planes, orientation, dynamics))
-        # The move that takes the point's image back to the point, worked out in half cells.
-        x, y = map(_doubled, about)
-        image_x, image_y = orientation.map(x, y)
-        (dx, odd_x), (dy, odd_y) = divmod(x - image_x, 2), divmod(y - image_y - orientation.dy, 2)
-        if odd_x or odd_y or not self._lattice.allows_move(dx, dy):
-            raise ValueError(f"about {about}, the cells would not land on cells")
         turned = plane_ops.oriented(self._planes, orientation, dynamics)
-        return fitted(self, plane_ops.moved(turned, dx, dy))
+        if about is None:  # keep the top-left corner of the box, as nearly as the lattice allows
+            if (before := self.bbox) is None or (after := plane_ops.bounds(turned)) is None:
+                return self
+            dx, dy = before[0] - after[0], before[1] - after[1]
+            dx += not self._lattice.allows_move(dx, dy)
+        else:  # the move that takes the point's image back to the point, worked out in half cells
+            x, y = map(_doubled, about)
+            to_x, to_y = orientation.map(x, y)
+            (dx, odd_x), (dy, odd_y) = divmod(x - to_x, 2), divmod(y - to_y - orientation.dy, 2)
+            if odd_x or odd_y or not self._lattice.allows_move(dx, dy):
+                raise ValueError(f"about {about}, the cells would not land on cells")
+        return fitted(with_labels_moved(self, dx, dy, orientation), plane_ops.moved(turned, dx, dy))
 
     def _combined(self, other: object, operation: Callable[[Planes, Planes], Planes]) -> Pattern:
         if not isinstance(other, Pattern):
@@ -400,14 +444,15 @@ def live_cells(pattern: Pattern) -> Tree:
 
 
 def assemble(
-    planes: Iterable[Tree], rule: Rule, generation: int = 0, comments: Iterable[str] = ()
+    planes: Iterable[Tree], rule: Rule, generation: int = 0, comments: Iterable[str] | Comments = ()
 ) -> Pattern:
     """A pattern from its parts, clipped to the rule's grid. Missing planes are empty."""
     _check_generation(generation)
     dynamics = dynamics_of(rule)
     planes = plane_ops.clipped(tuple(planes), dynamics.grid)
     planes += (Tree(),) * (dynamics.plane_count - len(planes))
-    return _new(planes, rule, generation, tuple(comments))
+    kept = comments if isinstance(comments, _MovedComments) else tuple(comments)
+    return _new(planes, rule, generation, kept)
 
 
 def replace(
@@ -429,10 +474,27 @@ def fitted(pattern: Pattern, planes: Planes, rule: Rule | None = None) -> Patter
     """The pattern with other cells, which are wrapped on to its grid. None may be lost."""
     rule = rule or pattern._rule
     kept = wrapped(planes, dynamics_of(rule))
-    if kept is not planes and (lost := union_population(planes) - union_population(kept)):
-        cells = "1 cell" if lost == 1 else f"{lost:,} cells"
-        raise OffGridError(f"{cells} would not fit on the grid of {rule}", lost)
-    return _new(kept, rule, pattern._generation, pattern._comments)
+    comments = pattern._comments
+    if kept is not planes:
+        if lost := union_population(planes) - union_population(kept):
+            cells = "1 cell" if lost == 1 else f"{lost:,} cells"
+            raise OffGridError(f"{cells} would not fit on the grid of {rule}", lost)
+        if may_have_labels(pattern.comments):
+            comments = _labels().wrapped_on(pattern.comments, rule, pattern._generation)
+    return _new(kept, rule, pattern._generation, comments)
+
+
+def may_have_labels(comments: Iterable[str]) -> bool:
+    """A quick test, which spares other patterns the loading of `formats.labels`."""
+    return any("[[" in line for line in comments)
+
+
+def with_labels_moved(pattern: Pattern, dx: int, dy: int, turn: Orientation = IDENTITY) -> Pattern:
+    """The same cells, with the labels turned about the origin and then moved."""
+    if not pattern._comments or (dx, dy, turn) == (0, 0, IDENTITY):
+        return pattern
+    comments = _MovedComments(pattern._comments, dx, dy, turn)
+    return _new(pattern._planes, pattern._rule, pattern._generation, comments)
 
 
 def checked_box(x: int, y: int, width: int, height: int) -> Box:
@@ -460,10 +522,17 @@ def advance_with(
 
 
 def _analysis() -> _Analysis:
-    """The one import that goes up the layers: objects are found by running parts of a pattern."""
+    """An import that goes up the layers: objects are found by running parts of a pattern."""
     from wlgol.analysis import objects
 
     return objects
+
+
+def _labels() -> _Labels:
+    """An import that goes up the layers: labels are commands in the comments."""
+    from wlgol.formats import labels
+
+    return labels
 
 
 def _checked(method: str, argument: Pattern) -> Pattern:
@@ -479,7 +548,7 @@ def _runner_class() -> type[Runner]:
     return Runner
 
 
-def _new(planes: Planes, rule: Rule, generation: int, comments: tuple[str, ...]) -> Pattern:
+def _new(planes: Planes, rule: Rule, generation: int, comments: Comments) -> Pattern:
     pattern = object.__new__(Pattern)
     pattern._planes, pattern._rule, pattern._generation = planes, rule, generation
     pattern._comments, pattern._population = comments, None

@@ -149,13 +149,3 @@ def _orient(tree: Tree, orientation: Orientation) -> Tree:
     tree = tree.flip_x() if mirror_x else tree
     tree = tree.flip_y() if mirror_y else tree
     return tree.translate(int(mirror_x), mirror_y + dy)  # a tree flips x to -1 - x, not to -x
-
-
-def reoriented(planes: Planes, orientation: Orientation, dynamics: Dynamics) -> Planes:
-    """Turn or flip the planes, and keep the top-left corner of their box as near as can be."""
-    turned = oriented(planes, orientation, dynamics)
-    before, after = bounds(planes), bounds(turned)
-    if before is None or after is None:
-        return planes
-    dx, dy = before[0] - after[0], before[1] - after[1]
-    return moved(turned, dx if dynamics.lattice.allows_move(dx, dy) else dx + 1, dy)

@@ -9,6 +9,11 @@
 # write leaves finished pixels, and the order in which changes are handled does not matter.
 
 
+cdef enum:
+    # Each redraws every layer that overlaps it, so a heap of moving labels would cost its square.
+    MAX_SEPARATE_REDRAWS = 64
+
+
 cdef extern from "kernels/pixels.h" nogil:
     void finish_streaming()
 
@@ -58,7 +63,7 @@ cdef void note_damage(void* renderer, Rect changed) noexcept:
 
 
 cdef void redraw(void* renderer, Rect changed) noexcept:
-    (<Renderer>renderer).redraw(changed)
+    (<Renderer>renderer).redraw_changed(changed)
 
 
 cdef void cover(void* renderer, Rect painted) noexcept:
@@ -84,7 +89,12 @@ cdef class Renderer:
     cdef BufferSnapshot compared  # what `changes` is against, if it is up to date
     # Kept apart, so that no box spans from the cells to a bar.
     cdef Damage cell_damage, layer_damage
-    cdef Raster raster  # while painting
+
+    # While painting.
+    cdef Raster raster
+    cdef Rect finished  # this part has been redrawn whole
+    cdef int redraws
+    cdef Damage postponed  # the changes of layers past MAX_SEPARATE_REDRAWS
 
     def __cinit__(self):
         self.layers = self.readouts = layer_list(())
@@ -157,14 +167,18 @@ cdef class Renderer:
         if self.scanlines is None or not same_rect(self.buffer, buffer):
             raise ValueError(f"no scene of {target.width}x{target.height} is prepared")
         cdef BufferSnapshot held = target.snapshot
+        cdef int i
         self.raster = Raster(<Pixel*>target.memory.buf, target.width)
         if not self.same_frame(held):
             self.redraw(self.buffer)
             self.record_all(held)
         else:
+            self.finished, self.redraws, self.postponed.count = Rect(0, 0, 0, 0), 0, 0
             self.update_canvas(held)
             self.layers.compare(held.layers, redraw, <void*>self)
             self.readouts.compare(held.readouts, redraw, <void*>self)
+            for i in range(self.postponed.count):
+                self.redraw(self.postponed.boxes[i])
         finish_streaming()
         held.layers, held.readouts = self.layers, self.readouts
         self.shown, self.compared = held, None
@@ -178,6 +192,7 @@ cdef class Renderer:
     cdef int update_canvas(self, BufferSnapshot held) except -1:
         if held.scanlines is not self.scanlines:
             self.redraw(self.view.box)
+            self.finished = self.view.box
             return self.record_all(held)
         if self.compared is not held:
             self.changes.find(held.dots)
@@ -186,6 +201,15 @@ cdef class Renderer:
         )
         self.changes.record(held.dots)
         return 0
+
+    cdef void redraw_changed(self, Rect rect) noexcept:
+        if encloses(self.finished, rect):
+            return
+        self.redraws += 1
+        if self.redraws <= MAX_SEPARATE_REDRAWS:
+            self.redraw(rect)
+        else:
+            add_damage(&self.postponed, rect)
 
     cdef void redraw(self, Rect rect) noexcept:
         """Paint all of a rectangle, starting from the topmost thing that fills it."""

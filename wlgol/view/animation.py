@@ -22,8 +22,9 @@ TRAILER = b";"
 def encode_gif(
     frames: Sequence[Pattern], canvas: Canvas, fps: float, boxes: Sequence[Box] = ()
 ) -> bytes:
-    """Given `boxes`, each frame is centred on its own."""
-    cameras = [canvas.camera.centred(box, *canvas.box[2:]) for box in boxes]
+    """Given a box for each frame, the camera moves as they do."""
+    corners = [canvas.camera.pixel_of(*box[:2]) for box in boxes]
+    cameras = [canvas.camera.panned(x - corners[0][0], y - corners[0][1]) for x, y in corners]
     data = bytearray()
     for number, (box, image) in enumerate(_changes(frames, canvas, cameras)):
         watch.checkpoint(number / len(frames))
@@ -51,7 +52,7 @@ def _changes(
     renderer = OffscreenRenderer(canvas)
     for pattern, camera in zip_longest(frames, cameras):
         box = hull(renderer.draw(pattern, camera) or [(0, 0, 1, 1)])  # a frame cannot be empty
-        # Exact for up to 256 colours, which only a rule with hundreds of states can pass.
+        # Exact for up to 256 colours, which only labels or a rule of hundreds of states can pass.
         yield box, renderer.image(box).quantize(method=Image.Quantize.MAXCOVERAGE)
 
 

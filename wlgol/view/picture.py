@@ -4,20 +4,23 @@ import io
 from collections.abc import Sequence
 from fractions import Fraction
 from operator import index
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
 
 from wlgol.errors import LimitError
 from wlgol.life import planes
-from wlgol.life.pattern import Pattern, assemble, live_cells, occupied, planes_of
+from wlgol.life.pattern import Pattern, assemble, live_cells, may_have_labels, occupied, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
 from wlgol.trees.geometry import Box
-from wlgol.view.camera import Camera
+from wlgol.view.camera import CELL_SIZES, Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Canvas, Scene
 from wlgol.view.theme import DARK, THEMES
+
+if TYPE_CHECKING:
+    from wlgol.view.labels import LabelLayers
 
 Size = tuple[int, int]
 
@@ -52,12 +55,19 @@ class OffscreenRenderer:
         require(2 * 4 * width * height, f"a picture of {width}x{height}")  # ours, and Pillow's
         self._pixels = memoryview(bytearray(4 * width * height))
         self._painter, self._target = Painter(), Target(self._pixels, width, height)
+        self._labels: LabelLayers | None = None
 
     def draw(self, pattern: Pattern, camera: Camera | None = None) -> list[Box]:
         """Returns boxes that cover what changed. A camera replaces the canvas's own."""
         if camera is not None:
             self._canvas = self._canvas._replace(camera=camera)
-        self._painter.prepare(Scene(self.size, self._canvas, planes_of(pattern)))
+        scene = Scene(self.size, self._canvas, planes_of(pattern))
+        if may_have_labels(pattern.comments):
+            from wlgol.view.labels import LabelLayers
+
+            self._labels = self._labels or LabelLayers()
+            scene = scene._replace(layers=self._labels.lay_out(pattern, self._canvas))
+        self._painter.prepare(scene)
         return self._painter.paint(self._target)
 
     def image(self, box: Box | None = None) -> Image.Image:
@@ -74,16 +84,19 @@ def to_image(
     size: tuple[int, int] | None = None,
     theme: Literal["dark", "light"] = "dark",
     box: Box | None = None,
+    labels: bool = True,
 ) -> Image.Image:
     """An RGB picture of a pattern, as the window would show it.
 
     `cell_size` is in pixels. It is rounded to a whole number, or to 1/2, 1/4, 1/8 and so on.
     `size` is the picture's (width, height), with the pattern in its middle. Whichever of the two
     is not given is chosen so that the whole pattern shows. `box`, as (left, top, width, height) in
-    cells, is shown in place of the whole pattern, and with no margin.
+    cells, is shown in place of the whole pattern, and with no margin. `labels` says whether to draw
+    the labels and arrows of a LifeViewer script in the comments.
     """
     if not isinstance(pattern, Pattern):
         raise TypeError(f"to_image takes a Pattern, not {type(pattern).__name__}; see wlgol.load")
+    pattern = pattern if labels else pattern.with_comments(())
     return _drawn(pattern, canvas_for([pattern], cell_size, size, theme, box))
 
 
@@ -116,7 +129,7 @@ def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.I
         grid_lines=False,
         states=pattern.rule.states,
     )
-    stencil = _drawn(pattern, canvas).getchannel("G")
+    stencil = _drawn(pattern.with_comments(()), canvas).getchannel("G")
     if not fits:
         from PIL import ImageOps  # the toolbar needs none, and so starts sooner
 
@@ -137,33 +150,74 @@ def canvas_for(
     theme: str,
     box: Box | None = None,
     room: Size = DEFAULT_ROOM,
+    subject: Box | None = None,
 ) -> Canvas:
-    """One canvas for all the frames of a picture, with the meanings that `to_image` gives."""
+    """One canvas for all the frames of a picture, with the meanings that `to_image` gives.
+
+    Without a `box` it shows the `subject`, or else all the cells and a margin, with their labels.
+    """
     if theme not in THEMES:
         raise ValueError(f"no theme {theme!r}; there are {' and '.join(THEMES)}")
     if size is not None:
         width, height = size
         size = index(width), index(height)
         check_size(size)
-    margin = MARGIN_CELLS if box is None else 0
-    box = _subject(patterns) if box is None else _checked_box(box)
+    margin = 0 if box or subject else MARGIN_CELLS
+    shown = subject or _subject(patterns) if box is None else _checked_box(box)
+    largest_px = DEFAULT_CELL_PX if size is None else LARGEST_FITTED_PX
     if cell_size is not None:
         camera = _zoomed_to(cell_size)
-    elif size is not None:
-        camera = _fitted(box, size, LARGEST_FITTED_PX, margin)
     else:
-        camera = _fitted(box, room, DEFAULT_CELL_PX, margin)
-    check_size(size := size or _room_for(box, camera, margin))
+        if may_have_labels(patterns[0].comments):
+            from wlgol.view.labels import best_cell_size
+
+            largest_px = best_cell_size(patterns[0], largest_px)
+        camera = _fitted(shown, size or room, largest_px, margin)
+    check_size(own_size := size or _room_for(shown, camera, margin))
     dynamics = dynamics_of(patterns[0].rule)
-    return Canvas(
-        (0, 0, *size),
-        camera.centred(box, *size),
+    canvas = Canvas(
+        (0, 0, *own_size),
+        camera.centred(shown, *own_size),
         THEMES[theme],
         states=dynamics.states,
         bounds=dynamics.grid,
         colours=dynamics.colours,
         icons=dynamics.icons,
     )
+    if box or not may_have_labels(patterns[0].comments):
+        return canvas
+    if size is None:
+        return grown_for_labels(canvas, patterns)
+    return _aimed_at_labels(canvas, patterns, shown, may_zoom=cell_size is None)
+
+
+def _aimed_at_labels(
+    canvas: Canvas, patterns: Sequence[Pattern], box: Box, may_zoom: bool
+) -> Canvas:
+    """The closest view that has a box of cells and the labels whole, if there is one."""
+    for steps in range(len(CELL_SIZES) if may_zoom else 1):
+        camera = canvas.camera.zoomed(-steps, 0, 0)
+        size = _room_for(box, camera, 0)
+        bare = canvas._replace(box=(0, 0, *size), camera=camera.centred(box, *size))
+        grown = grown_for_labels(bare, patterns)
+        spare_x, spare_y = canvas.box[2] - grown.box[2], canvas.box[3] - grown.box[3]
+        if grown == bare:  # the labels need no room, or have faded before they could fit
+            break
+        if min(spare_x, spare_y) >= 0:
+            return canvas._replace(camera=grown.camera.panned(-spare_x // 2, -spare_y // 2))
+    return canvas
+
+
+def grown_for_labels(canvas: Canvas, patterns: Sequence[Pattern]) -> Canvas:
+    """The canvas of a picture, widened to hold the labels near it whole, if the limit allows."""
+    if not may_have_labels(patterns[0].comments):
+        return canvas
+    from wlgol.view.labels import extents
+
+    left, top, width, height = planes.hull([canvas.box, *extents(patterns, canvas, MARGIN_PX)])
+    if max(width, height) > MAX_SIDE:
+        return canvas
+    return canvas._replace(box=(0, 0, width, height), camera=canvas.camera.panned(left, top))
 
 
 def with_margin(box: Box) -> Box:

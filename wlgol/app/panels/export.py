@@ -25,6 +25,7 @@ FORMATS = {
 class ExportPrompt(Picker):
     def __init__(self, app: Workspace) -> None:
         self._tab, self._files = app.tab, app.files
+        self._has_labels = app.tools.labels.are_shown
         self.options = [
             Choice(row, partial(self._choose_file, end)) for end, row in FORMATS.items()
         ]
@@ -35,7 +36,7 @@ class ExportPrompt(Picker):
         tab, document = self._tab, self._tab.document
         box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
-        encode = partial(_encoded, tab.state, box, self._canvas(), fps)
+        encode = partial(_encoded, tab.state, self._has_labels, box, self._canvas(), fps)
         folder = document.path.parent if document.path else Path()
         self._files.export(folder / f"{document.stem}{ending}", encode)
 
@@ -50,15 +51,22 @@ class ExportPrompt(Picker):
         return canvas._replace(box=(0, 0, width, height), camera=camera)
 
 
-def _encoded(state: State, box: Box, canvas: Canvas, fps: float, path: Path) -> bytes:
+def _encoded(
+    state: State, has_labels: bool, box: Box, canvas: Canvas, fps: float, path: Path
+) -> bytes:
     picture.check_size(canvas.box[2:])
+    cells = selected_or_all(state)
+    cells = cells if has_labels else cells.with_comments(())
+    whole = state.pattern.with_comments(cells.comments)  # with only the selected labels
+    if state.selection:
+        canvas = picture.grown_for_labels(canvas, [cells])
     if path.suffix.lower() == ".png":
-        return picture.encode_png(state.pattern, canvas)
+        return picture.encode_png(whole, canvas)
     if path.suffix.lower() != ".gif":
         raise PatternError(f"{path}: a picture's name must end in .png or .gif")
-    if ship := _spaceship_gif(selected_or_all(state), box, canvas, fps):
+    if ship := _spaceship_gif(cells, box, canvas, fps):
         return ship
-    frames = run_until_repeat(state.pattern, MAX_FRAMES, box=box).patterns
+    frames = run_until_repeat(whole, MAX_FRAMES, box=box).patterns
     return animation.encode_gif(frames, canvas, fps)
 
 
@@ -72,5 +80,6 @@ def _spaceship_gif(cells: Pattern, room: Box, canvas: Canvas, fps: float) -> byt
     # With the start of the next period, the camera keeps the ship's exact pace and the loop closes.
     boxes = animation.following([*frames, cells.translate(*move)])[:-1]
     left, top, right, bottom = canvas.camera.pixels_of(picture.with_margin(boxes[0]))
-    cropped = canvas._replace(box=(0, 0, right - left, bottom - top))
+    size, camera = (right - left, bottom - top), canvas.camera.panned(left, top)
+    cropped = picture.grown_for_labels(canvas._replace(box=(0, 0, *size), camera=camera), [cells])
     return animation.encode_gif(frames, cropped, fps, boxes)

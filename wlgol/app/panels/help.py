@@ -21,9 +21,10 @@ FOR_STAMP = (
 )
 FOR_SELECTION = (
     *("cut", "clear-outside", "shrink", "fill", "mark", "rotate-back", "move", "previous-phase"),
-    *("find", "info", "census"),
+    *("find", "info", "census", "label"),
 )
-FOR_NEITHER = ("paste", "paste-in-place", "select-all", "info", "census")
+FOR_NEITHER = ("paste", "paste-in-place", "select-all", "info", "census", "label")
+FOR_LABEL = ("label", "delete-label", "labels")
 ABOUT_LIFE = (
     "Cells on an endless grid live or die by their eight neighbours. A live cell with two or three "
     "live neighbours survives, and an empty one with exactly three comes alive. That is all, yet "
@@ -91,6 +92,8 @@ class ContextMenu(Picker):
 
     def __init__(self, app: Workspace) -> None:
         names: tuple[str, ...] = FOR_SELECTION if app.tab.state.selection else FOR_NEITHER
+        if app.tools.labels.at(app.tools.labels.pointed_at):
+            names = (*FOR_LABEL, *names[:-1]) if app.tab.state.selection else FOR_LABEL
         self._point = app.pointed_at
         self.options = [
             Choice(Row(ACTIONS[name].title, key_of(name, app.keys)), partial(app.perform, name))

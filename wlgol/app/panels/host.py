@@ -16,6 +16,7 @@ PANELS = {
     "outcomes": ("outcomes", "OutcomeList"),
     "ghost-at": ("prompts", "GhostPrompt"),
     "credits": ("metadata", "MetadataForm"),
+    "label": ("label", "LabelPrompt"),
     "soup": ("prompts", "SoupPrompt"),
     "export": ("export", "ExportPrompt"),
     "help": ("help", "Help"),

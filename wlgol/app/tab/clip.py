@@ -1,6 +1,7 @@
 """Cells apart from any pattern: a stamp, a paste, or a selection that has been lifted.
 
-A clip can be moved and turned, and run alone on the plane to find its phases.
+A clip can be moved and turned with the labels in its comments, and run alone on the plane to find
+its phases.
 """
 
 from functools import lru_cache
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wlgol.errors import PatternError
 from wlgol.life import editing
 from wlgol.life.orientation import Orientation
-from wlgol.life.pattern import Pattern, replace
+from wlgol.life.pattern import Pattern, may_have_labels, replace
 from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees.geometry import Box, Cell
@@ -69,7 +70,26 @@ class Clip(NamedTuple):
         return turned.moved_to(x + offset, y - offset)
 
     def laid_on(self, pattern: Pattern, mode: editing.Mode = "add") -> Pattern:
-        return editing.laid_on(self.cells, pattern, mode, self.box)
+        cells = self.cells.with_rule(pattern.rule)
+        return with_labels_of(cells, editing.laid_on(cells, pattern, mode, self.box))
+
+
+def with_labels_of(source: Pattern, pattern: Pattern) -> Pattern:
+    if not may_have_labels(source.comments):
+        return pattern
+    from wlgol.formats.labels import joined
+
+    return joined(source, pattern)
+
+
+def extent_of(pattern: Pattern) -> Box | None:
+    """The box of the cells or, if there are only labels, of those."""
+    if pattern or not may_have_labels(pattern.comments):
+        return pattern.bbox
+    from wlgol.formats.labels import labels_in
+
+    boxes = [label.box_at(pattern.generation) for label in labels_in(pattern.comments)]
+    return hull(boxes) if boxes else None
 
 
 def with_phase(clip: Clip, change: int, pattern: Pattern, wraps: bool) -> Clip:
@@ -93,6 +113,7 @@ def with_phase(clip: Clip, change: int, pattern: Pattern, wraps: bool) -> Clip:
             cells = first.rewind(-phase * dynamics_of(first.rule).phase_count)
         except PatternError as error:
             raise PatternError(f"No earlier phase is known: {error}") from None
+    cells = with_labels_of(clip.cells, replace(cells, comments=()))  # which stay where they are
     box = cells.bbox or clip.box
     box = box if wraps else hull([box, clip.box])
     return Clip(cells, box, clip.anchor, phase, first, move and len(phases))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import Selection, State
 from wlgol.errors import OffGridError
-from wlgol.life.pattern import Pattern, occupied, painted, replace
+from wlgol.life.pattern import Pattern, may_have_labels, occupied, painted, replace
 from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
@@ -14,16 +14,15 @@ from wlgol.trees.geometry import Box, Cell
 
 
 def selected_or_all(state: State) -> Pattern:
-    """The selected cells alone, with no comments, or else the whole pattern."""
+    """The selected cells and labels, with no other comments, or else the whole pattern."""
     pattern, selection = state.pattern, state.selection
     if selection is None:
         return pattern
     if selection.lifted is None:
-        cells = pattern.crop(*selection.box)
+        cells = replace(pattern.crop(*selection.box), comments=_split(selection, pattern)[0])
     else:
-        cells = selection.lifted.laid_on(Pattern(pattern.rule))
-        cells = replace(cells, generation=pattern.generation)
-    return pattern if selection.is_all and cells == pattern else cells.with_comments(())
+        cells = selection.lifted.laid_on(replace(pattern, planes=(), comments=()))
+    return pattern if selection.is_all and cells == pattern else cells
 
 
 def selected_area(selection: Selection) -> Tree:
@@ -43,7 +42,13 @@ def cleared(state: State) -> State:
 
 
 def cleared_outside(state: State) -> State:
-    return state.with_pattern(selected_or_all(state).with_comments(state.pattern.comments))
+    cells, comments = selected_or_all(state), state.pattern.comments
+    if may_have_labels(comments):
+        from wlgol.formats.labels import changed, labels_in
+
+        kept = set(labels_in(cells.comments))
+        comments = changed(comments, lambda label: label if label in kept else None)
+    return state.with_pattern(replace(cells, comments=comments))
 
 
 def stretched(box: Box, cell: Cell) -> Box:
@@ -74,7 +79,9 @@ def with_object_selected(cell: Cell, state: State) -> State:
     if picked is None or (box := picked.pattern.bbox) is None:
         return state
     beneath = painted(pattern, occupied(picked.pattern), 0)
-    return state._replace(selection=Selection(box, Clip.of(pattern - beneath, box), beneath))
+    labels, rest = _split(Selection(box), pattern)
+    clip = Clip.of(replace(pattern - beneath, comments=labels), box)
+    return state._replace(selection=Selection(box, clip, replace(beneath, comments=rest)))
 
 
 def transformed(state: State, change: Callable[[Clip], Clip]) -> State:
@@ -107,11 +114,22 @@ def on_grid(cells: Tree, rule: Rule) -> Tree:
 
 
 def _lift(selection: Selection, pattern: Pattern) -> tuple[Clip, Pattern]:
-    """The selected cells, and the pattern without them."""
+    """The selected cells and labels, and the pattern without them."""
     box, lifted, beneath, _ = selection
     if lifted is not None and beneath is not None:
         return lifted, beneath
-    return Clip.of(pattern.crop(*box), box), painted(pattern, Tree.box(*box), 0)
+    labels, rest = _split(selection, pattern)
+    cells, beneath = pattern.crop(*box), painted(pattern, Tree.box(*box), 0)
+    return Clip.of(replace(cells, comments=labels), box), replace(beneath, comments=rest)
+
+
+def _split(selection: Selection, pattern: Pattern) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The selected labels as comments, and the other comments. Select All takes every label."""
+    if not may_have_labels(pattern.comments):
+        return (), pattern.comments
+    from wlgol.formats.labels import split
+
+    return split(pattern, None if selection.is_all else selection.box)
 
 
 def _pushed_back(clip: Clip, rule: Rule) -> Clip:

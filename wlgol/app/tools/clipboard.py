@@ -8,6 +8,7 @@ from wlgol.app.actions import Handlers
 from wlgol.app.context import Context, Copy, Request
 from wlgol.app.files import Files, Sequel
 from wlgol.app.jobs import CLIPBOARD, Task
+from wlgol.app.tab.clip import Clip, extent_of
 from wlgol.app.tab.selection import cleared, selected_or_all
 from wlgol.app.tab.state import Selection, State
 from wlgol.app.tab.tab import Opened
@@ -16,7 +17,7 @@ from wlgol.app.tools.stamps import Stamps
 from wlgol.formats.comments import credits_of
 from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
-from wlgol.life.editing import Mode, laid_on, on_plane
+from wlgol.life.editing import Mode
 from wlgol.life.pattern import Pattern
 from wlgol.life.planes import hull
 from wlgol.trees.geometry import Box
@@ -133,12 +134,13 @@ def _text(state: State) -> Copied:
     from wlgol.formats.writing import as_posted
 
     pattern = selected_or_all(state)
-    return as_posted(pattern) if pattern else "", pattern.bbox
+    box = extent_of(pattern)
+    return as_posted(pattern) if box else "", box
 
 
 def _box_of(loaded: Loaded) -> Box | None:
     """The box that a paste replaces: its cells, and the margins that its RLE declares."""
-    cells = loaded.pattern.bbox
+    cells = extent_of(loaded.pattern)
     return cells and hull([cells, loaded.box or cells])
 
 
@@ -150,4 +152,4 @@ def _put_back(loaded: Loaded, origin: Box) -> Loaded:
 
 def _laid_in_place(cells: Pattern, box: Box, mode: Mode, state: State) -> State:
     """The paste is left selected, so that the user sees where it went."""
-    return state.edited(laid_on(on_plane(cells), state.pattern, mode, box), Selection(box))
+    return state.edited(Clip.of(cells, box).laid_on(state.pattern, mode), Selection(box))

@@ -1,6 +1,7 @@
 """What a press on the canvas does, and what the pointer then does while the button is held."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple, cast
 
 from wlgol.app.context import Context
@@ -25,7 +26,7 @@ class Drag(NamedTuple):
     release: Callable[[], None] = lambda: None
 
 
-Intent = Literal["pan", "select", "resize", "move", "stamp", "draw", "pick", "menu"]
+Intent = Literal["pan", "select", "resize", "move", "stamp", "draw", "pick", "menu", "label"]
 
 
 class Drags:
@@ -49,6 +50,8 @@ class Drags:
             return "resize"
         if self._grabs_selection(self._tabs.current.viewport.cell_at(*point)):
             return "move" if is_left else "menu"
+        if tools.stamps.held is None and tools.labels.at(point):
+            return "label" if is_left else "menu"
         if is_left and tools.drag_mode == "select":
             return "select"
         return "draw" if self._tabs.current.viewport.can_aim else "pan"
@@ -57,7 +60,7 @@ class Drags:
         intent = self.intent(ButtonPressed(Button.LEFT), point)
         if intent == "resize":
             return cast(Cursor, f"{self._edges_at(point)}-resize")
-        return "move" if intent in ("move", "pan") else "crosshair"
+        return "move" if intent in ("move", "pan", "label") else "crosshair"
 
     def press(self, event: ButtonPressed, point: WindowPoint, is_double: bool) -> Drag | None:
         tools, tab = self._tools, self._tabs.current
@@ -82,7 +85,9 @@ class Drags:
                 tools.pick_state(cell)
                 return None
             case "move" if selection is not None:
-                return self._move_selection(viewport, point, selection.box)
+                return _carry(viewport, point, partial(tools.selector.drag, selection.box))
+            case "label" if label := tools.labels.at(point):
+                return _carry(viewport, point, tools.labels.mover(label))
             case "stamp":
                 tools.stamps.place(cell)
                 return None
@@ -163,16 +168,18 @@ class Drags:
 
         return Drag(move, cast(Cursor, f"{edges}-resize"))
 
-    def _move_selection(self, viewport: Viewport, start: WindowPoint, box: Box) -> Drag:
-        grabbed = cell = viewport.cell_at(*start)
 
-        def move(point: WindowPoint) -> None:
-            nonlocal cell
-            if viewport.cell_at(*point) != cell:
-                cell = viewport.cell_at(*point)
-                self._tools.selector.drag(box, cell[0] - grabbed[0], cell[1] - grabbed[1])
+def _carry(viewport: Viewport, start: WindowPoint, move_by: Callable[[int, int], None]) -> Drag:
+    """`move_by` is given the whole distance from the start, in cells."""
+    grabbed = cell = viewport.cell_at(*start)
 
-        return Drag(move, "grabbing", edits=True)
+    def move(point: WindowPoint) -> None:
+        nonlocal cell
+        if viewport.cell_at(*point) != cell:
+            cell = viewport.cell_at(*point)
+            move_by(cell[0] - grabbed[0], cell[1] - grabbed[1])
+
+    return Drag(move, "grabbing", edits=True)
 
 
 def _pan(viewport: Viewport, start: WindowPoint) -> Drag:

@@ -24,7 +24,6 @@ class Selector:
 
     def handlers(self) -> Handlers:
         return {
-            "clear": partial(self._edit_selected, selection.cleared),
             "clear-outside": partial(self._edit_selected, selection.cleared_outside),
             "shrink": partial(self._edit_selected, selection.shrunk),
             "fill": self._fill_at_random,
@@ -38,6 +37,9 @@ class Selector:
 
     def select_all(self) -> None:
         self._select(lambda pattern: pattern.bbox and Selection(pattern.bbox, is_all=True))
+
+    def clear(self) -> None:
+        self._edit_selected(selection.cleared)
 
     def select_object(self, cell: Cell) -> None:
         self._tabs.current.timeline.edit(partial(selection.with_object_selected, cell))

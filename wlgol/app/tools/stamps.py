@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wlgol.app.actions import STAMPS, STORES, Handlers
 from wlgol.app.context import Context
 from wlgol.app.jobs import SNAP, STAMP, Derived, Task
-from wlgol.app.tab.clip import Clip
+from wlgol.app.tab.clip import Clip, extent_of
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.app.tabs import Tabs
@@ -183,7 +183,7 @@ class Stamps:
         self._hold(*self.on_keys[key - 1], key)
 
     def _hold(self, title: str, pattern: Pattern, key: int | None = None) -> None:
-        if (box := pattern.bbox) is None:
+        if (box := extent_of(pattern)) is None:
             self._context.say(f"{title} has no cells", "error")
         else:
             self.held = Stamp(title, Clip.of(pattern, box), key)

@@ -11,6 +11,7 @@ from wlgol.app.tab.clip import Clip, with_phase
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.clipboard import ClipboardTool
 from wlgol.app.tools.cursor import KeyboardCursor
+from wlgol.app.tools.labels import LabelTool
 from wlgol.app.tools.overlays import OffscreenHint, OverlayBuilder
 from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
@@ -36,11 +37,12 @@ class Toolbox:
         self.cursor = KeyboardCursor(context, tabs, self.pencil, self.selector, self.stamps)
         self.clipboard = ClipboardTool(context, tabs, files, self.stamps)
         self.overlays = OverlayBuilder(context, tabs, self.stamps)
+        self.labels = LabelTool(context, tabs, self.stamps)
         self.offscreen = OffscreenHint(context, tabs)
         self._context, self._tabs = context, tabs
 
     def handlers(self) -> Handlers:
-        tools = self.pencil, self.selector, self.stamps, self.clipboard, self.overlays
+        tools = self.pencil, self.selector, self.stamps, self.clipboard, self.overlays, self.labels
         return {
             **{name: run for tool in tools for name, run in tool.handlers().items()},
             **{name: partial(self._arrow, *step) for name, step in DIRECTIONS.items()},
@@ -51,6 +53,7 @@ class Toolbox:
             "draw": partial(self._use, "draw"),
             "select": partial(self._use, "select"),
             "hand": partial(self._use, "hand"),
+            "clear": self._clear,
             "select-all": self._select_all,
             "rotate": partial(self._orient, lambda lattice: lattice.turn),
             "rotate-back": partial(self._orient, lambda lattice: lattice.turns[-1]),
@@ -98,6 +101,13 @@ class Toolbox:
     def _use(self, mode: DragMode) -> None:
         self.drag_mode = mode
         self.stamps.drop()
+
+    def _clear(self) -> None:
+        label = self.labels.at(self.labels.pointed_at)
+        if label and self._tabs.current.state.selection is None:
+            self.labels.put(label, None)
+        else:
+            self.selector.clear()
 
     def _select_all(self) -> None:
         self.stamps.drop()

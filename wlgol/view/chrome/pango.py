@@ -7,6 +7,7 @@ the import raises OSError.
 import ctypes
 from ctypes import byref, c_char_p, c_double, c_int, c_void_p
 from functools import cache
+from threading import current_thread
 from typing import Any
 
 from PIL import Image
@@ -89,8 +90,13 @@ class Shaper:
         _lib.pango_layout_set_text(self._layout, _utf8(text), -1)
 
 
-@cache
 def shaper(families: str, size: int) -> Shaper:
+    """Pango's objects are not for sharing, and an export draws labels on a thread of its own."""
+    return _shaper(families, size, current_thread())
+
+
+@cache
+def _shaper(families: str, size: int, thread: object) -> Shaper:
     return Shaper(families, size)
 
 

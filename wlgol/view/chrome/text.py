@@ -99,7 +99,7 @@ def draw(
     origin: tuple[int, int],
     text: str,
     size: int,
-    colour: tuple[int, int, int, int],
+    colour: int | tuple[int, int, int, int],
     fixed: bool = False,
 ) -> None:
     """`origin` is the left end of the baseline."""
