@@ -338,3 +338,18 @@ def test_what_was_saved_is_remembered(tmp_path):
     assert again.app.title == "mine.rle – wlgol"
     again.press("ctrl+shift+z", "ctrl+s")
     assert wlgol.load(tmp_path / "mine.rle").population == 7
+
+
+@endings
+def test_a_stroke_that_a_second_finger_took_back_stays_gone(end):
+    user, glider = Window("glider"), wlgol.load("glider")
+    user.press("space", "ctrl+z")
+    user.touch([user.at(9, 9)], [user.at(15, 9)])
+    user.wait(2)  # so that the stroke is written
+    user.touch([user.at(15, 9), user.at(0, 0)], [])
+    user.wait(2)
+    end(user)
+    again = Window.reopening()
+    assert again.undo_all() == [glider]
+    again.press("ctrl+y")
+    assert again.pattern == glider.advance(1)
