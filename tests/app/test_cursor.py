@@ -119,3 +119,12 @@ def test_a_prompt_keeps_its_keys_and_rebound_arrows_move_the_cursor():
     user = with_cursor(settings=settings)
     user.press("j", "enter", "ctrl+g", "ctrl+left", "left", "escape")
     assert (user.cells, user.app.tools.cursor.cell) == ({(1, 0)}, (1, 0))
+
+
+def test_a_label_is_added_and_deleted_at_the_cursor():
+    user = with_cursor(GLIDER, at=(12, -7))
+    user.press("left", "enter")
+    user.answer("l", "Input")
+    assert "LABEL 11 -7 " in " ".join(user.pattern.comments)
+    user.press("delete")
+    assert (user.pattern.comments, user.pattern.population) == (GLIDER.comments, 6)

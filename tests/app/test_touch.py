@@ -162,3 +162,14 @@ def test_a_tap_on_the_words_about_esc_closes_a_panel(chord):
 def test_a_small_window_keeps_the_buttons_that_a_finger_needs(decorated):
     user = Driver(size=(640, 480), decorated=decorated)
     assert all(map(user.button, ("undo", "select", "menu", "library")))
+
+
+def test_a_finger_drags_a_label_and_a_second_puts_it_back():
+    user = Driver(GLIDER)
+    user.move(user.at(9, 9))
+    user.answer("l", "Input")
+    user.swipe(user.at(9, 9), user.at(9, 15))
+    comments = user.pattern.comments
+    assert "LABEL 9 15 " in " ".join(comments)
+    user.touch([user.at(9, 15)], [user.at(20, 15)], [user.at(20, 15), user.at(0, 0)], [])
+    assert (user.pattern.comments, len(user.tab.history.undoable)) == (comments, 2)

@@ -89,7 +89,7 @@ GROUPS: dict[str, tuple[Action, ...]] = {
         Action("snap", "Snap the stamp to where it fits", ("n",)),
         Action("outcomes", "List what the stamp can make", ("shift+n",)),
         Action("ghost", "Ghost of a later generation", ("a",)),
-        Action("ghost-at", "Ghost any number of generations on", ("alt+a",)),
+        Action("ghost-at", "Set how far ahead the ghost is", ("alt+a",)),
         Action("ghost-nearer", "Ghost fewer generations on", ("pagedown",)),
         Action("ghost-further", "Ghost more generations on", ("pageup",)),
         Action("mode", "Next paste mode", ("m",)),
@@ -145,7 +145,7 @@ GESTURES = {
         ("Left drag", "Draw, or erase from a live cell"),
         ("Right drag", "Erase"),
         ("Shift+drag", "Select; then drag to move"),
-        ("Shift+click", "Resize the selection, or drag its edge"),
+        ("Shift+click", "Resize the selection"),
         ("Shift+double click", "Select an object"),
         ("Drag a label", "Move it; Delete removes it"),
         ("Right click", "Menu of a selection or a label"),
@@ -172,7 +172,7 @@ def key_of(name: str, keys: Keys) -> str:
     return spelled(keys[name][0]) if keys.get(name) else ""
 
 
-def manual(keys: Keys) -> dict[str, list[tuple[str, str]]]:
+def manual(keys: Keys, most_keys: int = 2) -> dict[str, list[tuple[str, str]]]:
     """For each group, what to do and what it does."""
 
     def keys_of(actions: tuple[Action, ...], usual: str) -> str:
@@ -195,7 +195,7 @@ def manual(keys: Keys) -> dict[str, list[tuple[str, str]]]:
             *GESTURES.get(group, ()),
             *extra.get(group, ()),
             *(
-                (" or ".join(map(spelled, keys[action.name][:2])), action.title)
+                (" or ".join(map(spelled, keys[action.name][:most_keys])), action.title)
                 for action in actions
                 if keys[action.name]
             ),

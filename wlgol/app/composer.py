@@ -267,6 +267,8 @@ class Composer:
             return Note(f"The pattern is {direction}", f"{self._key('fit')} shows it")
         if self.tools.cursor.cell and self.panels.current is None:
             return self.tools.cursor.hint(self.keys)
+        if self.tools.stamps.held and not (self.pointer.position or self.panels.current):
+            return Note("Point or touch to place the stamp", f"{self._key('cursor')} uses the keys")
         state = self.tabs.current.state
         if state.pattern or state.selection or self.panels.current or self.tools.stamps.held:
             return None

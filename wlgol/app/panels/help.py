@@ -40,10 +40,10 @@ class Help(Reader):
             SheetEntry(meaning=ABOUT_LIFE),
             SheetEntry("Try this first"),
             SheetEntry(f"Drag, {run}", "Scribble, and watch it evolve"),
-            SheetEntry(f"{gun}, click", "Place a stamp, such as the glider gun"),
+            SheetEntry(f"{gun}, click", "Place a stamp: the glider gun"),
             SheetEntry(library, "Open a classic from the library"),
         ]
-        for group, rows in manual(app.keys).items():
+        for group, rows in manual(app.keys, most_keys=1).items():
             entries += [SheetEntry(group), *(SheetEntry(*row) for row in rows)]
         super().__init__(Sheet("Help", tuple(entries), 336, term_width=116, centred=True))
 

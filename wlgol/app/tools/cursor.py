@@ -53,8 +53,6 @@ class KeyboardCursor:
         if event.chord == "enter":
             if not event.repeat:
                 self._enter(self.cell)
-        elif event.chord == "delete" and self._tabs.current.state.selection is None:
-            self._pencil.draw_line(self.cell, self.cell, 0)
         elif step := DIRECTIONS.get(action.removeprefix("far-")):
             length = (FAR if is_far else 1) << self._tabs.current.viewport.camera.shift
             self._move(self.cell, step[0] * length, step[1] * length, action not in DIRECTIONS)

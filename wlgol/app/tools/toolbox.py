@@ -103,11 +103,14 @@ class Toolbox:
         self.stamps.drop()
 
     def _clear(self) -> None:
-        label = self.labels.at(self.labels.pointed_at)
-        if label and self._tabs.current.state.selection is None:
-            self.labels.put(label, None)
-        else:
+        """The selection, or else the label that is pointed at, or else the cursor's cell."""
+        label, cell = self.labels.at(self.labels.pointed_at), self.cursor.cell
+        if self._tabs.current.state.selection is not None or not (label or cell):
             self.selector.clear()
+        elif label:
+            self.labels.put(label, None)
+        elif cell:
+            self.pencil.draw_line(cell, cell, 0)
 
     def _select_all(self) -> None:
         self.stamps.drop()
