@@ -76,7 +76,7 @@ def test_a_file_of_several_patterns_asks_which(tmp_path):
     path.write_text("#N Bar\nx = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n#N Dot\nx = 1, y = 1\no!\n")
     user = Driver()
     user.send(events.FileDropped(str(path)))
-    assert titles(user) == ["Bar", "2", "Dot"]
+    assert titles(user) == ["Bar", "Pattern 2", "Dot"]
     user.press("down", "enter")
     assert (user.pattern, user.app.panels.current) == (wlgol.load("block"), None)
 

@@ -4,12 +4,16 @@ import gzip
 import io
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from wlgol import LimitError, WlgolError
+from wlgol.desktop.disk import Disk
 from wlgol.formats.reading import parse
+from wlgol.formats.unwrapping import OnlyRulesError
 from wlgol.formats.writing import FORMATS, refusal, stream
 from wlgol.life.pattern import occupied
+from wlgol.life.rule import LIFE
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
@@ -38,12 +42,18 @@ _SAMPLES = [
     b"x = 3, y = 1, rule = LifeHistory:T9\nBFC!",
     b"[M2]\n#R WireWorld\n1 0 1 2 3\n2 1 0 0 1\n",
     b"x = 2, y = 1, rule = T\nAB!\n" + _TABLE,
+    b"Try\nCode: Select all\n" + _TABLE.partition(b"@C")[0] + b"Or:\nCode: Select all\n#r T\nA$B!",
+    b"> a [code]" + _TABLE + b"[/code]\n```\nx = 1, y = 1, rule = History\nC!\n2o!\n```\n~~~\nOO",
+    b"https://catagolue.hatsya.com/object/xq1_3_c/g3r2b0000c0s0003c0z?a",
+    b"x = 1, y = 1, rule = MAPARYXfhZofugWaH7oaIDogA/G4\nB!",
+    _TABLE,
 ]
 
 _TOKENS = [
     *(bytes([byte]) for byte in b"\n\r\0 \t$!#bo.*AXOpyxzw0149-+,:=/_\xff\xc2\xe2\xef"),
     *(b"%d" % (2**power + step) for power in (3, 6, 8, 12, 31, 60, 63, 64) for step in (-1, 0, 1)),
     *(b"%d" % number for number in (1024, 1025, 10**17 - 1, 10**17, 2**1023, 2**1024, 10**400)),
+    *(b"[/code]", b"~~~", b"> ", b"\nCode: Select all\n"),
     *b"#P #R #G #L #CXRLE Pos= Gen= History :T :K :S ``` [code] \xc2\xa0 \xef\xbb\xbf".split(),
     *b'#A #r @RULE @TREE [[ ]] PASTE PASTET RLE RANDCELLS " , ( rule='.split(),
 ]
@@ -91,6 +101,7 @@ def mutated(data, others, random):
 
 def check(data, rule=None, keep_marks=False):
     """Read the bytes, and write what they hold. Gives a rough name for what happened."""
+    _check_as_paste(data)
     try:
         loaded = parse(data, "input", rule, keep_marks=keep_marks)
     except WlgolError as error:
@@ -103,6 +114,15 @@ def check(data, rule=None, keep_marks=False):
         return f"{loaded.format} {size // 8} {len(loaded.warnings)} {loaded.pattern.rule.states}"
     assert re.match(r"input(/.*|:[0-9]+)?: [^\x00-\x1f\x7f-\x9f]+\Z", message), message
     return re.sub(r"'.*'|\".*\"|[0-9]+|[^ ]*/[^ ]*", "", message)
+
+
+def _check_as_paste(data):
+    """The window lists the patterns, reads one, and checks any rule. This installs nothing."""
+    with suppress(WlgolError):
+        try:
+            Disk().offers(data, LIFE)[-1].read()
+        except OnlyRulesError as error:
+            Disk().new_rule(error.files[0])
 
 
 def _check_round_trips(pattern):

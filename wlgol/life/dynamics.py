@@ -160,7 +160,8 @@ class Dynamics(ABC):
         return False
 
     def state_name(self, state: int) -> str | None:
-        return None
+        has_ages = self.states == 2 or self.is_generations
+        return ("dead", "alive", "dying")[min(state, 2)] if has_ages else None
 
     # Marks: the extra states of a History or Super rule, which annotate a two-state rule
 

@@ -58,9 +58,6 @@ class LifeLike(Dynamics):
     def is_generations(self) -> bool:
         return self.states > 2
 
-    def state_name(self, state: int) -> str | None:
-        return ("dead", "alive", "dying")[min(state, 2)]
-
     @property
     def phase_count(self) -> int:
         return len(self.tables)
@@ -114,12 +111,10 @@ class LifeLike(Dynamics):
         return FlatEngine(phases, self.grid, threads)
 
     def hashlife_stepper(self, threads: int) -> HashLifeStepper:
+        from wlgol.hashlife._hashlife import HashLife, StateHashLife
+
         if self.states > 2:
-            from wlgol.hashlife._hashlife import StateHashLife
-
-            return StateHashLife(StateRule(self.tables[0], self.states), threads)
-        from wlgol.hashlife._hashlife import HashLife
-
+            return StateHashLife(self.state_rule, threads)
         return HashLife(self.tables, threads)
 
     def streamlife_stepper(self, threads: int) -> StreamLifeStepper | None:

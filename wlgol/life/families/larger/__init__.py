@@ -33,9 +33,6 @@ class LargerThanLife(Dynamics):
     def is_generations(self) -> bool:
         return self.states > 2
 
-    def state_name(self, state: int) -> str:
-        return ("dead", "alive", "dying")[min(state, 2)]
-
     @property
     def reach(self) -> int:
         return self.neighbourhood.reach
