@@ -173,3 +173,7 @@ def test_a_finger_drags_a_label_and_a_second_puts_it_back():
     assert "LABEL 9 15 " in " ".join(comments)
     user.touch([user.at(9, 15)], [user.at(20, 15)], [user.at(20, 15), user.at(0, 0)], [])
     assert (user.pattern.comments, len(user.tab.history.undoable)) == (comments, 2)
+    user.wait(1)
+    user.swipe(user.at(8, 15))
+    user.swipe(user.at(9, 15))
+    assert user.app.panels.current.field.text == "Input"

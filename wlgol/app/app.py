@@ -95,9 +95,10 @@ class App:
             self.tabs.current.viewport.keep_view()
         match event:
             case events.Touched(fingers):
-                if not self.touch.fingers:
-                    self._begin_input()
+                is_first = not self.touch.fingers
                 self.touch.update(fingers)
+                if is_first:
+                    self._begin_input()
             case events.TouchCancelled():
                 self.touch.cancel()
             case _ if self.touch.fingers and isinstance(event, _OF_THE_MOUSE):
@@ -221,8 +222,7 @@ class App:
         self.context.message = None
         self.tabs.current.viewport.keep_view()
         if self.panels.current is None:
-            pointer = self.pointer.under.cell and self.pointer.position
-            self.tools.labels.pointed_at = self.tools.cursor.point or pointer
+            self.tools.labels.pointed_at = self.pointer.canvas_point
 
     def _press_key(self, event: events.KeyPressed) -> None:
         if not event.repeat:

@@ -86,6 +86,11 @@ class PointerInput:
         return self.hover_among(self.hit_areas)
 
     @property
+    def canvas_point(self) -> WindowPoint | None:
+        """Where the cell of `hover` is pointed at."""
+        return self._key_cursor.point or (self.under.cell and self.position)
+
+    @property
     def under(self) -> Hover:
         """What is under the pointer itself."""
         return self._under(self.hit_areas)
@@ -128,12 +133,13 @@ class PointerInput:
             self._context.message = None
         self.leave()
 
-    def press(self, event: ButtonPressed) -> None:
+    def press(self, event: ButtonPressed, reach: int = DOUBLE_CLICK_PIXELS) -> None:
+        """`reach` is how far apart the presses of a double click may be."""
         if self.position is None or self._drag is not None:
             return
         self._context.gesture, self._workspace.pointed_at = object(), self.position
         edge, area, cell = self.under
-        panel, is_double = self._panels.current, self._is_double_click(event, self.position)
+        panel, is_double = self._panels.current, self._is_double_click(event, self.position, reach)
         if edge is not None:
             if event.button is Button.LEFT:
                 self._context.request(Resize(edge))
@@ -198,12 +204,12 @@ class PointerInput:
     def _over_panel(self) -> bool:
         return self._panels.current is not None and self.under.cell is None
 
-    def _is_double_click(self, event: ButtonPressed, point: WindowPoint) -> bool:
+    def _is_double_click(self, event: ButtonPressed, point: WindowPoint, reach: int) -> bool:
         last, now = self._last_press, self._context.now
         is_double = (
             last is not None
             and last[0] == event
-            and dist(last[1], point) <= self._context.style.px(DOUBLE_CLICK_PIXELS)
+            and dist(last[1], point) <= self._context.style.px(reach)
             and now - last[2] < DOUBLE_CLICK_SECONDS
         )
         self._last_press = None if is_double else (event, point, now)

@@ -23,7 +23,8 @@ from wlgol.events import Button, ButtonPressed
 from wlgol.view.chrome import sheet
 from wlgol.view.chrome.part import SCROLLBAR
 
-SLOP = 8  # logical pixels that a finger may wander in a tap, as in GTK and Android
+SLOP = 8  # logical pixels that a finger may wander in a tap
+DOUBLE_TAP_REACH = 24  # about half the width of a fingertip
 
 Phase = Literal["resting", "dragging", "aiming", "scrolling", "viewing"]
 
@@ -90,7 +91,7 @@ class TouchInput:
     def _lift(self) -> None:
         pointer = self._pointer
         if self._phase == "resting" or (self._phase == "aiming" and pointer.under.cell):
-            pointer.press(ButtonPressed(Button.LEFT))
+            pointer.press(ButtonPressed(Button.LEFT), DOUBLE_TAP_REACH)
         pointer.release(Button.LEFT)
         pointer.leave()
 

@@ -15,7 +15,7 @@ from wlgol.view.scene import Layer
 
 LINE_HEIGHT = 18
 CARD_RADIUS = 8
-CURSOR_REACH = 11
+CURSOR_HOLE, CURSOR_REACH = 9, 11
 FIELD_HEIGHT, FIELD_INSET = 30, 9
 
 
@@ -57,7 +57,8 @@ def glyphs(characters: str, style: Style) -> Glyphs:
 
 def cursor(x: int, y: int, side: int, style: Style) -> Part:
     """The keyboard's cursor, round the cell whose corner is at (x, y)."""
-    sprite = _cursor_sprite(side, style)
+    # The ring leaves the neighbours of a tiny cell in view, and stays centred on it.
+    sprite = _cursor_sprite(side + max(0, style.px(CURSOR_HOLE) - side) // 2 * 2, style)
     reach = (sprite.width - side) // 2
     return Part((Layer(x - reach, y - reach, sprite),))
 
