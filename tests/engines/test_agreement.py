@@ -94,7 +94,8 @@ def test_a_clock_that_misleads_the_chooser_changes_no_cell(rule, monkeypatch):
         now += 10 ** rng.uniform(-7, -1)
         return now
 
-    monkeypatch.setattr("wlgol.life.engines.runner.thread_time", clock)
+    for module in "chooser", "jumping", "stepping":
+        monkeypatch.setattr(f"wlgol.life.engines.{module}.thread_time", clock)
     monkeypatch.setattr("wlgol.life.engines.runner.SMALL_POPULATION", 0)
     for _ in range(6):
         runner, generation = Runner(), rng.randrange(2)
@@ -105,7 +106,7 @@ def test_a_clock_that_misleads_the_chooser_changes_no_cell(rule, monkeypatch):
             planes, _ = runner.advance(dynamics, planes, generation, count)
             assert (tiles.run(count, inf), tiles.planes()) == (count, planes)
             generation += count
-            used.add(type(runner._chooser.active))
+            used.add(type(runner._chooser._active))
     assert len(used) > 1
 
 

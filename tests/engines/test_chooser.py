@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wlgol import LimitError
-from wlgol.life.engines import chooser, jumping
+from wlgol.life.engines import chooser, jumping, stepping
 from wlgol.life.engines.engine import Steppers
 from wlgol.life.engines.runner import TABLE
 
@@ -170,6 +170,8 @@ def replay(monkeypatch):
         def clock():
             return machine.now
 
+        for module in chooser, jumping, stepping:
+            monkeypatch.setattr(module, "thread_time", clock)
         for module in chooser, jumping:
             monkeypatch.setattr(module, "monotonic", clock)
         monkeypatch.setattr(chooser, "tiles_needed", lambda planes: machine.tiles_at(planes[0])[0])
@@ -177,7 +179,7 @@ def replay(monkeypatch):
         monkeypatch.setattr(jumping, "_part_of", lambda *_: "sample")
         steppers = Steppers(machine, 1)
         kinds = [kind for name, kind in TABLE.items() if engine in (name, "auto")]
-        choice = chooser.Chooser(list(filter(steppers.of, kinds)), steppers, (0,), 0, clock)
+        choice = chooser.Chooser([kind for kind in kinds if steppers[kind]], steppers, (0,), 0)
         every = every or recording.generations
         for generation in range(0, recording.generations, every):
             assert choice.resume((generation,), generation)

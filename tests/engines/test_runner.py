@@ -29,10 +29,10 @@ def work(monkeypatch):
     take_turn, names = Chooser._take_turn, {kind: name for name, kind in TABLE.items()}
 
     def recorded(self, *arguments):
-        before = self._generation + self._ahead
+        before = self._reached
         take_turn(self, *arguments)
-        if done := self._generation + self._ahead - before:
-            log.append((names[type(self.active)], done))
+        if done := self._reached - before:
+            log.append((names[type(self._active)], done))
 
     monkeypatch.setattr(Chooser, "_take_turn", recorded)
     return log

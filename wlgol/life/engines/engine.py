@@ -1,15 +1,11 @@
 """What the chooser asks of an engine, and what it tells one about the work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from math import inf
 from typing import Any, ClassVar
 
 from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.trees.geometry import Box
-
-# Seconds. The default is the thread's CPU time, so that a busy machine misleads no measurement.
-TimeSource = Callable[[], float]
 
 
 class Workload:
@@ -21,30 +17,40 @@ class Workload:
     count = 1  # the generations after which the caller wants the cells,
     within = inf  # or the seconds, if those pass sooner
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether the caller shows the run, so that steady progress matters more than the end."""
+        return self.within < inf
 
-class Steppers:
-    """The steppers of one rule. They outlast a pattern, since an edit changes few of its tiles."""
+
+class Steppers(dict[type["Engine"], Any]):
+    """The stepper of each engine for one rule, or None if that engine cannot run the rule.
+
+    Each is made on first use. They outlast a pattern, since an edit changes few of its tiles.
+    """
 
     def __init__(self, dynamics: Dynamics, threads: int) -> None:
         self.dynamics, self.threads = dynamics, threads
-        self.made: dict[type[Engine], Any] = {}
 
-    def of(self, kind: "type[Engine]") -> Any:
-        """The stepper of one engine, or None if that engine cannot run the rule on its grid."""
-        if kind not in self.made:
-            self.made[kind] = kind.new_stepper(self.dynamics, self.threads)
-        return self.made[kind]
+    def __missing__(self, kind: type["Engine"]) -> object | None:
+        stepper = self[kind] = kind.new_stepper(self.dynamics, self.threads)
+        return stepper
 
 
 class Engine(ABC):
     title: ClassVar[str]  # for messages
 
-    def __init__(self, steppers: Steppers, work: Workload, clock: TimeSource) -> None:
-        self._steppers, self._work, self._clock = steppers, work, clock
+    def __init__(self, steppers: Steppers, work: Workload) -> None:
+        self._steppers, self._work = steppers, work
 
     @staticmethod
     @abstractmethod
     def new_stepper(dynamics: Dynamics, threads: int) -> object | None: ...
+
+    @property
+    def stepper(self) -> Any:
+        """Each subclass declares its type."""
+        return self._steppers[type(self)]
 
     @abstractmethod
     def price(self) -> float:
@@ -52,6 +58,10 @@ class Engine(ABC):
 
     def load_seconds(self) -> float:
         """About how long `load` takes, when another engine has been running."""
+        return 0.0
+
+    def read_seconds(self) -> float:
+        """About how long `planes` takes."""
         return 0.0
 
     @abstractmethod
@@ -71,9 +81,9 @@ class Engine(ABC):
 
     def release(self) -> None:
         """Return the stepper's memory. What has been measured is kept."""
-        self._steppers.made.pop(type(self), None)
+        self._steppers.pop(type(self), None)
 
 
 def as_float(count: int) -> float:
     """A count of generations or tiles, cut down so that a product of two fits in a float."""
-    return float(min(count, 1 << 400))
+    return float(count) if count < 1 << 400 else 2.0**400

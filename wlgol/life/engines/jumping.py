@@ -8,11 +8,11 @@ that proves slow is given up, and its results serve shorter steps.
 
 from contextlib import suppress
 from math import inf
-from time import monotonic
+from time import monotonic, thread_time
 
 from wlgol.errors import LimitError
 from wlgol.life.dynamics import Dynamics, HashLifeStepper, Planes, StreamLifeStepper
-from wlgol.life.engines.engine import Engine, Steppers, TimeSource, Workload, as_float
+from wlgol.life.engines.engine import Engine, Steppers, Workload, as_float
 from wlgol.store._budget import ThrashingError, thrashing
 from wlgol.store._store import MemoryLimitError, shortage_count
 from wlgol.trees._tree import Tree
@@ -20,7 +20,7 @@ from wlgol.trees.geometry import Grid
 
 SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
 QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride leaps
-LEAP_SECONDS = 0.2  # the time that a leap is given; in an interactive run, any long step is a leap
+LEAP_SECONDS = 0.2  # the time that a leap is given; in a watched run, any long step is a leap
 
 # A run is given up as hopeless when all three of these are passed.
 MANY_STEPS = 1 << 16  # still to go, at the longest stride that has worked
@@ -35,8 +35,10 @@ SAMPLE_SECONDS = 0.005  # that counting takes
 
 
 class Jumping(Engine):
-    def __init__(self, steppers: Steppers, work: Workload, clock: TimeSource) -> None:
-        super().__init__(steppers, work, clock)
+    stepper: HashLifeStepper
+
+    def __init__(self, steppers: Steppers, work: Workload) -> None:
+        super().__init__(steppers, work)
         self.pace = inf  # seconds a generation, lately
         self.loss = 0.0  # seconds beyond what a simpler engine would have taken, in this trial
         self.past_loss = 0.0  # the same, in all the trials that it has failed
@@ -65,9 +67,9 @@ class Jumping(Engine):
 
     def keeps_up(self, count: int) -> bool:
         """Whether a caller who is watching is only a few strides ahead of it."""
-        return self._work.within < inf and count <= 16 * self._stride
+        return self._work.is_watched and count <= 16 * self._stride
 
-    def is_labouring(self) -> bool:
+    def outweighs_rebuilding(self) -> bool:
         """Whether the last step did much more than rebuild the tree."""
         return 2 * self._least_duration < self._last_duration < inf
 
@@ -90,10 +92,10 @@ class Jumping(Engine):
         return 1 << (count.bit_length() - 1) if is_last else count
 
     def run(self, count: int, seconds: float) -> int:
-        interactive = self._work.within < inf  # then steady progress matters more than the end
+        is_watched = self._work.is_watched
         step = self._step = self.next_step(count)
-        is_leap = step > (SHORTEST_JUMP if interactive else 2 * self._proven_stride)
-        if not interactive and count > self._proven_stride * MANY_STEPS:
+        is_leap = step > (SHORTEST_JUMP if is_watched else 2 * self._proven_stride)
+        if not is_watched and count > self._proven_stride * MANY_STEPS:
             self._check_for_thrashing()
             seconds = min(seconds, SHORTAGE_SECONDS)
         if is_leap:
@@ -107,7 +109,7 @@ class Jumping(Engine):
             raise
         except MemoryLimitError:
             # A step holds several generations of the pattern at once, so a shorter one may fit.
-            if step == 1 or not (is_leap or interactive or count <= step * MANY_STEPS):
+            if step == 1 or not (is_leap or is_watched or count <= step * MANY_STEPS):
                 raise
             self._shorten(min(step // 16 or 1, self._proven_stride))
             return 0
@@ -116,7 +118,7 @@ class Jumping(Engine):
             self._unfinished = spent
             self.pace = max(self.pace, spent / as_float(step))
             if is_leap and spent > self._leap_seconds() * 0.9:
-                self._give_up_leap(interactive)
+                self._give_up_leap()
             return 0
         self._planes = planes
         self._generation += step
@@ -126,12 +128,12 @@ class Jumping(Engine):
             self._least_duration = spent
         if self._stride < count:
             self._proven_stride = self._stride
-            self._stride *= self._growth(spent, interactive)
+            self._stride *= self._stride_factor()
         return step
 
     def underway(self) -> int:
         """Half of the step when it has lasted as long as the one before, and never all of it."""
-        elapsed = self._clock() - self._began
+        elapsed = thread_time() - self._began
         step = min(self._step, 4 * self._proven_stride)  # a leap may well be given up
         return step * int(1000 * elapsed / (elapsed + self._last_duration + 1e-6)) // 1000
 
@@ -144,11 +146,11 @@ class Jumping(Engine):
 
     def _attempt(self, step: int, seconds: float) -> tuple[Planes | None, float]:
         """The later planes unless time ran out, and the seconds of all attempts at this step."""
-        stepper: HashLifeStepper = self._steppers.of(type(self))
-        self._began = self._clock() - self._unfinished
+        stepper = self.stepper  # making one is no part of the step's time
+        self._began = thread_time() - self._unfinished
         before = shortage_count()
         planes = stepper.advance(self._planes, self._generation, step, monotonic() + seconds)
-        spent = self._clock() - self._began
+        spent = thread_time() - self._began
         if shortages := shortage_count() - before:
             self._shortages += shortages
             self._shortage_seconds += spent - self._unfinished
@@ -162,20 +164,22 @@ class Jumping(Engine):
         """Where even the shortest step is slow, longer ones make it little worse."""
         return max(LEAP_SECONDS, 3 * self._least_duration)
 
-    def _growth(self, spent: float, interactive: bool) -> int:
+    def _stride_factor(self) -> int:
+        """How many times longer than the last stride the next should be."""
+        spent, is_watched = self._last_duration, self._work.is_watched
         is_cautious = self.pace > self.cautious_above
         if spent < QUICK_SECONDS and not is_cautious:
-            may_leap_far = not (interactive or self._leap_failed)
+            may_leap_far = not (is_watched or self._leap_failed)
             return max(8, 1 << self._stride.bit_length() // 2) if may_leap_far else 8
-        if interactive:
+        if is_watched:
             return 2 if spent < self._leap_seconds() / 2 else 1
         is_cheap = spent < max(LEAP_SECONDS / 4, 1.5 * self._least_duration)
         return 4 if is_cheap and not is_cautious else 2
 
-    def _give_up_leap(self, interactive: bool) -> None:
+    def _give_up_leap(self) -> None:
         self._leap_failed = True
         self._back_off()
-        if interactive:  # so that a second failure in a row backs off much further
+        if self._work.is_watched:  # so that a second failure in a row backs off much further
             self._proven_stride = 1 << self._stride.bit_length() // 2
 
     def _back_off(self) -> None:
@@ -204,9 +208,10 @@ class StreamLife(Jumping):
     """For streams of ships that pass each other. On anything else it is slower than HashLife."""
 
     title = "StreamLife"
+    stepper: StreamLifeStepper
 
-    def __init__(self, steppers: Steppers, work: Workload, clock: TimeSource) -> None:
-        super().__init__(steppers, work, clock)
+    def __init__(self, steppers: Steppers, work: Workload) -> None:
+        super().__init__(steppers, work)
         self._samples = 0
         self.release()  # the counters of another pattern would mislead
 
@@ -215,7 +220,7 @@ class StreamLife(Jumping):
         return None if dynamics.grid else dynamics.streamlife_stepper(threads)
 
     def looks_useful(self, planes: Planes) -> bool:
-        stepper: StreamLifeStepper = self._steppers.of(StreamLife)
+        stepper = self.stepper
         self._samples += 1
         halvings = int(self._work.tiles / SAMPLE_TILES).bit_length()
         with suppress(LimitError):
@@ -227,12 +232,12 @@ class StreamLife(Jumping):
         return is_useful
 
     def proves_useless(self) -> bool:
-        stepper: StreamLifeStepper = self._steppers.of(StreamLife)
-        return stepper.misses > SAMPLE_TILES and stepper.passes < PAYING_PASSES * stepper.misses
+        passes, misses = self.stepper.passes, self.stepper.misses
+        return misses > SAMPLE_TILES and passes < PAYING_PASSES * misses
 
 
 def _part_of(tree: Tree, halvings: int, seed: int) -> Tree:
-    """Cuts the box round the cells across its longer side and keeps one half, so many times."""
+    """Each halving cuts the box round the cells across its longer side, and keeps one half."""
     choices = seed * 0x9E3779B97F4A7C15  # bits that look random, and differ from seed to seed
     for halving in range(halvings):
         left, top, width, height = tree.bbox or (0, 0, 1, 1)

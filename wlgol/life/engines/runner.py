@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cache
 from math import inf
 from operator import index
-from time import thread_time
 from weakref import ref
 
 from wlgol.errors import LimitError, RuleError
@@ -31,6 +30,7 @@ ENGINES = ("auto", *TABLE)
 # Work within both of these goes straight to tiles: choosing would take longer than doing it.
 SMALL_POPULATION = 1024
 SMALL_DISTANCE = 1024  # generations times the rule's reach
+SMALL_TILES = 1024  # tiles that cost little to load again, or to keep
 
 # Tiles count a series of populations by themselves, within both of these.
 LONG_STEP = 256  # generations between populations, from which HashLife may be the faster
@@ -67,15 +67,16 @@ class Runner:
     def rest(self, result: object) -> None:
         """Wait for the next call of `idle`. If that costs memory, only while `result` exists."""
         tiles = self._small_tiles
-        holds_little = not self._chooser and not (tiles and tiles.tile_count > SMALL_POPULATION)
-        _resting[self._options] = self, None if holds_little else self._rest_beside(result)
+        holds_little = not self._chooser and not (tiles and tiles.tile_count > SMALL_TILES)
+        _resting[self._options] = self, None if holds_little else self._keep_while_alive(result)
 
-    def _rest_beside(self, result: object) -> object:
+    def _keep_while_alive(self, result: object) -> object:
+        """Give up what is too large to keep. The weak reference drops the rest with `result`."""
         if self._chooser:
             self._chooser.forget_start()
         if (memory := usage()).charged > IDLE_SHARE * memory.budget:
             self._small_tiles = None
-            self._steppers.made.clear()
+            self._steppers.clear()
         options = self._options
         return ref(result, lambda _: _resting.pop(options, None))
 
@@ -97,16 +98,14 @@ class Runner:
         if chooser and not chooser.resume(planes, generation):
             chooser = None
         # A pattern that has needed a chooser keeps it, even through a dip in its population.
-        needs_chooser = chooser and (
-            count >= SHORTEST_JUMP or chooser.tile_count > SMALL_POPULATION
-        )
+        needs_chooser = chooser and (count >= SHORTEST_JUMP or chooser.work.tiles > SMALL_TILES)
         if count <= self._small_count and not needs_chooser and _is_small(planes):
             try:
                 if not (tiles := self._small_tiles):
                     tiles = self._small_tiles = dynamics.tile_stepper(1)
                 if self._chooser is not chooser:
                     self._chooser = None
-                    self._steppers.made.clear()
+                    self._steppers.clear()
                 tiles.load(planes, generation)
                 done = tiles.run(count, seconds)
                 if chooser:
@@ -115,17 +114,8 @@ class Runner:
             except LimitError:  # such as for cells too far apart for tiles
                 tiles = None  # so that their memory is free
         self._small_tiles = None
-        if not chooser:
-            self._kinds = self._kinds or [
-                kind for kind in TABLE.values() if self._steppers.of(kind)
-            ]
-            # These cells may be an edit of the last pattern, or one of its earlier generations.
-            jump_first = self._chooser is not None and self._chooser.has_won_by_jumping
-            chooser = Chooser(
-                self._kinds, self._steppers, planes, generation, thread_time, jump_first
-            )
-        self._chooser = chooser
-        return chooser.advance(count, seconds)
+        self._chooser = chooser or self._new_chooser(planes, generation)
+        return self._chooser.advance(count, seconds)
 
     def populations(
         self, dynamics: Dynamics, planes: Planes, generation: int, samples: int, step: int
@@ -137,7 +127,7 @@ class Runner:
             with suppress(LimitError):
                 tiles.load(planes, generation)
                 return tiles.populations(samples, step)
-            del tiles
+            del tiles  # so that their memory is free
         series = []
         for sample in range(samples):
             checkpoint(sample / samples)
@@ -146,12 +136,18 @@ class Runner:
             series.append(population(planes))
         return series
 
+    def _new_chooser(self, planes: Planes, generation: int) -> Chooser:
+        self._kinds = self._kinds or [kind for kind in TABLE.values() if self._steppers[kind]]
+        # These cells may be an edit of the last pattern, or one of its earlier generations.
+        jump_first = self._chooser is not None and self._chooser.has_won_by_jumping
+        return Chooser(self._kinds, self._steppers, planes, generation, jump_first)
+
     def _use(self, dynamics: Dynamics) -> None:
         if dynamics != self._dynamics:
             name, threads = self._options
             steppers = Steppers(dynamics, threads or _default_threads())
             kinds = [] if name == "auto" else [TABLE[name]]
-            if kinds and not steppers.of(kinds[0]):
+            if kinds and not steppers[kinds[0]]:
                 runs_rule = kinds[0].new_stepper(dynamics.on_grid(None), 1) is not None
                 obstacle = "this bounded grid" if runs_rule else "this rule"
                 raise RuleError(

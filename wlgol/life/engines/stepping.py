@@ -6,10 +6,11 @@ that the array covers. A rate starts as the constant below, and then follows wha
 
 from abc import abstractmethod
 from math import inf, sqrt
+from time import thread_time
 from typing import ClassVar
 
 from wlgol.life.dynamics import Dynamics, FlatStepper, Planes, Stepper, TileStepper
-from wlgol.life.engines.engine import Engine, Steppers, TimeSource, Workload, as_float
+from wlgol.life.engines.engine import Engine, Steppers, Workload, as_float
 
 MEMORY_SECONDS = 0.001  # earlier measurements count for as much as a new one of this length
 # After more generations than this, the tiles that are awake say little of how many have changed.
@@ -34,17 +35,13 @@ class Stepping(Engine):
     LOAD: ClassVar[float]
     STEP: ClassVar[float]
     READ: ClassVar[float]
+    stepper: Stepper
 
-    def __init__(self, steppers: Steppers, work: Workload, clock: TimeSource) -> None:
-        super().__init__(steppers, work, clock)
+    def __init__(self, steppers: Steppers, work: Workload) -> None:
+        super().__init__(steppers, work)
         self._step_rate, self._read_rate = Rate(self.STEP / sqrt(steppers.threads)), Rate(self.READ)
         self._unread = 0  # generations
         self._is_warm = False  # the first run after a full load meets cold caches and new pages
-
-    @property
-    def _stepper(self) -> Stepper:
-        stepper: Stepper = self._steppers.of(type(self))
-        return stepper
 
     @abstractmethod
     def _expected_tiles(self) -> float:
@@ -54,43 +51,44 @@ class Stepping(Engine):
     def _stepped_tiles(self) -> int:
         """How many tiles the next generation of the loaded pattern steps."""
 
-    @abstractmethod
     def survey(self) -> None:
         """Bring the workload's counters up to date with the loaded pattern."""
+        self._work.tiles = max(self.stepper.tile_count, 1)
+        self._work.awake = max(self.stepper.awake_count, 1)
 
     def price(self) -> float:
-        pace = self._step_rate.value * self._expected_tiles()
-        if pace == inf:
+        if (tiles := self._expected_tiles()) == inf:
             return inf
+        pace = self._step_rate.value * tiles
         between_reads = min(as_float(self._work.count), max(self._work.within / pace, 1.0))
-        return pace + self.read_seconds() / between_reads
+        return pace + self._read_rate.value * tiles / between_reads
 
     def read_seconds(self) -> float:
         return self._read_rate.value * self._expected_tiles()
 
     def load(self, planes: Planes, generation: int) -> None:
-        self._stepper.load(planes, generation)
+        self.stepper.load(planes, generation)
 
     def run(self, count: int, seconds: float) -> int:
-        tiles, start = self._stepped_tiles(), self._clock()
-        done = self._stepper.run(count, seconds)
+        tiles, start = self._stepped_tiles(), thread_time()
+        done = self.stepper.run(count, seconds)
         steps = as_float(done) * (tiles + self._stepped_tiles()) / 2
         if self._is_warm:
-            self._step_rate.measure(self._clock() - start, steps)
+            self._step_rate.measure(thread_time() - start, steps)
         self._unread, self._is_warm = self._unread + done, True
         return done
 
     def planes(self) -> Planes:
-        start = self._clock()
-        planes = self._stepper.planes()
+        start = thread_time()
+        planes = self.stepper.planes()
         if self._unread <= LONGEST_TIMED_READ:
-            self._read_rate.measure(self._clock() - start, self._stepped_tiles())
+            self._read_rate.measure(thread_time() - start, self._stepped_tiles())
         self._unread = 0
         return planes
 
     def release(self) -> None:
         self._is_warm = False
-        if (held := self._steppers.made.get(type(self))) and held.tile_count:
+        if (held := self._steppers.get(type(self))) and held.tile_count:
             super().release()
 
 
@@ -99,27 +97,27 @@ class Tiles(Stepping):
 
     title = "The tile engine"
     LOAD, STEP, READ = 1e-6, 3e-8, 4e-7
+    stepper: TileStepper
 
     @staticmethod
     def new_stepper(dynamics: Dynamics, threads: int) -> TileStepper:
         return dynamics.tile_stepper(threads)
 
     def load_seconds(self) -> float:
-        held = self._steppers.made.get(Tiles)
+        held = self._steppers.get(Tiles)
         return self.LOAD * max(self._work.tiles - (held.tile_count if held else 0), 0.0)
 
     def survey(self) -> None:
-        stepper: TileStepper = self._steppers.of(Tiles)
+        super().survey()
         work = self._work
-        work.tiles, work.awake = max(stepper.tile_count, 1), max(stepper.awake_count, 1)
         # Finding the box visits every tile, which only a busy pattern can afford, or gain by.
-        work.box = stepper.box if work.awake * self.STEP > work.tiles * Flat.STEP else None
+        work.box = self.stepper.box if work.awake * self.STEP > work.tiles * Flat.STEP else None
 
     def _expected_tiles(self) -> float:
         return self._work.awake
 
     def _stepped_tiles(self) -> int:
-        return self._stepper.awake_count
+        return self.stepper.awake_count
 
 
 class Flat(Stepping):
@@ -127,9 +125,10 @@ class Flat(Stepping):
 
     title = "The flat engine"
     LOAD, STEP, READ = 2e-7, 1e-8, 3.5e-7
+    stepper: FlatStepper
 
-    def __init__(self, steppers: Steppers, work: Workload, clock: TimeSource) -> None:
-        super().__init__(steppers, work, clock)
+    def __init__(self, steppers: Steppers, work: Workload) -> None:
+        super().__init__(steppers, work)
         self.release()  # the array of another pattern is of no use
 
     @staticmethod
@@ -140,16 +139,9 @@ class Flat(Stepping):
     def load_seconds(self) -> float:
         return self.LOAD * self._expected_tiles()
 
-    def survey(self) -> None:
-        stepper: FlatStepper = self._steppers.of(Flat)
-        work = self._work
-        work.tiles, work.awake = max(stepper.tile_count, 1), max(stepper.awake_count, 1)
-
     def _expected_tiles(self) -> float:
-        stepper: FlatStepper = self._steppers.of(Flat)
-        if stepper.tile_count:
-            return stepper.tile_count
-        return as_float(stepper.area_for(self._work.box)) if self._work.box else inf
+        stepper, box = self.stepper, self._work.box
+        return stepper.tile_count or (as_float(stepper.area_for(box)) if box else inf)
 
     def _stepped_tiles(self) -> int:
-        return self._stepper.tile_count
+        return self.stepper.tile_count
