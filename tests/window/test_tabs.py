@@ -1,6 +1,9 @@
 """Tabs and the honest quit, in the real window."""
 
 import shutil
+from zipfile import ZipFile
+
+import pytest
 
 import wlgol
 from tests.window.screen import Screen
@@ -22,6 +25,23 @@ def test_each_pattern_gets_a_tab_and_all_come_back(sway):
     sway.input.press("ctrl+q")
     assert (app.wait(), len(app.stderr()), "gone.rle" in app.stderr()[0]) == (1, 1, True)
     assert titles_of_tabs(sway, sway.start_wlgol(), 3) == titles
+
+
+@pytest.mark.parametrize("name", ["two.rle", "two.zip"])
+def test_a_file_of_several_patterns_asks_which(sway, tmp_path, name):
+    texts = {f"{each}.rle": wlgol.dumps(wlgol.load(each)) for each in ("block", "glider")}
+    (tmp_path / "two.rle").write_text("".join(texts.values()))
+    with ZipFile(tmp_path / "two.zip", "w") as archive:
+        for member, text in texts.items():
+            archive.writestr(member, text)
+    app = sway.start_wlgol(tmp_path / name)
+    app.settle()
+    sway.input.press("down", "enter")
+    app.wait_for(lambda: "Untitled" not in app.title())
+    sway.input.press("ctrl+c")
+    app.settle()
+    assert wlgol.loads(sway.paste()) == wlgol.load("glider")
+    assert not app.stderr()
 
 
 def test_a_running_tab_that_is_not_shown_wakes_nothing(sway):

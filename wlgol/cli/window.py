@@ -2,9 +2,12 @@
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import util
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from wlgol.cli import console, options
@@ -12,6 +15,8 @@ from wlgol.errors import WlgolError
 from wlgol.events import Configured
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from wlgol.app.tab.tab import Opened
     from wlgol.desktop.recovery.reopening import Reopening
 
@@ -48,7 +53,8 @@ def execute(args: argparse.Namespace) -> int:
 
     gc.freeze()  # so that no collection during a frame has to look through them
     gc.enable()
-    first, reopening, messages = _first_tabs(args)
+    several = _file_of_several(args)
+    first, reopening, messages = _first_tabs(args, several is not None)
     if not first:
         return 1
     settings, mistakes = read_settings()
@@ -68,6 +74,8 @@ def execute(args: argparse.Namespace) -> int:
                 tab.frame(args.cell_size)
         if reopening is not None:
             reopening.open_late_tabs(app, args.tps)
+        if several is not None:
+            app.files.open_path(several)  # which asks for one of them
         return app
 
     failures = run_window(make_app, args.run, args.stats)
@@ -90,12 +98,28 @@ def _put_off_unused_imports() -> None:
                 util.LazyLoader(spec.loader).exec_module(module)
 
 
-def _first_tabs(args: argparse.Namespace) -> _FirstTabs:
+def _file_of_several(args: argparse.Namespace) -> "Path | None":
+    """The only PATTERN, if it is a file of several patterns and is to be read as it is written."""
+    from pathlib import Path
+
+    if len(args.patterns) != 1 or args.rule or not args.keep_marks:
+        return None
+    if os.path.isfile(name := args.patterns[0]) and not name.startswith("/dev/"):
+        from wlgol.formats.members import members
+
+        with suppress(WlgolError):  # reading it will say what is wrong
+            return Path(name) if list(islice(members(name), 1, 2)) else None
+    return None
+
+
+def _first_tabs(args: argparse.Namespace, is_blank: bool) -> _FirstTabs:
     """What to open, the earlier work that it is from, and messages about what was left out."""
     from wlgol.app.tab.tab import Opened
     from wlgol.desktop.folders import recovery_folder
     from wlgol.life.rule import LIFE
 
+    if is_blank:
+        return [Opened.blank(LIFE)], None, ()
     if args.patterns:
         return _named_tabs(args)
     if args.rule is not None:  # a new universe; the last one is still under Recent
