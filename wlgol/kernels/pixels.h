@@ -72,6 +72,23 @@ static inline void widen_cells(uint32_t *row, int count, int size, int weight,
     }
 }
 
+/* Four pixels over four others, by the alpha of the first, dividing by 255 with exact rounding.
+ * It has no branch, since in text any pixel may be clear, opaque or in between. */
+static inline Quad blended_quad(Quad over, Quad under) {
+    typedef uint16_t Lanes __attribute__((vector_size(16)));
+    Lanes alpha = (Lanes)(over >> 24 | over >> 24 << 16), a = (Lanes)over, b = (Lanes)under;
+    Lanes blue_red = (a & 255) * alpha + (b & 255) * (255 - alpha) + 128;
+    Lanes green = (a >> 8) * alpha + (b >> 8) * (255 - alpha) + 128;
+    return (Quad)((blue_red + (blue_red >> 8)) >> 8 | ((green + (green >> 8)) & 0xFF00)) | 0xFF000000;
+}
+
+static inline void blend_row(uint32_t *row, const uint32_t *over, int count) {
+    for (; count >= 4; count -= 4, row += 4, over += 4)
+        store_quad(row, blended_quad(*(const UnalignedQuad *)over, *(UnalignedQuad *)row));
+    for (int x = 0; x < (count & 3); x++) /* the mask tells the compiler not to unroll this far */
+        row[x] = blended_quad((Quad){over[x]}, (Quad){row[x]})[0];
+}
+
 /* A copy that bypasses the cache, and so does not first read the memory it overwrites. */
 static inline void stream_pixels(uint32_t *to, const uint32_t *from, int count) {
 #ifdef __SSE2__

@@ -4,6 +4,14 @@
 # same bars compare in one step. Otherwise the items that both lists have, in the same order, are
 # paired off. Each of the rest has changed its own box, and a readout that stayed where it was has
 # changed only the glyphs that differ.
+#
+# Each repainted cell must find the items over it, perhaps among hundreds of labels. So the buffer
+# is cut into bands across and bands down, and each band has a bit for every item that reaches it.
+
+cdef enum:
+    BAND_SHIFT = 5  # a band is 32 pixels wide
+    BANDS = 64  # each way; further bands share their bits with these
+    MOST_UNINDEXED = 8  # so few items are quicker to try in turn
 
 # The references are borrowed from the tuple that the list holds.
 cdef struct LayerRef:
@@ -40,7 +48,17 @@ cdef LayerList layer_list(tuple entries):
             raise TypeError(f"{entry!r} is neither a layer nor a readout")
         read_item(<tuple>entry, &layers.items[layers.count])
         layers.count += 1
+    if layers.count > MOST_UNINDEXED:
+        layers.index()
     return layers
+
+
+cdef inline int band_count(int start, int end) noexcept:
+    return min(((end - 1) >> BAND_SHIFT) - (start >> BAND_SHIFT) + 1, BANDS)
+
+
+cdef inline int band_at(int start, int further) noexcept:
+    return ((start >> BAND_SHIFT) + further) & (BANDS - 1)
 
 
 cdef inline bint in_same_place(const LayerRef* a, const LayerRef* b) noexcept:
@@ -71,9 +89,39 @@ cdef class LayerList:
     cdef tuple entries  # of `scene.Layer` or `scene.Readout`, bottom first
     cdef LayerRef* items
     cdef int count
+    # For each band, a bit for each item, in `words` words. The bands of x come before those of y.
+    cdef uint64_t* bands
+    cdef int words
 
     def __dealloc__(self):
         PyMem_Free(self.items)
+        PyMem_Free(self.bands)
+
+    cdef int index(self) except -1:
+        self.words = (self.count + 63) // 64
+        self.bands = <uint64_t*>allocate(2 * BANDS * self.words, sizeof(uint64_t))
+        cdef Rect box
+        cdef uint64_t* word
+        cdef int i, j
+        for i in range(self.count):
+            box, word = self.items[i].box, self.bands + i // 64
+            for j in range(band_count(box.left, box.right)):
+                word[band_at(box.left, j) * self.words] |= 1ULL << i % 64
+            for j in range(band_count(box.top, box.bottom)):
+                word[(BANDS + band_at(box.top, j)) * self.words] |= 1ULL << i % 64
+        return 0
+
+    cdef uint64_t near(self, Rect rect, int word) noexcept:
+        """Which of 64 items may touch a rectangle."""
+        if not self.bands:
+            return bits_between(0, self.count)
+        cdef uint64_t across = 0, down = 0
+        cdef int j
+        for j in range(band_count(rect.left, rect.right)):
+            across |= self.bands[band_at(rect.left, j) * self.words + word]
+        for j in range(band_count(rect.top, rect.bottom)):
+            down |= self.bands[(BANDS + band_at(rect.top, j)) * self.words + word]
+        return across & down
 
     cdef int top_opaque(self, Rect rect) noexcept:
         """The topmost item that hides all that lies under it in a rectangle, or -1."""
@@ -92,15 +140,20 @@ cdef class LayerList:
 
     cdef void draw(self, Raster raster, Rect clip, int first) noexcept:
         cdef LayerRef* item
-        cdef int x, y
-        for item in self.items[first:self.count]:
-            if is_empty(overlap(item.box, clip)):
-                continue
-            x, y = item.box.left, item.box.top
-            if item.text:
-                (<Glyphs>item.source).draw(raster, <str>item.text, x, y, clip)
-            else:
-                (<Sprite>item.source).draw(raster, x, y, clip)
+        cdef uint64_t near
+        cdef int x, y, word
+        for word in range(first // 64, (self.count + 63) // 64):
+            near = self.near(clip, word) & bits_between(first - 64 * word, 64)
+            while near:
+                item = self.items + 64 * word + lowest_bit(near)
+                near &= near - 1
+                if is_empty(overlap(item.box, clip)):
+                    continue
+                x, y = item.box.left, item.box.top
+                if item.text:
+                    (<Glyphs>item.source).draw(raster, <str>item.text, x, y, clip)
+                else:
+                    (<Sprite>item.source).draw(raster, x, y, clip)
 
     cdef void compare(self, LayerList old, Report report, void* context) noexcept:
         if old is self:

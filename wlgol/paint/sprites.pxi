@@ -16,15 +16,9 @@ cdef inline Pixel blended(Pixel over, Pixel under, uint32_t alpha) noexcept nogi
     return 0xFF000000U | mix_lanes(over, under, alpha) | green
 
 
-cdef inline void blend_row(Pixel* row, const Pixel* source, int count) noexcept nogil:
-    cdef uint32_t alpha
-    cdef int x
-    for x in range(count):
-        alpha = source[x] >> 24
-        if alpha == 255:
-            row[x] = source[x]
-        elif alpha:
-            row[x] = blended(source[x], row[x], alpha)
+cdef extern from "kernels/pixels.h" nogil:
+    void blend_row(Pixel* row, const Pixel* over, int count)
+    void __builtin_prefetch(const void* address)
 
 
 @cython.final
@@ -64,6 +58,8 @@ cdef class Sprite:
         cdef Raster own = Raster(self.pixels, self.width)
         cdef int row, count = clip.right - clip.left
         cdef const Pixel* source
+        for row in range(clip.top, clip.bottom):  # the caches are cold, so fetch all rows at once
+            __builtin_prefetch(pixel_at(own, clip.left - x, row - y))
         for row in range(clip.top, clip.bottom):
             source = pixel_at(own, clip.left - x, row - y)
             if self.opaque:

@@ -145,16 +145,20 @@ class LabelLayers:
         old_images, old_sprites, layers = self._images, self._sprites, []
         self._pieces, self._images, self._sprites = _pieces(labels, pattern, canvas), {}, {}
         left, top, width, height = canvas.box
-        for (x, y, across, down), shape, ink, _ in self._pieces:
-            crop = max(-x, 0), max(-y, 0), min(across, width - x), min(down, height - y)
+        for (x, y, _, _), shape, ink, _ in self._pieces:
             image = self._images.get((shape, ink)) or old_images.get((shape, ink))
             image = self._images[shape, ink] = image or _painted(shape, ink)
+            # Each tick blends the sprite over changed cells, so its empty margins are cut off too.
+            x0, y0, x1, y1 = image.getbbox() or (0, 0, 0, 0)
+            crop = max(-x, x0), max(-y, y0), min(x1, width - x), min(y1, height - y)
+            if crop[0] >= crop[2] or crop[1] >= crop[3]:
+                continue
             sprite = self._sprites.get(key := (shape, ink, crop)) or old_sprites.get(key)
             if sprite is None:
                 part = image.crop(crop)
                 sprite = Sprite(*part.size, part.tobytes())
             self._sprites[key] = sprite
-            layers.append(Layer(left + max(x, 0), top + max(y, 0), sprite))
+            layers.append(Layer(left + x + crop[0], top + y + crop[1], sprite))
         return tuple(layers)
 
     def text_at(self, x: float, y: float) -> Label | None:
