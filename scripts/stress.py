@@ -1,4 +1,4 @@
-"""Random input and resizing, over tabs of every rule family, in a private sway.
+"""Random input, resizing, labels, snaps and scripts, over every rule family, in a private sway.
 
     python -m scripts.stress [MINUTES [SEED]]
 
@@ -27,6 +27,13 @@ RULES = (
     "R5,C0,M1,S34..58,B34..45,NM",
 )
 PATTERNS = ("snark", "fx77", "gosper-gun", "langtons-loop", "wireworld-clock", "bosco", "acorn")
+
+TEXTS = ("in", "a longer label", 'say "]]" #G')
+SCRIPT_KEYS = {"invert": "f6", "density": "f7", "torus": "f8"}
+POST = (
+    '#C [[ ZOOM 8 GPS 30 TRACK 1/4 1/4 LOOP 400 LABEL 0 -5 8 "generation #G" ARROW -30 9 -2 1 8\n'
+    '#C COLOR LABEL Yellow LABELT 0 300 20 LABELTRACK 1/4 1/4 LABEL 6 1 4 "glider" ]]\nbo$2bo$3o!'
+)
 
 
 def poke(sway, generator):
@@ -63,6 +70,29 @@ def poke(sway, generator):
             hand.click(*place)
             hand.click(*place)
 
+    def label():
+        place = point()
+        hand.move(*place)
+        answer("l", generator.choice(TEXTS))
+        hand.drag(place, point())
+
+    def open_post():
+        sway.copy(POST.encode())
+        hand.press("escape", "escape", "ctrl+shift+o", "enter")
+
+    def snap():
+        hand.press("escape", "escape", "ctrl+t", "5")
+        hand.click(*point())
+        hand.press(generator.choice("18"), "n")
+        for _ in range(3):
+            hand.move(*point())
+        hand.press(generator.choice(["shift+n", "r"]))
+        hand.click(*point())
+
+    def run_script():
+        select()
+        hand.press(generator.choice(list(SCRIPT_KEYS.values())))
+
     def close_tabs():
         """Without this their number, and so the memory that they need, would only grow."""
         hand.press("escape", "escape", *["ctrl+w"] * 12)
@@ -85,6 +115,10 @@ def poke(sway, generator):
         take_from_library: 1,
         carry_to_next_tab: 1,
         pick_object: 1,
+        label: 2,
+        open_post: 0.5,
+        snap: 0.5,
+        run_script: 0.3,
         close_tabs: 0.3,
         lambda: answer("ctrl+l", generator.choice(RULES)): 1,
         lambda: answer("ctrl+g", generator.choice(["+500", "-20", "2^30"])): 1,
@@ -99,6 +133,10 @@ def main():
     seed = int(sys.argv[2]) if len(sys.argv) > 2 else 1
     generator, samples, pokes = random.Random(seed), [], 0
     with Sway() as sway:
+        settings = sway.folder / "config/wlgol/settings.toml"
+        settings.parent.mkdir(parents=True)
+        keys = (f'"script:{name}" = "{key}"\n' for name, key in SCRIPT_KEYS.items())
+        settings.write_text("[keys]\n" + "".join(keys))
         app = sway.start_python("wlgol", *SOUP, debug=False, cwd=sway.folder)
         app.wait_for(sway.windows)
         for _ in range(round(minutes * 60 / SAMPLE_SECONDS)):

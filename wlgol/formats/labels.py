@@ -80,6 +80,12 @@ class Label(NamedTuple):
         found = _numbers(self.setting(name))
         return found[:count] if len(found) >= count else None
 
+    def number(self, name: str) -> float:
+        """The number of SIZE, ALPHA or ANGLE, or the default if the script gives none."""
+        return float(
+            (self.numbers(name, 1) or self._replace(settings=()).numbers(name, 1) or (0,))[0]
+        )
+
     def text(self, variables: Mapping[str, object] = {}) -> str:
         values = {**variables, "#": "#"}
         return re.sub("#(.)", lambda found: str(values.get(found[1], found[0])), self.template)

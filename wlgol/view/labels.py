@@ -5,12 +5,13 @@ tiles, so its cost follows its length on the canvas and not the area that it spa
 """
 
 import re
+from cmath import rect
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise, product
-from math import ceil, cos, floor, hypot, log, pi, radians, sin, sqrt
+from itertools import pairwise, product, starmap
+from math import ceil, cos, floor, log, pi, radians, sin, sqrt
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
@@ -39,7 +40,10 @@ _LEAST_CONTRAST = 2.5  # with the background; a colour with less gets an outline
 _TILE, _OVERSAMPLING = 128, 3
 _NEAR = 2048  # pixels beyond the canvas within which a picture grows to hold a label
 _FAR = 4096  # pixels beyond the canvas at which a line is cut
+_IMMENSE = 10**14  # pixels; lines from further away are left out, since floats cannot place them
 _BARB = 0.15 * pi  # the angle between an arrow's shaft and each side of its head
+
+_Segment = tuple[complex, complex]  # its ends, as x + yj
 
 
 class _Ink(NamedTuple):
@@ -206,7 +210,8 @@ def _pieces(labels: Sequence[Label], pattern: Pattern, canvas: Canvas) -> list[_
     def pixel(along: Number, edge: int) -> int:
         return (floor((2 * along + 1) * camera.cell_px) >> camera.shift + 1) - edge
 
-    for label in reversed(sorted(labels, key=lambda label: label.command == "LABEL")):  # noqa: C413
+    bottom_first = sorted(labels, key=lambda label: label.command == "LABEL")
+    for label in reversed(bottom_first):
         if (key := (label.command, label.zoom, label.settings)) not in looks:
             looks[key] = _look(label, zoom, pattern.generation, canvas)
         if (look := looks[key]) is None:
@@ -252,19 +257,19 @@ def _zoom_range(label: Label) -> tuple[float, float]:
 
 def _look(label: Label, zoom: float, generation: int, canvas: Canvas) -> _Look | None:
     """None if the label is hidden."""
-    opacity = min(float((label.numbers("ALPHA", 1) or (1,))[0]), 1)
+    opacity = min(label.number("ALPHA"), 1)
     # It fades over a quarter of its range at each end, unless that end is as far as can be written.
     low, high = _zoom_range(label)
     quarter = max(log(high / low) / 4, 1e-9)
     if low > 1 / WIDEST_ZOOM:
-        opacity *= max(min(log(zoom / low) / quarter, 1), 0)
+        opacity *= max(min((log(zoom) - log(low)) / quarter, 1), 0)
     if high < WIDEST_ZOOM:
         opacity *= max(min((log(high) - log(zoom)) / quarter, 1), 0)
     if times := label.numbers("T", 3):
         first, last, fade = times
         steps = min(generation - first, last - generation) + 1
         opacity *= float(max(min(steps, max(fade, 1)), 0) / max(fade, 1))
-    size = float((label.numbers("SIZE", 1) or (2,))[0]) * canvas.scale
+    size = label.number("SIZE") * canvas.scale
     if "FIXED" not in label.setting("SIZE"):
         size *= zoom / _zoom(label.zoom)
     if label.command != "LABEL":
@@ -292,7 +297,7 @@ def _text(label: Label, said: str, x: int, y: int, size: float) -> Iterator[tupl
     if not said.strip():
         return
     alignment = {"LEFT": 0, "RIGHT": 2}.get(label.setting("ALIGN"), 1)
-    angle = float((label.numbers("ANGLE", 1) or (0,))[0] % 360)
+    angle = label.number("ANGLE") % 360
     shape = _Text(tuple(said[:MOST_CHARACTERS].split("\n")), round(size), alignment, angle)
     left, top, width, height = shape.box
     if width * height > MOST_TEXT_PIXELS:
@@ -301,67 +306,57 @@ def _text(label: Label, said: str, x: int, y: int, size: float) -> Iterator[tupl
     yield (x + left, y + top, width, height), shape
 
 
+def _segments(label: Label, points: Sequence[tuple[int, int]]) -> list[_Segment]:
+    segments = [*pairwise(starmap(complex, points[:MOST_LAYERS]))]
+    tail, tip = segments[0][0], segments[-1][1]
+    if label.command == "POLYFILL":  # only its edge is drawn
+        segments.append((tip, tail))
+    elif label.command == "ARROW":
+        _, share = label.numbers("SIZE", 2) or (0, 0.2)
+        barb = (tail - tip) * max(min(float(share), 1), 0)
+        segments += [(tip, tip + barb * rect(1, angle)) for angle in (_BARB, -_BARB)]
+    return segments
+
+
 def _tiles(
     label: Label, points: Sequence[tuple[int, int]], thickness: float, width: int, height: int
 ) -> Iterator[tuple[Box, _Lines]]:
-    xs, ys = zip(*points, strict=True)
-    span = max(xs) - min(xs) + max(ys) - min(ys) + 2 * WIDEST_LINE_PX
-    if max(xs) < -span or min(xs) > width + span or max(ys) < -span or min(ys) > height + span:
+    if any(abs(x) + abs(y) > _IMMENSE for x, y in points):
         return
-    segments = [*pairwise(map(complex, xs, ys))]
-    if label.command == "POLYFILL":  # only its edge is drawn
-        segments.append((segments[-1][1], segments[0][0]))
-    elif label.command == "ARROW":
-        (tail, tip), share = segments[0], (label.numbers("SIZE", 2) or (0, Fraction(1, 5)))[1]
-        back = (tail - tip) * float(max(min(share, 1), 0))
-        segments += [(tip, tip + back * complex(cos(_BARB), side * sin(_BARB))) for side in (1, -1)]
-    cut = [
-        part for each in segments[:MOST_LAYERS] if (part := _clipped(*each, width, height, _FAR))
-    ]
     reach = ceil(_outlined(thickness) / 2) + 1
-    if not cut:
+    seen = (each for each in _segments(label, points) if _cut(each, (0, 0, width, height), reach))
+    if not (segments := [cut for each in seen if (cut := _cut(each, (0, 0, width, height), _FAR))]):
         return
-    left, top, right, bottom = (
-        round(extreme(getattr(end, axis) for ends in cut for end in ends)) + side * reach
-        for extreme, side in ((min, -1), (max, 1))
-        for axis in ("real", "imag")
-    )
-    seen = set()
-    for start, end in filter(None, (_clipped(*each, width, height, reach) for each in cut)):
-        steps = ceil(abs(end - start) / 32) + 1
-        near = (reach + 16) * (1 + 1j)
-        for step, corner in product(range(steps + 1), (near, -near, near * 1j, near * -1j)):
-            at = start + (end - start) * step / steps + corner
-            x, y = (
-                int(at.real - left) // _TILE * _TILE + left,
-                int(at.imag - top) // _TILE * _TILE + top,
-            )
-            if (x, y) not in seen and left <= x < right and top <= y < bottom:
-                seen.add((x, y))
-                size = min(_TILE, right - x), min(_TILE, bottom - y)
-                ends = tuple(_oversampled(a, x, y) + _oversampled(b, x, y) for a, b in cut)
-                yield (x, y, *size), _Lines(ends, thickness, size)
+    ends = [(round(end.real), round(end.imag)) for segment in segments for end in segment]
+    left, top, across, down = hull([(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in ends])
+    # The tiles start from the lines' own corner, so that a pan finds the same ones again.
+    columns = range(max(left, left % _TILE - _TILE), min(left + across, width), _TILE)
+    rows = range(max(top, top % _TILE - _TILE), min(top + down, height), _TILE)
+    for x, y in product(columns, rows):
+        box = x, y, min(_TILE, left + across - x), min(_TILE, top + down - y)
+        if crossing := [each for each in segments if _cut(each, box, reach)]:
+            parts = tuple(_oversampled(a, x, y) + _oversampled(b, x, y) for a, b in crossing)
+            yield box, _Lines(parts, thickness, box[2:])
 
 
 def _oversampled(point: complex, x: int, y: int) -> tuple[int, int]:
     return round((point.real - x) * _OVERSAMPLING), round((point.imag - y) * _OVERSAMPLING)
 
 
-def _clipped(
-    start: complex, end: complex, width: int, height: int, margin: int
-) -> tuple[complex, complex] | None:
-    """The part of a segment that is within a margin of the canvas."""
+def _cut(segment: _Segment, box: Box, margin: int) -> _Segment | None:
+    """The part of a segment that is within a margin of a box."""
+    (start, end), (left, top, width, height) = segment, box
     first, last, step = 0.0, 1.0, end - start
-    for at, change, side in (start.real, step.real, width), (start.imag, step.imag, height):
+    for at, change, side in (
+        (start.real - left, step.real, width),
+        (start.imag - top, step.imag, height),
+    ):
         if change:
             enters, leaves = sorted(((-margin - at) / change, (side + margin - at) / change))
             first, last = max(first, enters), min(last, leaves)
         elif not -margin <= at <= side + margin:
             return None
-    ends = start + step * first, start + step * last
-    # Rounding can throw the ends of an immense segment anywhere.
-    is_near = all(abs(each) <= 2 * hypot(width + margin, height + margin) for each in ends)
-    return ends if first <= last and is_near else None
+    return (start + step * first, start + step * last) if first <= last else None
 
 
 def _outlined(thickness: float) -> float:
