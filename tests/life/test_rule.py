@@ -70,6 +70,7 @@ def test_names_ignore_case_and_punctuation():
         ("3", "expected a name"),
         ("B3/S23/", "expected a name"),
         ("B3/B4", "expected a name"),
+        *((text, "the letter 'x' has no meaning") for text in ("B3/S2x", "23/3x", "B3/S2x3")),
         ("B9/S23", "only 8 neighbours"),
         ("B7/S2H", "only 6 neighbours"),
         ("B5/S2V", "only 4 neighbours"),

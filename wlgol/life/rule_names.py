@@ -175,6 +175,9 @@ def why_malformed(text: str) -> str | None:
             return f"{family} are not supported"
     if re.fullmatch(_ALMOST_A_NOTATION, text.lower()):
         return "expected a name such as HighLife, or a rule such as B36/S23 or 345/2/4"
+    # A table's name may end in a word, as in B3/S23-Symbiosis, but seldom in one stray letter.
+    if stray := re.fullmatch(r"[bs]?[0-9][^/]*/[bs]?[0-9]+([a-z])[0-9]*", text.lower()):
+        return f"the letter {stray[1]!r} has no meaning there"
     return None
 
 
