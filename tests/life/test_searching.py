@@ -151,3 +151,12 @@ def test_populations_of_what_tiles_cannot_hold_and_bad_counts():
         GLIDER.populations(3, 0)
     with pytest.raises(wlgol.LimitError):
         GLIDER.populations(2**100)
+
+
+@pytest.mark.parametrize("far", [0, -64, 2**1023 + 2, -(2**1024)], ids=["0", "near", "far", "edge"])
+def test_triangles_are_found_and_replaced_only_the_same_way_up_at_any_distance(far):
+    rule = "R1,C2,S1-2,B5,NL"
+    pair = Pattern.from_cells([(0, 0), (1, 0)], rule).translate(4, 4)
+    copy, turned_over = pair.translate(far, far), pair.translate(far + 11, far)
+    assert (copy | turned_over).find(pair) == [(far, far)]
+    assert not copy.replace(pair, Pattern(rule))

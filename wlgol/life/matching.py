@@ -20,7 +20,7 @@ from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 _BYTES_PER_CELL = 200  # a tuple of two integers, in a set and in a list
-_FEW_CELLS = 6  # halving a piece costs as much as moving a regular tree about so many times
+_FEW_CELLS = 6  # halving a piece costs about as much as this many moves of a regular tree
 
 
 def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
@@ -38,17 +38,17 @@ def components(planes: Planes, lattice: Lattice) -> Iterator[Planes]:
 
 def find(planes: Planes, target: Planes, dynamics: Dynamics) -> list[Cell]:
     """Each move that puts the target on equal cells, with none touching them, in reading order."""
-    moves = _listed(_moves_onto(planes, target, dynamics))
-    return [move for move in moves if dynamics.lattice.allows_move(*move)]
+    return _listed(_moves_onto(planes, target, dynamics))
 
 
 def replaced(
     planes: Planes, pairs: Iterable[tuple[Planes, Planes]], dynamics: Dynamics, new: Dynamics
 ) -> tuple[Tree, Planes]:
-    """The cells of each isolated copy of a pair's first, and those of its second in their stead.
+    """The cells to remove and to add, so that each isolated old shape becomes its new one.
 
-    Every orientation that the rule allows is tried. The first that gives a shape decides how that
-    shape is replaced. The pairs' seconds, and the result, have the states of `new`.
+    Each pair is an old shape and a new one. Every orientation that the rule allows is tried, and
+    the first that gives a shape decides how that shape is replaced. The new shapes, and the cells
+    to add, have the states of `new`.
     """
     removed, added, seen = Tree(), (Tree(),) * new.plane_count, set[Planes]()
     for orientation, (old, other) in product(dynamics.symmetries, pairs):
@@ -56,7 +56,7 @@ def replaced(
         if (shape := _at_origin(old, dynamics.lattice)) in seen:
             continue
         seen.add(shape)
-        if moves := _allowed(_moves_onto(planes, old, dynamics), dynamics.lattice):
+        if moves := _moves_onto(planes, old, dynamics):
             removed |= convolved(moves, plane_ops.occupied(old))
             more = copies(moves, plane_ops.oriented(other, orientation, new), new)
             added = plane_ops.union(*new.overlapped(added, more))
@@ -134,7 +134,7 @@ def canonical(planes: Planes, dynamics: Dynamics) -> Planes:
 
 
 def _moves_onto(planes: Planes, target: Planes, dynamics: Dynamics) -> Tree:
-    """As `find`, but on triangles the moves that would turn the target over are still there."""
+    """The moves that `find` lists."""
     is_torus = dynamics.grid is not None and dynamics.grid.kind == "T"
 
     def moved(cells: Planes, dx: int = 0, dy: int = 0) -> Planes:
@@ -165,19 +165,18 @@ def _moves_onto(planes: Planes, target: Planes, dynamics: Dynamics) -> Tree:
             break
         for shifted, wanted in zip(moved(planes, left - x, top - y), target, strict=True):
             places = places & shifted if wanted.contains(x, y) else places - shifted
-    return places.translate(-left, -top)
+    return _allowed(places.translate(-left, -top), dynamics.lattice)
 
 
 def _allowed(moves: Tree, lattice: Lattice) -> Tree:
     """The moves that turn no triangle over."""
     if not lattice.is_chequered:
         return moves
-    board, side = Tree.from_cells([(0, 0), (1, 1)]), 2
-    while side < 1 << moves.level:
-        board |= board.translate(side, 0)
-        board |= board.translate(0, side)
-        side *= 2
-    return moves & board.translate(-side // 2, -side // 2)
+    board = Tree.from_cells([(-1, -1), (0, 0)])  # it stays centred, so it fits wherever moves do
+    for level in range(moves.level - 1):
+        corners = product((-1 << level, 1 << level), repeat=2)
+        board = reduce(or_, starmap(board.translate, corners))
+    return moves & board
 
 
 def _at_origin(planes: Planes, lattice: Lattice) -> Planes:
