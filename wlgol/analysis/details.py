@@ -53,7 +53,7 @@ def heat_of(phases: list[Pattern]) -> float:
 def rule_range(phases: list[Pattern]) -> tuple[str, str] | None:
     """The least and the greatest isotropic rule that give these phases, if theirs is one."""
     dynamics = dynamics_of(phases[0].rule)
-    tables = dynamics.two_state_tables
+    tables = dynamics.life_like_tables if dynamics.states == 2 else None
     isotropic = set(dynamics.symmetries) == set(SQUARE.orientations)
     if not tables or len(tables) > 1 or dynamics.grid or not isotropic:
         return None

@@ -144,7 +144,7 @@ def write(pattern: Pattern, emit: Emit) -> None:
     # Imported here, because every start reads RLE and few write it.
     from wlgol.formats._rows import changes_of, write_runs
 
-    changes = plane_ops.each(planes_of(pattern), changes_of)
+    changes = tuple(map(changes_of, planes_of(pattern)))
     anywhere = plane_ops.occupied(changes)
     if anywhere.population > limits.MAX_TEXT:  # each change takes a character at least
         raise limits.text_too_long()

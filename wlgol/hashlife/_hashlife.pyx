@@ -14,6 +14,7 @@ from posix.mman cimport munmap
 
 from wlgol._bits cimport leading_zeros, lowest_bit
 from wlgol.kernels._diagram cimport Diagram, DiagramKernel
+from wlgol.kernels._layer cimport bits_to_bytes, bytes_to_bits
 from wlgol.kernels._rules cimport RuleKernel, compile_rule
 from wlgol.kernels._simd cimport use_avx2
 from wlgol.kernels._states cimport StateKernel, compile_states

@@ -48,18 +48,14 @@ cdef class MultiStateHashLife:
 
     def __init__(self, key, int states, threads):
         self.key, self.plane_count = key, (<object>states - 1).bit_length()
-        self.threads = min(threads, 1 << 16)
+        self.threads = min(threads, MAX_THREADS)
         self.zipped = Root()
 
     def advance(self, tuple planes, generation, count, double deadline, int level=0):
         """As `HashLife.advance`."""
         # Each stage is a writer of its own, so that running out of memory repeats only that one.
         self._zip_planes(planes, level_for(planes, count, level))
-        try:
-            self._step(count, deadline)
-        except OutOfTime:
-            return None
-        return self._unzip_planes()
+        return self._unzip_planes() if self._step(count, deadline) else None
 
     @writes
     def _zip_planes(self, tuple planes, int level):
@@ -78,8 +74,10 @@ cdef class MultiStateHashLife:
         cdef Id[2] squares = [self.zipped.id, EMPTY]
         if self.memo.count > affordable() // SQUARES_PER_MEMO_ENTRY:
             self.memo = Memo()
-        take_step(&self.base, self.key, squares, level, count, deadline, self.threads)
+        if not take_step(&self.base, self.key, squares, level, count, deadline, self.threads):
+            return False
         self.zipped.pin(squares[0], level - 1)
+        return True
 
     @writes
     def _unzip_planes(self):
@@ -155,7 +153,7 @@ cdef class MultiStateHashLife:
 
 # Leaves of bit planes
 
-ctypedef int (*StateBlockKernel)(
+ctypedef void (*StateBlockKernel)(
     const StateKernel* rule, const uint64_t** leaves, int generations, uint64_t* centres
 ) noexcept nogil
 
@@ -243,7 +241,7 @@ cdef extern from "kernels/diagram.h" nogil:
 cdef enum:
     BYTES_BASE_LEVEL = 3
     SIDE = 4  # of a leaf, whose rows are four bytes each; the rest of its square is zeros
-    PER_PLANE_LEAF = 16  # so many leaves cover a Tree's
+    PER_PLANE_LEAF = 16  # the leaves of bytes that cover one leaf of a Tree
 
 cdef union ByteLeaf:
     Square square
@@ -274,15 +272,6 @@ cdef inline int top_of(int i) noexcept nogil:
     return 2 * SIDE * (i >> 3) + SIDE * (i >> 1 & 1)
 
 
-cdef inline uint32_t bits_to_bytes(uint32_t bits) noexcept nogil:
-    """Moves bit n of the lowest four to the bottom of byte n."""
-    return (bits & 15) * 0x00204081U & 0x01010101U
-
-
-cdef inline uint32_t bytes_to_bits(uint32_t row) noexcept nogil:
-    return (row & 0x01010101U) * 0x01020408U >> 24
-
-
 cdef class TableHashLife(MultiStateHashLife):
     cdef Diagram diagram
 
@@ -295,13 +284,15 @@ cdef class TableHashLife(MultiStateHashLife):
         cdef ByteLeaf leaves[PER_PLANE_LEAF]
         cdef Id ids[PER_PLANE_LEAF]
         cdef const uint16_t* rows
+        cdef uint8_t bits
         cdef int plane, i, y
         memset(leaves, 0, sizeof(leaves))
         for plane in range(self.plane_count):
             rows = leaf_rows(plane_of(bundle, plane, self.plane_count))
             for i in range(PER_PLANE_LEAF):
                 for y in range(SIDE):
-                    leaves[i].rows[y] |= bits_to_bytes(rows[top_of(i) + y] >> left_of(i)) << plane
+                    bits = rows[top_of(i) + y] >> left_of(i) & 15
+                    leaves[i].rows[y] |= bits_to_bytes(bits) << plane
         make_leaves(leaves[0].square.rows, ids, PER_PLANE_LEAF)
         for i in range(4):
             ids[i] = make_node(ids[4 * i + NW], ids[4 * i + NE], ids[4 * i + SW], ids[4 * i + SE])

@@ -468,14 +468,14 @@ cdef int level_for(tuple planes, count, int level) except -1:
     return level or max(max([tree.level for tree in planes]) - 1, (count - 1).bit_length()) + 3
 
 
-cdef int take_step(
+cdef bint take_step(
     const BaseCase* base, key, Id* squares, int level, count, double deadline, int threads
 ) except -1:
     """Replace two squares by their centres after 1 to 2^(level-2) - 1 generations.
 
     The squares are above the base level, and the second is only for StreamLife. `key` names the
     rule. This is for writers, and may collect: only the squares and what is in a Root or
-    TemporaryRoots survive. It raises OutOfTime once `time.monotonic()` passes the deadline.
+    TemporaryRoots survive. It returns False if `time.monotonic()` passes the deadline first.
     """
     cdef StepPlan step
     step.base, step.level, step.deadline = base[0], level, deadline
@@ -500,7 +500,9 @@ cdef int take_step(
                         stop_helpers()
                         update_counts(worker.allocator)
             memcpy(squares, roots.ids, sizeof(step.squares))
-            return 0
+            return True
+    except OutOfTime:
+        return False
     finally:
         free(worker.places)
         free(step.digits)

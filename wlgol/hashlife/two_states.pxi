@@ -3,7 +3,7 @@
 # The recursion ends at 32×32 cells, which vector code advances four at a time (kernels/block.h). In
 # chaos, squares of that size seldom recur, and it is quicker to advance 64×64 cells at one go.
 
-ctypedef int (*BlockKernel)(
+ctypedef void (*BlockKernel)(
     const RuleKernel* rules, const uint64_t** leaves, int generations, bint in_quarters,
     uint64_t* centre,
 ) noexcept nogil
@@ -76,7 +76,7 @@ cdef class HashLife:
 
     def __init__(self, tuple tables, threads=1):
         self.tables = tables
-        self.threads = min(threads, 1 << 16)
+        self.threads = min(threads, MAX_THREADS)
         compile_rule(self.phases, tables[0])
         compile_rule(self.phases + 1, tables[len(tables) - 1])
         self.phases[2] = self.phases[0]
@@ -106,8 +106,4 @@ cdef class HashLife:
             BASE_LEVEL, SQUARES_IN_RESULT, &rule, advance_quarters, advance_blocks, streams
         )
         key = self.tables[parity:] + self.tables[:parity]
-        try:
-            take_step(&base, key, squares, level, count, deadline, self.threads)
-        except OutOfTime:
-            return False
-        return True
+        return take_step(&base, key, squares, level, count, deadline, self.threads)

@@ -78,8 +78,8 @@ KERNEL void step_block(RuleKind kind, const RuleKernel *rule, Cells *block) {
 
 /* Reads 16 leaves of four words each, and writes four. The two rules alternate, and `kind` must
  * be able to run both. With `in_quarters`, each quarter of the block is a square of its own. */
-KERNEL int advance_block(RuleKind kind, const RuleKernel *rules, const uint64_t **leaves,
-                         int generations, int in_quarters, uint64_t *centre) {
+KERNEL void advance_block(RuleKind kind, const RuleKernel *rules, const uint64_t **leaves,
+                          int generations, int in_quarters, uint64_t *centre) {
     Cells block[BLOCK_VECTORS];
     load_block(leaves, block);
     for (int done = 0; done < generations; done++) step_block(kind, rules + done % 2, block);
@@ -87,10 +87,9 @@ KERNEL int advance_block(RuleKind kind, const RuleKernel *rules, const uint64_t 
         store_quarter_centres(block, centre);
     else
         store_centre(block, centre);
-    return 0;
 }
 
-BUILD_FOR_EVERY_RULE(int, advance_block,
+BUILD_FOR_EVERY_RULE(void, advance_block,
                      (const RuleKernel *rules, const uint64_t **leaves, int generations,
                       int in_quarters, uint64_t *centre),
                      rules, leaves, generations, in_quarters, centre)

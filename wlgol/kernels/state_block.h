@@ -30,8 +30,8 @@ KERNEL void step_marks_block(const StateKernel *rule, Plane *block) {
 }
 
 /* Reads 16 leaves for each plane, and writes four. */
-KERNEL int advance_state_block(int avx2, const StateKernel *rule, const uint64_t **leaves,
-                               int generations, uint64_t *centres) {
+KERNEL void advance_state_block(int avx2, const StateKernel *rule, const uint64_t **leaves,
+                                int generations, uint64_t *centres) {
     Plane block[STATE_MAX_PLANES];
     for (int bit = 0; bit < rule->planes; bit++) load_block(leaves + 16 * bit, block[bit]);
     for (int done = 0; done < generations; done++) {
@@ -42,10 +42,9 @@ KERNEL int advance_state_block(int avx2, const StateKernel *rule, const uint64_t
     }
     for (int bit = 0; bit < rule->planes; bit++)
         store_quarter_centres(block[bit], centres + 16 * bit);
-    return 0;
 }
 
-BUILD_FOR_EVERY_VARIANT(int, advance_state_block,
+BUILD_FOR_EVERY_VARIANT(void, advance_state_block,
                         (const StateKernel *rule, const uint64_t **leaves, int generations,
                          uint64_t *centres),
                         rule, leaves, generations, centres)

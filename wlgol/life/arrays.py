@@ -8,6 +8,7 @@ from wlgol.life.dynamics import Planes
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.store._store import require
 from wlgol.trees._bands import mark_states
+from wlgol.trees._builder import read_states
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
 
@@ -38,4 +39,5 @@ def from_array(array: ArrayLike, rule: Rule) -> Planes:
             f"array[{row}, {column}] is {values[row, column]},"
             f" but the states of {rule} are 0 to {rule.states - 1}"
         )
-    return tuple(Tree.from_states(states, bit) for bit in range(dynamics_of(rule).plane_count))
+    bits = range(dynamics_of(rule).plane_count)
+    return tuple(Tree.from_builder(read_states(states, bit)) for bit in bits)

@@ -31,7 +31,7 @@ def parse_generations(text: str) -> int:
 
 
 def _whole(digits: str) -> int:
-    # So many digits are past the limit whatever follows them, and int() refuses a few thousand.
+    # int() refuses thousands of digits, and the first MAX_BITS of them are already past the limit.
     return _limited(int(digits.lstrip("0")[:MAX_BITS] or "0"))
 
 

@@ -46,7 +46,7 @@ class Icons:
         self._sizes = sizes
 
     def for_side(self, side: int) -> tuple[Icon, ...]:
-        """The size that is nearest to so many pixels."""
+        """The icons of the size that is nearest to `side` pixels."""
         return min(self._sizes, key=lambda icons: abs(getattr(icons[0], "side", side) - side))
 
 
@@ -233,12 +233,7 @@ class Dynamics(ABC):
 
     @property
     def life_like_tables(self) -> tuple[bytes, ...] | None:
-        """`two_state_tables`, or the same for the cells in state 1 of a Generations rule."""
-        return None
-
-    @property
-    def two_state_tables(self) -> tuple[bytes, ...] | None:
-        """For a two-state rule over 3×3 cells, the 512-entry table of each phase."""
+        """For a Life-like or Generations rule, each phase's 512-entry table of cells in state 1."""
         return None
 
     @abstractmethod

@@ -169,7 +169,7 @@ class Pattern:
         return later
 
     def populations(self, generations: int, step: int = 1) -> list[int]:
-        """The population now, and after each `step` of so many generations."""
+        """The population now, and after every `step` generations, up to `generations`."""
         generations, step = index(generations), index(step)
         if generations < 0 or step < 1:
             raise ValueError("a series needs generations from 0 up, and a step from 1 up")

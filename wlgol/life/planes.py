@@ -1,6 +1,6 @@
 """Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_, xor
 
@@ -26,10 +26,6 @@ def in_state(planes: Planes, state: int) -> Tree:
     for bit, plane in enumerate(planes):
         cells = cells & plane if state >> bit & 1 else cells - plane
     return cells
-
-
-def each(planes: Planes, change: Callable[[Tree], Tree]) -> Planes:
-    return tuple(map(change, planes))
 
 
 def moved(planes: Planes, dx: int, dy: int) -> Planes:

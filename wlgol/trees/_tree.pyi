@@ -1,9 +1,6 @@
 from collections.abc import Iterable, Iterator
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wlgol.store._roots import Root
 from wlgol.trees._builder import Builder
 from wlgol.trees.geometry import Box
@@ -14,8 +11,6 @@ class Tree(Root):
     def box(x: int, y: int, width: int, height: int) -> Tree: ...
     @staticmethod
     def from_cells(cells: Iterable[tuple[int, int]]) -> Tree: ...
-    @staticmethod
-    def from_states(states: NDArray[np.uint8], plane: int) -> Tree: ...
     @staticmethod
     def from_builder(builder: Builder) -> Tree: ...
     def __eq__(self, other: object, /) -> bool: ...

@@ -4,8 +4,8 @@ A Tree pins one square of the node store, centred on the origin and no larger th
 form is unique, so equality is a comparison of ids. This module translates between coordinates,
 which are Python integers of any size, and the offsets within squares that `_squares` works on.
 
-Whatever makes nodes is a module-level function under `writes`. The queries only read, so they
-never wait for an engine that is at work on another thread, and work when the budget is spent.
+Whatever makes nodes runs under `writes`. The queries only read, so they never wait for an engine
+that is at work on another thread, and work when the budget is spent.
 """
 
 cimport cython
@@ -25,7 +25,7 @@ from wlgol.trees._squares cimport (
 from wlgol.errors import LimitError
 from wlgol.store._store import writes
 from wlgol.trees import _bands
-from wlgol.trees._builder import read_cells, read_states
+from wlgol.trees._builder import read_cells
 
 
 @cython.final
@@ -40,7 +40,7 @@ cdef class Tree(Root):
             return Tree()
         cdef int level = level_holding((x, y, x + width - 1, y + height - 1))
         check_level(level)
-        return _crop(_fill(level), x, y, width, height)
+        return _fill(level).crop(x, y, width, height)
 
     @staticmethod
     def from_cells(cells):
@@ -50,11 +50,6 @@ cdef class Tree(Root):
         for corner, builder in far:
             tree |= Tree.from_builder(builder).translate(*corner)
         return tree
-
-    @staticmethod
-    def from_states(states, plane):
-        """The elements of an array that have bit `plane` set. Element [0, 0] is at the origin."""
-        return Tree.from_builder(read_states(states, plane))
 
     @staticmethod
     def from_builder(Builder builder not None):
@@ -108,8 +103,14 @@ cdef class Tree(Root):
     def translate(self, dx, dy):
         return _translate(self, dx, dy) if self and (dx or dy) else self
 
+    @writes
     def crop(self, x, y, width, height):
-        return _crop(self, x, y, width, height)
+        half = half_side(self.level)
+        left, right = max(x, -half) + half, min(x + width, half) + half - 1
+        top, bottom = max(y, -half) + half, min(y + height, half) + half - 1
+        if left > right or top > bottom:
+            return Tree()
+        return tree_of(cropped(self.id, self.level, left, top, right, bottom), self.level)
 
     def flip_x(self):
         """Maps x to -1 - x."""
@@ -243,13 +244,3 @@ def _translate(Tree tree, dx, dy):
     cdef int level = max(tree.level, reach) + 1
     half = half_side(level)
     return tree_of(window(grown(tree, level + 1), level + 1, half - dx, half - dy), level)
-
-
-@writes
-def _crop(Tree tree, x, y, width, height):
-    half = half_side(tree.level)
-    left, right = max(x, -half) + half, min(x + width, half) + half - 1
-    top, bottom = max(y, -half) + half, min(y + height, half) + half - 1
-    if left > right or top > bottom:
-        return Tree()
-    return tree_of(cropped(tree.id, tree.level, left, top, right, bottom), tree.level)

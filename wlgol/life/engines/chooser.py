@@ -34,8 +34,8 @@ SHORTEST_TURN = 0.0003  # seconds; anything shorter cannot be measured
 LONGEST_TURN = 0.05  # seconds between reviews of a stepping engine, and between reports
 WARM_UP = 0.05  # seconds that HashLife may lose on a small pattern before it has learnt it
 LONGEST_LAG = 0.5  # further seconds that it may lose at a stretch, while someone is watching
-# If a stepping engine takes more seconds to load, HashLife goes first, and may make that needless.
-# A tenth of it is enough in a short call, where loading and reading tiles outweigh stepping them.
+# Seconds. If a stepping engine takes longer to load, HashLife goes first and may spare that cost.
+# The limit is a tenth in a short call, where loading and reading tiles outweigh stepping them.
 SLOW_LOAD = 0.016
 SHORT_CALL = 64  # generations
 GENERATIONS_TO_SLEEP = 3  # after a load, until which every tile is awake
@@ -74,7 +74,7 @@ class Chooser:
 
         self._first_tiles = 0.0  # that the pattern occupied at first
         self._counted_tiles = 0.0  # in the trees, when the workload was last true of them
-        self._spent = 0.0  # seconds on this pattern, by which the next three fall due
+        self._spent = 0.0  # seconds on this pattern. The three times below are on this scale
         self._next_review = self._next_probe = 0.0
         self._next_sample = 0.0 if self._cycles else inf
 
@@ -202,7 +202,7 @@ class Chooser:
         work.tiles = self._counted_tiles = self._count_tiles()
         work.awake = self._first_tiles = FIRST_AWAKE * work.tiles
         work.box = bounds(self._planes)
-        if isinstance(tiles, Tiles) and not tiles.load_seconds():  # so this may be an edit of them
+        if isinstance(tiles, Tiles) and not tiles.load_seconds():  # it holds the last pattern
             tiles.survey()
         count = as_float(work.count)
         if work.awake * count <= LIGHT_WORK:
@@ -232,7 +232,7 @@ class Chooser:
         if self._reached < self._moved_at + SHORTEST_JUMP:
             return None  # the first generations, with cold caches and no tile asleep, look slow
         active.survey()
-        # Calls that have gone on for so long may be expected to go on as long again.
+        # A loop of calls may be expected to go on for as many generations as it has done.
         future = as_float(left + self._call_start[1] - self._first_generation)
         leaving = SHORTEST_TURN + (active.read_seconds() if self._reached > self._generation else 0)
         price = active.price()

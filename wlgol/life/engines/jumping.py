@@ -22,7 +22,7 @@ SHORTEST_JUMP = 16  # generations; HashLife takes about as long over fewer
 QUICK_SECONDS = 0.0005  # after a step as quick as this, the stride leaps
 LEAP_SECONDS = 0.2  # the time that a leap is given; in a watched run, any long step is a leap
 
-# A run is given up as hopeless when all three of these are passed.
+# A run ends with `ThrashingError` when it passes all three of these limits.
 MANY_STEPS = 1 << 16  # still to go, at the longest stride that has worked
 MOST_SHORTAGES = 64  # of memory, each of which loses results
 SHORTAGE_SECONDS = 3.0  # spent on the steps in which memory ran short

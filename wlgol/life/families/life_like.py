@@ -89,10 +89,6 @@ class LifeLike(Dynamics):
         return self.tables
 
     @property
-    def two_state_tables(self) -> tuple[bytes, ...] | None:
-        return self.tables if self.states == 2 else None
-
-    @property
     def state_rule(self) -> StateRule:
         """For Generations, which has only one phase."""
         return StateRule(self.tables[0], self.states)
