@@ -6,6 +6,6 @@ from typing import Any
 
 def __getattr__(name: str) -> Any:
     """Pickles of release 1.0 name `wlgol.analysis.Identification`. Most importers never need it."""
-    if name not in ("Identification", "identify"):
+    if name != "Identification":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("wlgol.analysis.identification"), name)
+    return import_module("wlgol.analysis.identification").Identification

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
 from pathlib import Path
 
 from wlgol.analysis._wechsler import spellings
-from wlgol.analysis.cycles import Cycle, displacement, origin_of
+from wlgol.analysis.boxes import box_of, longer_side, origin_of
+from wlgol.analysis.cycles import Cycle, displacement
 from wlgol.analysis.trajectory import Advancer
 from wlgol.formats.apgcode import layer_bits
 from wlgol.life import planes as plane_ops
@@ -42,7 +42,7 @@ def apgcode_of(cycle: Cycle, advance: Advancer) -> str | None:
             return None
         cycle = cycle._replace(start=start)
     phases = _loadable_phases(cycle, advance)
-    if any(max(_size(phase)) > _MAX_SIDE for phase in phases):
+    if any(longer_side(phase) > _MAX_SIDE for phase in phases):
         return None
     return f"x{_kind(cycle)}_{_best_spelling(phases)}"
 
@@ -70,16 +70,11 @@ def known_names() -> dict[str, str]:
 def _loadable_phases(cycle: Cycle, advance: Advancer) -> list[Pattern]:
     """A code loads at generation 0, so under an alternating rule only even phases will do."""
     phase_count = dynamics_of(cycle.start.rule).phase_count
-    phases = islice(cycle.phases(advance), cycle.period)
-    return [phase for phase in phases if phase.generation % phase_count == 0]
-
-
-def _size(pattern: Pattern) -> tuple[int, int]:
-    return (pattern.bbox or (0, 0, 0, 0))[2:]
+    return [phase for phase in cycle.phases(advance) if phase.generation % phase_count == 0]
 
 
 def _fits_a_census(pattern: Pattern) -> bool:
-    width, height = _size(pattern)
+    _, _, width, height = box_of(pattern)
     return (width + 2) * (height + 2) <= _CENSUS_AREA
 
 

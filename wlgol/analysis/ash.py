@@ -13,16 +13,10 @@ from operator import or_
 from typing import NamedTuple
 
 from wlgol.analysis._tracks import encounters
-from wlgol.analysis.clusters import (
-    Cluster,
-    CycleCache,
-    clusters_of,
-    interaction_distance,
-    track_of,
-)
+from wlgol.analysis.boxes import longer_side
+from wlgol.analysis.clusters import Cluster, as_cluster, clusters_of, interaction_distance, track_of
 from wlgol.analysis.cycles import Cycle, cycle_from
-from wlgol.analysis.trajectory import Advancer, Trajectory
-from wlgol.errors import LimitError
+from wlgol.analysis.trajectory import Advancer, Trajectory, matching_pairs
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -37,17 +31,9 @@ class Ash(NamedTuple):
 
 def find_ash(trajectory: Trajectory) -> Ash | None:
     """The ash that the trajectory has become by its last sample, if it has."""
-    try:
-        return _find_ash(trajectory)
-    except LimitError:  # too many cells to list, though the pattern itself can still be followed
-        trajectory.limit = "memory"
-        return None
-
-
-def _find_ash(trajectory: Trajectory) -> Ash | None:
-    pattern = trajectory.samples[-1]
+    pattern = trajectory.last
     distance = _recurrence(trajectory)
-    if distance is None or max((pattern.bbox or (0, 0, 0, 0))[2:]) > _MAX_EXTENT:
+    if distance is None or longer_side(pattern) > _MAX_EXTENT:
         return None
     # A replicator can match by chance, and is costly to cut into clusters.
     later = (trajectory.at(pattern.generation + times * distance) for times in range(1, 5))
@@ -67,25 +53,25 @@ def _find_ash(trajectory: Trajectory) -> Ash | None:
 
 def periodic_clusters(pattern: Pattern, window: int, advance: Advancer) -> list[Cluster] | None:
     """The clusters, if each repeats within the window and those of one velocity never meet."""
-    cycles, clusters = CycleCache(lambda shape: cycle_from(shape, window, advance)), []
+    find_cycle, clusters = cache(lambda shape: cycle_from(shape, window, advance)), []
     for part in sorted(clusters_of(pattern, window, advance), key=lambda part: -part.population):
-        clusters.append(cluster := cycles.cluster(part))
+        clusters.append(cluster := as_cluster(part, find_cycle))
         if cluster.cycle is None:
             return None
-    # An oscillator has marked all of its ground after its own period. Ships need a common one.
+    # An oscillator covers all of its ground in its own period. Ships need a common period.
     for velocity, periods in _periods_by_velocity(clusters).items():
         if any(velocity) and lcm(*periods) > window:
             return None
     return clusters
 
 
-def as_cycle(ash: Ash) -> Cycle | None:
-    """The cycle of the whole, if all of it has one velocity."""
+def simplified(ash: Ash) -> Cycle | Ash:
+    """The cycle of the whole if all of the ash has one velocity, and otherwise the ash itself."""
     if not ash.clusters:  # nothing is left
         return Cycle(ash.start, dynamics_of(ash.start.rule).phase_count, (0, 0))
     ((vx, vy), periods), *others = _periods_by_velocity(ash.clusters).items()
     period = lcm(*periods)
-    return None if others else Cycle(ash.start, period, (int(vx * period), int(vy * period)))
+    return ash if others else Cycle(ash.start, period, (int(vx * period), int(vy * period)))
 
 
 def _periods_by_velocity(clusters: list[Cluster]) -> dict[tuple[Fraction, Fraction], set[int]]:
@@ -97,44 +83,31 @@ def _periods_by_velocity(clusters: list[Cluster]) -> dict[tuple[Fraction, Fracti
 
 def _recurrence(trajectory: Trajectory) -> int | None:
     """The distance between two recent samples with the same population and the same patches."""
-    last = trajectory.samples[-1].generation
     populations = {sample.generation: sample.population for sample in trajectory.samples}
-
-    def match(earlier: Pattern, later: Pattern) -> bool:
-        """Patches are costly, so it first compares the generations just before, if it has them."""
+    recent = trajectory.since(trajectory.last.generation - _MAX_RECURRENCE)
+    for earlier, later in matching_pairs(recent, key=lambda sample: sample.population):
+        # Patches are costly, so the generations just before come first, if they were sampled.
         first, second = (populations.get(each.generation - 1) for each in (earlier, later))
         if first and second and first != second:
-            return False
-        return trajectory.fingerprint(earlier) == trajectory.fingerprint(later)
-
-    run = defaultdict[int, list[Pattern]](list)  # the final unbroken run, by population
-    for steps_back, sample in enumerate(reversed(trajectory.samples)):
-        if last - sample.generation > _MAX_RECURRENCE:
-            break
-        alike = run[sample.population]
-        for later in reversed(alike):
-            if match(sample, later):
-                return later.generation - sample.generation
-        if last - sample.generation == steps_back:
-            alike.append(sample)
+            continue
+        if trajectory.fingerprint(earlier) == trajectory.fingerprint(later):
+            return later.generation - earlier.generation
     return None
 
 
 def _encounters(clusters: list[Cluster], trajectory: Trajectory) -> set[tuple[float, float]]:
     """When clusters are near, in generations after the last sample, back as far as the first."""
-    pattern = trajectory.samples[-1]
     left, top = clusters[len(clusters) // 2].origin  # floats are exact near it
-    track = cache(lambda cycle: track_of(cycle, trajectory.advance))
+    track = cache(lambda cycle: track_of(cycle.phases(trajectory.advance), cycle.displacement))
     tracks = [track(cycle).moved(x - left, y - top) for _, (x, y), cycle in clusters]
-    since = trajectory.first.generation - pattern.generation
-    return encounters(tracks, interaction_distance(pattern), since)
+    return encounters(tracks, interaction_distance(trajectory.last), -trajectory.span)
 
 
 def _first_settled(
     clusters: list[Cluster], near: set[tuple[float, float]], trajectory: Trajectory
 ) -> Pattern:
     """Runs the clusters backwards until they no longer add up to the pattern."""
-    now, advance = trajectory.samples[-1].generation, trajectory.advance
+    now, advance = trajectory.last.generation, trajectory.advance
     by_motion = defaultdict[tuple[int, tuple[int, int]], list[Pattern]](list)
     for pattern, _, cycle in clusters:
         assert cycle

@@ -23,13 +23,13 @@ Result = TypeVar("Result")
 _FIRST_SIZE = 4  # inputs; in an explosive rule each may take a second
 _MAX_GROWTH = 4  # of the size, from one batch to the next
 _BATCH_SECONDS = 0.1
-_BATCHES_PER_SECOND = 400  # with more out at once they get longer, or Dask could not keep up
+_BATCHES_PER_SECOND = 400  # Dask cannot keep up with more, so batches get longer instead
 _MIN_OUT = 8  # batches that are with the executor at once
 _MAX_OUT = 8192
-_QUEUE_BATCHES = 4  # a batch that waited longer than this many take has had to queue
+_QUEUE_BATCHES = 4  # a wait of this many times a batch's length means that batches are queueing
 _BACKLOG = 16  # times the batches out: how many may be done while an earlier one is not
-_PATIENCE_BATCHES = 20  # a batch that is out for longer than this many take is sent again
-_MAX_DEATHS = 3  # of the workers that had one batch
+_PATIENCE_BATCHES = 20  # a batch is sent again once it has been out for this many times its length
+_MAX_DEATHS = 3  # the search fails once one batch has lost more workers than this
 _POLL_SECONDS = 0.05
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from wlgol.analysis.apgcode import census_code, name_of
 from wlgol.analysis.ash import Ash, periodic_clusters
-from wlgol.analysis.board.settling import ash_on_board, board_for, fits
-from wlgol.analysis.clusters import Cluster, CycleCache, clusters_of
+from wlgol.analysis.board.settling import ash_on_board, settled_on_board
+from wlgol.analysis.boxes import box_of
+from wlgol.analysis.clusters import Cluster, as_cluster, clusters_of
 from wlgol.analysis.cycles import Cycle, cycle_from, displacement
 from wlgol.analysis.growth import Growth, QuadraticGrowth, start_of_growth
 from wlgol.analysis.growth_codes import (
@@ -34,7 +35,7 @@ from wlgol.watch import subtask
 _MAX_PERIOD = 120
 _COMMON_PERIOD = 4
 _ENGINE_WINDOW = 512  # generations at least; what an engine touches in them is part of it
-_ENGINE_PERIODS = 32  # for which to follow an engine alone
+_ENGINE_PERIODS = 32  # an engine is followed alone for this many periods
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,12 @@ class Census:
         return f"<Census settles_at={self.settles_at} counts={dict(self.counts)}>"
 
     def _repr_html_(self) -> str:
-        from wlgol.analysis.notebook import table_of
+        from wlgol.analysis.notebook import table_of_counts
 
         examples = {each.apgcode: each.pattern for each in reversed(self.objects)}
-        return table_of(self.counts, examples, self.settles_at)
+        time = self.settles_at
+        caption = "Does not settle" if time is None else f"Settles at generation {time:,}"
+        return table_of_counts(caption, self.counts, examples.get)
 
 
 def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Census:
@@ -104,19 +107,16 @@ def census(pattern: Pattern, max_generations: int = DEFAULT_GENERATIONS) -> Cens
     """
     max_generations = check_arguments("census", pattern, max_generations)
     pattern = unmarked(pattern)
-    if fits(pattern) and (board := board_for(pattern.rule, pattern.generation)):
-        with board:
-            if board.settle(pattern, max_generations):
-                return _counted(board.codes(), pattern, max_generations)
+    with settled_on_board(pattern, max_generations) as board:
+        if board:
+            return _counted(board.codes(), pattern, max_generations)
     return general_census(pattern, max_generations, Advancer())
 
 
 def _counted(codes: list[str], pattern: Pattern, max_generations: int) -> Census:
+    """A census that has only its counts so far."""
     found = object.__new__(Census)
-    counts = Counter(sorted(codes))  # a stable sort by count then leaves ties in this order
-    if len(counts) > 1:
-        counts = Counter(dict(counts.most_common()))
-    vars(found).update(counts=counts, _source=(pattern, max_generations))
+    vars(found).update(counts=by_count(Counter(codes)), _source=(pattern, max_generations))
     return found
 
 
@@ -124,20 +124,17 @@ def _located(pattern: Pattern, max_generations: int) -> Census:
     """The census with all its fields, of a pattern without marks."""
     advance = Advancer()
     if ash := ash_on_board(pattern, max_generations, advance):
-        settles_at = ash.start.generation
-        return Census(_commonest_first(_objects_of(ash.clusters, settles_at, advance)), settles_at)
+        return _settled_census(ash, advance)
     return general_census(pattern, max_generations, advance)
 
 
 def general_census(pattern: Pattern, max_generations: int, advance: Advancer) -> Census:
-    """The same without the board, for any pattern and rule."""
+    """A census on the general engines, which take what the board cannot."""
     trajectory = Trajectory(unmarked(pattern), advance)
     check_rule(trajectory.first.rule)
     outcome = follow(trajectory, max_generations)
     if isinstance(outcome, Cycle | Ash):
-        return Census(
-            _commonest_first(_settled_objects(outcome, trajectory)), outcome.start.generation
-        )
+        return _settled_census(outcome, advance)
     if isinstance(outcome, QuadraticGrowth):
         return Census((CensusObject(QUADRATIC, trajectory.first),), None)
     objects = _growing_objects(outcome, trajectory) if outcome else _unsettled_objects(trajectory)
@@ -154,9 +151,9 @@ def check_rule(rule: Rule) -> None:
         raise RuleError(f"no census in {rule}: on a bounded grid, objects meet its edges")
 
 
-def by_count(counts: Counter[str]) -> list[tuple[str, int]]:
+def by_count(counts: Counter[str]) -> Counter[str]:
     """The commonest first, and then in order of apgcode."""
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return Counter(dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))))
 
 
 def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...]:
@@ -164,23 +161,26 @@ def _commonest_first(objects: Iterable[CensusObject]) -> tuple[CensusObject, ...
     counts = Counter(each.apgcode for each in objects)
 
     def rank(each: CensusObject) -> tuple[object, ...]:
-        left, top, _, _ = each.pattern.bbox or (0, 0, 0, 0)
+        left, top, _, _ = box_of(each.pattern)
         return -counts[each.apgcode], each.apgcode, top, left
 
     return tuple(sorted(objects, key=rank))
 
 
-def _settled_objects(outcome: Cycle | Ash, trajectory: Trajectory) -> Iterator[CensusObject]:
-    if isinstance(outcome, Ash):
-        return _objects_of(outcome.clusters, outcome.start.generation, trajectory.advance)
-    # The period of the whole may be far longer than that of any part.
-    window, clusters = 1, None
-    while clusters is None and window < 4 * outcome.period:
-        clusters = periodic_clusters(outcome.start, window, trajectory.advance)
+def _settled_census(outcome: Cycle | Ash, advance: Advancer) -> Census:
+    clusters = outcome.clusters if isinstance(outcome, Ash) else _clusters_in(outcome, advance)
+    settles_at = outcome.start.generation
+    return Census(_commonest_first(_objects_of(clusters, settles_at, advance)), settles_at)
+
+
+def _clusters_in(cycle: Cycle, advance: Advancer) -> list[Cluster]:
+    """Tries short windows first: the period of the whole may be far longer than any part's."""
+    window = 1
+    while window < 4 * cycle.period:
+        if (clusters := periodic_clusters(cycle.start, window, advance)) is not None:
+            return clusters
         window *= 4
-    if clusters is None:  # a ship that takes longer than that to clear up behind itself
-        clusters = [Cluster(outcome.start, (0, 0), outcome)]
-    return _objects_of(clusters, outcome.start.generation, trajectory.advance)
+    return [Cluster(cycle.start, (0, 0), cycle)]  # a ship that is slow to clear up behind itself
 
 
 def _objects_of(
@@ -208,14 +208,14 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
         return
     clusters = _with_cycles(parts, advance)
     yield from _objects_of(clusters, start.generation, advance)
-    searched = trajectory.samples[-1].generation - start.generation
+    searched = trajectory.last.generation - start.generation
     needed = _ENGINE_PERIODS * max(_MAX_PERIOD, growth.period)
     needed += 4 * (steady.generation - start.generation)  # growth is judged over the second half
     for part in (cluster.pattern for cluster in clusters if not cluster.cycle):
         alone = Trajectory(part, advance)
         outcome = follow(alone, min(needed, searched))
         if isinstance(outcome, Cycle | Ash):
-            yield from _settled_objects(outcome, alone)
+            yield from _settled_census(outcome, advance).objects
         elif isinstance(outcome, QuadraticGrowth):
             yield CensusObject(QUADRATIC, part)
         else:
@@ -223,8 +223,9 @@ def _growing_objects(growth: Growth, trajectory: Trajectory) -> Iterator[CensusO
 
 
 def _with_cycles(parts: list[Pattern], advance: Advancer) -> list[Cluster]:
-    """For the parts of a pattern that has not settled, many of which never repeat."""
+    """The parts of a pattern that has not settled, as clusters. Many of them never repeat."""
 
+    @cache
     def find_cycle(shape: Pattern) -> Cycle | None:
         if cycle := cycle_from(shape, _COMMON_PERIOD, advance):
             return cycle
@@ -236,7 +237,7 @@ def _with_cycles(parts: list[Pattern], advance: Advancer) -> list[Cluster]:
                 return Cycle(shape, period, moved)
         return None
 
-    return list(map(CycleCache(find_cycle).cluster, parts))
+    return [as_cluster(part, find_cycle) for part in parts]
 
 
 def _began_with_engine(steady: Pattern, growth: Growth, trajectory: Trajectory) -> bool:
@@ -251,12 +252,12 @@ def _began_with_engine(steady: Pattern, growth: Growth, trajectory: Trajectory) 
 
 def _unsettled_objects(trajectory: Trajectory) -> Iterator[CensusObject]:
     """What repeats in a late sample, and all the rest as one. Fast growth is not taken apart."""
-    code, rest = irregular_code(trajectory), trajectory.samples[-1]
+    code, rest = irregular_code(trajectory), trajectory.last
     if code not in (PATHOLOGICAL, REPLICATOR):
         yield CensusObject(code, trajectory.first)
         return
     if code == REPLICATOR:  # a late sample at which few copies are left
-        halfway = trajectory.index_at((trajectory.first.generation + rest.generation) // 2)
+        halfway = trajectory.index_at(trajectory.first.generation + trajectory.span // 2)
         rest = min(trajectory.samples[halfway:], key=lambda sample: sample.population)
     parts = clusters_of(rest, _MAX_PERIOD, trajectory.advance)
     clusters = _with_cycles(parts, trajectory.advance)

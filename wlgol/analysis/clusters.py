@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import islice
+from functools import reduce
+from itertools import islice, repeat
+from operator import or_
 from typing import NamedTuple
 
-from wlgol.analysis.cycles import Cycle, origin_of
+from wlgol.analysis.boxes import box_of, origin_of
+from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern, occupied, planes_of, replace
+from wlgol.life.planes import intersection
 from wlgol.life.rule import dynamics_of
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
@@ -40,19 +44,13 @@ class Cluster(NamedTuple):
     cycle: Cycle | None  # of the pattern with its origin moved to (0, 0); equal clusters share one
 
 
-def envelope_of(pattern: Pattern, generations: int, advance: Advancer) -> Tree:
-    """Every cell that is alive now, or in so many more generations."""
-    envelope = occupied(pattern)
-    for _ in range(generations):
-        pattern = advance(pattern, 1)
-        envelope |= occupied(pattern)
-    return envelope
-
-
 def clusters_of(pattern: Pattern, window: int, advance: Advancer) -> list[Pattern]:
-    """Parts that evolve alone, for `window` generations, as they do in the whole."""
-    require_room_for(pattern.population)  # before the work of the envelope
-    envelope = envelope_of(pattern, window, advance)
+    """Parts that evolve alone, for `window` generations, as they do in the whole.
+
+    They are cut from the envelope: every cell that is alive at some time in the window.
+    """
+    require_room_for(pattern.population)  # before the costly run
+    envelope = reduce(or_, map(occupied, advance.series(pattern, repeat(1, window))))
     require_room_for(envelope.population)
     cells, live = _listed(envelope), set(_listed(occupied(pattern)))
     (labels,) = group_labels([cells], interaction_distance(pattern))
@@ -60,7 +58,7 @@ def clusters_of(pattern: Pattern, window: int, advance: Advancer) -> list[Patter
     for cell, label in zip(cells, labels, strict=True):
         if cell in live:
             groups[label].append(cell)
-    return [part_of(pattern, group) for group in groups.values()]
+    return [part_of(pattern, Tree.from_cells(group)) for group in groups.values()]
 
 
 def require_room_for(cells: int) -> None:
@@ -76,20 +74,11 @@ def _listed(tree: Tree) -> list[Cell]:
     return cells
 
 
-class CycleCache:
-    """Finds the cycle of each different cluster once."""
-
-    def __init__(self, find_cycle: Callable[[Pattern], Cycle | None]) -> None:
-        self._find_cycle = find_cycle
-        self._cycles: dict[Pattern, Cycle | None] = {}
-
-    def cluster(self, pattern: Pattern) -> Cluster:
-        checkpoint()
-        x, y = origin_of(pattern)
-        shape = pattern.translate(-x, -y)
-        if shape not in self._cycles:
-            self._cycles[shape] = self._find_cycle(shape)
-        return Cluster(pattern, (x, y), self._cycles[shape])
+def as_cluster(pattern: Pattern, find_cycle: Callable[[Pattern], Cycle | None]) -> Cluster:
+    """`find_cycle` is given the pattern at the origin, so that a cache serves all its copies."""
+    checkpoint()
+    x, y = origin_of(pattern)
+    return Cluster(pattern, (x, y), find_cycle(pattern.translate(-x, -y)))
 
 
 def interaction_distance(pattern: Pattern) -> int:
@@ -97,23 +86,18 @@ def interaction_distance(pattern: Pattern) -> int:
     return 2 * dynamics_of(pattern.rule).reach
 
 
-def part_of(pattern: Pattern, cells: list[Cell]) -> Pattern:
+def part_of(pattern: Pattern, cells: Tree) -> Pattern:
     """Some of a pattern's cells, in their states."""
     checkpoint()
-    mask = Tree.from_cells(cells)
-    return replace(pattern, planes=[plane & mask for plane in planes_of(pattern)], comments=())
+    return replace(pattern, planes=intersection(planes_of(pattern), (cells,)), comments=())
 
 
-def track_of(cycle: Cycle, advance: Advancer) -> Track:
-    return track_through(list(islice(cycle.phases(advance), cycle.period)), cycle.displacement)
-
-
-def track_through(phases: Sequence[Pattern], displacement: Cell) -> Track:
-    """From each generation of one period."""
+def track_of(phases: Sequence[Pattern], displacement: Cell) -> Track:
+    """The track of a cycle, from each generation of one period."""
     vx, vy = (distance / len(phases) for distance in displacement)
     xs, ys = [], []
     for time, phase in enumerate(phases):
-        left, top, width, height = phase.bbox or (0, 0, 0, 0)
+        left, top, width, height = box_of(phase)
         xs += [left - time * vx, left + width - 1 - time * vx]
         ys += [top - time * vy, top + height - 1 - time * vy]
     return Track(min(xs), min(ys), max(xs), max(ys), vx, vy)

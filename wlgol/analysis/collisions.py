@@ -10,7 +10,8 @@ from typing import NamedTuple
 from wlgol.analysis.board._board import RADIUS, Collider
 from wlgol.analysis.board.settling import board_tables
 from wlgol.analysis.board.shapes import cell_states
-from wlgol.analysis.trajectory import Advancer
+from wlgol.analysis.boxes import box_of, middle, widened
+from wlgol.analysis.trajectory import Advancer, Evolution
 from wlgol.errors import OffGridError
 from wlgol.life import planes as plane_ops
 from wlgol.life.editing import on_plane, unmarked
@@ -87,8 +88,7 @@ def _collisions(pattern: Pattern, part: Pattern, box: Box, generations: int) -> 
     if part.bbox is None:
         return
     part = part.translate(-part.bbox[0], -part.bbox[1])
-    trials = Trials(pattern, part, generations)
-    for y, x, meets_after, survives in trials.within(trials.within_reach(box)):
+    for y, x, meets_after, survives in Trials(pattern, part, generations).within(box):
         placed = _placed(part, x, y, pattern)
         yield Collision(placed, pattern.generation + meets_after, survives, pattern, generations)
 
@@ -111,27 +111,11 @@ class Trials:
         self._advance = Advancer(keep_marks=False)
         self._reach = dynamics_of(pattern.rule).reach
         self._tables = board_tables(pattern.rule, pattern.generation)
-        self._futures: dict[int, Pattern] = {0: pattern}  # of the pattern alone
-
-    def within_reach(self, box: Box) -> Box:
-        """The part of a box from which a placement could meet the pattern in time."""
-        if not (self._pattern.bbox and self._part.bbox and self._generations):
-            return 0, 0, 0, 0
-        if self._pattern.rule.grid:
-            return box
-        left, top, width, height = widened(self._pattern.bbox, 2 * self._reach * self._generations)
-        x, y, part_width, part_height = self._part.bbox
-        near = (
-            left - x - part_width,
-            top - y - part_height,
-            width + part_width,
-            height + part_height,
-        )
-        return _overlap(box, widened(near, 1))
+        self._pattern_alone = Evolution(pattern, self._advance)
 
     def within(self, box: Box) -> Iterator[_Hit]:
-        """The hits, in reading order."""
-        left, top, width, height = box
+        """The placements in a box that meet the pattern, in reading order."""
+        left, top, width, height = self._within_reach(box)
         for y in range(top, top + height if width else top, _MAX_SIDE):
             checkpoint((y - top) / height)
             right, rows = left + width, min(_MAX_SIDE, top + height - y)
@@ -139,6 +123,16 @@ class Trials:
                 (x, y, min(_MAX_SIDE, right - x), rows) for x in range(left, right, _MAX_SIDE)
             )
             yield from merge(*map(self._in_block, blocks))
+
+    def _within_reach(self, box: Box) -> Box:
+        """The part of a box from which a placement could meet the pattern in time."""
+        if not (self._pattern.bbox and self._part.bbox and self._generations):
+            return 0, 0, 0, 0
+        if self._pattern.rule.grid:
+            return box
+        reached = widened(self._pattern.bbox, 2 * self._reach * self._generations + 1)
+        (left, top, width, height), (x, y, across, down) = reached, self._part.bbox
+        return _overlap(box, (left - x - across, top - y - down, width + across, height + down))
 
     def _in_block(self, box: Box) -> Iterator[_Hit]:
         left, top, width, height = box
@@ -155,19 +149,19 @@ class Trials:
 
     def _on_board(self, box: Box) -> list[_Hit] | None:
         """None if the board does not run the rule, or cannot hold the two run apart."""
-        if not self._tables or self._generations > _MAX_GENERATIONS or not self._part.bbox:
+        if not self._tables or self._generations > _MAX_GENERATIONS:
             return None
         left, top, width, height = box
-        x, y, part_width, part_height = self._part.bbox
+        x, y, part_width, part_height = box_of(self._part)
         covered = left + x, top + y, width + part_width, height + part_height
         pattern = self._pattern.crop(*widened(covered, self._light_cone))
         if not pattern.bbox:
             return []
-        corner_x, corner_y, across, down = plane_ops.hull([pattern.bbox, covered])
+        both = plane_ops.hull([pattern.bbox, covered])
         cells = pattern.population + self._part.population
-        if max(across, down) >= 2 * RADIUS or cells > _MAX_CELLS or self._standing is None:
+        if max(both[2:]) >= 2 * RADIUS or cells > _MAX_CELLS or self._standing is None:
             return None
-        centre_x, centre_y = corner_x + across // 2, corner_y + down // 2
+        centre_x, centre_y = middle(both)
         dx, dy = left - centre_x, top - centre_y
         collider = Collider(
             self._tables,
@@ -215,22 +209,14 @@ class Trials:
         if self._pattern & placed:
             return None
         time = 0
-        while time < self._generations and alone and (other := self._pattern_at(time)):
+        while time < self._generations and alone and (other := self._pattern_alone.after(time)):
             # While the two are apart, nothing need be compared.
             steps = min(self._time_apart(other, alone), self._generations - time)
             together = None if steps else self._advance(other | alone, 1)
             alone, time = self._advance(alone, steps or 1), time + (steps or 1)
-            if together is not None and together != self._pattern_at(time) | alone:
+            if together is not None and together != self._pattern_alone.after(time) | alone:
                 return _Hit(y, x, time, self._survives(placed)) if time > 1 else None
         return None
-
-    def _pattern_at(self, time: int) -> Pattern:
-        if time not in self._futures:
-            start = (
-                time - 1 if time - 1 in self._futures else max(t for t in self._futures if t < time)
-            )
-            self._futures[time] = self._advance(self._futures[start], time - start)
-        return self._futures[time]
 
     def _time_apart(self, first: Pattern, second: Pattern) -> int:
         """Generations for which, judged by their boxes, neither can affect the other."""
@@ -251,11 +237,6 @@ def _cells_around(pattern: Pattern) -> Tree:
     cells, dynamics = occupied(pattern), dynamics_of(pattern.rule)
     near = reduce(or_, (cells.translate(*step) for step in dynamics.lattice.adjacent))
     return plane_ops.occupied(wrapped((near,), dynamics)) - cells
-
-
-def widened(box: Box, margin: int) -> Box:
-    left, top, width, height = box
-    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
 
 
 def _overlap(first: Box, second: Box) -> Box:

@@ -6,20 +6,19 @@ generation in turn, and `CycleFinder` to sparse samples of a long run.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import repeat
 from math import inf, isqrt
 from typing import NamedTuple
 
 from wlgol.analysis.trajectory import Advancer, Trajectory
-from wlgol.life.pattern import Pattern, planes_of
-from wlgol.life.planes import origin
+from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 from wlgol.trees.geometry import Box
 from wlgol.watch import checkpoint
 
-# `cycle_from` takes a pattern to be exploding once it has grown so many times over, and by so many
-# cells. Under a rule such as Seeds, following it for a long period would fill the memory.
-_MAX_SWELL = 32
+# `cycle_from` gives up on a pattern whose population passes _MAX_GROWTH times the first, plus
+# _SMALL_POPULATION. Under a rule such as Seeds, following it for a long period would fill memory.
+_MAX_GROWTH = 32
 _SMALL_POPULATION = 4096
 
 
@@ -28,12 +27,9 @@ class Cycle(NamedTuple):
     period: int
     displacement: tuple[int, int]
 
-    def phases(self, advance: Advancer) -> Iterator[Pattern]:
-        """Each generation of one period, and then the first of the next."""
-        yield (phase := self.start)
-        for _ in range(self.period - 1):
-            yield (phase := advance(phase, 1))
-        yield advance(phase, 1)
+    def phases(self, advance: Advancer) -> list[Pattern]:
+        """Each generation of one period."""
+        return list(advance.series(self.start, repeat(1, self.period - 1)))
 
     def at(self, generation: int, advance: Advancer) -> Pattern:
         """The cells at any generation, earlier ones too, if it had always been cycling."""
@@ -59,11 +55,6 @@ def displacement(earlier: Pattern, later: Pattern) -> tuple[int, int] | None:
     if not dynamics.lattice.allows_move(dx, dy):
         return None
     return (dx, dy) if earlier.translate(dx, dy) == later else None
-
-
-def origin_of(pattern: Pattern) -> tuple[int, int]:
-    """A point at the top left, such that copies which evolve alike lie alike around theirs."""
-    return origin(planes_of(pattern), dynamics_of(pattern.rule).lattice)
 
 
 class Phases(NamedTuple):
@@ -103,7 +94,7 @@ def run_until_repeat(
 
 def cycle_from(pattern: Pattern, max_period: int, advance: Advancer) -> Cycle | None:
     """The cycle of a pattern that is already in it."""
-    phase, most = pattern, _MAX_SWELL * pattern.population + _SMALL_POPULATION
+    phase, most = pattern, _MAX_GROWTH * pattern.population + _SMALL_POPULATION
     for period in range(1, max_period + 1):
         if not 0 < (phase := advance(phase, 1)).population <= most:
             break

@@ -40,14 +40,12 @@ def mod_of(cycle: Cycle, advance: Advancer) -> int | None:
 def phases_if_few(cycle: Cycle, advance: Advancer) -> list[Pattern] | None:
     if (cycle.start.population + _CELLS_PER_PHASE) * cycle.period > _MAX_CELLS:
         return None
-    return list(cycle.phases(advance))
+    return cycle.phases(advance)
 
 
-def heat_of(phases: list[Pattern]) -> float:
-    changes = 0
-    for phase, following in pairwise(phases):
-        changes += differences(planes_of(phase), planes_of(following)).population
-    return changes / (len(phases) - 1)
+def heat_of(phases: list[Pattern], advance: Advancer) -> float:
+    planes = map(planes_of, (*phases, advance(phases[-1], 1)))
+    return sum(differences(*pair).population for pair in pairwise(planes)) / len(phases)
 
 
 def rule_range(phases: list[Pattern]) -> tuple[str, str] | None:
@@ -57,7 +55,7 @@ def rule_range(phases: list[Pattern]) -> tuple[str, str] | None:
     isotropic = set(dynamics.symmetries) == set(SQUARE.orientations)
     if not tables or len(tables) > 1 or dynamics.grid or not isotropic:
         return None
-    seen = reduce(or_, (neighbourhoods(occupied(phase)) for phase in phases[:-1]))
+    seen = reduce(or_, (neighbourhoods(occupied(phase)) for phase in phases))
     alive = sum(state << cells for cells, state in enumerate(tables[0]))
     needed, forbidden = seen & alive, seen & ~alive | 1  # empty space must stay empty
 

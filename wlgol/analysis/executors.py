@@ -27,7 +27,7 @@ _for_life_of_worker = ExitStack()
 
 @contextmanager
 def local_executor(workers: int | None, inputs: int | None = None) -> Iterator[Executor | None]:
-    """So many processes, or one for each processor. None if the work should be done inline."""
+    """A pool of `workers`, by default one for each processor. None means work inline."""
     workers = workers or processor_count()
     if inputs is not None:
         workers = min(workers, inputs)

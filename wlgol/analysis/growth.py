@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from wlgol.analysis._patches import places
 from wlgol.analysis._tracks import encounters
-from wlgol.analysis.trajectory import Trajectory, is_regular, patches_of
+from wlgol.analysis.trajectory import Trajectory, is_regular, matching_pairs, patches_of
 from wlgol.life.pattern import Pattern, occupied
 from wlgol.trees.geometry import Cell
 
@@ -24,8 +24,8 @@ from wlgol.trees.geometry import Cell
 # the fluctuations of its population.
 _FEW_CELLS = 20_000
 
-# How far the population may stray from a straight line: some cells, and one part in so many of the
-# gain. Quadratic growth strays by one part in 12.
+# The population may stray from a straight line by _FLUCTUATION cells, plus the gain divided by
+# _STRAIGHTNESS. Quadratic growth strays by a twelfth of the gain.
 _FLUCTUATION = 2000
 _STRAIGHTNESS = 25
 _MAX_FALL = 8  # times; a population that falls further from a peak is a replicator's
@@ -59,13 +59,13 @@ class Growth(NamedTuple):
     landmarks: Landmarks  # of the sample
 
 
-class QuadraticGrowth(NamedTuple):
-    sample: Pattern  # the last
+class QuadraticGrowth:
+    """Nothing more is known of such growth."""
 
 
 def find_growth(trajectory: Trajectory) -> Growth | QuadraticGrowth | None:
     if _is_quadratic(trajectory):
-        return QuadraticGrowth(trajectory.samples[-1])
+        return QuadraticGrowth()
     for samples in _linear_samples(trajectory):
         base, earlier, later = _in_step_with_ships(*samples, trajectory)
         if (landmarks := _landmarks(base, earlier, later)) is None:
@@ -76,11 +76,10 @@ def find_growth(trajectory: Trajectory) -> Growth | QuadraticGrowth | None:
 
 
 def _is_quadratic(trajectory: Trajectory) -> bool:
-    first, last = trajectory.first, trajectory.samples[-1]
-    searched, count = last.generation - first.generation, _SPANS * _POINTS_PER_SPAN
-    if searched < _POINTS_PER_SPAN:
+    if trajectory.span < _POINTS_PER_SPAN:
         return False
-    start = first.generation + searched // 4
+    last, count = trajectory.last, _SPANS * _POINTS_PER_SPAN
+    start = trajectory.first.generation + trajectory.span // 4
     times = (start + (last.generation - start) * point // count for point in range(count))
     points = [trajectory.population_near(time) for time in times]
     sums = [sum(points[at : at + _POINTS_PER_SPAN]) for at in range(0, count, _POINTS_PER_SPAN)]
@@ -95,7 +94,7 @@ def _is_quadratic(trajectory: Trajectory) -> bool:
 def _in_step_with_ships(
     base: Pattern, earlier: Pattern, later: Pattern, trajectory: Trajectory
 ) -> tuple[Pattern, Pattern, Pattern]:
-    """The same, for a multiple of the period after which the head of a stream is in phase too."""
+    """Three such samples for a longer period, after which a stream's head is in phase too."""
     period = lcm(later.generation - earlier.generation, _COMMON_SHIP_PERIOD)
     if (periods := (later.generation - base.generation) // period) >= 2:
         first, second = (trajectory.at(later.generation - n * period) for n in (periods, 1))
@@ -149,12 +148,12 @@ def _will_collide(courses: list[tuple[Cell, Displacement]]) -> bool:
 
 def _linear_samples(trajectory: Trajectory) -> Iterator[tuple[Pattern, Pattern, Pattern]]:
     """A generation near the middle, one many periods later, and one a period after that."""
-    halfway = (trajectory.first.generation + trajectory.samples[-1].generation) // 2
-    recent = trajectory.samples[trajectory.index_at(halfway - 1) + 1 :]
+    halfway = trajectory.first.generation + trajectory.span // 2
+    recent = trajectory.since(halfway)
     if not _may_be_linear(recent, trajectory):
         return
     tried, refuted = set[int](), set[int]()
-    for earlier, later in _matching_pairs(recent, trajectory):
+    for earlier, later in matching_pairs(recent, key=trajectory.fingerprint):
         period, gain = later.generation - earlier.generation, later.population - earlier.population
         periods = (earlier.generation - halfway) // period
         if gain <= 0 or periods < 1 or period in tried or period in refuted:
@@ -222,15 +221,3 @@ def _may_be_linear(samples: list[Pattern], trajectory: Trajectory) -> bool:
     bend = abs(middle.population - first.population - share * gain)
     # The population of a fleet of large ships swings with their phase, however regular they are.
     return bend <= _FLUCTUATION + gain // _STRAIGHTNESS or is_regular(last)
-
-
-def _matching_pairs(
-    samples: list[Pattern], trajectory: Trajectory
-) -> Iterator[tuple[Pattern, Pattern]]:
-    """Samples with equal fingerprints, the nearest first. The later is in the final run."""
-    run = defaultdict[int, list[Pattern]](list)
-    for steps_back, sample in enumerate(reversed(samples)):
-        alike = run[trajectory.fingerprint(sample)]
-        yield from ((sample, later) for later in reversed(alike))
-        if samples[-1].generation - sample.generation == steps_back:
-            alike.append(sample)

@@ -42,11 +42,10 @@ def linear_code(growth: Growth) -> str:
 
 
 def irregular_code(trajectory: Trajectory) -> str:
-    """By the log-log slope of the population, summed over time."""
+    """The code of unsteady growth, judged by the log-log slope of the summed population."""
     if trajectory.chaotic:
         return EXPLOSIVE
-    start = trajectory.first.generation
-    span = trajectory.samples[-1].generation - start
+    start, span = trajectory.first.generation, trajectory.span
     quarter = trajectory.index_at(start + span // 4) + 1
     populations = [sample.population for sample in trajectory.samples]
     early, late = max(populations[:quarter]), max(populations[quarter:])

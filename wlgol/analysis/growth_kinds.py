@@ -11,12 +11,14 @@ from math import lcm
 from operator import and_
 from typing import NamedTuple
 
+from wlgol.analysis.boxes import longer_side, widened
+from wlgol.analysis.clusters import part_of
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Displacement, Growth
 from wlgol.analysis.objects import object_at, objects_holding
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life.matching import surroundings
-from wlgol.life.pattern import Pattern, occupied, painted
+from wlgol.life.pattern import Pattern, painted
 from wlgol.life.planes import hull
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box, Cell
@@ -79,7 +81,7 @@ def _moving_engines(growth: Growth, advance: Advancer) -> list[Displacement]:
 
 def _is_stray(growth: Growth, move: Displacement, advance: Advancer) -> bool:
     now, landmarks = growth.sample, Tree.from_cells(growth.landmarks[move])
-    nearby = painted(now, occupied(now) - surroundings(landmarks, _MARGIN), 0)
+    nearby = part_of(now, surroundings(landmarks, _MARGIN))
     if (objects := objects_holding(nearby, landmarks)) is None:
         return False
     expected = painted(advance(now, growth.period), objects.translate(*move), 0)
@@ -102,7 +104,7 @@ def _own_period(growth: Growth, move: Displacement, advance: Advancer) -> int:
         return next(shorter for shorter in divisors(period) if gun <= advance(now, shorter))
 
     def is_back_after_each(shorter: int) -> bool:
-        """It looks many times, since an engine may be plain ships for most of its period."""
+        """Compares many phases, since an engine may be plain ships for most of its period."""
         phase, stride = now, shorter * -(-period // shorter // _PHASES)
         for time in shorter, *range(shorter + stride, period, stride):
             phase = advance(phase, now.generation + time - phase.generation)
@@ -123,16 +125,13 @@ def _leaves_debris(now: Pattern, later: Pattern, advance: Advancer) -> bool:
     cell = next(islice(now.cells(), min(now.population // 3, _MAX_LISTED), None))
     if (made := object_at(now, *cell)) is None or made.displacement:
         return made is not None and made.displacement == _IN_PLACE
-    return max((made.pattern.bbox or (0, 0, 0, 0))[2:]) > _WICK_LENGTH
+    return longer_side(made.pattern) > _WICK_LENGTH
 
 
 def _fixed_cells(pattern: Pattern, steps: Iterable[int], advance: Advancer) -> Pattern:
     """The cells that are alive now, and after each of these steps in turn."""
-    phases = [pattern]
-    for step in steps:
-        phases.append(advance(phases[-1], step))
-    return reduce(and_, phases)
+    return reduce(and_, advance.series(pattern, steps))
 
 
 def _box_round(cells: list[Cell], margin: int = _MARGIN) -> Box:
-    return hull([(x - margin, y - margin, 2 * margin + 1, 2 * margin + 1) for x, y in cells])
+    return widened(hull([(x, y, 1, 1) for x, y in cells]), margin)

@@ -5,13 +5,12 @@ from math import gcd
 from typing import Literal
 
 from wlgol.analysis.apgcode import apgcode_of, name_of
-from wlgol.analysis.ash import Ash, as_cycle
+from wlgol.analysis.ash import Ash, simplified
 from wlgol.analysis.board.settling import ash_on_board
 from wlgol.analysis.cycles import Cycle
 from wlgol.analysis.details import heat_of, mod_of, phases_if_few, rule_range
 from wlgol.analysis.growth import Growth, QuadraticGrowth
 from wlgol.analysis.growth_kinds import engine_of
-from wlgol.analysis.notebook import table_of_fields
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS, check_arguments, follow
 from wlgol.analysis.trajectory import Advancer, Trajectory
 from wlgol.life.editing import unmarked
@@ -67,7 +66,9 @@ class Identification:
         return ", ".join(parts)
 
     def _repr_html_(self) -> str:
-        return table_of_fields(self)
+        from wlgol.analysis.notebook import table_of_values
+
+        return table_of_values(vars(self))
 
 
 def identify(
@@ -85,9 +86,9 @@ def identify(
     max_generations = check_arguments("identify", pattern, max_generations)
     trajectory = Trajectory(unmarked(pattern), Advancer(engine, threads, keep_marks=False))
     ash = engine == "auto" and ash_on_board(trajectory.first, max_generations, trajectory.advance)
-    outcome = (as_cycle(ash) or ash) if ash else follow(trajectory, max_generations)
+    outcome = simplified(ash) if ash else follow(trajectory, max_generations)
     last = pattern.generation + max_generations
-    searched = min(trajectory.samples[-1].generation, last) - pattern.generation
+    searched = min(trajectory.span, max_generations)
     match outcome:
         case Cycle(start) if not live_cells(start) and start.generation <= last:
             return Identification("empty", settles_at=start.generation)
@@ -139,7 +140,7 @@ def _describe(cycle: Cycle, advance: Advancer) -> Identification:
         settles_at=start.generation,
         name=name_of(code),
         mod=mod_of(cycle, advance),
-        heat=heat_of(phases) if phases else None,
+        heat=heat_of(phases, advance) if phases else None,
         min_rule=min_rule,
         max_rule=max_rule,
     )

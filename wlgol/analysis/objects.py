@@ -8,32 +8,32 @@ with the longest look first, and a cluster that does not repeat is cut again wit
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, reduce
-from itertools import islice, product
+from functools import cache, partial, reduce
+from itertools import product
 from operator import or_
 from typing import NamedTuple
 
 from wlgol.analysis.apgcode import apgcode_of, name_of
-from wlgol.analysis.clusters import clusters_of, interaction_distance
-from wlgol.analysis.cycles import Cycle, cycle_from, origin_of
-from wlgol.analysis.notebook import table_of_fields
+from wlgol.analysis.boxes import at_origin, box_of, origin_of, widened
+from wlgol.analysis.clusters import clusters_of, interaction_distance, part_of
+from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import PatternError
 from wlgol.life import planes as plane_ops
 from wlgol.life.editing import on_plane
 from wlgol.life.matching import find, surroundings
-from wlgol.life.pattern import Pattern, assemble, occupied, painted, planes_of, replace
+from wlgol.life.pattern import Pattern, occupied, painted, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell, Grid
+from wlgol.trees.geometry import Box, Cell
 from wlgol.watch import checkpoint
 
 MAX_PERIOD = 1024
 # For each look: how far light travels in it, and the longest period that is then tried.
 _LOOKS = ((1024, MAX_PERIOD), (256, 256), (64, 256), (16, 64), (4, 64), (0, 64))
 _SURROUNDINGS = 128  # cells each way, within which to look for the rest of an object
-_ROLLED_LOOK = 64  # joins a shuttle to its blocks, before what an edge has cut spreads far
+_ROLLED_LOOK = 64  # on a torus; it joins a shuttle to its blocks, but cut objects spread little
 _AIM = 2  # cells; a hollow object can be picked by its middle
 
 
@@ -51,7 +51,9 @@ class PatternObject:
     """Its common name, if it has one."""
 
     def _repr_html_(self) -> str:
-        return table_of_fields(self)
+        from wlgol.analysis.notebook import table_of_values
+
+        return table_of_values(vars(self))
 
 
 class _Placed(NamedTuple):
@@ -72,7 +74,7 @@ def objects_of(pattern: Pattern) -> list[PatternObject]:
     placed, rest = finder.split_on_grid(pattern)
     objects = [finder.described(each, pattern) for each in placed]
     objects.sort(key=lambda each: plane_ops.first_cell(occupied(each.pattern))[::-1])
-    return [*objects, PatternObject(_part(pattern, rest))] if rest else objects
+    return [*objects, PatternObject(part_of(pattern, rest))] if rest else objects
 
 
 def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
@@ -87,7 +89,7 @@ def object_at(pattern: Pattern, x: int, y: int) -> PatternObject | None:
         if each.cells.contains(*cell):
             return finder.described(each, pattern)
     cluster = next(part for part in clusters_of(nearby, 1, finder.advance) if part[cell])
-    return PatternObject(_part(pattern, occupied(cluster)))
+    return PatternObject(part_of(pattern, occupied(cluster)))
 
 
 def objects_holding(pattern: Pattern, cells: Tree) -> Tree | None:
@@ -130,7 +132,7 @@ def phases_of(pattern: Pattern) -> list[Pattern]:
     """
     start, advance = _alone(pattern), Advancer()
     if cycle := cycle_from(start, MAX_PERIOD, advance):
-        return list(islice(cycle.phases(advance), cycle.period))
+        return cycle.phases(advance)
     return [advance(start, count) for count in range(dynamics_of(start.rule).phase_count)]
 
 
@@ -143,8 +145,7 @@ def copies_of(pattern: Pattern, target: Pattern) -> list[Pattern]:
     planes, dynamics = planes_of(alive), dynamics_of(pattern.rule.base)
     for phase in phases_of(target):
         if (phase.generation - pattern.generation) % dynamics.phase_count == 0:
-            for shape in phase.with_rule(alive.rule).orientations():
-                shapes.add(shape.translate(*(-along for along in origin_of(shape))))
+            shapes.update(map(at_origin, phase.with_rule(alive.rule).orientations()))
     found = (
         shape.translate(*move)
         for shape in filter(None, shapes)
@@ -157,10 +158,10 @@ class _Finder:
     """Cuts patterns into objects, and examines each different cluster only once."""
 
     def __init__(self) -> None:
-        self.advance = Advancer()
+        self.advance = advance = Advancer()
         self._objects: dict[tuple[Pattern, int], list[_Placed]] = {}
-        self._cycles: dict[tuple[Pattern, int], Cycle | None] = {}
-        self._apgcodes: dict[Cycle, str | None] = {}
+        self._cycle_with_sparks = cache(partial(_cycle_with_sparks, advance))
+        self._apgcode_of = cache(lambda cycle: apgcode_of(cycle, advance))
 
     def split(self, pattern: Pattern) -> tuple[list[_Placed], Tree]:
         """The objects, and the cells that are left over."""
@@ -186,9 +187,10 @@ class _Finder:
         if grid and grid.kind == "T":
             halves = {0, grid.width // 4 * 2}, {0, grid.height // 4 * 2}  # even, for triangles
             window = _ROLLED_LOOK // dynamics_of(pattern.rule).reach
-            for dx, dy in sorted(product(*halves), key=lambda move: _span(rest.translate(*move))):
-                clusters = list(clusters_of(on_plane(rest.translate(dx, dy)), window, self.advance))
-                if whole := [each for each in clusters if _is_clear_of_edges(each, grid)]:
+            spans = {move: sum(box_of(rest.translate(*move))[2:]) for move in product(*halves)}
+            for dx, dy in sorted(spans, key=spans.__getitem__):  # the most compact first
+                clusters = clusters_of(on_plane(rest.translate(dx, dy)), window, self.advance)
+                if whole := [each for each in clusters if grid.holds(_with_neighbours(each))]:
                     for cycle, (x, y) in self.split(reduce(or_, whole))[0]:
                         placed.append(_Placed(cycle, (x - dx, y - dy)))
                         rest -= placed[-1].pattern.with_rule(rest.rule)
@@ -202,7 +204,7 @@ class _Finder:
         return (each for each in self._candidates(pattern, look, at) if each.pattern <= pattern)
 
     def _candidates(self, pattern: Pattern, look: int, at: Cell | None) -> Iterator[_Placed]:
-        """Each has the sparks that it should have now, though the pattern may lack them."""
+        """Objects with the sparks that they should have now, though the pattern may lack those."""
         window = _LOOKS[look][0] // dynamics_of(pattern.rule).reach
         for cluster in clusters_of(pattern, window, self.advance):
             if at is None or cluster[at]:
@@ -216,11 +218,8 @@ class _Finder:
                     yield _Placed(cycle, (x + dx, y + dy))
 
     def described(self, placed: _Placed, pattern: Pattern) -> PatternObject:
-        cycle = placed.cycle
-        if cycle not in self._apgcodes:
-            self._apgcodes[cycle] = apgcode_of(cycle, self.advance)
-        wrapped = occupied(placed.pattern.with_rule(pattern.rule.base))
-        code, cells = self._apgcodes[cycle], _part(pattern, wrapped)
+        cycle, code = placed.cycle, self._apgcode_of(placed.cycle)
+        cells = part_of(pattern, occupied(placed.pattern.with_rule(pattern.rule.base)))
         return PatternObject(cells, cycle.period, cycle.displacement, code, name_of(code))
 
     def _objects_in_cluster(
@@ -247,24 +246,20 @@ class _Finder:
                 rest -= placed.pattern
         return [each for each in found if not rest or self._is_undisturbed(each, cluster)]
 
-    def _cycle_with_sparks(self, cells: Pattern, max_period: int) -> Cycle | None:
-        """The cycle that some cells fall into, if they are all part of it already."""
-        key = cells, max_period
-        if key not in self._cycles:
-            self._cycles[key] = None
-            later = self.advance(cells, max_period // 4)  # when any loose sparks would have died
-            if cycle := cycle_from(later, max_period, self.advance):
-                now = cycle.at(cells.generation, self.advance)
-                if cells <= now:
-                    start = replace(now, generation=cells.generation)
-                    self._cycles[key] = cycle._replace(start=start)
-        return self._cycles[key]
-
     def _is_undisturbed(self, placed: _Placed, cluster: Pattern) -> bool:
-        alone, margin = placed.pattern, interaction_distance(cluster)
-        left, top, width, height = alone.bbox or (0, 0, 0, 0)
-        both = cluster.crop(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
+        alone = placed.pattern
+        both = cluster.crop(*_with_neighbours(alone))
         return self.advance(both, 1) == self.advance(alone, 1) | self.advance(both - alone, 1)
+
+
+def _cycle_with_sparks(advance: Advancer, cells: Pattern, max_period: int) -> Cycle | None:
+    """The cycle that some cells fall into, if they are all part of it already."""
+    later = advance(cells, max_period // 4)  # when any loose sparks would have died
+    if cycle := cycle_from(later, max_period, advance):
+        now = cycle.at(cells.generation, advance)
+        if cells <= now:
+            return cycle._replace(start=replace(now, generation=cells.generation))
+    return None
 
 
 def _alone(pattern: Pattern) -> Pattern:
@@ -272,23 +267,14 @@ def _alone(pattern: Pattern) -> Pattern:
     return on_plane(pattern.with_rule(pattern.rule.base))
 
 
-def _span(pattern: Pattern) -> int:
-    return sum(pattern.bbox[2:]) if pattern.bbox else 0
-
-
-def _is_clear_of_edges(pattern: Pattern, grid: Grid) -> bool:
-    (left, top, width, height), margin = pattern.bbox or (0, 0, 0, 0), interaction_distance(pattern)
-    return grid.holds((left - margin, top - margin, width + 2 * margin, height + 2 * margin))
+def _with_neighbours(pattern: Pattern) -> Box:
+    """The box that holds every cell which could affect the pattern's next generation."""
+    return widened(box_of(pattern), interaction_distance(pattern))
 
 
 def _cells_of(placed: list[_Placed]) -> Tree:
     return reduce(or_, (each.cells for each in placed), Tree())
 
 
-def _part(pattern: Pattern, cells: Tree) -> Pattern:
-    planes = plane_ops.intersection(planes_of(pattern), (cells,))
-    return assemble(planes, pattern.rule, pattern.generation)
-
-
 def _around(pattern: Pattern, x: int, y: int, distance: int) -> Pattern:
-    return pattern.crop(x - distance, y - distance, 2 * distance + 1, 2 * distance + 1)
+    return pattern.crop(*widened((x, y, 1, 1), distance))

@@ -2,10 +2,11 @@
 
 from operator import index
 
-from wlgol.analysis.ash import Ash, as_cycle, find_ash
+from wlgol.analysis.ash import Ash, find_ash, simplified
 from wlgol.analysis.cycles import Cycle, CycleFinder
 from wlgol.analysis.growth import Growth, QuadraticGrowth, find_growth
 from wlgol.analysis.trajectory import Trajectory
+from wlgol.errors import LimitError
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
 
@@ -29,7 +30,9 @@ def follow(
     for sample, ends_round in trajectory.extend(max_generations):
         if cycle := cycles.add(sample):
             return cycle
-        if ends_round and grid is None and (ash := find_ash(trajectory)):
-            return as_cycle(ash) or ash
-    can_grow = grid is None or not (grid.width and grid.height)
-    return find_growth(trajectory) if can_grow and not trajectory.chaotic else None
+        try:
+            if ends_round and grid is None and (ash := find_ash(trajectory)):
+                return simplified(ash)
+        except LimitError:  # too many cells to list, though the pattern can still be followed
+            trajectory.limit = "memory"
+    return None if trajectory.chaotic or (grid and grid.is_finite) else find_growth(trajectory)

@@ -28,8 +28,9 @@ from wlgol.analysis.soups import (
 from wlgol.errors import RuleError, WlgolError
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.members import Member
+from wlgol.formats.reading import read
 from wlgol.formats.symmetries import SYMMETRIES
-from wlgol.life.orientation import Orientation
+from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import LIFE, Rule, dynamics_of
 from wlgol.watch import checkpoint
@@ -40,18 +41,16 @@ _ROOT_LENGTH = 12
 _MAX_BATCH_INPUTS = 500  # unlike soups, they take memory while they wait
 _MAX_BAD_AT_START = 1000  # inputs that are passed over in looking for the rule
 
-_HALF_TURN, _QUARTER_TURN = Orientation(-1, 0, 0, -1), Orientation(0, -1, 1, 0)
-_FLIP_X, _FLIP_Y = Orientation(-1, 0, 0, 1), Orientation(1, 0, 0, -1)
-_TRANSPOSE = Orientation(0, 1, 1, 0)
+_HALF_TURN, _TRANSPOSE = Orientation(-1, 0, 0, -1), Orientation(0, 1, 1, 0)
 _GENERATORS = {  # of each group of a soup's symmetries
     "C1": (),
     "C2": (_HALF_TURN,),
-    "C4": (_QUARTER_TURN,),
-    "D2_+": (_FLIP_Y,),
+    "C4": (SQUARE.turn,),
+    "D2_+": (SQUARE.flip_y,),
     "D2_x": (_TRANSPOSE,),
-    "D4_+": (_FLIP_X, _FLIP_Y),
+    "D4_+": (SQUARE.flip_x, SQUARE.flip_y),
     "D4_x": (_TRANSPOSE, _HALF_TURN),
-    "D8": (_TRANSPOSE, _FLIP_Y),
+    "D8": (_TRANSPOSE, SQUARE.flip_y),
 }
 
 
@@ -82,9 +81,12 @@ class Search:
         return f"<Search {soups} objects={self.counts.total()}>"
 
     def _repr_html_(self) -> str:
-        from wlgol.analysis.notebook import table_of_search
+        from wlgol.analysis.notebook import table_of_counts
 
-        return table_of_search(self.counts, self.soups, self.rule)
+        def example(code: str) -> Pattern | None:
+            return read(code, self.rule).pattern if code.startswith("x") else None
+
+        return table_of_counts(f"{self.soups:,} soups in {self.rule}", self.counts, example)
 
 
 Steps = Generator[Search, None, None]
@@ -177,7 +179,7 @@ def _keeps(rule: Rule, symmetry: str) -> bool:
 
 
 def extend(found: Search, soups: int, executor: Executor | None) -> Steps:
-    """Yields the search after each batch, until it has so many soups. No executor means inline."""
+    """Yields the search after each batch, up to a total of `soups`. No executor means inline."""
     numbers, symmetry, root = range(found.soups, soups), found.symmetry or "C1", found.seed or ""
 
     def take(count: int) -> Task[Batch] | None:
@@ -226,15 +228,15 @@ class Inputs:
                 yield (found := _with_batch(found, batch))
 
     def _first_rule(self) -> Rule:
-        """That of the first input that can be counted. The inputs that were read are put back."""
-        read, rule = [], LIFE
+        """The rule of the first input that can be counted. Inputs that were read are put back."""
+        seen, rule = [], LIFE
         for each in islice(self._inputs, _MAX_BAD_AT_START):
-            read.append(each)
+            seen.append(each)
             with suppress(WlgolError):
                 check_rule(candidate := read_input(each, None, []).rule)
                 rule = candidate
                 break
-        self._inputs = chain(read, self._inputs)
+        self._inputs = chain(seen, self._inputs)
         return rule
 
 
@@ -246,7 +248,7 @@ def _with_batch(found: Search, batch: Batch) -> Search:
     return replace(
         found,
         soups=found.soups + batch.soups,
-        counts=Counter(dict(by_count(found.counts + batch.counts))),
+        counts=by_count(found.counts + batch.counts),
         samples=samples,
         longest_lived=tuple(longest_of(found.longest_lived, batch.longest_lived)),
         skipped=found.skipped + len(batch.errors),

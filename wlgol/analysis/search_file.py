@@ -11,7 +11,7 @@ import json
 import os
 import re
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
@@ -36,10 +36,9 @@ _MAX_BYTES = 256 << 20
 def json_of(found: Search, input_digest: str | None = None) -> str:
     objects = [
         {"apgcode": code, "name": name_of(code), "count": count, "samples": found.samples[code]}
-        for code, count in by_count(found.counts)
+        for code, count in by_count(found.counts).items()
     ]
-    fields: dict[str, object] = {"rule": str(found.rule)}
-    fields |= {"symmetry": found.symmetry, "seed": found.seed}
+    fields = dict[str, object](rule=str(found.rule), symmetry=found.symmetry, seed=found.seed)
     if digest := _table_digest(found.rule):
         fields["table"] = digest
     if found.seed is None:
@@ -113,13 +112,14 @@ class SearchFile:
                 os.close(unwanted)
 
     def _lock(self, descriptor: int) -> None:
-        with suppress(OSError):  # some file systems have no locks
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise PatternError(
-                    f"{self._path}: another search is using it; stop that, or name another file"
-                ) from None
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise PatternError(
+                f"{self._path}: another search is using it; stop that, or name another file"
+            ) from None
+        except OSError:  # some file systems have no locks
+            pass
 
 
 def _resumed(

@@ -7,7 +7,7 @@ is two blocks, while a block on a table is one object.
 
 from collections import defaultdict
 from functools import reduce
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 from operator import or_
 
 from wlgol.analysis.clusters import part_of, require_room_for
@@ -16,12 +16,13 @@ from wlgol.analysis.trajectory import Advancer
 from wlgol.life._groups import group_labels
 from wlgol.life.pattern import Pattern
 from wlgol.life.rule import dynamics_of
+from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
 
 IslandSet = frozenset[int]  # the labels of some islands
 
 _MAX_CELLS = 1_000_000  # in all phases together; a larger cluster stays whole
-_MAX_GROUPS = 16  # among more, only single ones are split off
+_MAX_GROUPS = 16  # if a cluster has more, only single groups are split off
 _MAX_TRIES = 2**16
 
 
@@ -29,7 +30,7 @@ def separate(cycle: Cycle, advance: Advancer) -> list[Cycle]:
     if cycle.start.population * cycle.period > _MAX_CELLS:
         return [cycle]
     require_room_for(cycle.start.population * cycle.period)
-    islands = _Islands(list(cycle.phases(advance)), advance)
+    islands = _Islands(list(advance.series(cycle.start, repeat(1, cycle.period))), advance)
     objects = islands.split(islands.joined()) if len(islands.labels) > 1 else []
     if len(objects) < 2:
         return [cycle]
@@ -38,6 +39,7 @@ def separate(cycle: Cycle, advance: Advancer) -> list[Cycle]:
 
 class _Islands:
     def __init__(self, phases: list[Pattern], advance: Advancer) -> None:
+        """`phases` has each generation of one period, and then the first of the next."""
         self._phases, self._advance = phases, advance
         self._reach = dynamics_of(phases[0].rule).reach
         layers = [list(phase.cells()) for phase in phases]
@@ -55,10 +57,10 @@ class _Islands:
 
     def phase(self, group: IslandSet, time: int) -> Pattern:
         cells = [cell for label in group for cell in self._cells[label, time]]
-        return part_of(self._phases[time], cells)
+        return part_of(self._phases[time], Tree.from_cells(cells))
 
     def cycle(self, group: IslandSet) -> Cycle | None:
-        """Of an independent group. Its period divides that of the cluster."""
+        """The cycle of an independent group. Its period divides that of the cluster."""
         start = self.phase(group, 0)
         for period in divisors(len(self._phases) - 1):
             if (moved := displacement(start, self.phase(group, period))) is not None:
@@ -84,7 +86,7 @@ class _Islands:
         return [reduce(or_, groups)]
 
     def _divide(self, groups: list[IslandSet], count: int) -> list[list[IslandSet]] | None:
-        """So many independent parts, the smallest first."""
+        """The groups divided into `count` independent parts, the smallest first, or None."""
         if count == 1:
             return [groups] if self._is_independent(reduce(or_, groups)) else None
         largest = len(groups) // count if len(groups) <= _MAX_GROUPS else 1

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
 from wlgol.analysis.apgcode import name_of
+from wlgol.analysis.boxes import at_origin, box_of, middle, widened
 from wlgol.analysis.census import census
-from wlgol.analysis.clusters import CycleCache, clusters_of
-from wlgol.analysis.collisions import widened
-from wlgol.analysis.cycles import cycle_from, run_until_repeat
-from wlgol.analysis.trajectory import Advancer
+from wlgol.analysis.clusters import clusters_of
+from wlgol.analysis.cycles import Cycle, cycle_from, run_until_repeat
+from wlgol.analysis.trajectory import Advancer, Evolution
 from wlgol.errors import RuleError
 from wlgol.life.editing import on_plane, unmarked
 from wlgol.life.matching import surroundings
@@ -23,7 +23,8 @@ from wlgol.watch import checkpoint
 
 HORIZON = 4096  # generations that are looked ahead at most
 MAX_SHIP_PERIOD = 12
-_MAX_CELLS = 4000  # a larger pattern is cropped, to the first of these margins that leaves so few
+# A pattern with more than _MAX_CELLS is cropped, with the widest margin that leaves no more.
+_MAX_CELLS = 4000
 _MARGINS = (1024, 512, 256, 128)
 _EXPLODED = 2000  # cells gained, after which a run is given up; a gun of period 30 gains 700
 _FEW_CELLS = 64  # more than a part disturbs while it takes a ship
@@ -46,19 +47,19 @@ class Outcome(NamedTuple):
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """The least is the simplest."""
+        """A key that sorts the simplest outcome first."""
         count = sum(count for _, count in self.made or ())
         return not self.period, not self.survives, self.made is None, count, self.cells.population
 
     def text(self, part_name: str) -> str:
         """Such as "2 blocks, glider"."""
-        words = [f"{part_name} survives"] * self.survives
+        words = [f"{part_name} survives"] if self.survives else []
         if self.period:
-            return ", ".join((*words, f"period {self.period:,}"))
-        if self.made is None:
-            return ", ".join((*words, f"{self.cells.population:,} cells of debris"))
-        # The count of a stream's ships says only how long it was watched.
-        words += (_counted(code, count, not self.is_clean) for code, count in self.made)
+            words.append(f"period {self.period:,}")
+        elif self.made is None:
+            words.append(f"{self.cells.population:,} cells of debris")
+        else:  # the count of a stream's ships would say only how long it was watched
+            words += (_counted(code, count, not self.is_clean) for code, count in self.made)
         return ", ".join(words) or "nothing left"
 
 
@@ -69,14 +70,14 @@ class Site:
         self._pattern, self._box = pattern, box
         self.cells, self.horizon = pattern, HORIZON
         self._advance = advance = Advancer(keep_marks=False)
-        self.cycles = CycleCache(lambda cells: cycle_from(cells, MAX_SHIP_PERIOD, advance))
+        self._cycle_of = cache(lambda cells: cycle_from(cells, MAX_SHIP_PERIOD, advance))
         for margin in _MARGINS:
             if self.cells.population <= _MAX_CELLS:
                 break
             # Whatever the cut sets off takes this long to arrive, at half the speed of light.
             self.cells, self.horizon = pattern.crop(*widened(box, margin)), 2 * margin
         self.cells = unmarked(self.cells)
-        self._alone = {0: self.cells}  # by the generations that have passed
+        self.alone = Evolution(self.cells, advance)
 
     def without(self, cells: Tree) -> "Site":
         return Site(painted(self._pattern, cells, 0), self._box) if cells else self
@@ -85,16 +86,16 @@ class Site:
         """The pattern now, and after each step up to the horizon, until it repeats or explodes."""
         seen = set[Pattern]()
         for time in range(0, self.horizon + 1, step):
-            if (later := self.alone_after(time)) in seen or self._has_exploded(later):
+            if (later := self.alone.after(time)) in seen or self._has_exploded(later):
                 return
             seen.add(later)
             yield later
 
-    def alone_after(self, time: int) -> Pattern:
-        if time not in self._alone:
-            last = max(each for each in self._alone if each < time)
-            self._alone[time] = self._advance(self._alone[last], time - last)
-        return self._alone[time]
+    def as_ship(self, cells: Pattern) -> Cycle | None:
+        """The cycle of some cells, moved to the origin, if they are a spaceship."""
+        checkpoint()
+        cycle = self._cycle_of(at_origin(cells))
+        return cycle if cycle and any(cycle.displacement) else None
 
     def with_part(self, part: Pattern) -> Pattern:
         """Raises `OffGridError` if the grid does not hold the part."""
@@ -102,7 +103,7 @@ class Site:
 
     def closes_loop(self, part: Pattern, ships: Pattern) -> bool:
         """Whether the whole comes to repeat with the part at work. It emits these `ships`."""
-        if self.cells.rule.grid:  # on which all repeats in the end
+        if self.cells.rule.grid:  # everything on a grid repeats in the end
             return False
         if self.horizon < HORIZON and (self.cells - self._standing).population > _FEW_CELLS:
             return False  # machinery that has been cut does not repeat
@@ -118,7 +119,7 @@ class Site:
 
         In a stream that is too dense for the part, the next ship may stop them.
         """
-        near = widened(part.bbox or (0, 0, 0, 0), 6)  # more of the pattern may take them after that
+        near = widened(box_of(part), 6)  # more of the pattern may take them after that
         if self.cells.rule.grid or not (cycle := cycle_from(ships, MAX_SHIP_PERIOD, self._advance)):
             return True
         times = range(ships.generation, ships.generation - HORIZON, -cycle.period)
@@ -140,14 +141,13 @@ class Site:
         if self._has_exploded(whole):
             return Outcome(False, None, whole)
         survives, is_clean = self._aftermath(part, *met)
-        others = self.alone_after(time)
+        others = self.alone.after(time)
         new = occupied(self._trusted(whole) - self.cells - (others | alone if survives else others))
         near = surroundings(new, 8)
         clusters = clusters_of(on_plane(whole & replace(whole, planes=[near])), 2, self._advance)
         made = [each for each in clusters if occupied(each) & new]
         if is_clean:  # all else is a reaction in progress
-            cycles = map(self.cycles.cluster, made)
-            made = [each.pattern for each in cycles if each.cycle and any(each.cycle.displacement)]
+            made = list(filter(self.as_ship, made))
         cells = reduce(or_, made, on_plane(whole.crop(0, 0, 0, 0)))
         period = self._period(whole) if is_clean and (survives or cells) else None
         if period and survives and self._advance(whole - alone, period) == whole - alone:
@@ -159,7 +159,7 @@ class Site:
         """Every cell that will live, once the part is there."""
         whole = self.with_part(part)
         most, lanes = whole.population + _EXPLODED, occupied(whole)
-        if history := whole.rule.with_marks():  # whose trail spares a look at each generation
+        if history := whole.rule.with_marks():  # its trail spares a look at each generation
             whole, step, end = whole.with_rule(history), _STRIDE // 4, self.horizon
         else:
             step, end = 1, _STRIDE
@@ -174,7 +174,7 @@ class Site:
     @cached_property
     def _standing(self) -> Pattern:
         """The cells that are there both now and later, which leaves out ships."""
-        return on_plane(self.cells & self.alone_after(_STRIDE))
+        return on_plane(self.cells & self.alone.after(_STRIDE))
 
     def _after_meeting(self, part: Pattern) -> tuple[int, Pattern, Pattern] | None:
         """A time well after the two have met, with the whole and the part alone at that time."""
@@ -183,7 +183,7 @@ class Site:
             checkpoint()
             step = min(max(time, 16), _STRIDE)  # short at first, in case it explodes
             whole, part, time = self._advance(whole, step), self._advance(part, step), time + step
-            if end is None and whole != self.alone_after(time) | part:
+            if end is None and whole != self.alone.after(time) | part:
                 end = min(2 * time + _SETTLING, max(self.horizon, time + _STRIDE))
             if self._has_exploded(whole):
                 break
@@ -198,9 +198,9 @@ class Site:
         Damage is the reverse, for a cell that was there at first.
         """
         debris, damage = self._trusted(whole) - self.cells, self._trusted(self.cells | part)
-        survives, home = False, widened(part.bbox or (0, 0, 0, 0), 2)
+        survives, home = False, widened(box_of(part), 2)
         for number, gap in enumerate(_GAPS):
-            apart = self.alone_after(time) | alone
+            apart = self.alone.after(time) | alone
             debris, damage = (debris & whole) - apart, (damage & apart) - whole
             body = alone.crop(*home) or alone  # a gun's ships are no part of it
             survives = survives or (bool(body) and body <= whole)
@@ -219,13 +219,13 @@ class Site:
         return len(phases) if move else None
 
     def _trusted(self, cells: Pattern) -> Pattern:
-        """Those that are far from where the pattern was cut, if it was."""
+        """The cells that are far from where the pattern was cut, if it was."""
         is_cut = self.horizon < HORIZON
         return cells.crop(*widened(self._box, self.horizon // 4)) if is_cut else cells
 
     def _is_bounded(self, whole: Pattern) -> bool:
         later = self._advance(whole, self.horizon // 2)
-        return later.crop(*widened(whole.bbox or (0, 0, 0, 0), 32)) == later
+        return later.crop(*widened(box_of(whole), 32)) == later
 
     def _on_grid(self, part: Pattern) -> Pattern:
         rule = part.rule.on_grid(self.cells.rule.grid)
@@ -237,7 +237,7 @@ class Site:
 
 def _beyond(start: Box, later: Box) -> Box:
     """The box round a straight path, which goes on several times as far."""
-    (x, y), (to_x, to_y) = ((box[0] + box[2] // 2, box[1] + box[3] // 2) for box in (start, later))
+    (x, y), (to_x, to_y) = middle(start), middle(later)
     return hull([start, widened((x + 8 * (to_x - x), y + 8 * (to_y - y), 1, 1), 16)])
 
 

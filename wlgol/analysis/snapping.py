@@ -14,13 +14,14 @@ A reflector that comes with a ship to demonstrate it is tried only as that ship 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache, reduce
-from itertools import chain, repeat, starmap
+from itertools import chain, starmap
 from operator import or_
 from typing import NamedTuple
 
+from wlgol.analysis.boxes import at_origin, box_of, middle, origin_of, widened
 from wlgol.analysis.clusters import clusters_of
-from wlgol.analysis.collisions import Trials, widened
-from wlgol.analysis.cycles import Cycle, origin_of, run_until_repeat
+from wlgol.analysis.collisions import Trials
+from wlgol.analysis.cycles import Cycle, run_until_repeat
 from wlgol.analysis.site import MAX_SHIP_PERIOD, Outcome, Site
 from wlgol.analysis.trajectory import Advancer
 from wlgol.errors import OffGridError
@@ -31,7 +32,7 @@ from wlgol.life.orientation import IDENTITY, Orientation
 from wlgol.life.pattern import Pattern, live_cells, may_have_labels, occupied, painted, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Cell
 from wlgol.watch import checkpoint, subtask
 
 REACH = 8  # cells that a part may move, along each axis
@@ -41,7 +42,7 @@ _MAX_LANES = 4
 _LOOK_EVERY = 32  # generations; a ship at half the speed of light cannot cross the zone unseen
 _RECOVERY = 192  # generations after a ship has crossed the zone, for the part to mend itself
 _REACTION = 256  # generations for which a part is tried against all the cells nearby
-_SHIP_PHASES = 4  # an orientation that fits in none of so many phases in a row is given up
+_SHIP_PHASES = 4  # an orientation is given up if it fits in none of this many first phases
 
 
 class Variant(NamedTuple):
@@ -67,7 +68,7 @@ class Placement(NamedTuple):
 
     @property
     def distance(self) -> tuple[int, bool, int]:
-        """From the part as it is held. The least is the nearest."""
+        """A key that sorts first the placement nearest to the part as it is held."""
         (dx, dy), variant = self.move, self.variant
         return dx**2 + dy**2, variant.orientation != IDENTITY, variant.phase
 
@@ -97,27 +98,33 @@ def snapped(pattern: Pattern, part: Pattern) -> Snap | None:
     A part that can pass a signal on must do so, and a place where it closes a loop comes before
     any other. Any spaceships that came with the part to demonstrate it are left behind.
     """
-    if not (search := Search.of(pattern, part)):
+    if not (search := _Search.of(pattern, part)):
         return None
     site = search.site
     fits = list(search.fits(search.ship_probes())) or list(search.fits(search.whole_probes()))
     fits = [fit for fit in fits if fit.output] or fits
     fits.sort(key=lambda fit: fit.placement.distance)
     loops = (fit for fit in fits if fit.output and site.closes_loop(fit.cells, fit.output))
-    tries = chain(zip(chain(loops, fits), repeat(False)), zip(fits, repeat(True)))
-    for (placement, cells, output), clears in tries:
-        in_way = search.ships_touching(cells, 3 if clears else 1)
-        if clears == bool(in_way):
-            here = site.without(in_way)
-            with suppress(OffGridError):
-                if here.is_clean(cells) and (not output or here.emits(cells, output)):
-                    return Snap(placement.part, in_way)
+
+    def works(fit: _Fit, cleared: Tree) -> bool:
+        here = site.without(cleared)
+        with suppress(OffGridError):
+            if here.is_clean(fit.cells):
+                return not fit.output or here.emits(fit.cells, fit.output)
+        return False
+
+    for fit in chain(loops, fits):
+        if not search.ships_touching(fit.cells, 1) and works(fit, Tree()):
+            return Snap(fit.placement.part, Tree())
+    for fit in fits:  # no place is free, so ships have to make room
+        if (in_way := search.ships_touching(fit.cells, 3)) and works(fit, in_way):
+            return Snap(fit.placement.part, in_way)
     return None
 
 
 def outcomes_near(pattern: Pattern, part: Pattern) -> list[tuple[Outcome, Pattern]]:
     """Each different outcome within reach, with the nearest part that gives it, simplest first."""
-    if not (search := Search.of(pattern, part)):
+    if not (search := _Search.of(pattern, part)):
         return []
     site, advance = search.site, Advancer(keep_marks=False)
     arrival = max((ship.start.generation for ship in search.ships()), default=pattern.generation)
@@ -132,15 +139,15 @@ def outcomes_near(pattern: Pattern, part: Pattern) -> list[tuple[Outcome, Patter
         checkpoint(done / len(placements))
         with suppress(OffGridError), subtask():
             whole = advance(site.with_part(placement.cells), generations)
-            alone = site.alone_after(generations)
-            reaction = _shape(on_plane(whole - alone)), (alone - whole).population
+            alone = site.alone.after(generations)
+            reaction = at_origin(on_plane(whole - alone)), (alone - whole).population
             if reaction not in reactions and (outcome := site.outcome(placement.cells)):
                 found.setdefault(outcome.text(""), (outcome, placement.part))
             reactions.add(reaction)
     return sorted(found.values(), key=lambda each: each[0].rank)
 
 
-class Search:
+class _Search:
     """A part, and the surroundings of the place where it is held."""
 
     def __init__(self, pattern: Pattern, part: Pattern) -> None:
@@ -149,7 +156,7 @@ class Search:
         bare, self._inputs = _without_demonstration(part.translate(-x, -y))
         bare = replace(bare.translate(x, y), comments=part.comments)  # the cache ignores labels
         self.variants, self._period = _variants(bare, advance)
-        left, top, width, height = unmarked(bare).bbox or (0, 0, 0, 0)
+        left, top, width, height = box_of(unmarked(bare))
         side = max(width, height)
         square = left - (side - width) // 2, top - (side - height) // 2, side, side
         self._zone = widened(square, REACH + 3)  # beyond it, nothing touches any placement
@@ -157,23 +164,21 @@ class Search:
         self.site = Site(pattern, self._zone)
 
     @staticmethod
-    def of(pattern: Pattern, part: Pattern) -> "Search | None":
+    def of(pattern: Pattern, part: Pattern) -> "_Search | None":
         """None if the pattern or the part has no live cells, or the part has too many."""
         part = as_part(part, pattern)
         if not (live_cells(pattern) and 0 < live_cells(part).population <= MAX_PART):
             return None
-        return Search(pattern, part)
+        return _Search(pattern, part)
 
     def meetings(
         self, cells: Pattern, variant: Variant, generations: int, must_survive: bool = False
     ) -> Iterator[Placement]:
         """Each placement within reach that meets the cells."""
-        left, top, _, _ = variant.cells.bbox or (0, 0, 0, 0)
+        left, top, _, _ = box_of(variant.cells)
         trials = Trials(cells, variant.cells.translate(-left, -top), generations)
         allows_move = dynamics_of(cells.rule).lattice.allows_move
-        for y, x, _, survives in trials.within(
-            trials.within_reach(widened((left, top, 1, 1), REACH))
-        ):
+        for y, x, _, survives in trials.within(widened((left, top, 1, 1), REACH)):
             if (survives or not must_survive) and allows_move(x - left, y - top):
                 yield Placement(variant, (x - left, y - top))
 
@@ -188,7 +193,8 @@ class Search:
                     continue
                 for placement in self.meetings(cells, variant, generations, must_survive=True):
                     part = placement.cells
-                    rest = self._output(cells | part, part, generations)
+                    whole = self._advance(cells | part, generations)
+                    rest = whole - self._advance(part, generations)
                     output = rest - unmet
                     if self._is_leaving(output) if output or self._inputs else rest != unmet:
                         fitting.add(variant.orientation)
@@ -234,7 +240,7 @@ class Search:
     def _ships_among(self, cells: Pattern) -> Iterator[Cycle]:
         if 0 < cells.population <= MAX_PART:
             for cluster in clusters_of(on_plane(cells), 0, self._advance):
-                if (cycle := self.site.cycles.cluster(cluster).cycle) and any(cycle.displacement):
+                if cycle := self.site.as_ship(cluster):
                     yield cycle._replace(start=replace(cluster, generation=cells.generation))
 
     def _is_leaving(self, cells: Pattern) -> bool:
@@ -244,14 +250,14 @@ class Search:
 
     def _is_flying(self, ship: Pattern, whole: Pattern) -> bool:
         """The debris of a reaction can look like a ship for a moment."""
-        near = on_plane(whole.crop(*widened(ship.bbox or (0, 0, 0, 0), 16)))
+        near = on_plane(whole.crop(*widened(box_of(ship), 16)))
         return self._advance(ship, 8) <= self._advance(near, 8)
 
     def _probe_of(self, ship: Cycle) -> _Probe:
         """The ship, taken back to before it enters the zone."""
         axis = int(abs(ship.displacement[1]) > abs(ship.displacement[0]))
         step, now = ship.displacement[axis], self.site.cells.generation
-        start, length = (ship.start.bbox or (0, 0, 0, 0))[axis::2]
+        start, length = box_of(ship.start)[axis::2]
         edge, side = self._zone[axis::2]
         inside = start + length - edge if step > 0 else edge + side - start
         enters = ship.start.generation - (inside // abs(step) + 1) * ship.period
@@ -259,9 +265,6 @@ class Search:
         cells = replace(ship.at(enters - early, self._advance), generation=now)
         crossing = side // abs(step) * ship.period
         return _Probe(cells, early + crossing + _RECOVERY, ship.displacement)
-
-    def _output(self, whole: Pattern, part: Pattern, generations: int) -> Pattern:
-        return self._advance(whole, generations) - self._advance(part, generations)
 
 
 def as_part(cells: Pattern, pattern: Pattern) -> Pattern:
@@ -313,33 +316,24 @@ def _variants(part: Pattern, advance: Advancer) -> tuple[list[Variant], int]:
         for turn, move in zip(turns, moves, strict=True):
             image = oriented(whole, turn).translate(*move)
             cells = unmarked(image)
-            variants.setdefault(_shape(cells), Variant(image, cells, phase, turn))
+            variants.setdefault(at_origin(cells), Variant(image, cells, phase, turn))
     return list(variants.values()), count * step
 
 
 def _centring(image: Pattern, part: Pattern) -> Cell:
     """The move that takes the middle of the image to that of the part."""
-    (x, y), (to_x, to_y) = (_middle(each.bbox or (0, 0, 0, 0)) for each in (image, part))
+    (x, y), (to_x, to_y) = (middle(box_of(each)) for each in (image, part))
     is_allowed = dynamics_of(part.rule).lattice.allows_move(to_x - x, to_y - y)
     return to_x - x + (not is_allowed), to_y - y
-
-
-def _middle(box: Box) -> Cell:
-    return box[0] + box[2] // 2, box[1] + box[3] // 2
-
-
-def _shape(cells: Pattern) -> Pattern:
-    x, y = origin_of(cells)
-    return cells.translate(-x, -y)
 
 
 def _lane_key(ship: Cycle) -> object:
     """Equal for ships of one kind that follow each other."""
     (left, top), (dx, dy) = origin_of(ship.start), ship.displacement
-    shapes = _shapes_of(ship._replace(start=_shape(ship.start)))
+    shapes = _shapes_of(ship._replace(start=at_origin(ship.start)))
     return frozenset((shape, (left + x) * dy - (top + y) * dx) for shape, (x, y) in shapes)
 
 
 @lru_cache(maxsize=16)
 def _shapes_of(ship: Cycle) -> list[tuple[Pattern, Cell]]:
-    return [(_shape(phase), origin_of(phase)) for phase in ship.phases(Advancer())]
+    return [(at_origin(phase), origin_of(phase)) for phase in ship.phases(Advancer())]

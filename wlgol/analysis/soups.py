@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from wlgol.analysis.board.settling import Board, board_for, fits
+from wlgol.analysis.board.settling import Board, board_for, settled_on_board
 from wlgol.analysis.census import general_census
 from wlgol.analysis.outcome import DEFAULT_GENERATIONS
 from wlgol.analysis.trajectory import Advancer
@@ -37,14 +37,14 @@ class Batch:
         self.samples: dict[str, list[str]] = {}  # the first soups that have each apgcode
         self.longest_lived: list[Lifespan] = []
         self.errors: list[str] = []  # a line for each input that could not be counted
-        self._codes: list[str] = []  # of every object; one count of them all is the quickest
         self.warnings: list[str] = []  # from reading the inputs
+        self._codes: list[str] = []  # of every object; one count of them all is the quickest
         self._to_beat = to_beat  # a soup that settles no later than this is not among the longest
         self._sampled = set[str]()  # the apgcodes that need no more samples
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """For a batch that is complete."""
+        """Ask only once the batch is complete."""
         return Counter(self._codes)
 
     def __getstate__(self) -> dict[str, object]:
@@ -52,17 +52,18 @@ class Batch:
         names = "soups", "counts", "samples", "longest_lived", "errors", "warnings"
         return {name: getattr(self, name) for name in names}
 
-    def add_from_board(
-        self, board: Board, pattern: Callable[[], Pattern], generation: int, name: Callable[[], str]
-    ) -> None:
-        """Counts the pattern that has just settled there, which began at that generation."""
+    def add_from_board(self, board: Board, generation: int, name: Callable[[], str]) -> bool:
+        """Counts the pattern that began at `generation`, and has just settled on the board.
+
+        Returns False, and counts nothing, if its lifespan matters and the board cannot tell it.
+        """
         settles_at = None
         if not board.settles_by(self._to_beat - generation):
             if (lifespan := board.lifespan()) is None:
-                self.add(pattern(), name)
-                return
+                return False
             settles_at = generation + lifespan
         self._add(board.codes(), settles_at, name)
+        return True
 
     def add(self, pattern: Pattern, name: Callable[[], str]) -> None:
         with subtask():
@@ -93,22 +94,18 @@ def time_to_beat(longest: Sequence[Lifespan]) -> int:
 
 
 def census_soups(rule: Rule, symmetry: str, root: str, numbers: range, to_beat: int = -1) -> Batch:
-    def name() -> str:
-        return soup_name(seed, symmetry)
-
-    def soup() -> Pattern:
-        return assemble([soup_cells(seed, symmetry)], rule)
-
     batch = Batch(to_beat)
     with board_for(rule) or nullcontext() as board:
         for number in numbers:
             checkpoint()
             seed = f"{root}{number}"
-            left, top, rows = soup_rows(seed, symmetry)
-            if board and board.settle_rows(rows, left, top, DEFAULT_GENERATIONS):
-                batch.add_from_board(board, soup, 0, name)
-            else:
-                batch.add(soup(), name)
+            name, (left, top, rows) = partial(soup_name, seed, symmetry), soup_rows(seed, symmetry)
+            if not (
+                board
+                and board.settle_rows(rows, left, top, DEFAULT_GENERATIONS)
+                and batch.add_from_board(board, 0, name)
+            ):
+                batch.add(assemble([soup_cells(seed, symmetry)], rule), name)
     return batch
 
 
@@ -116,18 +113,19 @@ def census_inputs(
     rule: Rule, overrides: bool, inputs: Sequence[Pattern | Member], first: int, to_beat: int
 ) -> Batch:
     """Unless the rule overrides theirs, the inputs must have it. `first` counts from 1."""
-    batch = Batch(to_beat)
+    batch, override = Batch(to_beat), rule if overrides else None
     for number, each in enumerate(inputs, first):
         checkpoint()
         prefix = ""  # an error in reading names the file itself
         try:
-            pattern = read_input(each, rule if overrides else None, batch.warnings)
+            pattern = read_input(each, override, batch.warnings)
             prefix = f"{each.name}: " if isinstance(each, Member) else f"pattern {number:,}: "
             if pattern.rule != rule:
                 raise RuleError(f"its rule is {pattern.rule}, and this search is in {rule}")
-            _add_pattern(
-                batch, pattern, partial(_name_of, each, pattern, rule if overrides else None)
-            )
+            name = partial(_name_of, each, pattern, override)
+            with settled_on_board(pattern, DEFAULT_GENERATIONS) as board:
+                if not (board and batch.add_from_board(board, pattern.generation, name)):
+                    batch.add(pattern, name)
         except WlgolError as error:
             batch.errors.append(f"{prefix}{error}")
     return batch
@@ -138,15 +136,6 @@ def read_input(each: Pattern | Member, rule: Rule | None, warnings: list[str]) -
         warnings += (loaded := each.read(rule)).warnings
         return unmarked(loaded.pattern)
     return unmarked(each if rule is None else each.with_rule(rule))
-
-
-def _add_pattern(batch: Batch, pattern: Pattern, name: Callable[[], str]) -> None:
-    if fits(pattern) and (board := board_for(pattern.rule, pattern.generation)):
-        with board:
-            if board.settle(pattern, DEFAULT_GENERATIONS):
-                batch.add_from_board(board, lambda: pattern, pattern.generation, name)
-                return
-    batch.add(pattern, name)
 
 
 def _name_of(each: Pattern | Member, pattern: Pattern, rule: Rule | None) -> str:

@@ -7,7 +7,9 @@ so the search goes in rounds, each four times as long as the last.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import Literal
 
 from wlgol.analysis._patches import patches
@@ -22,7 +24,8 @@ _SHORTEST_RUN = 32
 _MAX_CELLS = 400_000
 _MAX_GROWTH = 16  # times the first population
 _MAX_CELLS_PER_GENERATION = 4
-# Nor is one that has grown _MAX_GROWTH times over and is chaos, with this many different patches.
+# A pattern that has grown _MAX_GROWTH times over is also given up if it has become chaos, which
+# takes at least this many different patches.
 _MAX_PATCHES = 30_000
 
 # In chaos nearly every cell has a patch of its own. Streams of ships have very few.
@@ -48,6 +51,24 @@ class Advancer:
             return later
         return unmarked(later).with_rule(later.rule)
 
+    def series(self, pattern: Pattern, steps: Iterable[int]) -> Iterator[Pattern]:
+        """The pattern as it is now, and then after each of the steps in turn."""
+        return accumulate(steps, self, initial=pattern)
+
+
+class Evolution:
+    """A pattern at any later time. It keeps every result, and goes on from the nearest one."""
+
+    def __init__(self, pattern: Pattern, advance: Advancer) -> None:
+        self._advance, self._known = advance, {0: pattern}
+
+    def after(self, time: int) -> Pattern:
+        known = self._known
+        if time not in known:
+            start = time - 1 if time - 1 in known else max(each for each in known if each < time)
+            known[time] = self._advance(known[start], time - start)
+        return known[time]
+
 
 def patches_of(pattern: Pattern) -> frozenset[int]:
     return patches(occupied(pattern))
@@ -58,15 +79,35 @@ def is_regular(pattern: Pattern) -> bool:
     return len(patches_of(pattern)) * _CELLS_PER_REGULAR_PATCH < pattern.population
 
 
+def matching_pairs(
+    samples: list[Pattern], key: Callable[[Pattern], int]
+) -> Iterator[tuple[Pattern, Pattern]]:
+    """Each earlier and later sample with equal keys, going back from the end.
+
+    The later sample is always in the run of consecutive generations that ends a round.
+    """
+    final_run = defaultdict[int, list[Pattern]](list)  # by key
+    for steps_back, sample in enumerate(reversed(samples)):
+        alike = final_run[key(sample)]
+        yield from ((sample, later) for later in reversed(alike))
+        if samples[-1].generation - sample.generation == steps_back:
+            alike.append(sample)
+
+
 class Trajectory:
     def __init__(self, pattern: Pattern, advance: Advancer) -> None:
         self.advance = advance
-        self.first = pattern
+        self.first = self.last = pattern
         self.samples = [pattern]
         self.chaotic = False  # whether the search ended early because chaos was spreading
-        self.limit: Literal["population", "memory"] | None = None  # that cut the search short
+        self.limit: Literal["population", "memory"] | None = None  # what cut the search short
         self._next_judgement = max(_MAX_PATCHES, _MAX_GROWTH * pattern.population)
         self._fingerprints: dict[int, int] = {}  # by generation
+
+    @property
+    def span(self) -> int:
+        """The generations from the first sample to the last."""
+        return self.last.generation - self.first.generation
 
     def extend(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
         """Yields each new sample, and whether it ends a round.
@@ -74,7 +115,7 @@ class Trajectory:
         Two samples match if the pattern repeats within that many generations and never explodes.
         """
         yield from self._sample(generations)
-        if self.samples[-1].generation < self.first.generation + generations:
+        if self.span < generations:
             self.limit = "population"
 
     def _sample(self, generations: int) -> Iterator[tuple[Pattern, bool]]:
@@ -111,6 +152,10 @@ class Trajectory:
         """The index of the last sample at or before a generation."""
         return bisect_right(self.samples, generation, key=lambda sample: sample.generation) - 1
 
+    def since(self, generation: int) -> list[Pattern]:
+        """The samples at or after a generation."""
+        return self.samples[self.index_at(generation - 1) + 1 :]
+
     def at(self, generation: int) -> Pattern:
         sample = self.samples[self.index_at(generation)]
         return self.advance(sample, generation - sample.generation)
@@ -130,8 +175,9 @@ class Trajectory:
         return self._fingerprints[sample.generation]
 
     def _add(self, generations: int) -> Pattern:
-        self.samples.append(self.advance(self.samples[-1], generations))
-        return self.samples[-1]
+        self.last = self.advance(self.last, generations)
+        self.samples.append(self.last)
+        return self.last
 
     def _judge_growth(self, pattern: Pattern) -> None:
         """Each time that the population has risen by half, asks how varied its patches are."""

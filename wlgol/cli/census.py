@@ -30,7 +30,7 @@ def table_lines(counts: Counter[str], notes: Mapping[str, str] | None = None) ->
     return [
         f"{count:>{count_width},}  {names[code]:<{name_width}}  "
         + (f"{code:<{_CODE_WIDTH}}  {notes[code]}" if notes else code)
-        for code, count in by_count(counts)
+        for code, count in by_count(counts).items()
     ]
 
 
@@ -46,7 +46,7 @@ def _count(args: argparse.Namespace, source: Loaded, out: console.Printer) -> No
     if args.json:
         objects = [
             {"apgcode": code, "name": name_of(code), "count": count}
-            for code, count in by_count(found.counts)
+            for code, count in by_count(found.counts).items()
         ]
         out.json({"settles_at": settles_at, "objects": objects})
         return

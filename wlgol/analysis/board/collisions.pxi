@@ -9,7 +9,7 @@ cdef enum:
     NOT_MET = 0  # in place of the generation at which a placement met
     LEAPS_PER_TRIM = 6  # the cells that can still matter shrink by a tile in this time
 
-cdef enum Fate:
+cdef enum Survival:
     DESTROYED
     SURVIVES
     UNKNOWN  # it left the board
@@ -124,7 +124,7 @@ cdef class Collider:
         pattern or the part does so alone.
         """
         cdef int placement
-        cdef Fate fate
+        cdef Survival survival
         self.target = box_round(self.standing)
         while self.pattern.generation < self.generations and self.unmet_count:
             self.pattern.read(self.pattern_cells)
@@ -136,8 +136,8 @@ cdef class Collider:
                 self.newly_met_count = 0
             for placement in self.newly_met[:self.newly_met_count]:
                 x, y = placement % self.width, placement // self.width
-                fate = self.try_at(x, y)
-                survives = None if fate == UNKNOWN else fate == SURVIVES
+                survival = self.try_at(x, y)
+                survives = None if survival == UNKNOWN else survival == SURVIVES
                 self.hits.append((y, x, self.met_at[placement], survives))
                 poll_cancel()
             if not self.pattern.step() or not self.part.step():
@@ -196,7 +196,7 @@ cdef class Collider:
         self.newly_met_count += 1
         self.unmet_count -= 1
 
-    cdef Fate try_at(self, int dx, int dy) except *:
+    cdef Survival try_at(self, int dx, int dy) except *:
         if not self.standing.count:
             return DESTROYED
         cdef Board board = self.trial

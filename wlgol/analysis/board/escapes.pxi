@@ -47,10 +47,10 @@ cdef class Escapes:
         cdef int x, y
         cdef TileBox box, tried = TileBox(0, 0, -1, -1)
         while rows:
-            y, rows = lowest_bit(rows), rows & (rows - 1)
+            y = take_lowest(&rows)
             columns = state.awake.rows[y] & state.filled.rows[y]
             while columns:
-                x, columns = lowest_bit(columns), columns & (columns - 1)
+                x = take_lowest(&columns)
                 if not (tried.left <= x <= tried.right and tried.top <= y <= tried.bottom):
                     tried = box = group_around(self.board, TileBox(x, y, x, y))
                     if is_small_part(state, box):

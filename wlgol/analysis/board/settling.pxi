@@ -63,7 +63,7 @@ cdef class KnownCluster:
     cdef list phases  # a CellList for each generation of the period, from the corner
 
     cdef CellList phase_at(self, int age, Cell* offset):
-        """The cells so many generations on, or back. `offset` is moved to where they count from."""
+        """The cells `age` generations on, or back. `offset` is moved to where they count from."""
         if self.phases is None:
             self.phases = [None] * self.period
         cdef int phase = (age % self.period + self.period) % self.period

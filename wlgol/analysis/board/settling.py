@@ -1,10 +1,12 @@
 """Settles a pattern on the board, if the board runs its rule and it fits."""
 
-from types import TracebackType
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from wlgol.analysis.ash import Ash
 from wlgol.analysis.board._board import RADIUS, Settler
 from wlgol.analysis.board.shapes import Shapes
+from wlgol.analysis.boxes import box_of, longer_side
 from wlgol.analysis.clusters import Cluster
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life.pattern import Pattern, planes_of
@@ -14,7 +16,7 @@ _MAX_CELLS = 30_000
 _MAX_COORDINATE = 2**50  # a pattern beyond this is moved before it is loaded
 _MAX_IDLE = 4
 
-# A board keeps what it has learnt. One that is in use is not in here, so threads never share one.
+# Boards are kept for the shapes that they know. A board in use is taken out, so none is shared.
 _idle: dict[tuple[Rule, int], "Board"] = {}
 
 
@@ -35,24 +37,25 @@ def board_for(rule: Rule, generation: int = 0) -> "Board | None":
     return Board(rule, parity, tables) if tables else None
 
 
+@contextmanager
+def settled_on_board(pattern: Pattern, max_generations: int) -> Iterator["Board | None"]:
+    """The board on which the pattern has just settled, or None if the board cannot tell."""
+    fits = longer_side(pattern) < 2 * RADIUS and pattern.population <= _MAX_CELLS
+    with (fits and board_for(pattern.rule, pattern.generation)) or nullcontext() as board:
+        yield board if board and board.settle(pattern, max_generations) else None
+
+
 def ash_on_board(pattern: Pattern, max_generations: int, advance: Advancer) -> Ash | None:
     """None if the board cannot tell. The ash of a pattern that dies has no clusters."""
-    if not fits(pattern) or not (board := board_for(pattern.rule, pattern.generation)):
-        return None
-    with board:
-        if not board.settle(pattern, max_generations) or (lifespan := board.lifespan()) is None:
+    with settled_on_board(pattern, max_generations) as board:
+        if board is None or (lifespan := board.lifespan()) is None:
             return None
         clusters = board.clusters(pattern.generation)
     return Ash(advance(pattern, lifespan), clusters)
 
 
-def fits(pattern: Pattern) -> bool:
-    _, _, width, height = pattern.bbox or (0, 0, 0, 0)
-    return max(width, height) < 2 * RADIUS and pattern.population <= _MAX_CELLS
-
-
 class Board:
-    """After a pattern has settled, the other methods tell of it."""
+    """`settle` or `settle_rows` runs a pattern, and the other methods then describe its ash."""
 
     def __init__(self, rule: Rule, parity: int, tables: tuple[bytes, ...]) -> None:
         self._rule, self._parity = rule, parity
@@ -64,22 +67,22 @@ class Board:
     def __enter__(self) -> "Board":
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *exception: object) -> None:
         self._settler.forget_source()
         if len(_idle) >= _MAX_IDLE:
             _idle.clear()
         _idle[self._rule, self._parity] = self
 
     def settle(self, pattern: Pattern, max_generations: int) -> bool:
-        """Whether a pattern that `fits` was proved to be ash in time."""
-        left, top, width, height = pattern.bbox or (0, 0, 0, 0)
+        """Whether a pattern, which must fit the board, was proved to be ash in time."""
+        left, top, width, height = box_of(pattern)
         x, y = self._centre = left + width // 2 - 8, top + height // 2 - 8  # as for a soup
         if abs(x) + abs(y) > _MAX_COORDINATE:
             pattern, x, y = pattern.translate(-x, -y), 0, 0
         return self._settler.settle(planes_of(pattern), -x, -y, max_generations)
 
     def clusters(self, generation: int) -> list[Cluster]:
-        """Of the pattern that `settle` was given, which was at this generation."""
+        """The clusters of the ash. `generation` is that of the pattern that `settle` was given."""
         age = generation - self._parity + self._settler.proved_at
         found, (left, top) = self._settler.clusters(), self._centre
         cycles = {shape: shape.cycle(age) for shape in {shape for shape, _ in found}}

@@ -10,7 +10,7 @@ from itertools import chain
 from math import gcd
 
 from wlgol.analysis.apgcode import census_code
-from wlgol.analysis.clusters import Track, track_through
+from wlgol.analysis.clusters import Track, track_of
 from wlgol.analysis.cycles import Cycle, run_until_repeat
 from wlgol.analysis.separation import separate
 from wlgol.analysis.trajectory import Advancer
@@ -42,7 +42,7 @@ class Shape:
         return self._first.codes if self._first else self._shapes.codes_of(self.cycle())
 
     def cycle(self, generation: int = 0) -> Cycle:
-        """At so many generations after the board's first."""
+        """Its cycle, where `generation` counts from the board's first."""
         numbers = iter(array("i", self._cells))
         start = self._shapes.pattern_of(zip(numbers, numbers, numbers, strict=True), generation)
         return Cycle(start, self.period, self.displacement)
@@ -79,7 +79,7 @@ class Shapes:
         cycle = Cycle(start, len(phases), moved)
         if bounds and not _stays_within(Tree.from_cells(bounds), phases, moved, window):
             return None
-        shape = Shape(self, cycle, track_through(phases, moved), None)
+        shape = Shape(self, cycle, track_of(phases, moved), None)
         if cycle.period > 2 * _LEAP:
             self._remember_phases(shape, phases)
         return shape, (0, 0)
