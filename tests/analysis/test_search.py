@@ -497,10 +497,10 @@ def test_a_bad_pattern_in_a_stream_gets_its_line(source, command, monkeypatch):
 
 
 def test_a_search_warns_of_what_it_left_out_of_an_input(command):
-    Path("many.rle").write_text("o!\n#C [[ PASTE 3o! ]]\nx = 2, y = 2\n2o$2o!\n")
+    Path("many.rle").write_text("o!\n#C [[ PASTET 5 PASTE 3o! ]]\nx = 2, y = 2\n2o$2o!\n")
     status, out, err = command("search", "--input", "many.rle", "--workers", "2")
     assert (status, out.partition(";")[0]) == (0, "1 object in 2 patterns")
-    assert err.count("wlgol: warning: many.rle: ignored its LifeViewer script") == 1
+    assert err.count("wlgol: warning: many.rle: its LifeViewer script pastes cells at later") == 1
 
 
 def test_a_search_of_a_file_resumes_only_with_that_file(command):
