@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from wlgol.app.clock import EXPONENTIAL
 from wlgol.desktop.stats import Durations, Stats
 from wlgol.trees._tree import Tree
 
@@ -72,6 +73,14 @@ def test_missed_frames(stream, rate, refreshes_between_frames, missed):
         stats.frame_presented(refreshes * REFRESH, REFRESH, rate)
     stats.report(0, PLANES)
     assert lines(stream)[0]["missed"] == missed
+
+
+@pytest.mark.parametrize("rate", [60, EXPONENTIAL])
+def test_no_frame_counts_as_missed_on_a_display_of_unknown_rate(stream, rate):
+    stats = Stats(stream)
+    stats.frame_presented(0.05, 0.0, rate)
+    stats.report(0, PLANES)
+    assert (lines(stream)[0]["missed"], lines(stream)[0]["interval_us_p50"]) == (0, 50_000)
 
 
 @pytest.mark.parametrize("name", ["sway", "weston", "mutter"])

@@ -7,11 +7,11 @@ import time
 from collections import Counter
 from typing import TextIO
 
+from wlgol.app.clock import TOLERANCE
 from wlgol.life.dynamics import Planes
 from wlgol.trees._bands import population
 
 _HIDDEN = 1.0  # a frame this many seconds late means that the window was hidden, not slow
-_SAME_PACE = 0.005  # the clock keeps in step with a display whose rate is this close
 
 
 class Durations:
@@ -70,16 +70,16 @@ class Stats:
         if gap is None:
             return
         period = max(1 / rate, refresh)
-        if refresh:
-            whole_refreshes = round(period / refresh) * refresh
-            if math.isclose(period, whole_refreshes, rel_tol=_SAME_PACE):
-                period = whole_refreshes
-        if gap < period + _HIDDEN:
-            self._intervals.add(gap)
-            if period == refresh:  # whole ones, as a headless compositor's run a little long
-                self._frames_missed += round(gap / refresh) - 1
-            elif refresh:
-                self._frames_missed += gap / period - 1
+        if gap >= period + _HIDDEN:
+            return
+        self._intervals.add(gap)
+        if not refresh:  # the display's rate is unknown, and so is what it could have shown
+            return
+        whole_refreshes = round(period / refresh) * refresh
+        if math.isclose(period, whole_refreshes, rel_tol=TOLERANCE):  # the clock keeps in step
+            period = whole_refreshes
+        # At full rate only whole frames count, since a headless compositor's run a little long.
+        self._frames_missed += (round(gap / period) if period == refresh else gap / period) - 1
 
     def report_each_second(self, generation: int, planes: Planes) -> None:
         second = int(time.monotonic() - self._started)
