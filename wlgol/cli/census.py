@@ -50,6 +50,6 @@ def _count(args: argparse.Namespace, source: Loaded, out: console.Printer) -> No
         ]
         out.json({"settles_at": settles_at, "objects": objects})
         return
-    total = f"{found.counts.total():,} object{'' if found.counts.total() == 1 else 's'}"
+    total = console.counted(found.counts.total(), "object")
     when = "not settled" if settles_at is None else f"from generation {settles_at:,}"
     out.text("\n".join([f"{total}, {when}", *table_lines(found.counts)]))

@@ -105,19 +105,16 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         parser = _Parser(prog=f"wlgol {argv[0]}")
         _configure(parser, argv[0], COMMANDS[argv[0]])
-        return _parse(parser, _with_boxes_joined(argv[1:]))
-    if argv:
-        _refuse_mistyped_command(argv[0])
-    parser = _Parser(prog="wlgol")
-    _configure_window(parser)
-    args, extra = parser.parse_known_args(argv)
-    if (extra or len(args.patterns) > 1) and args.patterns and args.patterns[0] in COMMANDS:
-        raise UsageError(f"the command goes first: wlgol {args.patterns[0]} ...")
-    return _parse(parser, argv) if extra else args
-
-
-def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
-    args, extra = parser.parse_known_args(argv)
+        argv = _with_boxes_joined(argv[1:])
+        args, extra = parser.parse_known_args(argv)
+    else:
+        if argv:
+            _refuse_mistyped_command(argv[0])
+        parser = _Parser(prog="wlgol")
+        _configure_window(parser)
+        args, extra = parser.parse_known_args(argv)
+        if (extra or len(args.patterns) > 1) and args.patterns and args.patterns[0] in COMMANDS:
+            raise UsageError(f"the command goes first: wlgol {args.patterns[0]} ...")
     # Only options between patterns need the slower parser.
     return parser.parse_intermixed_args(argv) if extra else args
 

@@ -12,6 +12,8 @@ from wlgol.formats.text import printable
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+STANDARD_OUTPUT = "-"  # in place of a file's name
+
 _QUIET_SECONDS = 1.0
 
 
@@ -27,6 +29,10 @@ def report(message: str) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         report(f"warning: {warning}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 class Printer:
@@ -81,7 +87,7 @@ class _ProgressBar:
 
 
 @contextmanager
-def progress(label: str = "Working") -> Iterator[None]:
+def progress(label: str) -> Iterator[None]:
     """Show the progress of the enclosed work on a terminal, once it has lasted a second."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield

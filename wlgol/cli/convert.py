@@ -4,16 +4,13 @@ import argparse
 import os
 import re
 import sys
-from typing import TYPE_CHECKING
 
 from wlgol.cli import console, options
+from wlgol.cli.console import STANDARD_OUTPUT
 from wlgol.errors import PatternError
-
-if TYPE_CHECKING:
-    from wlgol.formats.reading import Loaded
-    from wlgol.life.pattern import Pattern
-
-STANDARD_OUTPUT = "-"
+from wlgol.formats.reading import STANDARD_INPUT, Loaded
+from wlgol.formats.writing import check_copy, check_destination, check_save, stream, write
+from wlgol.life.pattern import Pattern
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from wlgol.formats.writing import check_copy
-
     is_folder = args.output.endswith("/") or os.path.isdir(args.output)
     if args.to is not None and is_folder:
         return _convert_into_folder(args)
@@ -51,27 +46,21 @@ def execute(args: argparse.Namespace) -> int:
 
 def check_place(output: str) -> None:
     """Refuse an output that cannot be written, before anything is read."""
-    from wlgol.formats.writing import check_destination
-
     if output != STANDARD_OUTPUT:
         check_destination(output)
     elif sys.stdout is None:
         raise PatternError("standard output is closed")
 
 
-def check_losses(source: "Loaded", name: str, output: str, generations: int = 0) -> None:
-    """Refuse an output that would lose part of the PATTERN `name`, after so many generations."""
-    from wlgol.formats.writing import check_save
-
-    if name == "-":  # which the shell may have opened on the very file that is the output
+def check_losses(source: Loaded, name: str, output: str, generations: int = 0) -> None:
+    """Refuse an output that would lose part of the PATTERN `name`, after `generations`."""
+    if name == STANDARD_INPUT:  # the shell may have opened it on the output itself
         source = source._replace(path="/dev/stdin")
     if output != STANDARD_OUTPUT:
         check_save(source.pattern, output, generations=generations, source=source)
 
 
-def write_output(pattern: "Pattern", output: str) -> None:
-    from wlgol.formats.writing import stream, write
-
+def write_output(pattern: Pattern, output: str) -> None:
     if output == STANDARD_OUTPUT:
         stream(pattern, sys.stdout.buffer.write)
         return
@@ -84,7 +73,7 @@ def _convert_into_folder(args: argparse.Namespace) -> int:
     # No result may replace another pattern, whether one that was given or one just saved.
     owners = {os.path.realpath(name): name for name in args.patterns if os.path.isfile(name)}
 
-    def save(source: "Loaded", out: console.Printer) -> None:
+    def save(source: Loaded, out: console.Printer) -> None:
         target = os.path.join(args.output, f"{_stem(out.name)}.{args.to}")
         owner = owners.setdefault(os.path.realpath(target), out.name)
         if owner != out.name:
@@ -98,10 +87,10 @@ def _convert_into_folder(args: argparse.Namespace) -> int:
 
 def _stem(name: str) -> str:
     """A file's name without its extension, for any PATTERN."""
-    if name == "-":
+    if name == STANDARD_INPUT:
         return "stdin"
-    file, _, number = name.rpartition("/")
-    if number.isdecimal() and (file == "-" or os.path.isfile(file)):  # one of several in a file
+    file, _, number = name.rpartition("/")  # as in the name of one of several patterns in a file
+    if number.isdecimal() and (file == STANDARD_INPUT or os.path.isfile(file)):
         return f"{_stem(file)}-{number}"
     stem = re.sub(r"(?i)(?<=.)(?:\.[a-z]+)?(?:\.gz)?$", "", os.path.basename(name), count=1)
     return stem if os.path.exists(name) else stem.replace(":", "-")

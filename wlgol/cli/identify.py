@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add those that `census` has too."""
+    """Add the arguments that `census` has too."""
     options.add_pattern_arguments(parser, several=True)
     parser.add_argument(
         "--max-generations",

@@ -1,4 +1,4 @@
-"""wlgol library: list the patterns that come with wlgol."""
+"""`wlgol library`: list the patterns that come with wlgol."""
 
 import argparse
 import json

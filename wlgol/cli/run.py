@@ -1,15 +1,14 @@
 """`wlgol run`: advance patterns, then describe or save them."""
 
 import argparse
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from wlgol.cli import console, options
-from wlgol.cli.convert import STANDARD_OUTPUT, check_losses, check_place, write_output
+from wlgol.cli.console import STANDARD_OUTPUT, Printer
+from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
-
-if TYPE_CHECKING:
-    from wlgol.formats.reading import Loaded
-    from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, advance_with, live_cells
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,11 +38,15 @@ def execute(args: argparse.Namespace) -> int:
         raise console.UsageError(f"{other} and '-o -' cannot share standard output")
     if args.output is None:
         return options.for_each_pattern(args, _Run(args).run)
+    from wlgol.cli.convert import check_losses, check_place, write_output  # slow to import
+
     name, *others = args.patterns
     if others:
         raise console.UsageError("-o saves one pattern, but several were given")
     check_place(args.output)
-    _Run(args).run(options.load_pattern(args, name), console.Printer(name, several=False))
+    source, out = options.load_pattern(args, name), Printer(name, several=False)
+    check_losses(source, name, args.output, args.generations)
+    _Run(args).run(source, out, save=lambda result: write_output(result, args.output))
     return 0
 
 
@@ -52,27 +55,26 @@ class _Run:
         self._args = args
         self._columns: list[str] = []  # of the table that --every is printing
 
-    def run(self, source: "Loaded", out: console.Printer) -> None:
+    def run(
+        self, source: Loaded, out: Printer, save: Callable[[Pattern], None] | None = None
+    ) -> None:
         args, pattern = self._args, source.pattern
         end = pattern.generation + args.generations
-        if args.output is not None:
-            check_losses(source, out.name, args.output, args.generations)
         if args.every:
             pattern = self._print_steps(pattern, end, out)
         if left := end - pattern.generation:
             with console.progress("Running"):
                 pattern = pattern.advance(left, engine=args.engine, threads=args.threads)
         try:
-            if args.output is not None:
-                write_output(pattern, args.output)
+            if save is not None:
+                save(pattern)
         finally:  # a result that cannot be saved is still described
             if not args.every and args.output != STANDARD_OUTPUT:
                 self._print(pattern, out)
 
-    def _print_steps(self, pattern: "Pattern", end: int, out: console.Printer) -> "Pattern":
+    def _print_steps(self, pattern: Pattern, end: int, out: Printer) -> Pattern:
         """Prints the start, each --every generations and the end. Gives the last one reached."""
         from wlgol.life.engines.runner import Runner
-        from wlgol.life.pattern import advance_with
 
         runner = Runner(self._args.engine, self._args.threads)
         try:
@@ -85,7 +87,7 @@ class _Run:
                 raise
         return pattern
 
-    def _print(self, pattern: "Pattern", out: console.Printer) -> None:
+    def _print(self, pattern: Pattern, out: Printer) -> None:
         summary = _summary(pattern)
         if self._args.json:
             out.json(summary)
@@ -97,7 +99,7 @@ class _Run:
             for name, value in summary.items():
                 out.text(f"{name:<12}{value:,}" if isinstance(value, int) else f"{name:<12}{value}")
 
-    def _print_row(self, summary: dict[str, Any], out: console.Printer) -> None:
+    def _print_row(self, summary: dict[str, Any], out: Printer) -> None:
         row = {"pattern": printable(out.name)} if out.several else {}
         row |= {name: summary[name] for name in ("generation", "population")}
         row |= zip(("left", "top", "width", "height"), summary["bbox"] or ("",) * 4, strict=True)
@@ -108,9 +110,7 @@ class _Run:
         print("\t".join(map(str, row.values())))
 
 
-def _summary(pattern: "Pattern") -> dict[str, Any]:
-    from wlgol.life.pattern import live_cells
-
+def _summary(pattern: Pattern) -> dict[str, Any]:
     summary: dict[str, Any] = {"generation": pattern.generation, "population": pattern.population}
     if pattern.rule.has_marks:
         summary["alive"] = live_cells(pattern).population

@@ -25,7 +25,7 @@ from wlgol.analysis.search import (
 from wlgol.analysis.search_file import SearchFile, digest_of_input, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
-from wlgol.cli.console import UsageError, report, warn
+from wlgol.cli.console import STANDARD_OUTPUT, UsageError, counted, report, warn
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.members import members
 from wlgol.formats.reading import STANDARD_INPUT, is_file, read
@@ -73,7 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    if args.output == "-":
+    if args.output == STANDARD_OUTPUT:
         raise UsageError("-o needs a file to resume from; --json prints the same")
     if args.input is None:
         args.soups = DEFAULT_SOUPS if args.soups is None else args.soups
@@ -179,7 +179,7 @@ def _progress(start: Search, soups: int | None) -> Iterator[Callable[[Search], N
 
 
 def _summary(found: Search) -> str:
-    objects = f"{found.counts.total():,} object{'' if found.counts.total() == 1 else 's'}"
+    objects = counted(found.counts.total(), "object")
     heading = f"{objects} in {_soups(found.soups, found)}; rule {found.rule}"
     if found.seed is not None:
         heading += f", symmetry {found.symmetry}, seed {found.seed}"
@@ -200,4 +200,4 @@ def _soup_count(text: str) -> int:
 
 
 def _soups(count: int, found: Search) -> str:
-    return f"{count:,} {'pattern' if found.seed is None else 'soup'}{'' if count == 1 else 's'}"
+    return counted(count, "pattern" if found.seed is None else "soup")

@@ -1,4 +1,4 @@
-"""wlgol wallpaper: Life behind the desktop's windows."""
+"""`wlgol wallpaper`: Life behind the desktop's windows."""
 
 import argparse
 
