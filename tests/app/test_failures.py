@@ -102,13 +102,12 @@ def test_a_bug_in_a_job_is_reported_and_the_window_goes_on():
     assert user.pattern.population == 6
 
 
-def test_a_worker_thread_outlives_a_task_that_raises():
-    errors, ran = [], threading.Event()
-    thread = WorkerThread("test", errors.append)
+def test_a_worker_thread_outlives_a_task_that_raises(capsys):
+    ran, thread = threading.Event(), WorkerThread("test")
     thread.submit(lambda: 1 / 0)
     thread.submit(ran.set)
     thread.close()
-    assert (list(map(type, errors)), ran.is_set()) == ([ZeroDivisionError], True)
+    assert ("ZeroDivisionError" in capsys.readouterr().err, ran.is_set()) == (True, True)
 
 
 def test_a_refusal_does_not_count_for_later_work(user):

@@ -4,12 +4,14 @@ The file is JSON: {"version": 1, "theme": "light", "stamp-3": [its title, its ce
 It is apart from the settings, which only the user writes and which win over it.
 """
 
+import json
 from collections.abc import Collection
 from typing import Any
 
 from wlgol.app.settings import Settings
 from wlgol.desktop.folders import choices_file
 from wlgol.errors import WlgolError
+from wlgol.formats.atomic import write_atomically
 from wlgol.formats.reading import parse
 from wlgol.formats.text import printable
 from wlgol.view.theme import THEMES
@@ -41,10 +43,6 @@ def with_choices(settings: Settings, given: Collection[str]) -> tuple[Settings, 
 
 def keep(name: str, value: object) -> None:
     """Change one choice, and leave those that other windows have made."""
-    import json
-
-    from wlgol.formats.atomic import write_atomically
-
     stored = _read() | {"version": VERSION, name: value}
     choices_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_atomically(choices_file(), json.dumps(stored, indent=1).encode())
@@ -53,10 +51,7 @@ def keep(name: str, value: object) -> None:
 def _read() -> dict[str, Any]:
     """A damaged file counts as empty, so that the next choice replaces it."""
     try:
-        data = choices_file().read_bytes()
-        import json  # most windows start with no such file
-
-        stored = json.loads(data)
+        stored = json.loads(choices_file().read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError, RecursionError):
         return {}
     if not isinstance(stored, dict):

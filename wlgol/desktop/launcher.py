@@ -4,10 +4,10 @@ Desktops do not look inside a Python environment, so the files go to the user's 
 """
 
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from xdg_base_dirs import xdg_data_home
@@ -84,8 +84,8 @@ def _escaped(value: str) -> str:
 
 def _reindex(home: Path) -> None:
     for program, folder in _INDEXERS.items():
-        if shutil.which(program):
-            # They complain of other programs' files too, which is no failure of ours.
+        # An indexer also complains of other programs' files, which is no failure of ours.
+        with suppress(OSError):
             subprocess.run([program, home / folder], capture_output=True, check=False)
     if (theme := home / "icons/hicolor").is_dir():
         theme.touch()  # marks any icon cache there as stale

@@ -1,6 +1,6 @@
 """Finds what the library lists beside our own patterns: the user's folder, and Golly's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,22 +15,15 @@ LONGEST_NOTES = 4000  # characters that are searched
 
 
 def list_library(open_file: Callable[[Path], Opened]) -> list[LibraryItem]:
-    items = list(_folder(pattern_folder(), "Yours", open_file))
-    for folder in golly_folders():
-        items += _folder(folder, "Golly", open_file)
+    items: list[LibraryItem] = []
+    sections = {pattern_folder(): "Yours", **dict.fromkeys(golly_folders(), "Golly")}
+    for folder, section in sections.items():
+        for path in sorted(folder.rglob("*")):
+            checkpoint()
+            if not path.name.startswith(".") and path.is_file():
+                with subtask():
+                    items += (_item(each, folder, section, open_file) for each in peek(path))
     return items
-
-
-def _folder(
-    folder: Path, section: str, open_file: Callable[[Path], Opened]
-) -> Iterator[LibraryItem]:
-    for path in sorted(folder.rglob("*")):
-        checkpoint()
-        if path.name.startswith(".") or not path.is_file():
-            continue
-        with subtask():
-            summaries = peek(path)
-        yield from (_item(summary, folder, section, open_file) for summary in summaries)
 
 
 def _item(

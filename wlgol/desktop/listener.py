@@ -20,7 +20,7 @@ from wlgol.scripting.messages import Message
 
 # A client that stops in mid-message for this long is dropped.
 STALL_SECONDS = 30.0
-# Each costs a descriptor and a thread. Any more wait their turn in the kernel's queue.
+# Each client costs a descriptor and a thread. Any more wait their turn in the kernel's queue.
 MOST_CLIENTS = 64
 
 
@@ -50,9 +50,9 @@ class Listener:
     ) -> None:
         """Both are called on the loop: `hang_up` if a client leaves before it has its reply."""
         self._loop, self._handle, self._hang_up = loop, handle, hang_up
-        self._clients: dict[socket.socket, threading.Thread | None] = {}  # and who replies to each
+        self._clients: dict[socket.socket, threading.Thread | None] = {}  # with the reply's thread
         self.path = messages.socket_path(os.getpid(), os.urandom(3).hex())
-        # A client takes a socket that refuses it for a dead window's, so the name comes last.
+        # A client deletes a socket that refuses it, so this one is named only once it listens.
         draft = self.path.with_suffix(".new")
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM | socket.SOCK_NONBLOCK)
         try:
@@ -82,18 +82,19 @@ class Listener:
             threading.Thread(target=self._receive, args=[connection], daemon=True).start()
 
     def _receive(self, connection: socket.socket) -> None:
-        sequel = partial(self._drop, connection)
+        next_step = partial(self._drop, connection)
         try:
             if not messages.is_same_user(connection):
                 raise WindowError("the window belongs to another user")
             request = messages.receive(connection)
             if request.pattern is not None:
                 _ = request.pattern.population  # counted here, so that the loop need not
-            sequel = partial(self._received, connection, request)
+            next_step = partial(self._received, connection, request)
         except (EOFError, *EXPECTED) as error:
-            sequel = partial(self._reply, connection, _refusal(error))
+            refusal = Message("error", [str(error) or type(error).__name__])
+            next_step = partial(self._reply, connection, refusal)
         finally:
-            self._loop.call_from_thread(sequel)
+            self._loop.call_from_thread(next_step)
 
     def _received(self, connection: socket.socket, request: Message) -> None:
         def send(reply: Message) -> None:
@@ -124,7 +125,3 @@ class Listener:
             self._loop.watch(self._socket.fileno(), self._accept)
         del self._clients[connection]
         connection.close()
-
-
-def _refusal(error: BaseException) -> Message:
-    return Message("error", [str(error) or type(error).__name__])

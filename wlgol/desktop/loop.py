@@ -95,9 +95,9 @@ class Loop:
     def _poll_once(self, deadline: float | None) -> bool:
         """Poll once, and say whether the caller has anything to do."""
         connection = self._connection
-        if connection.flush() == self._socket_full:
-            self._socket_full = not self._socket_full
-            self._poll.modify(self._socket, select.POLLIN | select.POLLOUT * self._socket_full)
+        if (is_full := not connection.flush()) != self._socket_full:
+            self._socket_full = is_full
+            self._poll.modify(self._socket, select.POLLIN | (select.POLLOUT if is_full else 0))
 
         until = deadline
         if self._timers:

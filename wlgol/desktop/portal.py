@@ -26,7 +26,7 @@ _NO_PORTAL = -1  # in place of a response
 
 class Portal:
     def __init__(self, loop: Loop, window: Window | None = None) -> None:
-        """`window` is the parent of any dialog."""
+        """`window` is the parent of dialogs. A wallpaper has neither."""
         self._window = window
         self._deliver = loop.call_from_thread
         self._dialog_open = False
@@ -56,14 +56,15 @@ class Portal:
         """Open a dialog over the window, unless one is open. `done` gets None if cancelled."""
         if self._dialog_open:
             return
-        self._dialog_open = True
-        focus_losses = self._focus_losses()
+        assert self._window is not None
+        self._dialog_open, window = True, self._window
+        focus_losses = window.focus_losses
 
         def finish(response: int, path: Path | None) -> None:
             self._dialog_open = False
             # GTK's backend also reports a failure when the user closes the dialog. But a dialog
             # that really opened has taken the focus from the window.
-            closed = response == _FAILED and self._focus_losses() != focus_losses
+            closed = response == _FAILED and window.focus_losses != focus_losses
             if response in (_CHOSEN, _CANCELLED) or closed:
                 done(path)
             else:
@@ -82,13 +83,7 @@ class Portal:
         def start(handle: str) -> None:
             self._start(partial(ask, handle), partial(finish, _NO_PORTAL, None))
 
-        if self._window:
-            self._window.export(start)
-        else:
-            start("")
-
-    def _focus_losses(self) -> int:
-        return self._window.focus_losses if self._window else 0
+        window.export(start)
 
     def _start(self, task: Callable[["PortalBus"], None], unavailable: Callable[[], None]) -> None:
         def run() -> None:

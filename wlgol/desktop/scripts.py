@@ -18,7 +18,8 @@ from wlgol.app.tab.state import Selection, State
 from wlgol.app.tab.tab import Opened, Tab
 from wlgol.app.tools.clipboard import LONGEST_NAME
 from wlgol.desktop.listener import Call
-from wlgol.errors import WindowError, WlgolError
+from wlgol.desktop.workers import EXPECTED
+from wlgol.errors import WindowError
 from wlgol.formats.comments import credits_of
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
@@ -36,9 +37,9 @@ class Run:
 
     def __init__(self, name: str, socket: Path, tab: Tab, caller: Call | None) -> None:
         self.name, self.caller = name, caller
-        self.tab = tab  # it keeps to this one, whichever the user turns to meanwhile
+        self.tab = tab  # the script keeps to this tab, whichever the user turns to meanwhile
         self.token = os.urandom(8).hex()
-        self.gesture = object()  # which makes all its changes one step of undo
+        self.gesture = object()  # sharing one makes all its changes one step of undo
         self.failure: str | None = None
         self.was_declined = False  # its last question was cancelled
         self.process = subprocess.Popen(
@@ -92,7 +93,7 @@ class Scripts:
             self._ended(run)
 
     def handle(self, call: Call) -> None:
-        """A process that a finished script has left behind is a client like any other."""
+        """Carry out a request. A process that a finished script left is an ordinary client."""
         context, token = self._context, call.request.script
         run = self._run if self._run and self._run.token == token else None
         users_gesture, context.gesture = context.gesture, run.gesture if run else object()
@@ -100,7 +101,7 @@ class Scripts:
             if token in self._stopped:
                 raise WindowError("the script has been stopped")
             self._carry_out(call, run)
-        except (WlgolError, OSError, MemoryError) as error:
+        except EXPECTED as error:
             call.refuse(describe(error))
         finally:
             context.gesture = users_gesture

@@ -83,7 +83,7 @@ class Session:
         self._frame_due = True
         self._listener: Listener | None = None
         self._scripts: Scripts | None = None  # made for the first script or request
-        self._last_used = desktop.clock()  # which tells `wlgol.window()` the window to choose
+        self._last_used = desktop.clock()  # `wlgol.window()` chooses the window last used
 
     def run(self) -> list[str]:
         """Returns when the window has closed, with a line for each failure to keep the work."""
@@ -148,7 +148,7 @@ class Session:
         return min(time for time in (tick, *others) if time is not None)
 
     def close(self) -> list[str]:
-        self._app.panels.close()  # which applies what was typed into it
+        self._app.panels.close()  # closing a panel applies what was typed into it
         if self._scripts is not None:
             self._scripts.stop()
         if self._listener is not None:
@@ -212,7 +212,7 @@ class Session:
         match effect:
             case Request.QUIT:
                 self._quitting = True
-                self._app.panels.close()  # which applies what was typed into it
+                self._app.panels.close()  # closing a panel applies what was typed into it
                 self._app.tabs.current.player.pause()
             case Request.PASTE:
                 window.paste()

@@ -8,6 +8,7 @@ from typing import Any
 
 from wlgol.app.actions import ACTIONS, DEFAULT_KEYS, SCRIPT, Keys
 from wlgol.app.settings import Settings, library_stamp
+from wlgol.app.tab.player import SPEEDS
 from wlgol.desktop.choices import with_choices
 from wlgol.desktop.folders import settings_file
 from wlgol.errors import WlgolError
@@ -16,8 +17,6 @@ from wlgol.formats.reading import read
 from wlgol.formats.text import printable
 from wlgol.life.pattern import Pattern
 from wlgol.view.theme import THEMES, Theme
-
-SLOWEST = 0.1
 
 _MODIFIERS = ("ctrl", "alt", "shift")
 _OTHER_NAMES = {"esc": "escape", "return": "enter", "del": "delete"}
@@ -100,8 +99,8 @@ def _theme(value: object) -> str:
 def _speed(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise ValueError("expected a number")
-    if not SLOWEST <= value < 1e300:
-        raise ValueError(f"expected generations a second, from {SLOWEST} up")
+    if not SPEEDS[0] <= value < 1e300:
+        raise ValueError(f"expected generations a second, from {SPEEDS[0]} up")
     return value
 
 

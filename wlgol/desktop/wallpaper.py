@@ -65,7 +65,7 @@ class Wallpaper:
         theme: Theme | None,
         stats: Stats | None,
     ) -> None:
-        """With no theme, it follows the desktop."""
+        """With no `theme`, the wallpaper follows the desktop's."""
         self._make_content = make_content
         self._rate = rate
         self._theme = theme

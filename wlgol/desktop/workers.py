@@ -26,9 +26,7 @@ EXPECTED = (WlgolError, OSError, MemoryError)
 class WorkerThread:
     """A thread that runs tasks in order. It starts on first use, and sleeps between tasks."""
 
-    def __init__(self, name: str, on_error: Callable[[Exception], None]) -> None:
-        """`on_error` receives, on this thread, whatever a task raises. Later tasks still run."""
-        self._on_error = on_error
+    def __init__(self, name: str) -> None:
         self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         # A daemon, because a read from a pipe or a lost network mount may never return.
         self._thread = threading.Thread(target=self._serve, name=name, daemon=True)
@@ -48,8 +46,8 @@ class WorkerThread:
         while task := self._tasks.get():
             try:
                 task()
-            except Exception as error:
-                self._on_error(error)
+            except Exception:  # a bug, which must not stop the later tasks
+                traceback.print_exc()
             del task  # or it would keep its patterns from collection while the thread sleeps
 
 
@@ -100,7 +98,7 @@ class Workers:
 
     def _submit(self, thread: str, task: Callable[[], None]) -> None:
         if thread not in self._threads:
-            self._threads[thread] = WorkerThread(thread, traceback.print_exception)
+            self._threads[thread] = WorkerThread(thread)
         self._threads[thread].submit(task)
 
     def _ran_inline(self, job: Job) -> bool:

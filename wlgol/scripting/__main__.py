@@ -51,6 +51,6 @@ def _with_line(error: Exception, script: Path) -> str:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # even if the window ignores it
-    starter = window()
+    parent = window()  # before the script can change the environment that names it
     if failure := run(sys.argv[1]):
-        starter._request("fail", failure[:LONGEST_TEXT])
+        parent._request("fail", failure[:LONGEST_TEXT])

@@ -116,7 +116,7 @@ def show(pattern: Pattern) -> None:
 
 
 def _last_used(process: int | str) -> Window | None:
-    """Of the windows that answer. The socket of one that has died is removed."""
+    """The last used of the windows that answer. A dead window's socket is removed."""
     wanted, times = messages.socket_path(process, "*"), {}
     for path in wanted.parent.glob(wanted.name):
         try:

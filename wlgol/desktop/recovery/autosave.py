@@ -34,9 +34,9 @@ class Recovery:
     def __init__(self, app: App, call_on_loop: Callable[[Callable[[], None]], None]) -> None:
         self.deadline: float | None = None  # set only while a change waits to be written
         self._app, self._call_on_loop = app, call_on_loop
-        self._thread = WorkerThread("recovery", traceback.print_exception)
+        self._thread = WorkerThread("recovery")
         # Tidying has a thread of its own, since its first run after an upgrade reads every journal.
-        self._tidying = WorkerThread("tidying", traceback.print_exception)
+        self._tidying = WorkerThread("tidying")
         self._writer: Writer | None = None
         self._results: SimpleQueue[WriteResult] = SimpleQueue()
         self._tabs: set[Tab] = set()  # the open ones, and closed ones that have still to be written
@@ -80,7 +80,7 @@ class Recovery:
                 self._writer.close()
 
     def _track_tabs(self) -> bool:
-        """Returns whether these are the first."""
+        """Take note of the open tabs, and say whether they are the window's first."""
         tabs, is_first = self._app.tabs.open, not self._tabs
         if is_first and len(tabs) == 1 and _is_untouched(tabs[0]):
             return False  # an empty window must not take the place of the last real one
@@ -180,5 +180,5 @@ def _is_untouched(tab: Tab) -> bool:
 
 
 def _camera(tab: Tab) -> object:
-    """None while ticks move it."""
+    """The tab's camera, or None while ticks move it."""
     return None if tab.viewport.following and tab.player.running else tab.viewport.camera

@@ -63,7 +63,7 @@ def stamp_of(path: os.PathLike[str]) -> Stamp | None:
 
 
 def stamps() -> dict[str, Stamp]:
-    """Of each journal and each file of format 1, by its name."""
+    """The stamp of each journal and each file of format 1, by its name."""
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(recovery_folder()) as files:
         wanted = (file for file in files if file.name.endswith((JOURNAL, FORMAT_1)))
         return {file.name: stamp for file in wanted if file.is_file() and (stamp := stamp_of(file))}

@@ -62,7 +62,10 @@ _FIELDS = str(Summary._fields)  # in the checksum, so that another release's ind
 def summaries(
     report: Callable[[str, str], None] | None = None, only: dict[str, Stamp] | None = None
 ) -> list[Summary]:
-    """Newest first. Only if there is a `report` of its name and fault is a file set aside."""
+    """The summaries of every file, or of `only` some, newest first.
+
+    With a `report`, a damaged file is set aside, and `report` gets its name and its fault.
+    """
     old, new = _read(), {}
     found: list[Summary] = []
     files, settled = only or stamps(), time.time() - SETTLED_SECONDS

@@ -21,8 +21,8 @@ from wlgol.formats.text import printable
 from wlgol.view.chrome import numbers
 
 SECTION = "Recent"
-ON_TOP = 3  # of the library's first page
-FIRST_FILES = 64  # that are listed before the user searches or opens the folder
+ON_TOP = 3  # entries that are shown on the library's first page
+FIRST_FILES = 64  # only these are listed until the user searches or opens the folder
 # Entries that have no edits are kept up to these limits.
 MOST_UNEDITED = 50
 MOST_BYTES_UNEDITED = 100_000_000
@@ -110,7 +110,7 @@ def _earlier_edits(summary: Summary, year: int) -> Iterator[LibraryItem]:
             delete=None,
         )
     if count:
-        contents = f"{count:,} edit{'s' * (count > 1)} that undo no longer reaches"
+        contents = f"{count:,} {'edit' if count == 1 else 'edits'} that undo no longer reaches"
         yield _item(summary, year, contents=contents)._replace(
             title=f"{name}, undone edits",
             load=partial(load, only=entries.Entry.undone),

@@ -18,7 +18,7 @@ from wlgol.desktop.recovery.entries import decode_view
 from wlgol.desktop.recovery.folder import DeletedError, UnreadableError, journal_path, set_aside
 from wlgol.desktop.recovery.loading import Link, open_entry
 from wlgol.desktop.recovery.patterns import NeedsRunningError
-from wlgol.errors import WlgolError
+from wlgol.desktop.workers import EXPECTED
 
 
 class Reopening:
@@ -26,7 +26,7 @@ class Reopening:
         self.tabs: list[Opened] = []
         self.shown = 0
         self.messages: list[str] = []  # about what could not be read
-        self._late: list[tuple[Callable[[], Opened], int, bool]] = []  # with its place; if shown
+        self._late: list[tuple[Callable[[], Opened], int, bool]] = []  # load, index, is_shown
         self._ended: list[str] = []  # the windows whose lists the new window's will replace
         self._replaces: list[str] = []  # all links share it; it is filled once no tab is to come
         self._has_failed = False
@@ -79,7 +79,7 @@ class Reopening:
             pass
         except UnreadableError as reason:
             self.messages.append(set_aside(path, reason))
-        except (WlgolError, OSError, MemoryError) as error:
+        except EXPECTED as error:
             self._fail(error)
         if is_shown:  # or else the tab before it is shown
             self.shown = max(0, len(self.tabs) - 1)

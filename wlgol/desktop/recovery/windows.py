@@ -11,7 +11,7 @@ from wlgol.desktop.recovery.entries import decode_view
 from wlgol.desktop.recovery.folder import VERSION, UnreadableError, decoding, set_aside
 from wlgol.formats.atomic import write_atomically
 
-MOST_WINDOWS = 8  # that have ended, and whose tabs will be reopened
+MOST_WINDOWS = 8  # the tabs of this many ended windows are reopened at most
 
 
 class ListedTab(NamedTuple):
@@ -67,7 +67,7 @@ def delete_unwanted() -> None:
 
 
 def open_entries(or_to_reopen: bool) -> set[str]:
-    """The ids of those that are open in a tab now, or if asked will be in the next window."""
+    """The entries that are open now and, with `or_to_reopen`, that the next window will open."""
     lists = read_lists([])
     wanted = to_reopen(lists) if or_to_reopen else []
     wanted += (listed for listed in lists if is_running(listed.window))
@@ -95,7 +95,7 @@ def is_running(window: str) -> bool:
 
 
 def to_reopen(lists: list[TabList]) -> list[TabList]:
-    """The newest, and those of windows that have ended with several tabs or with unsaved work."""
+    """The newest list, and those of windows that ended with several tabs or with unsaved work."""
     wanted = (each for each in lists[1:] if len(each.tabs) > 1 or each.tabs[0].unsaved)
     return lists[:1] + [each for each in wanted if not is_running(each.window)][:MOST_WINDOWS]
 

@@ -13,7 +13,7 @@ from wlgol.desktop.recovery.entries import encode_view
 from wlgol.desktop.recovery.loading import Link
 from wlgol.desktop.recovery.snapshot import TabSnapshot, WriteResult
 from wlgol.desktop.recovery.storing import EntryWriter
-from wlgol.errors import WlgolError
+from wlgol.desktop.workers import EXPECTED
 from wlgol.store._store import allow_over_budget
 
 # One write spends this long on tabs that are neither shown nor edited, and postpones the rest of
@@ -66,7 +66,7 @@ class Writer:
                     result.postponed.append(tab.history)
                 else:
                     self._write_tab(tab, links, is_urgent(tab), has_moved, result)
-            except (WlgolError, OSError, MemoryError) as error:
+            except EXPECTED as error:
                 result.failures.append(error.with_traceback(None))
 
     def _write_tab(
