@@ -359,6 +359,8 @@ def test_an_explosive_rule_is_reported(command):
         ("--soups -1", 2),
         ("--workers 2 --scheduler x", 2),
         ("-o -", 2),
+        ("--output=", 2),  # as from a shell variable that is not set
+        ("--rule=", 1),
         ("--input no-such.rle", 1),
         ("--input - --seed k_", 2),
     ],

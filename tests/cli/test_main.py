@@ -38,6 +38,8 @@ def test_bad_input_is_one_line_with_status_1(command):
         ("run glider --engine fast", "invalid choice"),
         ("run glider --js", "unrecognized arguments: --js"),
         ("glider --tps 0", "'0' is not a rate from 0.1 up"),
+        ("glider --tps 2^2000", "'2^2000' is not a rate"),
+        ("search --soups 2^2000", "'2^2000' is not a count"),
         ("glider --cell-size 1/0", "'1/0' is not a size"),
     ],
 )

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from wlgol.cli.console import Printer, progress, report, warn
-from wlgol.errors import PatternError, WlgolError
+from wlgol.errors import LimitError, PatternError, WlgolError
 from wlgol.life.counts import parse_generations
 
 if TYPE_CHECKING:
@@ -169,7 +169,7 @@ def parse_tps(text: str) -> float:
     """Generations a second: a decimal, or any form that -g takes."""
     try:
         rate = float(text) if re.fullmatch("[-+.0-9eE]+", text) else float(parse_generations(text))
-    except (ValueError, OverflowError):
+    except (ValueError, OverflowError, LimitError):
         rate = math.nan
     if not MIN_TPS <= rate < math.inf:
         raise argparse.ArgumentTypeError(f"{text!r} is not a rate from {MIN_TPS} up, such as 1e9")

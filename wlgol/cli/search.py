@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import islice
 
@@ -26,10 +26,12 @@ from wlgol.analysis.search_file import SearchFile, digest_of_input, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
 from wlgol.cli.console import STANDARD_OUTPUT, UsageError, counted, report, warn
+from wlgol.errors import LimitError
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.members import members
 from wlgol.formats.reading import STANDARD_INPUT, is_file, read
 from wlgol.formats.text import printable
+from wlgol.life.rule import LIFE
 
 _SAVE_SECONDS = 1.0
 _RARE_AFTER = 1000  # soups; what turns up sooner is common
@@ -73,11 +75,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    if args.output == STANDARD_OUTPUT:
+    if args.output in (STANDARD_OUTPUT, ""):
         raise UsageError("-o needs a file to resume from; --json prints the same")
     if args.input is None:
         args.soups = DEFAULT_SOUPS if args.soups is None else args.soups
-        found, inputs = new_search(args.rule or "B3/S23", args.symmetry or "C1", args.seed), None
+        rule = LIFE if args.rule is None else args.rule
+        found, inputs = new_search(rule, args.symmetry or "C1", args.seed), None
     elif args.seed is not None or args.symmetry:
         raise UsageError("--seed and --symmetry are for soups, not for --input")
     else:
@@ -194,8 +197,9 @@ def _summary(found: Search) -> str:
 
 
 def _soup_count(text: str) -> int:
-    if (count := options.generations(text)) < 2**63:
-        return count
+    with suppress(LimitError):  # its message is about generations
+        if (count := options.generations(text)) < 2**63:
+            return count
     raise argparse.ArgumentTypeError(f"{text!r} is not a count below 2^63")
 
 

@@ -13,7 +13,7 @@ _REFRESH_CHECK = 4.0  # seconds between asking when a frame was shown; each answ
 
 
 class Presenter:
-    def __init__(self, surface: Surface, stats: Stats | None = None) -> None:
+    def __init__(self, surface: Surface, stats: Stats | None) -> None:
         # The display's interval and the time.monotonic() time of a recent refresh, once known.
         self.refresh: tuple[float, float] | None = None
         self._surface = surface
@@ -28,7 +28,7 @@ class Presenter:
         """Whether a frame can be shown now. If not, the loop wakes when one can."""
         return self._surface.ready
 
-    def show(self, scene: Scene, generation: int, rate: float = 0.0) -> bool:
+    def show(self, scene: Scene, generation: int, rate: float) -> bool:
         """Commit a frame if any pixel would change, and say whether one did. Call when ready.
 
         The rest is for the statistics; `rate` is ticks a second, or 0 when paused.
