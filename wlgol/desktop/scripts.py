@@ -42,12 +42,17 @@ class Run:
         self.gesture = object()  # sharing one makes all its changes one step of undo
         self.failure: str | None = None
         self.was_declined = False  # its last question was cancelled
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "wlgol.scripting", name],
-            stdin=subprocess.DEVNULL,
-            env=os.environ | {WINDOW_VARIABLE: str(socket), SCRIPT_VARIABLE: self.token},
-            start_new_session=True,
-        )
+        # The process inherits the block, and lifts it once Esc can no longer give a traceback.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "wlgol.scripting", name],
+                stdin=subprocess.DEVNULL,
+                env=os.environ | {WINDOW_VARIABLE: str(socket), SCRIPT_VARIABLE: self.token},
+                start_new_session=True,
+            )
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def end(self) -> None:
         """End the process and its children. This waits, so it is not for the loop."""

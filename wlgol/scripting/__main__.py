@@ -7,6 +7,7 @@ import runpy
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from wlgol.errors import WlgolError
@@ -51,6 +52,9 @@ def _with_line(error: Exception, script: Path) -> str:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # even if the window ignores it
-    parent = window()  # before the script can change the environment that names it
-    if failure := run(sys.argv[1]):
-        parent._request("fail", failure[:LONGEST_TEXT])
+    with suppress(KeyboardInterrupt):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # the window blocked it
+        parent = window()  # before the script can change the environment that names it
+        if failure := run(sys.argv[1]):
+            parent._request("fail", failure[:LONGEST_TEXT])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
