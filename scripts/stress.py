@@ -9,6 +9,7 @@ The store takes about three minutes to fill its budget, so a run of under five m
 import random
 import sys
 import time
+from pathlib import Path
 
 from tests.compositors import Sway
 from wlgol.app.actions import ACTIONS
@@ -128,6 +129,15 @@ def poke(sway, generator):
     generator.choices(list(moves), list(moves.values()))[0]()
 
 
+def let_catch_up(app):
+    """On a busy machine input could outrun the app, and sway drops a client that falls behind."""
+    stat = Path(f"/proc/{app.process.pid}/stat")
+    for _ in range(50):
+        time.sleep(0.01)
+        if stat.read_text().rpartition(") ")[2][0] != "R":  # its loop is no longer running
+            break
+
+
 def main():
     minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 10
     seed = int(sys.argv[2]) if len(sys.argv) > 2 else 1
@@ -144,7 +154,7 @@ def main():
             while time.monotonic() < end and app.process.poll() is None:
                 poke(sway, generator)
                 pokes += 1
-                time.sleep(0.01)
+                let_catch_up(app)
             if app.process.poll() is not None:
                 sys.exit(f"it ended with {app.process.returncode}:\n" + "\n".join(app.stderr()))
             samples.append((app.resident_mb(), app.descriptors(), app.threads()))

@@ -7,7 +7,7 @@ import pytest
 
 import wlgol
 from wlgol.formats import viewer_script
-from wlgol.formats.viewer_script import commands, quoted, rewritten, without_scripts
+from wlgol.formats.viewer_script import commands, rewritten, without_scripts
 from wlgol.formats.writing import as_posted
 
 
@@ -31,7 +31,8 @@ def test_any_text_survives_quoting():
     chance = random.Random(1)
     for _ in range(500):
         text = "".join(chance.choices(['"', "\\", "n", "\n", " ", "]]", "[[", "”", "X"], k=6))
-        assert said(f"[[ T {quoted(text)} Y 1 ]]") == [("T", text), ("Y", "1")]
+        escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+        assert said(f'[[ T "{escaped}" Y 1 ]]') == [("T", text), ("Y", "1")]
 
 
 def test_numbers():

@@ -39,6 +39,16 @@ def test_an_edit_is_written_at_once_and_later_ones_after_a_pause():
     user.quit()
 
 
+def test_a_label_is_written_like_any_edit():
+    user = Window("glider", recovery=Recovery)
+    user.press("space", "space")
+    user.answer("l", "nose")
+    user.quit()
+    (pattern,) = recent_patterns()
+    assert (pattern.generation, pattern.comments) == (2, user.pattern.comments)
+    assert '"nose"' in pattern.comments[-1]
+
+
 def test_an_edit_that_is_undone_between_two_writes_is_written():
     user = Window("block")
     user.drag((9, 9))

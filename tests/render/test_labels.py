@@ -101,10 +101,12 @@ def test_any_colour_has_an_outline_that_it_stands_out_from(theme, colour):
         f"ARROWSIZE {10**29} {10**29} ARROW -{10**29} -{10**29} {10**29} {10**29} 8",
         f"ARROW 0 0 0 0 8 ARROW -{10**9} 1 {10**9} 2 8 ARROWTRACK {10**29} 1 ARROW 0 0 1 1 8",
         " ".join(f'LABELSIZE 300 LABEL 0 0 8 "{n}"' for n in range(2000)),
+        "LABELSIZE 4 "
+        + " ".join(f'LABEL 0 {n % 30 - 15} 8 "{n} {"text " * 200}"' for n in range(900)),
         " ".join(f"ARROW -900 {n} 900 -{n} 8" for n in range(2000)),
         "POLYLINE " + " ".join(f"{n % 37 - 18} {n % 29 - 14}" for n in range(5000)) + " 8",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_huge_and_senseless_labels_are_bounded(script):
     start = time.process_time()

@@ -6,6 +6,7 @@ import signal
 import socket
 import stat
 import textwrap
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -345,6 +346,16 @@ def test_esc_stops_even_a_script_that_resists(desk, tmp_path):
     wait_until(lambda: not is_running(pid))
     assert (tmp_path / "said").read_text() == "the script has been stopped"
     assert desk.window.pattern.population == 1
+
+
+def test_esc_while_a_script_is_still_starting_prints_nothing(desk):
+    desk.write("import time; time.sleep(100)")
+    for _ in range(3):
+        desk.input.press("f7")
+        time.sleep(0.04)
+        desk.input.press("escape")
+        desk.app.settle()
+    assert desk.app.stderr() == []
 
 
 def test_esc_ends_a_loop_of_questions(desk):

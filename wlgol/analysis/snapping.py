@@ -29,7 +29,7 @@ from wlgol.formats.labels import joined
 from wlgol.life.editing import on_plane, oriented, unmarked
 from wlgol.life.matching import surroundings
 from wlgol.life.orientation import IDENTITY, Orientation
-from wlgol.life.pattern import Pattern, live_cells, may_have_labels, occupied, painted, replace
+from wlgol.life.pattern import Pattern, live_cells, may_have_script, occupied, painted, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Cell
@@ -273,7 +273,7 @@ def as_part(cells: Pattern, pattern: Pattern) -> Pattern:
     if cells.rule.has_marks and cells.rule.base.on_grid(None) == rule:
         rule = cells.rule.on_grid(None)
     part = replace(cells.with_rule(rule), generation=pattern.generation, comments=())
-    return joined(cells, part) if may_have_labels(cells.comments) else part
+    return joined(cells, part) if may_have_script(cells.comments) else part
 
 
 @lru_cache(maxsize=2)

@@ -57,7 +57,9 @@ def execute(args: argparse.Namespace) -> int:
     from wlgol.view import animation, picture
 
     path = Path(args.output)
-    animated = _is_animation(path, args)
+    animated = picture.is_animation(path)
+    if not animated and (args.frames not in (None, 1) or args.step or args.fps):
+        raise console.UsageError("--frames, --step and --fps are for a .gif; a .png is one frame")
     check_writable(path)
     fps = args.fps or DEFAULT_FPS
     if fps > animation.MAX_FPS:
@@ -81,15 +83,6 @@ def execute(args: argparse.Namespace) -> int:
             data = picture.encode_png(frames[0], canvas)
     write_atomically(path, data)
     return 0
-
-
-def _is_animation(path: Path, args: argparse.Namespace) -> bool:
-    extension = path.suffix.lower()
-    if extension not in (".png", ".gif"):
-        raise PatternError(f"{path}: a picture's name must end in .png or .gif")
-    if extension == ".png" and (args.frames not in (None, 1) or args.step or args.fps):
-        raise console.UsageError("--frames, --step and --fps are for a .gif; a .png is one frame")
-    return extension == ".gif"
 
 
 def _frames(pattern: "Pattern", args: argparse.Namespace, count: int | None) -> list["Pattern"]:

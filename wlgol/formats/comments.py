@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wlgol.formats.text import printable
-from wlgol.life.pattern import Pattern
+from wlgol.life.pattern import Pattern, may_have_script
 from wlgol.life.rule import LIFE
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -91,7 +91,7 @@ def must_name_rule(pattern: Pattern) -> bool:
 def comment_lines(comments: Iterable[str], prefix: str, labelled: bool = False) -> str:
     """Each comment after the prefix. If `labelled`, names and authors get their own tags."""
     lines, comments = [], list(_safe_lines(comments))
-    if any("[[" in comment for comment in comments):
+    if may_have_script(comments):
         from wlgol.formats.viewer_script import CELLS_ARE_COMPLETE, adds_cells
 
         if adds_cells(comments):  # opening the file must give these cells, and no more

@@ -22,7 +22,7 @@ from wlgol.formats.source import Source, locating_errors
 from wlgol.formats.text import decoded
 from wlgol.formats.unwrapping import OTHER_PATTERNS, Unwrapped, unwrap
 from wlgol.life.dynamics import Planes
-from wlgol.life.pattern import Pattern, assemble
+from wlgol.life.pattern import Pattern, assemble, may_have_script
 from wlgol.life.rule import LIFE, Rule, find_rule
 from wlgol.life.rule_places import RuleSource
 from wlgol.trees.geometry import Box
@@ -150,7 +150,7 @@ def parse_text(
         planes = _reader_for(found.format).read_cells(source)
         source.error_at = None
         with watch.subtask():
-            if any("[[" in comment for comment in source.comments):
+            if may_have_script(source.comments):
                 from wlgol.formats.script_cells import with_script_cells
 
                 planes = with_script_cells(source, planes)

@@ -121,11 +121,6 @@ def _unescaped(text: str) -> str:
     return re.sub(r'\\([n"\\])', lambda found: found[1].replace("n", "\n"), text.replace("\n", " "))
 
 
-def quoted(text: str) -> str:
-    """The word that is read as this text."""
-    return '"' + re.sub(r'(["\\])', r"\\\1", text).replace("\n", r"\n") + '"'
-
-
 def _grouped(words: Sequence[Word]) -> Iterator[Command]:
     starts, next_free, last = [], 0, ""
     for index, word in enumerate(words):

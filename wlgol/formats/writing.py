@@ -16,7 +16,7 @@ from wlgol.formats.atomic import StrPath, check_writable, replacing
 from wlgol.formats.reading import Loaded, read
 from wlgol.formats.source import Emit, locating_errors
 from wlgol.formats.text import printable
-from wlgol.life.pattern import Pattern, may_have_labels, planes_of, replace, with_labels_moved
+from wlgol.life.pattern import Pattern, may_have_script, planes_of, replace, with_labels_moved
 from wlgol.life.rule import LIFE, dynamics_of, find_rule, inline_text
 from wlgol.store._store import allow_over_budget
 
@@ -90,7 +90,7 @@ def stream(pattern: Pattern, emit: Emit, chosen: Format = RLE) -> None:
             raise limits.text_too_long()
         emit(chunk)
 
-    if may_have_labels(pattern.comments):  # they must be beside the same cells when it is opened
+    if may_have_script(pattern.comments):  # they must be beside the same cells when it is opened
         if "position" in chosen.lacks:
             pattern = with_labels_moved(pattern, *plaintext.move_on_reopening(pattern))
         if "generation" in chosen.lacks:

@@ -65,7 +65,7 @@ class _MovedComments:
     @cached_property
     def lines(self) -> Lines:
         lines = self.original
-        return _labels().moved(lines, *self.move, self.turn) if may_have_labels(lines) else lines
+        return _labels().moved(lines, *self.move, self.turn) if may_have_script(lines) else lines
 
 
 Comments = Lines | _MovedComments
@@ -204,7 +204,7 @@ class Pattern:
                 f"odd and even generations differ in {self._rule}; advance the pattern by 1 first"
             )
         comments = self.comments
-        if may_have_labels(comments):
+        if may_have_script(comments):
             comments = _labels().delayed(comments, generation - self._generation)
         return replace(self, generation=generation, comments=comments)
 
@@ -305,7 +305,7 @@ class Pattern:
 
         planes = canonical(self._planes, dynamics_of(self._rule))
         result = _new(planes, self._rule.on_grid(None), self._generation, self._comments)
-        if (box := result.bbox) and may_have_labels(self.comments):  # find how the cells got there
+        if (box := result.bbox) and may_have_script(self.comments):  # find how the cells got there
             for image in result._with(self._planes).orientations():
                 left, top, _, _ = image.bbox or box
                 if (image := image.translate(box[0] - left, box[1] - top)) == result:
@@ -479,13 +479,13 @@ def fitted(pattern: Pattern, planes: Planes, rule: Rule | None = None) -> Patter
         if lost := union_population(planes) - union_population(kept):
             cells = "1 cell" if lost == 1 else f"{lost:,} cells"
             raise OffGridError(f"{cells} would not fit on the grid of {rule}", lost)
-        if may_have_labels(pattern.comments):
+        if may_have_script(pattern.comments):
             comments = _labels().wrapped_on(pattern.comments, rule, pattern._generation)
     return _new(kept, rule, pattern._generation, comments)
 
 
-def may_have_labels(comments: Iterable[str]) -> bool:
-    """A quick test, which spares other patterns the loading of `formats.labels`."""
+def may_have_script(comments: Iterable[str]) -> bool:
+    """A quick test, which spares other patterns the loading of any code for scripts."""
     return any("[[" in line for line in comments)
 
 

@@ -30,8 +30,9 @@ from wlgol.view.theme import DARK, LIGHT, Theme
 # What one canvas may show. The labels that come last in the script are kept.
 MOST_LAYERS = 600
 MOST_PIXELS = 8_000_000
+MOST_CHARACTERS = 30_000
 # A larger text is drawn smaller, and a longer one is cut short.
-LARGEST_TEXT_PX, MOST_TEXT_PIXELS, MOST_CHARACTERS = 400, 2_000_000, 1000
+LARGEST_TEXT_PX, MOST_TEXT_PIXELS, LONGEST_TEXT = 400, 2_000_000, 1000
 SMALLEST_TEXT_PX = 3
 WIDEST_LINE_PX = 64
 
@@ -125,12 +126,12 @@ class _Piece(NamedTuple):
 
 
 class _Look(NamedTuple):
-    """What a label's settings come to at one zoom."""
+    """What a label's settings come to at one zoom and generation."""
 
     size: float  # of the text or the line, in pixels
-    colour: int
-    outline: int
-    opacity: float
+    ink: _Ink
+    drift: tuple[int, int]  # in pixels
+    angle: float
 
 
 class LabelLayers:
@@ -205,10 +206,10 @@ def _pieces(labels: Sequence[Label], pattern: Pattern, canvas: Canvas) -> list[_
     zoom = max(float(camera.cell_size / Fraction(canvas.scale)), 1e-300)
     looks: dict[tuple[str, Number, Settings], _Look | None] = {}
     pieces: list[_Piece] = []
-    pixels, variables = 0, dict[str, object]()
+    pixels, characters, variables = 0, 0, dict[str, object]()
 
-    def pixel(along: Number, edge: int) -> int:
-        return (floor((2 * along + 1) * camera.cell_px) >> camera.shift + 1) - edge
+    def pixel(along: Number) -> int:
+        return floor((2 * along + 1) * camera.cell_px) >> (camera.shift + 1)
 
     bottom_first = sorted(labels, key=lambda label: label.command == "LABEL")
     for label in reversed(bottom_first):
@@ -216,25 +217,26 @@ def _pieces(labels: Sequence[Label], pattern: Pattern, canvas: Canvas) -> list[_
             looks[key] = _look(label, zoom, pattern.generation, canvas)
         if (look := looks[key]) is None:
             continue
-        dx, dy = label.drift(pattern.generation) if label.settings else (0, 0)
-        points = [(pixel(x + dx, camera.x), pixel(y + dy, camera.y)) for x, y in label.points]
+        left, top = camera.x - look.drift[0], camera.y - look.drift[1]
+        points = [(pixel(x) - left, pixel(y) - top) for x, y in label.points]
         shapes: Iterator[tuple[Box, _Text | _Lines]]
         if label.command == "LABEL":
-            (x, y), reach = points[0], look.size * 2 * (min(len(label.template), 2000) + 20)
-            if not (-reach < x < width + reach and -reach < y < height + reach):
+            if "#" in (said := label.template):
+                said = label.text(variables := variables or _variables(pattern))
+            said = said[:LONGEST_TEXT]
+            if not _may_show(said, *points[0], look, width, height):
                 continue
-            if "#" in label.template and not variables:
-                variables = _variables(pattern)
-            shapes = _text(label, label.text(variables), x, y, look.size)
+            if (characters := characters + len(said)) > MOST_CHARACTERS:
+                break
+            shapes = _text(label, said, *points[0], look)
         else:
             shapes = _tiles(label, points, look.size, width, height)
-        ink = _Ink(look.colour, look.outline, round(look.opacity * _OPACITIES))
         for box, shape in shapes:
             if -box[2] < box[0] < width and -box[3] < box[1] < height:
                 pixels += box[2] * box[3]
                 if len(pieces) == MOST_LAYERS or pixels > MOST_PIXELS:
                     return pieces[::-1]
-                pieces.append(_Piece(box, shape, ink, label))
+                pieces.append(_Piece(box, shape, look.ink, label))
     return pieces[::-1]
 
 
@@ -242,7 +244,7 @@ def _variables(pattern: Pattern) -> dict[str, object]:
     name, author, _ = credits_of(pattern.comments)
     variables: dict[str, object] = dict.fromkeys("GHIJ", pattern.generation)
     population, rule = live_cells(pattern).population, pattern.rule.name
-    return variables | {"P": population, "N": name, "O": author, "R": rule, "A": rule}
+    return variables | {"P": population, "N": name[:100], "O": author[:100], "R": rule, "A": rule}
 
 
 def _zoom(number: Number) -> float:
@@ -278,7 +280,11 @@ def _look(label: Label, zoom: float, generation: int, canvas: Canvas) -> _Look |
         return None
     if opacity * _OPACITIES <= 0.5:
         return None
-    return _Look(size, *_colours(dict(label.settings).get("COLOR", ""), canvas.theme), opacity)
+    colours = _colours(dict(label.settings).get("COLOR", ""), canvas.theme)
+    dx, dy = (floor(along * canvas.camera.cell_size) for along in label.drift(generation))
+    return _Look(
+        size, _Ink(*colours, round(opacity * _OPACITIES)), (dx, dy), label.number("ANGLE") % 360
+    )
 
 
 @lru_cache(maxsize=64)
@@ -293,15 +299,20 @@ def _colours(setting: str, theme: Theme) -> tuple[int, int]:
     return colour, max(DARK.background, LIGHT.background, key=lambda each: contrast(colour, each))
 
 
-def _text(label: Label, said: str, x: int, y: int, size: float) -> Iterator[tuple[Box, _Text]]:
-    if not said.strip():
-        return
+def _may_show(said: str, x: int, y: int, look: _Look, width: int, height: int) -> bool:
+    """A generous guess, since measuring a text is slow."""
+    across, down = look.size * (len(said) + 2), look.size * (1.2 * said.count("\n") + 2)
+    if look.angle:
+        across = down = across + down
+    return -across < x < width + across and -down < y < height + down and bool(said.strip())
+
+
+def _text(label: Label, said: str, x: int, y: int, look: _Look) -> Iterator[tuple[Box, _Text]]:
     alignment = {"LEFT": 0, "RIGHT": 2}.get(label.setting("ALIGN"), 1)
-    angle = label.number("ANGLE") % 360
-    shape = _Text(tuple(said[:MOST_CHARACTERS].split("\n")), round(size), alignment, angle)
+    shape = _Text(tuple(said.split("\n")), round(look.size), alignment, look.angle)
     left, top, width, height = shape.box
     if width * height > MOST_TEXT_PIXELS:
-        shape = shape._replace(size=ceil(size * sqrt(MOST_TEXT_PIXELS / (width * height))))
+        shape = shape._replace(size=ceil(look.size * sqrt(MOST_TEXT_PIXELS / (width * height))))
         left, top, width, height = shape.box
     yield (x + left, y + top, width, height), shape
 

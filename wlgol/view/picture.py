@@ -4,13 +4,14 @@ import io
 from collections.abc import Sequence
 from fractions import Fraction
 from operator import index
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from PIL import Image
 
-from wlgol.errors import LimitError
+from wlgol.errors import LimitError, PatternError
 from wlgol.life import planes
-from wlgol.life.pattern import Pattern, assemble, live_cells, may_have_labels, occupied, planes_of
+from wlgol.life.pattern import Pattern, assemble, live_cells, may_have_script, occupied, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
 from wlgol.trees.geometry import Box
@@ -62,7 +63,7 @@ class OffscreenRenderer:
         if camera is not None:
             self._canvas = self._canvas._replace(camera=camera)
         scene = Scene(self.size, self._canvas, planes_of(pattern))
-        if may_have_labels(pattern.comments):
+        if may_have_script(pattern.comments):
             from wlgol.view.labels import LabelLayers
 
             self._labels = self._labels or LabelLayers()
@@ -121,13 +122,8 @@ def thumbnail(pattern: Pattern, width: int, height: int, colour: int) -> Image.I
         camera = Camera.fitted(box, width, height, max(1, min(width, height) // 6))
     else:  # the camera's powers of two would waste up to half of the room, so draw more and shrink
         camera = Camera.fitted(box, 2 * width, 2 * height, 1)
-    left, top, right, bottom = camera.pixels_of(box)
-    canvas = Canvas(
-        (0, 0, right - left, bottom - top),
-        camera.panned(left, top),
-        STENCIL,
-        grid_lines=False,
-        states=pattern.rule.states,
+    canvas = cropped(
+        Canvas(box, camera, STENCIL, grid_lines=False, states=pattern.rule.states), box
     )
     stencil = _drawn(pattern.with_comments(()), canvas).getchannel("G")
     if not fits:
@@ -168,7 +164,7 @@ def canvas_for(
     if cell_size is not None:
         camera = _zoomed_to(cell_size)
     else:
-        if may_have_labels(patterns[0].comments):
+        if may_have_script(patterns[0].comments):
             from wlgol.view.labels import best_cell_size
 
             largest_px = best_cell_size(patterns[0], largest_px)
@@ -184,7 +180,7 @@ def canvas_for(
         colours=dynamics.colours,
         icons=dynamics.icons,
     )
-    if box or not may_have_labels(patterns[0].comments):
+    if box or not may_have_script(patterns[0].comments):
         return canvas
     if size is None:
         return grown_for_labels(canvas, patterns)
@@ -210,7 +206,7 @@ def _aimed_at_labels(
 
 def grown_for_labels(canvas: Canvas, patterns: Sequence[Pattern]) -> Canvas:
     """The canvas of a picture, widened to hold the labels near it whole, if the limit allows."""
-    if not may_have_labels(patterns[0].comments):
+    if not may_have_script(patterns[0].comments):
         return canvas
     from wlgol.view.labels import extents
 
@@ -218,6 +214,19 @@ def grown_for_labels(canvas: Canvas, patterns: Sequence[Pattern]) -> Canvas:
     if max(width, height) > MAX_SIDE:
         return canvas
     return canvas._replace(box=(0, 0, width, height), camera=canvas.camera.panned(left, top))
+
+
+def cropped(canvas: Canvas, box: Box) -> Canvas:
+    """The canvas of a picture that shows just a box of cells, at the same zoom."""
+    left, top, right, bottom = canvas.camera.pixels_of(box)
+    camera = canvas.camera.panned(left, top)
+    return canvas._replace(box=(0, 0, right - left, bottom - top), camera=camera)
+
+
+def is_animation(path: Path) -> bool:
+    if path.suffix.lower() not in (".png", ".gif"):
+        raise PatternError(f"{path}: a picture's name must end in .png or .gif")
+    return path.suffix.lower() == ".gif"
 
 
 def with_margin(box: Box) -> Box:

@@ -8,7 +8,6 @@ from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
-from wlgol.errors import PatternError
 from wlgol.life.pattern import Pattern
 from wlgol.trees.geometry import Box
 from wlgol.view import animation, picture
@@ -36,34 +35,23 @@ class ExportPrompt(Picker):
         tab, document = self._tab, self._tab.document
         box = tab.state.selection.box if tab.state.selection else tab.viewport.cells_in_view
         fps = min(max(tab.player.clock.rate, 1), animation.MAX_FPS)
-        encode = partial(_encoded, tab.state, self._has_labels, box, self._canvas(), fps)
+        canvas = tab.canvas()._replace(box=(0, 0, *tab.viewport.size))
+        encode = partial(_encoded, tab.state, self._has_labels, box, canvas, fps)
         folder = document.path.parent if document.path else Path()
         self._files.export(folder / f"{document.stem}{ending}", encode)
-
-    def _canvas(self) -> Canvas:
-        """The window's look and zoom, on the selection or the whole view."""
-        viewport, selection = self._tab.viewport, self._tab.state.selection
-        camera, (width, height) = viewport.camera, viewport.size
-        if selection is not None:
-            left, top, right, bottom = camera.pixels_of(selection.box)
-            camera, width, height = camera.panned(left, top), right - left, bottom - top
-        canvas = self._tab.canvas()
-        return canvas._replace(box=(0, 0, width, height), camera=camera)
 
 
 def _encoded(
     state: State, has_labels: bool, box: Box, canvas: Canvas, fps: float, path: Path
 ) -> bytes:
-    picture.check_size(canvas.box[2:])
     cells = selected_or_all(state)
     cells = cells if has_labels else cells.with_comments(())
     whole = state.pattern.with_comments(cells.comments)  # with only the selected labels
     if state.selection:
+        picture.check_size((canvas := picture.cropped(canvas, box)).box[2:])
         canvas = picture.grown_for_labels(canvas, [cells])
-    if path.suffix.lower() == ".png":
+    if not picture.is_animation(path):
         return picture.encode_png(whole, canvas)
-    if path.suffix.lower() != ".gif":
-        raise PatternError(f"{path}: a picture's name must end in .png or .gif")
     if ship := _spaceship_gif(cells, box, canvas, fps):
         return ship
     frames = run_until_repeat(whole, MAX_FRAMES, box=box).patterns
@@ -79,7 +67,5 @@ def _spaceship_gif(cells: Pattern, room: Box, canvas: Canvas, fps: float) -> byt
         return None
     # With the start of the next period, the camera keeps the ship's exact pace and the loop closes.
     boxes = animation.following([*frames, cells.translate(*move)])[:-1]
-    left, top, right, bottom = canvas.camera.pixels_of(picture.with_margin(boxes[0]))
-    size, camera = (right - left, bottom - top), canvas.camera.panned(left, top)
-    cropped = picture.grown_for_labels(canvas._replace(box=(0, 0, *size), camera=camera), [cells])
-    return animation.encode_gif(frames, cropped, fps, boxes)
+    canvas = picture.cropped(canvas, picture.with_margin(boxes[0]))
+    return animation.encode_gif(frames, picture.grown_for_labels(canvas, [cells]), fps, boxes)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wlgol.errors import PatternError
 from wlgol.life import editing
 from wlgol.life.orientation import Orientation
-from wlgol.life.pattern import Pattern, may_have_labels, replace
+from wlgol.life.pattern import Pattern, may_have_script, replace
 from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees.geometry import Box, Cell
@@ -75,7 +75,7 @@ class Clip(NamedTuple):
 
 
 def with_labels_of(source: Pattern, pattern: Pattern) -> Pattern:
-    if not may_have_labels(source.comments):
+    if not may_have_script(source.comments):
         return pattern
     from wlgol.formats.labels import joined
 
@@ -84,7 +84,7 @@ def with_labels_of(source: Pattern, pattern: Pattern) -> Pattern:
 
 def extent_of(pattern: Pattern) -> Box | None:
     """The box of the cells or, if there are only labels, of those."""
-    if pattern or not may_have_labels(pattern.comments):
+    if pattern or not may_have_script(pattern.comments):
         return pattern.bbox
     from wlgol.formats.labels import labels_in
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import Selection, State
 from wlgol.errors import OffGridError
-from wlgol.life.pattern import Pattern, may_have_labels, occupied, painted, replace
+from wlgol.life.pattern import Pattern, may_have_script, occupied, painted, replace
 from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
@@ -43,7 +43,7 @@ def cleared(state: State) -> State:
 
 def cleared_outside(state: State) -> State:
     cells, comments = selected_or_all(state), state.pattern.comments
-    if may_have_labels(comments):
+    if may_have_script(comments):
         from wlgol.formats.labels import changed, labels_in
 
         kept = set(labels_in(cells.comments))
@@ -125,7 +125,7 @@ def _lift(selection: Selection, pattern: Pattern) -> tuple[Clip, Pattern]:
 
 def _split(selection: Selection, pattern: Pattern) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The selected labels as comments, and the other comments. Select All takes every label."""
-    if not may_have_labels(pattern.comments):
+    if not may_have_script(pattern.comments):
         return (), pattern.comments
     from wlgol.formats.labels import split
 

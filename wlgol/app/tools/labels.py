@@ -12,7 +12,7 @@ from wlgol.app.context import Context
 from wlgol.app.tab.state import Moment, State
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.stamps import Stamps
-from wlgol.life.pattern import Pattern, may_have_labels, replace
+from wlgol.life.pattern import Pattern, may_have_script, replace
 from wlgol.trees.geometry import Cell
 from wlgol.view.scene import Canvas, Layer
 
@@ -46,7 +46,7 @@ class LabelTool:
         if (inputs, self._varies and (pattern, pattern.generation)) == self._inputs:
             return self._layers
         self._layers, self._varies = (), False
-        if self.are_shown and (self.draft or may_have_labels((*pattern.comments, *carried))):
+        if self.are_shown and (self.draft or may_have_script((*pattern.comments, *carried))):
             from wlgol.formats.labels import labels_in, labels_of
             from wlgol.view.labels import vary
 
