@@ -252,6 +252,7 @@ def test_the_socket_is_private_and_listening_wakes_nothing(desk):
 
 def test_the_last_used_window_is_chosen_and_a_dead_ones_work_is_recovered(desk):
     desk.window.pattern = GLIDER
+    desk.app.settle(0.6)  # or its delayed write could make this window the first to be reopened
     other, path, window = desk.start("block")
     assert wlgol.window().pattern == BLOCK
     desk.write("window.pattern |= wlgol.load('acorn').translate(9, 9)")
