@@ -1,4 +1,4 @@
-"""Retakes the README's screenshot and animation from the real window, in a private sway."""
+"""Retakes the pictures of the README and the tutorial from the real window, in a private sway."""
 
 from pathlib import Path
 
@@ -50,6 +50,44 @@ def animation():
     first.save(DOCS / "running.gif", save_all=True, append_images=rest, duration=60, loop=0)
 
 
+def tutorial():
+    """Follows docs/tutorial.md, step by step."""
+    with Sway(size=(880, 600)) as sway:
+        app, user = sway.start_wlgol(), sway.input
+
+        def aim(x, y, picture=None):
+            user.move(x, y)
+            app.settle(1)
+            if picture:
+                sway.screenshot().save(DOCS / picture, optimize=True)
+
+        user.press("[", "5")
+        user.click(300, 130)
+        user.press("/")
+        user.type("buckaroo")
+        app.settle()
+        user.press("shift+enter")
+        app.settle()
+        user.press("n")
+        aim(500, 310, "tutorial-snap.png")
+        user.click(500, 310)
+        user.press("8", "n")
+        aim(330, 470)
+        user.click(330, 470)
+        user.press("escape", "enter")
+        app.wait_for_frames(app.frames() + 280)
+        user.press("enter")
+        for text, x, y in ("Gosper gun", 300, 82), ("Buckaroo", 555, 360), ("Eater", 262, 456):
+            aim(x, y)
+            user.press("l")
+            user.type(text)
+            user.press("enter")
+        aim(879, 599, "tutorial-labels.png")
+        user.press("ctrl+c")
+        assert wlgol.identify(wlgol.loads(app.wait_for(sway.paste))).period == 30
+
+
 if __name__ == "__main__":
+    tutorial()
     screenshot()
     animation()
