@@ -351,12 +351,13 @@ def test_esc_stops_even_a_script_that_resists(desk, tmp_path):
 
 def test_esc_while_a_script_is_still_starting_prints_nothing(desk):
     desk.write("import time; time.sleep(100)")
+    earlier = desk.app.stderr()  # other tests share the window
     for _ in range(3):
         desk.input.press("f7")
         time.sleep(0.04)
         desk.input.press("escape")
         desk.app.settle()
-    assert desk.app.stderr() == []
+    assert desk.app.stderr() == earlier
 
 
 def test_esc_ends_a_loop_of_questions(desk):

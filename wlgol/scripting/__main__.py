@@ -10,7 +10,7 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from wlgol.errors import WlgolError
+from wlgol.errors import WindowError, WlgolError
 from wlgol.scripting.catalogue import find_scripts, user_folder
 from wlgol.scripting.client import window
 from wlgol.scripting.messages import LONGEST_TEXT
@@ -31,7 +31,8 @@ def run(name: str) -> str | None:
             raise
         return str(ending.code)
     except Exception as error:
-        traceback.print_exception(error)
+        if not isinstance(error, WindowError):  # such as a closed tab, which is no bug to look for
+            traceback.print_exception(error)
         return _with_line(error, path)
     return None
 
