@@ -60,6 +60,7 @@ class Screen:
         before = len(self.app.messages("wl_data_device.set_selection"))
         self.input.press("ctrl+c")
         self.app.wait_for(lambda: len(self.app.messages("wl_data_device.set_selection")) > before)
+        self.app.settle()  # a request is logged before it is sent
         return wlgol.loads(self.app.wait_for(self.sway.paste))
 
     def quit(self):
