@@ -110,3 +110,10 @@ def test_a_copy_keeps_the_parity_of_triangles_in_a_new_tab_and_as_a_stamp():
     user.drag((10, 0))
     user.drag((21, 0))
     assert (user.pattern.advance(1), user.pattern.population) == (user.pattern, 12)
+
+
+def test_a_stamp_of_arrows_can_be_turned_in_a_tab_of_hexagons():
+    user = Driver(wlgol.loads("o!", rule="B2/S34H"))
+    user.paste("x = 2, y = 1, rule = JvN29\nIJ!")
+    user.press("r")
+    assert user.app.tools.stamps.held.clip.cells.bbox[2:] == (2, 2)

@@ -89,8 +89,9 @@ class RuleTable(Dynamics):
         return self._symmetries_on(self.lattice)
 
     def oriented_states(self, orientation: Orientation) -> Mapping[int, int]:
+        """A stamp can be turned on another lattice, to where none of its states points."""
         return {
-            state: kind[orientation.map(*step)]
+            state: kind.get(orientation.map(*step), state)
             for kind in self._pointers
             for step, state in kind.items()
         }
