@@ -44,8 +44,10 @@ def poke(sway, generator):
         return generator.randrange(sway.size[0]), generator.randrange(sway.size[1])
 
     def resize():
+        """This also brings back a window that a new scale has left off the screen, unfocused."""
         width, height = generator.randrange(300, 1280), generator.randrange(200, 720)
-        sway.run("swaymsg", f"floating enable, resize set {width} {height}", check=False)
+        steps = f"focus, floating enable, resize set {width} {height}, move position center"
+        sway.run("swaymsg", f'[title="wlgol$"] {steps}', check=False)
 
     def answer(chord, text, key="enter"):
         hand.press("escape", chord)
