@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -53,7 +54,7 @@ class Compositor:
             self.env[f"XDG_{kind}_HOME"] = str(self.folder / kind.lower())
         try:
             self.server = self._start_server()
-            self.server.wait_for((self.folder / SOCKET).exists, "the compositor's socket")
+            self._wait_for_socket(self.folder / SOCKET)
             self._prepare()
         except BaseException:
             self._cleanup.close()
@@ -67,7 +68,16 @@ class Compositor:
         raise NotImplementedError
 
     def _prepare(self):
-        """Runs once the socket exists."""
+        """Runs once the server is listening."""
+
+    def _wait_for_socket(self, path):
+        """A socket's file appears a moment before its server listens on it."""
+
+        def is_listening():
+            with socket.socket(socket.AF_UNIX) as probe:
+                return probe.connect_ex(str(path)) == 0
+
+        self.server.wait_for(is_listening, f"a server on {path.name}")
 
     # Clients
 

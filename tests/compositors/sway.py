@@ -50,6 +50,7 @@ class Sway(Compositor):
 
     def _prepare(self):
         ipc = self.server.wait_for(lambda: list(self.folder.glob("sway-ipc.*")), "sway's IPC")
+        self._wait_for_socket(ipc[0])
         self.env["SWAYSOCK"] = str(ipc[0])
         wait_until(lambda: self.query("get_outputs"), "an output")
         if self._devices:
