@@ -24,12 +24,3 @@ def at_origin(pattern: Pattern) -> Pattern:
     """The same value for every copy of a pattern, wherever it lies."""
     x, y = origin_of(pattern)
     return pattern.translate(-x, -y)
-
-
-def middle(box: Box) -> Cell:
-    return box[0] + box[2] // 2, box[1] + box[3] // 2
-
-
-def widened(box: Box, margin: int) -> Box:
-    left, top, width, height = box
-    return left - margin, top - margin, width + 2 * margin, height + 2 * margin

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wlgol.analysis.board._board import RADIUS, Collider
 from wlgol.analysis.board.settling import board_tables
 from wlgol.analysis.board.shapes import cell_states
-from wlgol.analysis.boxes import box_of, middle, widened
+from wlgol.analysis.boxes import box_of
 from wlgol.analysis.trajectory import Advancer, Evolution
 from wlgol.errors import OffGridError
 from wlgol.life import planes as plane_ops
@@ -19,7 +19,7 @@ from wlgol.life.pattern import Pattern, checked_box, fitted, occupied, planes_of
 from wlgol.life.rule import dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull, middle, widened
 from wlgol.watch import checkpoint, subtask
 
 _MAX_SIDE = 256  # placements that the board tries at once, along each axis
@@ -157,7 +157,7 @@ class Trials:
         pattern = self._pattern.crop(*widened(covered, self._light_cone))
         if not pattern.bbox:
             return []
-        both = plane_ops.hull([pattern.bbox, covered])
+        both = hull([pattern.bbox, covered])
         cells = pattern.population + self._part.population
         if max(both[2:]) >= 2 * RADIUS or cells > _MAX_CELLS or self._standing is None:
             return None
@@ -222,7 +222,7 @@ class Trials:
         """Generations for which, judged by their boxes, neither can affect the other."""
         if first.rule.grid or not (first.bbox and second.bbox):
             return 0
-        _, _, across, down = plane_ops.hull([first.bbox, second.bbox])
+        _, _, across, down = hull([first.bbox, second.bbox])
         gap = max(across - first.bbox[2] - second.bbox[2], down - first.bbox[3] - second.bbox[3])
         return max(gap, 0) // (2 * self._reach)
 

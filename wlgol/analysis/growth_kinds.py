@@ -11,7 +11,7 @@ from math import lcm
 from operator import and_
 from typing import NamedTuple
 
-from wlgol.analysis.boxes import longer_side, widened
+from wlgol.analysis.boxes import longer_side
 from wlgol.analysis.clusters import part_of
 from wlgol.analysis.cycles import divisors
 from wlgol.analysis.growth import Displacement, Growth
@@ -19,9 +19,8 @@ from wlgol.analysis.objects import object_at, objects_holding
 from wlgol.analysis.trajectory import Advancer
 from wlgol.life.matching import surroundings
 from wlgol.life.pattern import Pattern, painted
-from wlgol.life.planes import hull
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, hull, widened
 
 _IN_PLACE = (0, 0)
 _MARGIN = 32  # cells round a landmark, which hold the whole of any small object that it is part of

@@ -14,7 +14,7 @@ from operator import or_
 from typing import NamedTuple
 
 from wlgol.analysis.apgcode import apgcode_of, name_of
-from wlgol.analysis.boxes import at_origin, box_of, origin_of, widened
+from wlgol.analysis.boxes import at_origin, box_of, origin_of
 from wlgol.analysis.clusters import clusters_of, interaction_distance, part_of
 from wlgol.analysis.cycles import Cycle, cycle_from
 from wlgol.analysis.separation import separate
@@ -26,7 +26,7 @@ from wlgol.life.matching import find, surroundings
 from wlgol.life.pattern import Pattern, occupied, painted, planes_of, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, widened
 from wlgol.watch import checkpoint
 
 MAX_PERIOD = 1024

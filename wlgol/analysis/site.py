@@ -7,7 +7,7 @@ from operator import or_
 from typing import NamedTuple
 
 from wlgol.analysis.apgcode import name_of
-from wlgol.analysis.boxes import at_origin, box_of, middle, widened
+from wlgol.analysis.boxes import at_origin, box_of
 from wlgol.analysis.census import census
 from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.cycles import Cycle, cycle_from, run_until_repeat
@@ -16,9 +16,8 @@ from wlgol.errors import RuleError
 from wlgol.life.editing import on_plane, unmarked
 from wlgol.life.matching import surroundings
 from wlgol.life.pattern import Pattern, live_cells, occupied, painted, replace
-from wlgol.life.planes import hull
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull, middle, widened
 from wlgol.watch import checkpoint
 
 HORIZON = 4096  # generations that are looked ahead at most

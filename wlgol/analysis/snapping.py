@@ -18,7 +18,7 @@ from itertools import chain, starmap
 from operator import or_
 from typing import NamedTuple
 
-from wlgol.analysis.boxes import at_origin, box_of, middle, origin_of, widened
+from wlgol.analysis.boxes import at_origin, box_of, origin_of
 from wlgol.analysis.clusters import clusters_of
 from wlgol.analysis.collisions import Trials
 from wlgol.analysis.cycles import Cycle, run_until_repeat
@@ -32,7 +32,7 @@ from wlgol.life.orientation import IDENTITY, Orientation
 from wlgol.life.pattern import Pattern, live_cells, may_have_script, occupied, painted, replace
 from wlgol.life.rule import dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Cell
+from wlgol.trees.geometry import Cell, middle, widened
 from wlgol.watch import checkpoint, subtask
 
 REACH = 8  # cells that a part may move, along each axis

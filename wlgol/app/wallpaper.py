@@ -9,10 +9,9 @@ from wlgol.errors import LimitError
 from wlgol.formats.soup import soup
 from wlgol.life.engines.runner import Runner
 from wlgol.life.pattern import Pattern, advance_with, assemble, occupied, planes_of
-from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Grid
+from wlgol.trees.geometry import Box, Grid, hull
 from wlgol.view.camera import Camera
 from wlgol.view.palette import mix, state_colours
 from wlgol.view.scene import Canvas, Scene

@@ -10,6 +10,7 @@ from wlgol.analysis.census import by_count, census, general_census
 from wlgol.analysis.trajectory import Advancer
 from wlgol.cli import console, identify, options
 from wlgol.formats.reading import Loaded
+from wlgol.formats.text import counted
 
 _CODE_WIDTH = 20  # a few codes are far longer, and push their notes along
 
@@ -50,6 +51,6 @@ def _count(args: argparse.Namespace, source: Loaded, out: console.Printer) -> No
         ]
         out.json({"settles_at": settles_at, "objects": objects})
         return
-    total = console.counted(found.counts.total(), "object")
+    total = counted(found.counts.total(), "object")
     when = "not settled" if settles_at is None else f"from generation {settles_at:,}"
     out.text("\n".join([f"{total}, {when}", *table_lines(found.counts)]))

@@ -31,10 +31,6 @@ def warn(warnings: Iterable[str]) -> None:
         report(f"warning: {warning}")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 class Printer:
     """Prints the results for one PATTERN, and names it if the command was given several."""
 

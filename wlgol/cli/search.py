@@ -25,12 +25,12 @@ from wlgol.analysis.search import (
 from wlgol.analysis.search_file import SearchFile, digest_of_input, json_of
 from wlgol.cli import options
 from wlgol.cli.census import table_lines
-from wlgol.cli.console import STANDARD_OUTPUT, UsageError, counted, report, warn
+from wlgol.cli.console import STANDARD_OUTPUT, UsageError, report, warn
 from wlgol.errors import LimitError
 from wlgol.formats.apg_soup import SOUP_SYMMETRIES, symmetry_named
 from wlgol.formats.members import members
 from wlgol.formats.reading import STANDARD_INPUT, is_file, read
-from wlgol.formats.text import printable
+from wlgol.formats.text import counted, printable
 from wlgol.life.rule import LIFE
 
 _SAVE_SECONDS = 1.0

@@ -16,11 +16,10 @@ from wlgol.formats import viewer_script
 from wlgol.formats.viewer_script import Command, Word
 from wlgol.life.orientation import IDENTITY, Orientation
 from wlgol.life.pattern import Pattern, replace
-from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, hull
 
 Number = int | Fraction
 Comments = tuple[str, ...]

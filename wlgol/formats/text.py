@@ -1,4 +1,4 @@
-"""Text from outside: decoding it, which is the first stage of reading, and making it safe."""
+"""Decoding text, which is the first stage of reading, and putting names and counts in messages."""
 
 import re
 
@@ -57,3 +57,7 @@ def _cleaned(line: str) -> str:
     if re.match(r"\s*(?:!|#[NOCcD]? )", plain):
         return line.strip(" \t" + _WIDE_SPACES + _HIDDEN_SPACES)
     return plain
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,6 +1,5 @@
 """Cells with states, held as bit planes: tree i has the cells whose state has bit i set."""
 
-from collections.abc import Sequence
 from functools import reduce
 from operator import or_, xor
 
@@ -8,7 +7,7 @@ from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.life.orientation import Lattice, Orientation
 from wlgol.store._store import require
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell, Grid
+from wlgol.trees.geometry import Box, Cell, Grid, hull
 
 
 def occupied(planes: Planes) -> Tree:
@@ -103,14 +102,6 @@ def origin(planes: Planes, lattice: Lattice) -> Cell:
     """A point at the top left, such that copies which evolve alike lie alike around theirs."""
     left, top, _, _ = bounds(planes) or (0, 0, 0, 0)
     return left if lattice.allows_move(left, top) else left - 1, top
-
-
-def hull(boxes: Sequence[Box]) -> Box:
-    """The smallest box that holds them all."""
-    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
-    right = max(x + width for x, _, width, _ in boxes)
-    bottom = max(y + height for _, y, _, height in boxes)
-    return left, top, right - left, bottom - top
 
 
 def by_state(planes: Planes) -> dict[int, Tree]:

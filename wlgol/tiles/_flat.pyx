@@ -27,6 +27,7 @@ from wlgol.trees._tree cimport Placed, Tree, grafted
 
 from wlgol.errors import LimitError
 from wlgol.store._store import require, writes
+from wlgol.trees.geometry import hull
 
 
 cdef extern from "kernels/flat.h" nogil:
@@ -368,7 +369,7 @@ def read_trees(FlatEngine engine, tuple planes):
     if any(planes):
         if max([tree.level for tree in planes]) > NEAR_LEVEL:
             raise LimitError(f"the flat engine needs every cell within 2^{NEAR_LEVEL - 1} of 0, 0")
-        box = box_round(planes)
+        box = hull([tree.bbox for tree in planes if tree])
         if engine.grid and not engine.grid.holds(box):
             raise ValueError("some cells lie off the grid")
         try:
@@ -378,13 +379,6 @@ def read_trees(FlatEngine engine, tuple planes):
             clear(engine)
             raise
     engine.current = planes
-
-
-cdef tuple box_round(tuple planes):
-    boxes = [tree.bbox for tree in planes if tree]
-    left, top = min([box[0] for box in boxes]), min([box[1] for box in boxes])
-    right = max([box[0] + box[2] for box in boxes])
-    return left, top, right - left, max([box[1] + box[3] for box in boxes]) - top
 
 
 cdef int fill_panels(FlatEngine engine, tuple planes) except -1:

@@ -1,9 +1,27 @@
 """Cells, boxes of cells, and bounded grids."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Cell = tuple[int, int]  # x, y
 Box = tuple[int, int, int, int]  # left, top, width, height
+
+
+def hull(boxes: Sequence[Box]) -> Box:
+    """The smallest box that holds them all."""
+    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    right = max(x + width for x, _, width, _ in boxes)
+    bottom = max(y + height for _, y, _, height in boxes)
+    return left, top, right - left, bottom - top
+
+
+def middle(box: Box) -> Cell:
+    return box[0] + box[2] // 2, box[1] + box[3] // 2
+
+
+def widened(box: Box, margin: int) -> Box:
+    left, top, width, height = box
+    return left - margin, top - margin, width + 2 * margin, height + 2 * margin
 
 
 class Grid(NamedTuple):

@@ -7,9 +7,8 @@ from PIL import GifImagePlugin, Image
 
 from wlgol import watch
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import hull
 from wlgol.store._store import require
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull
 from wlgol.view.camera import Camera
 from wlgol.view.picture import EMPTY_VIEW, OffscreenRenderer
 from wlgol.view.scene import Canvas

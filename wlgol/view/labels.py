@@ -20,8 +20,7 @@ from wlgol._render import Sprite
 from wlgol.formats.comments import credits_of
 from wlgol.formats.labels import WIDEST_ZOOM, Label, Number, Settings, labels_in
 from wlgol.life.pattern import Pattern, live_cells
-from wlgol.life.planes import hull
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull
 from wlgol.view.chrome import text
 from wlgol.view.palette import contrast
 from wlgol.view.scene import Canvas, Layer

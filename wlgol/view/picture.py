@@ -14,7 +14,7 @@ from wlgol.life import planes
 from wlgol.life.pattern import Pattern, assemble, live_cells, may_have_script, occupied, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.store._store import require
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull, widened
 from wlgol.view.camera import CELL_SIZES, Camera
 from wlgol.view.painter import Painter, Target
 from wlgol.view.scene import Canvas, Scene
@@ -210,7 +210,7 @@ def grown_for_labels(canvas: Canvas, patterns: Sequence[Pattern]) -> Canvas:
         return canvas
     from wlgol.view.labels import extents
 
-    left, top, width, height = planes.hull([canvas.box, *extents(patterns, canvas, MARGIN_PX)])
+    left, top, width, height = hull([canvas.box, *extents(patterns, canvas, MARGIN_PX)])
     if max(width, height) > MAX_SIDE:
         return canvas
     return canvas._replace(box=(0, 0, width, height), camera=canvas.camera.panned(left, top))
@@ -230,8 +230,7 @@ def is_animation(path: Path) -> bool:
 
 
 def with_margin(box: Box) -> Box:
-    x, y, width, height = box
-    return x - MARGIN_CELLS, y - MARGIN_CELLS, width + 2 * MARGIN_CELLS, height + 2 * MARGIN_CELLS
+    return widened(box, MARGIN_CELLS)
 
 
 def check_size(size: Size) -> None:

@@ -11,6 +11,7 @@ from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.selection import selected_or_all
 from wlgol.app.tab.state import State
 from wlgol.errors import RuleError
+from wlgol.formats.text import counted
 from wlgol.life.matching import surroundings
 from wlgol.trees._tree import Tree
 from wlgol.trees.geometry import Box
@@ -87,7 +88,7 @@ def _take_census(state: State, side: int) -> tuple[dict[Row, Objects], str]:
         title = objects[0].name or _kind_of(code)
         picture = Silhouette(objects[0].pattern, side, side)
         groups[Row(title, f"× {len(objects):,}", code[:LONGEST_CODE], picture)] = objects
-    remark = f"{len(found.objects):,} object{'s' * (len(found.objects) != 1)}"
+    remark = counted(len(found.objects), "object")
     if found.settles_at is None:
         remark += " so far, shown where they will be. It does not settle."
     elif found.settles_at > state.pattern.generation:

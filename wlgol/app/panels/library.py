@@ -11,6 +11,7 @@ from wlgol.app.tab.tab import Opened
 from wlgol.errors import WlgolError
 from wlgol.events import KeyPressed
 from wlgol.formats import library
+from wlgol.formats.text import counted
 from wlgol.trees.geometry import Box
 from wlgol.view.chrome.part import Style
 from wlgol.view.chrome.picker import DELETE, SILHOUETTE_SIDE, Row
@@ -69,7 +70,7 @@ class Library(FolderPicker):
         rows = [(item, self._choice(item)) for item in inside if item.on_top and not depth]
         for name, items in groups.items():
             if items:
-                count = f"{len(items):,} pattern{'s' * (len(items) > 1)}"
+                count = counted(len(items), "pattern")
                 count = f"Over {count}" if items[-1].list_all else count
                 rows.append((items[0], self.subfolder(name, count)))
         rows += [(item, self._choice(item)) for item in inside if len(item.folder) == depth]

@@ -9,6 +9,7 @@ from wlgol.app.panels.picker import Choice, Picker
 from wlgol.app.tab.state import State
 from wlgol.app.tools.stamps import Aim, Stamp
 from wlgol.errors import LimitError
+from wlgol.formats.text import counted
 from wlgol.life.pattern import Pattern, live_cells
 from wlgol.trees.geometry import Box, Cell
 from wlgol.view.chrome import picker
@@ -63,7 +64,7 @@ class OutcomeList(Picker):
             Choice(row, partial(self._stamps.place_aimed, Aim.of(part)))
             for row, part in parts.items()
         ]
-        count = f"{len(parts):,} outcome{'s' * (len(parts) > 1)} within reach"
+        count = f"{counted(len(parts), 'outcome')} within reach"
         self.remark = count if parts else "Near the pointer, the stamp meets nothing"
         self.refresh()
         if is_chosen and self.choices:

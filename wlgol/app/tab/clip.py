@@ -11,9 +11,8 @@ from wlgol.errors import PatternError
 from wlgol.life import editing
 from wlgol.life.orientation import Orientation
 from wlgol.life.pattern import Pattern, may_have_script, replace
-from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, hull
 
 if TYPE_CHECKING:
     from wlgol.analysis.cycles import Phases

@@ -6,11 +6,10 @@ from wlgol.app.tab.clip import Clip
 from wlgol.app.tab.state import Selection, State
 from wlgol.errors import OffGridError
 from wlgol.life.pattern import Pattern, may_have_script, occupied, painted, replace
-from wlgol.life.planes import hull
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, hull
 
 
 def selected_or_all(state: State) -> Pattern:

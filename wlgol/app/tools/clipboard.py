@@ -19,8 +19,7 @@ from wlgol.formats.reading import Loaded
 from wlgol.formats.text import printable
 from wlgol.life.editing import Mode
 from wlgol.life.pattern import Pattern
-from wlgol.life.planes import hull
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, hull
 
 LONGEST_NAME = 100  # characters that a tab takes from a pasted name
 

@@ -7,8 +7,7 @@ from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
 from wlgol.events import KeyPressed
-from wlgol.life.planes import hull
-from wlgol.trees.geometry import Cell
+from wlgol.trees.geometry import Cell, hull
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.notes import Note
 from wlgol.view.chrome.part import Part

@@ -10,8 +10,7 @@ from wlgol.app.tab.viewport import Viewport
 from wlgol.app.tabs import Tabs
 from wlgol.app.tools.toolbox import Toolbox
 from wlgol.events import Button, ButtonPressed, Cursor
-from wlgol.life.planes import hull
-from wlgol.trees.geometry import Box, Cell
+from wlgol.trees.geometry import Box, Cell, hull
 from wlgol.view.chrome.part import HitArea
 
 WindowPoint = tuple[float, float]
