@@ -118,6 +118,24 @@ def test_a_loop_never_goes_back_past_an_edit():
     assert max(generations(user, 8)) == 3
 
 
+def test_a_label_that_is_added_during_a_loop_leaves_it_looping_and_is_recovered():
+    user = Window(scripted("LOOP 4 GPS 10"))
+    user.press("enter")
+    generations(user, 2)
+    user.answer("l", "mine")
+    assert max(generations(user, 8)) == 3
+    user.press("space", "ctrl+r", "space")
+    user.answer("l", "ours")
+    user.quit()
+    again = Window.reopening()
+    assert (again.pattern, again.pattern.generation) == (user.pattern, 1)
+    assert again.pattern.comments == user.pattern.comments
+    assert '"ours"' in again.pattern.comments[-1]
+    assert again.tab.is_edited
+    again.press("ctrl+z")
+    assert (again.pattern.generation, again.pattern.comments[-1][-9:]) == (1, '"mine" ]]')
+
+
 def test_a_stop_at_the_end_of_a_loop_comes_first():
     user = running("LOOP 4 STOP 4 GPS 10")
     assert generations(user, 6) == [1, 2, 3, 4, 4, 4]

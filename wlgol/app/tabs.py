@@ -56,7 +56,6 @@ class Tabs:
             "trails": lambda: self.current.player.toggle_trails(),
             "undo": lambda: self.current.move_in_history(forwards=False),
             "redo": lambda: self.current.move_in_history(forwards=True),
-            "fit": lambda: self.current.viewport.fit(self.current.pattern),
             "fit-selection": lambda: self.current.fit_selection(),
             "restart": lambda: self.current.restart_generations(),
             "follow": lambda: self.current.toggle_following(),

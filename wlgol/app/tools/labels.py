@@ -32,7 +32,7 @@ class LabelTool:
         self._layers: tuple[Layer, ...] = ()
 
     def handlers(self) -> Handlers:
-        return {"labels": self._toggle, "delete-label": self._delete}
+        return {"labels": self._toggle, "delete-label": self._delete, "fit": self._fit}
 
     def tick_inputs(self, pattern: Pattern) -> object:
         return pattern.comments, self._varies and pattern.generation
@@ -94,6 +94,11 @@ class LabelTool:
         self.are_shown = not self.are_shown
         self._context.say("Labels are shown" if self.are_shown else "Labels are hidden")
 
+    def _fit(self) -> None:
+        """Fit the cells, and the labels unless they are hidden."""
+        tab = self._tabs.current
+        tab.viewport.fit(tab.pattern if self.are_shown else tab.pattern.with_comments(()))
+
     def _delete(self) -> None:
         if label := self.at(self.pointed_at):
             self.put(label, None)
@@ -102,7 +107,7 @@ class LabelTool:
 
 
 def _relabelled(old: "Label | None", new: "Label | None", state: State) -> State:
-    """The earlier generations change too, so that stepping back and Reset keep the label."""
+    """The earlier generations change too, so that stepping back, Reset and a loop keep it."""
     from wlgol.formats.labels import exchanged
 
     change, patterns = cache(partial(exchanged, old=old, new=new)), dict[int, Pattern]()
@@ -114,8 +119,8 @@ def _relabelled(old: "Label | None", new: "Label | None", state: State) -> State
 
     if relabelled(state.pattern).comments == state.pattern.comments:
         return state
-    start, *past = (
+    start, now, *past = (
         Moment(relabelled(moment.pattern), relabelled(moment.edit), moment.trail)
-        for moment in (state.start, *state.past)
+        for moment in (state.start, state.now, *state.past)
     )
-    return state._replace(start=start, past=tuple(past)).with_pattern(relabelled(state.pattern))
+    return State(start, now.counted(), tuple(past), state.settled_selection)
