@@ -12,6 +12,8 @@ from tests.app.driver import Driver
 from wlgol import events
 from wlgol.events import Button
 from wlgol.formats.labels import labels_in
+from wlgol.trees.geometry import hull
+from wlgol.view.labels import extents
 
 GLIDER = "#N Glider\n#C A note\nbo$2bo$3o!"
 
@@ -243,7 +245,7 @@ def test_a_tick_keeps_static_labels_and_moves_a_tracking_one(user):
 def test_ten_thousand_labels_keep_the_window_usable():
     script = [f'[[ LABEL {n % 100} {n // 100 % 3} 8 "label {n}" ]]' for n in range(10_000)]
     start = time.process_time()
-    user = Driver(wlgol.loads("3o!").with_comments(script))
+    user = Driver(wlgol.loads("3o!").with_comments(script), cell_size=8)
     for key in "right", "]", "space":
         user.press(key)
         user.frame()
@@ -260,3 +262,51 @@ def test_a_pattern_without_a_script_loads_nothing_for_labels():
         "print([name for name in sys.modules if name.endswith(('formats.labels', 'view.labels'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+def cropped_labels(user):
+    canvas = user.tab.canvas()
+    whole = 0, 0, *canvas.box[2:]
+    (box,) = extents([user.pattern], canvas, 0)
+    return hull([whole, box]) != whole
+
+
+@pytest.mark.parametrize("place", ["60 0", "-3 -40", "0 3"])
+def test_opening_and_fitting_show_labels_whole(place):
+    script = f'LABELSIZE 16 FIXED LABELZOOMRANGE -2048 2048 LABEL {place} 8 "{"wide " * 10}"'
+    user = Driver(wlgol.loads(f"#C [[ {script} ]]\n{GLIDER}"), size=(640, 480))
+    for key in "escape", "f":
+        user.press(key)
+        view = user.tab.viewport.cells_in_view
+        assert not cropped_labels(user)
+        assert hull([view, user.pattern.bbox]) == view
+    user.press("shift+l", "f")
+    assert user.tab.viewport.cell_size == 32
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f'LABELSIZE 16 FIXED LABELZOOMRANGE -2048 2048 LABEL 0 0 8 "{"wide " * 40}"',
+        'LABEL 250 0 16 "faded by then"',
+    ],
+)
+def test_a_label_that_cannot_be_fitted_leaves_the_view_alone(script):
+    user = Driver(wlgol.loads(f"#C [[ {script} ]]\n{GLIDER}"), size=(640, 480))
+    assert user.tab.viewport.cell_size == 8
+
+
+@pytest.mark.parametrize("zoom", [2, 8, 32])
+def test_opening_and_fitting_choose_a_zoom_at_which_a_posts_label_shows(zoom):
+    user = Driver(wlgol.loads(f'#C [[ LABEL 1 -2 {zoom} "glider" ]]\n{GLIDER}'))
+    assert is_drawn_at(user, (1, -2))
+    user.press("f")
+    assert is_drawn_at(user, (1, -2))
+
+
+@pytest.mark.parametrize("y", [60, 150, 200, 420])
+def test_the_prompt_does_not_cover_the_label(y):
+    user = Driver(size=(640, 480))
+    user.move((400, y))
+    user.press("l")
+    assert user.app.pointer.under.area is None

@@ -4,9 +4,12 @@ from wlgol.app.panels.panel import Workspace
 from wlgol.app.panels.picker import Field, Picker
 from wlgol.events import KeyPressed
 from wlgol.formats.labels import Label
+from wlgol.trees.geometry import Box
+from wlgol.view.chrome.part import Part, Style
 
 LINE_BREAK = "↵"  # stands for one in the field
 LONGEST = 400  # characters, so that the label fits one line of a file whatever they are
+HEIGHT = 130  # logical pixels that the prompt needs, with its margins
 
 
 class LabelPrompt(Picker):
@@ -14,7 +17,8 @@ class LabelPrompt(Picker):
         self._tool, viewport = app.tools.labels, app.tab.viewport
         self._tool.are_shown, point = True, self._tool.pointed_at
         self._old = self._tool.at(point)
-        cell = viewport.cell_at(*point or viewport.centre)
+        self._point = point or viewport.centre
+        cell = viewport.cell_at(*self._point)
         self._new = self._label = self._old or Label.own(cell, viewport.cell_size)
         self._original = self._label.text().replace("\n", LINE_BREAK)
         title = "Edit the label" if self._old else "Add a label"
@@ -32,6 +36,13 @@ class LabelPrompt(Picker):
             self.remark = "Enter deletes the label"
         else:
             self.remark = "Shift+Enter starts a new line. Drag a label to move it"
+
+    def part(self, canvas: Box, style: Style) -> Part:
+        """At the foot of the canvas if the label is near the top, where it would be covered."""
+        left, top, width, height = canvas
+        if self._point[1] - top < min(room := style.px(HEIGHT), height - room):
+            canvas = left, top + height - room, width, room
+        return super().part(canvas, style)
 
     def key(self, event: KeyPressed) -> bool:
         if event.chord != "shift+enter":

@@ -6,9 +6,11 @@ from math import floor
 from typing import NamedTuple
 
 from wlgol.formats.playback import Playback
-from wlgol.life.pattern import Pattern
-from wlgol.trees.geometry import Box, Cell
+from wlgol.life.pattern import Pattern, may_have_script
+from wlgol.trees.geometry import Box, Cell, hull
 from wlgol.view.camera import Camera
+from wlgol.view.scene import Canvas
+from wlgol.view.theme import DARK
 
 # Logical pixels.
 DEFAULT_CELL = 8
@@ -18,6 +20,8 @@ LARGEST_FITTED_CELL = 32
 
 # Fitting leaves a margin of this share of the canvas on each side.
 MARGIN = Fraction(1, 32)
+# Zooming out for a label makes it cover more cells, so fitting is tried again, this many times.
+MOST_REFITS = 6
 
 
 class SavedView(NamedTuple):
@@ -119,7 +123,10 @@ class Viewport:
         def reframe() -> None:
             if size is None:
                 largest = LARGEST_FITTED_CELL if asked.fits else DEFAULT_CELL
-                camera = self._fitted(box, self._px(largest))
+                if any(asked.offset):  # the script has chosen what to show
+                    camera = self._fitted(box, self._px(largest))
+                else:
+                    camera = self._fitted_with_labels(box, largest, pattern)
             else:
                 camera = self._sized(size).centred(box, *self.size)
             self.camera = camera.panned(*(round(each * camera.cell_size) for each in asked.offset))
@@ -132,7 +139,7 @@ class Viewport:
         if (box := _extent(pattern)) is None:
             self.frame(pattern)
         else:
-            self.camera = self._fitted(box, self._px(LARGEST_FITTED_CELL))
+            self.camera = self._fitted_with_labels(box, LARGEST_FITTED_CELL, pattern)
 
     def fit_box(self, box: Box) -> None:
         self.camera, self.following = self._fitted(box, self._px(LARGEST_FITTED_CELL)), False
@@ -198,6 +205,25 @@ class Viewport:
             x=round(view.x * camera.cell_size) - self.size[0] // 2,
             y=round(view.y * camera.cell_size) - self.size[1] // 2,
         )
+
+    def _fitted_with_labels(self, box: Box, largest: int, pattern: Pattern) -> Camera:
+        """Shows a box, and the labels near it unless they cannot fit or would fade out first."""
+        if not may_have_script(pattern.comments):
+            return self._fitted(box, self._px(largest))
+        from wlgol.view.labels import best_cell_size, extents
+
+        largest = min(best_cell_size(pattern, largest), LARGEST_FITTED_CELL)
+        camera = tried = self._fitted(box, self._px(largest))
+        whole = 0, 0, *self.size
+        for _ in range(MOST_REFITS):
+            canvas = Canvas(whole, tried, DARK, float(self._scale))
+            if (drawn := next(extents([pattern], canvas, 0), None)) is None:
+                break
+            if hull([whole, drawn]) == whole:
+                return tried
+            box = hull([box, tried.panned(*drawn[:2]).cells_within(*drawn[2:])])
+            tried = self._fitted(box, tried.cell_px)
+        return camera
 
     def _fitted(self, box: Box, largest_px: int, covered: int = 0) -> Camera:
         free = max(1, self.size[0] - covered), self.size[1]
