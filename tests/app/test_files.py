@@ -255,3 +255,9 @@ def test_an_inline_table_that_differs_from_the_file_beside_it_is_reported(tmp_pa
     assert "differs from the rule file" in user.message
     user.answer("ctrl+l", "")
     assert user.pattern.advance(1).to_numpy().tolist() == [[1]]
+
+
+def test_saving_names_the_file_once_when_it_says_what_was_left_out(tmp_path):
+    user = Driver(wlgol.loads("3o!").translate(4, 5))
+    user.save_as(tmp_path / "row.cells")
+    assert user.message == "Saved row.cells, but .cells cannot hold the position (4, 5)"

@@ -336,3 +336,14 @@ def test_keys_after_enter_in_the_rule_prompt_wait_for_the_rule():
     user.release_jobs()
     assert (user.pattern.rule, user.pattern.generation) == ("WireWorld", 1)
     assert (user.app.tools.pencil.state, user.app.panels.current) == (3, None)
+
+
+def test_identify_leaves_a_gun_in_sight_in_a_small_window():
+    user = Driver(wlgol.load("gosper-gun"), size=(640, 480))
+    before, (x, y, width, _) = user.tab.viewport.camera, user.pattern.bbox
+    user.press("i")
+    for cell in (x, y), (x + width - 1, y):
+        user.move(user.at(*cell))
+        assert user.app.pointer.under.cell == cell
+    user.press("escape")
+    assert user.tab.viewport.camera == before

@@ -5,6 +5,7 @@ import pytest
 import wlgol
 from tests.app.driver import Driver
 from wlgol.life.pattern import occupied, planes_of
+from wlgol.view.chrome.text import NORMAL, measure
 
 GLIDER, BLOCK, GUN = map(wlgol.load, ("glider", "block", "gosper-gun"))
 
@@ -68,6 +69,13 @@ def test_a_pond_is_found_by_name_even_if_enter_comes_before_the_list():
     act(user, *POND[3:]).release_jobs()
     assert (wlgol.identify(user.pattern).name, user.pattern.population) == ("pond", 10)
     assert act(user, "ctrl+z").pattern == GLIDER
+
+
+def test_a_small_window_says_the_whole_outcome():
+    user = act(Driver(size=(640, 480)), "5", (0, 0), "8", "n", (12, 14, "hover"))
+    (area,) = (area for area in user.app.layout.status.part.hit_areas if area.target == "outcomes")
+    assert status(user) == "Eater survives, period 30"
+    assert area.box[2] >= measure(status(user), NORMAL)
 
 
 def test_the_list_shows_the_highlighted_placement_and_the_status_bar_agrees():

@@ -235,7 +235,8 @@ class Files:
             tab.document = Document(name, state.now.edit, state.pattern.generation, path, version)
             self.failures.pop(tab, None)
             self._failed_paths.pop(tab, None)
-            self._context.say("; ".join((f"Saved {name}", *warnings)))
+            losses = (each.removeprefix(f"{printable(str(path))}: ") for each in warnings)
+            self._context.say(", but ".join((f"Saved {name}", *losses)))
 
         return saved
 

@@ -64,7 +64,7 @@ def with_script_cells(source: Source, planes: Planes) -> Planes:
     if not viewer_script.adds_cells(source.comments):
         return planes
     if is_complete:
-        source.warn("holds its cells as they were saved, so its script's pastes are not played")
+        source.warn("its cells are as they were saved, so its script's pastes are not played")
         return planes
     script = _Script(source, planes)
     try:

@@ -34,7 +34,7 @@ class Information(Reader):
         self._is_unfolded = False
         super().__init__(self._sheet(app.tab.state))
         covered = app.context.style.px(self.content.column_width + 2 * PADDING)
-        self._put_camera_back = app.tab.make_room(covered)
+        self._put_camera_back = app.tab.make_room(covered, may_zoom=True)
 
     def finish(self) -> None:
         self._put_camera_back()
@@ -89,7 +89,7 @@ class Information(Reader):
         metadata = [SheetEntry(term, printable(text[:LONGEST_TEXT])) for term, text in named]
         metadata += [SheetEntry(meaning=line or " ") for line in lines]
         if has_script(pattern.comments):
-            metadata.append(SheetEntry("Script", "for LifeViewer; Edit comments shows it"))
+            metadata.append(SheetEntry("Script", "labels or other LifeViewer commands"))
         long = list(filter(_is_long_code, facts))
         entries = (
             SheetEntry("Selection" if state.selection else "Whole pattern"),

@@ -16,6 +16,7 @@ WORD_GAP = 7
 SWATCH = 10
 DIGITS = "0123456789.e"
 WIDE_NAME, NARROW_NAME = 240, 110
+ROOMY = 600  # a bar that is wider has room for the counters and a wide name
 # Whether labels are shortened, and the width of names: each is tried until the fields fit.
 DENSITIES = ((False, WIDE_NAME), (True, WIDE_NAME), (True, NARROW_NAME))
 # At each limit `numbers.count` gains a group of digits, and at the last an exponent instead.
@@ -131,8 +132,8 @@ def _fitting_fields(status: Status, style: Style) -> list[StatusField]:
 
 
 def _fields(status: Status, style: Style, compact: bool, name_width: int) -> list[StatusField]:
-    def strong(text: str) -> tuple[str, bool]:
-        return shortened(text, style.px(NORMAL), style.px(name_width)), True
+    def strong(text: str, width: int = name_width) -> tuple[str, bool]:
+        return shortened(text, style.px(NORMAL), style.px(width)), True
 
     def labelled(order: int, title: str, value: str, action: str | None) -> list[StatusField]:
         words = (strong(value),) if compact else ((title, False), strong(value))
@@ -144,6 +145,8 @@ def _fields(status: Status, style: Style, compact: bool, name_width: int) -> lis
     def aside(order: int, text: str, action: str | None) -> list[StatusField]:
         return [StatusField(order, ((text, False),), action, on_right=True)] if text else []
 
+    # What a stamp will make is worth more than the fields that must be folded to say it whole.
+    outcome = strong(status.outcome, WIDE_NAME if status.size[0] > style.px(ROOMY) else name_width)
     state, colour = status.state or ("", None)
     selection = labelled(1, "Selection", status.selection, "fit-selection")
     if selection and status.object_name:
@@ -156,7 +159,7 @@ def _fields(status: Status, style: Style, compact: bool, name_width: int) -> lis
         *labelled(6, "Rule", status.rule, "rule"),
         *(field._replace(swatch=colour) for field in labelled(4, "State", state, "states")),
         *selection,
-        *([StatusField(1, (strong(status.outcome),), "outcomes")] if status.outcome else []),
+        *([StatusField(1, (outcome,), "outcomes")] if status.outcome else []),
         *labelled(5, "Rate", status.rate, None),
         *(StatusField(3, (strong(title),), action) for action, title in status.switches),
         *aside(9, status.pointed_state, None),
