@@ -183,3 +183,17 @@ def test_labels_go_with_cells_that_are_centred_on_a_grid():
 @pytest.mark.parametrize("rule", [None, "Life", "Life:T50,50"])
 def test_on_the_grid_that_a_file_names_labels_count_from_the_middle_as_in_lifeviewer(rule):
     assert from_corner(wlgol.loads(MARKED.format("B3/S23:T30,20"), rule=rule)) == [(2, 3)] * 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("PASTE 2o$2o! 10 -4", "PASTE 2o$2o! 13 -9"),
+        ("PASTE glider RCW", "PASTE glider 3 -5 RCW"),
+        ("PASTE RANDCELLS 8 8 1 1", "PASTE RANDCELLS 8 8 4 -4"),
+        ("PASTE", "PASTE"),
+    ],
+)
+def test_later_pastes_move_with_the_cells(before, after):
+    pattern = wlgol.load("block").with_comments([f"[[ PASTET 30 {before} ]]"])
+    assert pattern.translate(3, -5).comments == (f"[[ PASTET 30 {after} ]]",)

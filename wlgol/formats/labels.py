@@ -284,7 +284,24 @@ def _spelled(numbers: Iterable[Number]) -> str:
 
 
 def moved(comments: Comments, dx: int, dy: int, turn: Orientation = IDENTITY) -> Comments:
+    """A move with no turn also takes along what the script pastes at later generations."""
+    if turn == IDENTITY and (dx or dy):
+        pastes = (each for each in viewer_script.commands(comments) if each.name == "PASTE")
+        edits = (edit for paste in pastes for edit in _moved_paste(paste, dx, dy))
+        comments = viewer_script.rewritten(comments, edits)
     return changed(comments, lambda label: label.moved(dx, dy, turn))
+
+
+def _moved_paste(paste: Command, dx: int, dy: int) -> Iterator[tuple[Word, str]]:
+    """A paste's place, if it gives one, follows its cells or the size of its random cells."""
+    words = paste.arguments
+    sizes = 2 if words and words[0].text == "RANDCELLS" else 0
+    place = [(word, at) for word in words if (at := word.number) is not None][sizes : sizes + 2]
+    if len(place) == 2:
+        for (word, at), move in zip(place, (dx, dy), strict=True):
+            yield word, _spelled([at + move])
+    elif words and not place:
+        yield words[-1], f"{words[-1].text} {dx} {dy}"
 
 
 def delayed(comments: Comments, generations: int) -> Comments:
