@@ -347,3 +347,13 @@ def test_identify_leaves_a_gun_in_sight_in_a_small_window():
         assert user.app.pointer.under.cell == cell
     user.press("escape")
     assert user.tab.viewport.camera == before
+
+
+def test_the_form_shows_comments_that_arrive_after_it_has_opened():
+    user = Driver(wlgol.load("block").with_comments(["old"]))
+    user.press("ctrl+i")
+    user.tab.set_comments(("new",))
+    user.move(user.at(0, 0))
+    user.type("Name")
+    user.press("enter")
+    assert user.pattern.comments == ("Name: Name", "new")

@@ -14,14 +14,20 @@ class MetadataForm(Panel):
     takes_text = True
 
     def __init__(self, app: Workspace) -> None:
-        self._tab = tab = app.tab
-        name, author, notes = credits_of(tab.pattern.comments)
+        self._tab = app.tab
+        self._read_comments()
+
+    def _read_comments(self) -> None:
+        self._comments = self._tab.pattern.comments
+        name, author, notes = credits_of(self._comments)
         self.lines = [name, author, *(notes or [""])]  # comments start at line COMMENTS
         self._original = list(self.lines)
         self._row, self._field = 0, Field(name, selected=True)
         self._first, self._capacity = COMMENTS, 1  # the comments in view
 
     def update(self, canvas: Box, style: Style) -> None:
+        if self.lines == self._original and self._comments != self._tab.pattern.comments:
+            self._read_comments()  # an undo or a script has finished since the form opened
         self._capacity = form.capacity(canvas, style)
         self.scroll(0)
 
