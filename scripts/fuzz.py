@@ -18,7 +18,7 @@ from tests.tables import fuzzing as rule_files
 
 MAX_MEMORY = 256
 RULES = None, None, None, None, None, "/2/5:T40,30", "LifeHistory"  # in place of the file's own
-SLOW_SECONDS = 5
+SLOW_SECONDS = 25 if os.environ.get("WLGOL_CHECKED") else 5  # sanitisers slow it about fivefold
 LONGEST_KEPT = 4096
 
 

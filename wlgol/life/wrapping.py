@@ -10,6 +10,7 @@ from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Dynamics, Planes
 from wlgol.life.orientation import SQUARE, Orientation
 from wlgol.trees.geometry import Cell, Grid
+from wlgol.watch import checkpoint
 
 _, _CLOCKWISE, _HALF_TURN, _ANTICLOCKWISE = SQUARE.turns
 
@@ -65,6 +66,7 @@ def _fold(planes: Planes, period: Cell, axis: int) -> Planes:
     """
     length = period[axis]
     while length and (box := plane_ops.bounds(planes)):
+        checkpoint()
         first, last = box[axis] // length, (box[axis] + box[axis + 2] - 1) // length
         if first == last:
             return plane_ops.moved(planes, -first * period[0], -first * period[1])
