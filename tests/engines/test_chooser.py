@@ -199,6 +199,30 @@ def test_streams_are_found(replay):
     assert replay(STREAMS) <= 1.2 * replay(STREAMS, "streamlife") < replay(STREAMS, "hashlife") / 5
 
 
+class LateStreams(FakeHashLife):
+    """Streams pass from generation 2^15 on, in a part so small that most samples miss it."""
+
+    def advance(self, planes, generation, count, deadline):
+        machine = self._machine
+        machine.samples = getattr(machine, "samples", 0) + (planes == ("sample",))
+        if planes == ("sample",) and machine.learnt > 2**15 and machine.samples // 2 % 8 == 0:
+            self.passes += 2000
+        return super().advance(planes, generation, count, deadline)
+
+
+def test_streams_that_begin_to_pass_within_a_long_step_are_found(replay):
+    early = [50 * doubling for doubling in range(1, 13)]
+    synthesis = Recording(
+        2**17,
+        60,
+        {0: (40_000, 100_000)},
+        [*early, 200_000, 600_000],
+        streamlife=[*early, 5000, 15_000],
+        passes=0.1,
+    )
+    assert replay(synthesis, hashlife=LateStreams) < replay(synthesis, "hashlife") / 10
+
+
 def test_streamlife_is_not_used_for_short_calls_that_only_rebuild_the_tree(replay):
     short = STREAMS._replace(generations=4096)
     assert replay(short, every=16) <= 1.1 * replay(short, "hashlife", every=16)

@@ -30,10 +30,12 @@ from wlgol.watch import checkpoint, watching
 LIGHT_WORK = 512  # generations of one tile; measuring so few would add much to their cost
 TRIAL_SHARE = 1 / 12  # of a run's time, spent on finding out which engine is faster
 CLEAR_GAIN = 1.25  # prices that are closer than this may differ only by noise
+FAR_AHEAD = 3  # times faster than its rival, an engine stays whatever its counters say
 SHORTEST_TURN = 0.0003  # seconds; anything shorter cannot be measured
 LONGEST_TURN = 0.05  # seconds between reviews of a stepping engine, and between reports
 WARM_UP = 0.05  # seconds that HashLife may lose on a small pattern before it has learnt it
 LONGEST_LAG = 0.5  # further seconds that it may lose at a stretch, while someone is watching
+LEAST_PATIENCE = 2.0  # seconds that a step of HashLife may always take
 # Seconds. If a stepping engine takes longer to load, HashLife goes first and may spare that cost.
 # The limit is a tenth in a short call, where loading and reading tiles outweigh stepping them.
 SLOW_LOAD = 0.016
@@ -162,7 +164,12 @@ class Chooser:
     def _jump(self, engine: Jumping, left: int, seconds: float) -> None:
         """Take one step, and add to the engine's loss or take from it."""
         start, rival = thread_time(), self._rival_of(engine)
-        engine.cautious_above = inf
+        engine.cautious_above = engine.patience = inf
+        if self._next_jumping():
+            # Even under quadratic growth a step takes only three times all those before it. A
+            # slower one may have met streams that have just begun to pass, and shorter steps let
+            # the next engine be tried on those later cells.
+            engine.patience = max(4 * self._spent, LEAST_PATIENCE)
         if rival:
             seconds = min(seconds, self._time_limit(engine, rival, left))
             if isinstance(rival.engine, Stepping):
@@ -251,7 +258,7 @@ class Chooser:
             self._recount()  # if the pattern has grown, the rival has become slower too
             rival = self._rival_of(active) or rival
             has_lost = self._time_limit(active, rival, left) <= 0
-        if has_lost or active.proves_useless():
+        if has_lost or (active.proves_useless() and FAR_AHEAD * active.pace > rival.price):
             self._end_trial(active, rival, left)
             return rival.engine
         if active.loss or active.pace == inf:
@@ -289,7 +296,7 @@ class Chooser:
         engine, allowance = self._next_jumping(), self._allowance(price, left)
         if not engine or allowance <= 2 * max(engine.past_loss, least_loss):
             return None
-        if engine.looks_useful(self._planes):
+        if engine.looks_useful(self._planes, allowance / 8):
             return engine
         engine.past_loss = allowance
         return None

@@ -30,6 +30,10 @@ SHORTAGE_SECONDS = 3.0  # spent on the steps in which memory ran short
 # Pairs of squares that passed each other, for each that had to be cut finer. It was 0.23 or more on
 # the four giants on which StreamLife gains, and 0.11 or less on the thirteen on which it loses.
 PAYING_PASSES = 0.15
+# A sample is a small part of the pattern. Of those from eight giants, the ones that held passing
+# streams gave 0.34 or more, and the others 0.13 or less.
+SAMPLE_PASSES = 0.25
+MOST_SAMPLES = 32  # at one time; the streams of the Orthogonoid's synthesis first meet in one of 12
 SAMPLE_TILES = 1024  # enough to count passes in
 SAMPLE_SECONDS = 0.005  # that counting takes
 
@@ -43,6 +47,7 @@ class Jumping(Engine):
         self.loss = 0.0  # seconds beyond what a simpler engine would have taken, in this trial
         self.past_loss = 0.0  # the same, in all the trials that it has failed
         self.cautious_above = inf  # at a slower pace than this, the stride only doubles
+        self.patience = inf  # seconds, after which a long step is given up for shorter ones
         self._planes: Planes = ()
         self._generation = 0
         self._stride = self._proven_stride = SHORTEST_JUMP  # the next, and the last that worked
@@ -73,8 +78,8 @@ class Jumping(Engine):
         """Whether the last step did much more than rebuild the tree."""
         return 2 * self._least_duration < self._last_duration < inf
 
-    def looks_useful(self, planes: Planes) -> bool:
-        """Whether a quick test gives a reason to try this engine."""
+    def looks_useful(self, planes: Planes, seconds: float) -> bool:
+        """Whether a test that takes about so long gives a reason to try this engine."""
         return True
 
     def proves_useless(self) -> bool:
@@ -98,6 +103,8 @@ class Jumping(Engine):
         if not is_watched and count > self._proven_stride * MANY_STEPS:
             self._check_for_thrashing()
             seconds = min(seconds, SHORTAGE_SECONDS)
+        patience = self.patience if step > 16 * SHORTEST_JUMP else inf
+        seconds = min(seconds, patience)
         if is_leap:
             seconds = min(seconds, self._leap_seconds())
         elif self._unfinished > LEAP_SECONDS:
@@ -119,6 +126,8 @@ class Jumping(Engine):
             self.pace = max(self.pace, spent / as_float(step))
             if is_leap and spent > self._leap_seconds() * 0.9:
                 self._give_up_leap()
+            elif spent > patience * 0.9:
+                self._shorten(step // 16)
             return 0
         self._planes = planes
         self._generation += step
@@ -219,7 +228,12 @@ class StreamLife(Jumping):
     def new_stepper(dynamics: Dynamics, threads: int) -> StreamLifeStepper | None:
         return None if dynamics.grid else dynamics.streamlife_stepper(threads)
 
-    def looks_useful(self, planes: Planes) -> bool:
+    def looks_useful(self, planes: Planes, seconds: float) -> bool:
+        samples = min(1 + int(seconds / SAMPLE_SECONDS), MOST_SAMPLES)
+        return any(self._has_passing_streams(planes) for _ in range(samples))
+
+    def _has_passing_streams(self, planes: Planes) -> bool:
+        """In a new sample."""
         stepper = self.stepper
         self._samples += 1
         halvings = int(self._work.tiles / SAMPLE_TILES).bit_length()
@@ -227,7 +241,7 @@ class StreamLife(Jumping):
             sample: Planes | None = (_part_of(planes[0], halvings, self._samples),)
             for _ in range(2):  # the first step only sorts the cells
                 sample = sample and stepper.advance(sample, 0, SHORTEST_JUMP, inf)
-        is_useful = stepper.passes > PAYING_PASSES * stepper.misses
+        is_useful = stepper.passes > SAMPLE_PASSES * stepper.misses
         self.release()
         return is_useful
 
