@@ -56,5 +56,10 @@ def mutter():
 
 
 def pytest_sessionstart():
-    """A shell's background job ignores SIGINT, and so would the children that tests interrupt."""
+    """Children inherit ignored signals, but not handlers, and tests end children by signal.
+
+    A shell's background job ignores SIGINT, and `nohup` ignores SIGHUP.
+    """
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
