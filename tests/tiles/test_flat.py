@@ -91,6 +91,16 @@ def test_threads_share_the_panels(threads):
     assert assert_agrees(torus, planes, [100, 101], threads=threads).threads_started
 
 
+@pytest.mark.parametrize("threads", [1, 2, 5])
+@pytest.mark.parametrize("name", ["B3/S23", "B2/S", "B013/S1", "345/2/4"])
+def test_threads_sweep_an_array_too_large_for_the_cache(name, threads):
+    """The widths end at each place in a block, and B2 fills the margins."""
+    dynamics = dynamics_of(Rule(name))
+    for width in range(4000, 4256, 32):
+        planes = (square_soup(width, 140, 0.4, width), *[Tree()] * (dynamics.states > 2))
+        assert_agrees(dynamics, planes, [2, 9, 16, 180 if width == 4000 else 21], 1, threads)
+
+
 def test_it_tells_how_many_tiles_would_be_awake():
     planes = (square_soup(1024, 1024, 0.4, 1),)
     engine, tiles = flat(LIFE, planes), loaded(LIFE, planes)

@@ -8,6 +8,15 @@ panels of a pass.
 The rectangle is a whole bounded grid, or it *floats*: it is the pattern's box with an empty margin.
 Nothing crosses a margin of n cells in fewer than n generations, so only then is the margin measured
 again. When it has become thin, the cells are moved to a larger rectangle.
+
+A large array would wait for memory in every pass. A floating one has no sides to join between
+passes, so it makes several in one *sweep*, on a block of panels at a time, while those are in the
+cache. Each pass must leave out one more panel at either end of the block than the last did. The
+gaps between the blocks are filled afterwards:
+
+    pass 3    g g B B B B g g g g B B B B g g
+    pass 2    g B B B B B B g g B B B B B B g
+    pass 1    B B B B B B B B B B B B B B B B
 """
 
 cimport cython
@@ -71,14 +80,19 @@ cdef enum:
     LINES_PER_CLAIM = 1 << 6
     LINES_PER_POLL = 1 << 16
 
+    LINES_IN_CACHE = 1 << 10  # of one array; the two then fill a megabyte
+    SWEEP_PASSES = 8  # a block has twice as many panels, so that the gaps do not touch
+
     SAMPLED_PANELS = 16  # for `awake_count`
 
-cdef struct Pass:
-    PanelFunction function
-    const StateKernel* rule
+cdef struct Sweep:
+    const PanelFunction* functions  # these three are by slot
+    const StateKernel* rules
+    Line** cells
     const FlatShape* shape
-    const Line* source
-    Line* target
+    int slot
+    int64_t panels, passes, block_panels
+    bint fills_gaps
 
 
 @cython.final
@@ -288,44 +302,61 @@ cdef uint64_t measure_margin(FlatEngine engine) noexcept nogil:
 # Stepping
 
 
-cdef inline Pass plan_pass(FlatEngine engine) noexcept nogil:
-    cdef int slot = engine.slot
-    return Pass(
-        engine.functions[slot], &engine.rules[slot], &engine.shape, engine.cells[slot],
-        engine.cells[1 - slot],
+cdef void step_blocks(void* context, size_t start, size_t stop) noexcept nogil:
+    """Step these blocks, or the gap before each. They share no panel, so threads need no locks."""
+    cdef const Sweep* sweep = <Sweep*>context
+    cdef int64_t block, done, edge, first, end, panel, size = lines_in_panel(sweep.shape)
+    cdef int slot
+    for block in range(<int64_t>start, <int64_t>stop):
+        edge = 1 + block * sweep.block_panels
+        for done in range(sweep.passes):
+            slot = (sweep.slot + done) & 1
+            if sweep.fills_gaps:
+                first, end = edge - done, edge + done
+            else:
+                first, end = edge + done, edge + sweep.block_panels - done
+            for panel in range(max(first, 1), min(end, sweep.panels - 1)):
+                sweep.functions[slot](
+                    &sweep.rules[slot], sweep.shape, sweep.cells[slot] + panel * size,
+                    sweep.cells[1 - slot] + panel * size,
+                )
+
+
+cdef int make_sweep(FlatEngine engine, int passes) except -1 nogil:
+    cdef size_t panel_lines = lines_in_panel(&engine.shape)
+    cdef size_t block_panels = 2 * passes if passes > 1 else LINES_PER_CLAIM // panel_lines + 1
+    cdef size_t per_poll = LINES_PER_POLL // (block_panels * panel_lines * passes)
+    cdef size_t start, stop, blocks = (engine.panels + passes - 4) // block_panels + 1
+    cdef Sweep sweep = Sweep(
+        &engine.functions[0], &engine.rules[0], &engine.cells[0], &engine.shape, engine.slot,
+        engine.panels, passes, block_panels, False,
     )
-
-
-cdef void step_panels(void* context, size_t start, size_t stop) noexcept nogil:
-    """Writes only to the panels that it steps, so threads need no locks."""
-    cdef const Pass* plan = <Pass*>context
-    cdef size_t panel, size = lines_in_panel(plan.shape)
-    for panel in range(start, stop):
-        plan.function(plan.rule, plan.shape, plan.source + panel * size, plan.target + panel * size)
+    cdef int stage
+    for stage in range(1 + (passes > 1)):
+        sweep.fills_gaps, start = stage, 0
+        while start < blocks:
+            stop = min(start + per_poll + engine.pool.limit, blocks)
+            engine.pool.run(step_blocks, &sweep, start, stop, 1)
+            if (start := stop) < blocks:
+                yield_and_poll()
+    engine.slot ^= passes & 1
+    join_sides(engine)
+    return 0
 
 
 cdef uint64_t make_passes(FlatEngine engine, uint64_t count, double deadline) except 0 nogil:
     """Returns how many were made."""
-    cdef size_t panel_lines = lines_in_panel(&engine.shape), lines = engine.panels * panel_lines
-    cdef size_t start, stop, unchecked = 0
-    cdef size_t per_claim = LINES_PER_CLAIM // panel_lines + 1
-    cdef size_t per_poll = LINES_PER_POLL // panel_lines + engine.pool.limit
-    cdef uint64_t done = 0
-    cdef Pass plan
+    cdef size_t unchecked = 0, lines = engine.panels * lines_in_panel(&engine.shape)
+    cdef uint64_t passes, done = 0
+    cdef uint64_t longest = SWEEP_PASSES if engine.floats and lines > LINES_IN_CACHE else 1
     engine.pool.grow(
         min(lines // LINES_PER_THREAD, lines * min(count, <uint64_t>1024) // LINES_PER_START)
     )
     while done < count:
-        plan, start = plan_pass(engine), 1
-        while start < engine.panels - 1:
-            stop = min(start + per_poll, engine.panels - 1)
-            engine.pool.run(step_panels, &plan, start, stop, per_claim)
-            if (start := stop) < engine.panels - 1:
-                yield_and_poll()
-        engine.slot ^= 1
-        join_sides(engine)
-        done += 1
-        unchecked += lines
+        passes = min(longest, count - done, 2 * done + 1)  # short at first, for a near deadline
+        make_sweep(engine, passes)
+        done += passes
+        unchecked += lines * passes
         if unchecked >= LINES_WITH_GIL:
             unchecked = 0
             if now() >= deadline:
@@ -345,11 +376,11 @@ cdef inline void join_sides(FlatEngine engine) noexcept nogil:
 
 cdef size_t count_busy_parts(FlatEngine engine, size_t panel) noexcept nogil:
     """Step a panel aside, and count its parts of a tile's area that differ from two before."""
-    cdef Pass plan = plan_pass(engine)
     cdef size_t y, part, busy = 0, rows_in_part = TILE_SIDE * TILE_SIDE // PANEL_WIDTH
     cdef uint16_t differences
     cdef const Line* source = layer_at(engine, engine.slot, panel, 0)
-    plan.function(plan.rule, plan.shape, source, engine.spare_panel)
+    cdef PanelFunction step = engine.functions[engine.slot]
+    step(&engine.rules[engine.slot], &engine.shape, source, engine.spare_panel)
     read_rows(engine, engine.spare_panel, panel, engine.rows[0])
     read_rows(engine, layer_at(engine, 1 - engine.slot, panel, 0), panel, engine.rows[1])
     for part in range(engine.shape.strip_rows * STRIPS // rows_in_part):
