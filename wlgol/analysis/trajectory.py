@@ -97,12 +97,16 @@ def matching_pairs(
 class Trajectory:
     def __init__(self, pattern: Pattern, advance: Advancer) -> None:
         self.advance = advance
-        self.first = self.last = pattern
+        self.first = pattern
         self.samples = [pattern]
         self.chaotic = False  # whether the search ended early because chaos was spreading
         self.limit: Literal["population", "memory"] | None = None  # what cut the search short
         self._next_judgement = max(_MAX_PATCHES, _MAX_GROWTH * pattern.population)
         self._fingerprints: dict[int, int] = {}  # by generation
+
+    @property
+    def last(self) -> Pattern:
+        return self.samples[-1]
 
     @property
     def span(self) -> int:
@@ -175,8 +179,7 @@ class Trajectory:
         return self._fingerprints[sample.generation]
 
     def _add(self, generations: int) -> Pattern:
-        self.last = self.advance(self.last, generations)
-        self.samples.append(self.last)
+        self.samples.append(self.advance(self.last, generations))
         return self.last
 
     def _judge_growth(self, pattern: Pattern) -> None:

@@ -19,7 +19,7 @@ from wlgol.life.pattern import Pattern, replace
 from wlgol.life.rule import Rule, dynamics_of
 from wlgol.life.wrapping import wrapped
 from wlgol.trees._tree import Tree
-from wlgol.trees.geometry import Box, Cell, hull
+from wlgol.trees.geometry import Box, Cell, encloses, hull
 
 Number = int | Fraction
 Comments = tuple[str, ...]
@@ -324,7 +324,7 @@ def split(pattern: Pattern, box: Box | None) -> tuple[Comments, Comments]:
     inside = dict.fromkeys(
         label
         for label in labels_in(pattern.comments)
-        if box is None or hull([box, label.box_at(pattern.generation)]) == box
+        if box is None or encloses(box, label.box_at(pattern.generation))
     )
     rest = changed(pattern.comments, lambda label: None if label in inside else label)
     return added((), inside), rest

@@ -37,8 +37,7 @@ def playback_of(comments: Sequence[str]) -> Playback:
     def count(name: str) -> int | None:
         return int(first(name)) if first(name) >= 1 else None
 
-    fits, zoom = "AUTOFIT" in settings, first("ZOOM")
-    size = -1 / zoom if zoom < 0 else zoom
+    fits, size = "AUTOFIT" in settings, viewer_script.cell_size_at(first("ZOOM"))
     track = settings.get("TRACK") or settings.get("TRACKLOOP", ())[1:]
     if len(edges := settings.get("TRACKBOX", ())[:4]) == 4:  # east, south, west and north
         track = edges[:2] if edges[:2] == edges[2:] else ()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from wlgol.errors import RuleError, WlgolError
 from wlgol.formats.rule_field import name_before_remark
 from wlgol.formats.source import REPLACED_CHARACTERS, Source, locating_errors
+from wlgol.formats.text import counted
 from wlgol.formats.unwrapping import InlineRule, file_named
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
@@ -163,7 +164,7 @@ def _report_dropped(source: Source, before: Planes, after: Planes, where: str) -
     if before == after:
         return
     if count := plane_ops.occupied(before).population - plane_ops.occupied(after).population:
-        cells = "1 cell" if count == 1 else f"{count:,} cells"
+        cells = counted(count, "cell")
         source.omit(f"{cells} {where}", f"dropped {cells} {where}")
 
 

@@ -20,7 +20,7 @@ from wlgol.formats.source import Source
 from wlgol.formats.viewer_script import CELLS_ARE_COMPLETE, SOUP_COMMANDS, Command, Word
 from wlgol.life import planes as plane_ops
 from wlgol.life.dynamics import Planes
-from wlgol.life.orientation import IDENTITY, Orientation
+from wlgol.life.orientation import IDENTITY, SQUARE, Orientation
 from wlgol.life.pattern import assemble, planes_of
 from wlgol.life.rule import LIFE, dynamics_of
 from wlgol.trees._tree import Tree
@@ -32,13 +32,13 @@ _LONGEST_SOUP_SIDE = 1024
 
 _TRANSFORMS = {
     "IDENTITY": IDENTITY,
-    "FLIP": Orientation(-1, 0, 0, -1),
-    "FLIPX": Orientation(-1, 0, 0, 1),
-    "FLIPY": Orientation(1, 0, 0, -1),
+    "FLIP": SQUARE.turns[2],
+    "FLIPX": SQUARE.flip_x,
+    "FLIPY": SQUARE.flip_y,
     "SWAPXY": Orientation(0, 1, 1, 0),
     "SWAPXYFLIP": Orientation(0, -1, -1, 0),
-    "RCW": Orientation(0, -1, 1, 0),
-    "RCCW": Orientation(0, 1, -1, 0),
+    "RCW": SQUARE.turns[1],
+    "RCCW": SQUARE.turns[3],
 }
 # A mode is four binary digits, which say whether a cell in the paste's box is alive afterwards if
 # it is in neither, only the pattern, only the paste, or both. These names are in that order.

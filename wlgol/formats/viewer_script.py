@@ -80,6 +80,11 @@ class Block(NamedTuple):
     end: int
 
 
+def cell_size_at(zoom: int | Fraction) -> Fraction:
+    """The pixels in a cell's side. A negative zoom gives the cells in a pixel."""
+    return -1 / Fraction(zoom) if zoom < 0 else Fraction(zoom)
+
+
 def has_script(comments: Sequence[str]) -> bool:
     return any("[[" in line and re.search(_OPENING, line) for line in comments)
 

@@ -485,7 +485,7 @@ def fitted(pattern: Pattern, planes: Planes, rule: Rule | None = None) -> Patter
 
 
 def may_have_script(comments: Iterable[str]) -> bool:
-    """A quick test, which spares other patterns the loading of any code for scripts."""
+    """A quick test, which spares other patterns the loading of the code for labels and pastes."""
     return any("[[" in line for line in comments)
 
 

@@ -15,6 +15,10 @@ def hull(boxes: Sequence[Box]) -> Box:
     return left, top, right - left, bottom - top
 
 
+def encloses(outer: Box, inner: Box) -> bool:
+    return hull([outer, inner]) == outer
+
+
 def middle(box: Box) -> Cell:
     return box[0] + box[2] // 2, box[1] + box[3] // 2
 

@@ -19,8 +19,9 @@ from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 from wlgol._render import Sprite
 from wlgol.formats.comments import credits_of
 from wlgol.formats.labels import WIDEST_ZOOM, Label, Number, Settings, labels_in
+from wlgol.formats.viewer_script import cell_size_at
 from wlgol.life.pattern import Pattern, live_cells
-from wlgol.trees.geometry import Box, hull
+from wlgol.trees.geometry import Box, hull, widened
 from wlgol.view.chrome import text
 from wlgol.view.palette import contrast
 from wlgol.view.scene import Canvas, Layer
@@ -187,7 +188,7 @@ def extents(frames: Sequence[Pattern], canvas: Canvas, margin: int) -> Iterator[
     for frame in frames if vary(labels_in(frames[0].comments)) else frames[:1]:
         if boxes := [piece.box for piece in _pieces(labels_in(frame.comments), frame, around)]:
             x, y, width, height = hull(boxes)
-            yield x - _NEAR - margin, y - _NEAR - margin, width + 2 * margin, height + 2 * margin
+            yield widened((x - _NEAR, y - _NEAR, width, height), margin)
 
 
 def best_cell_size(pattern: Pattern, usual: int) -> int:
@@ -247,7 +248,7 @@ def _variables(pattern: Pattern) -> dict[str, object]:
 
 
 def _zoom(number: Number) -> float:
-    return float(number if number > 0 else -1 / Fraction(number))
+    return float(cell_size_at(number))
 
 
 def _zoom_range(label: Label) -> tuple[float, float]:

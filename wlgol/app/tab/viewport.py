@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wlgol.formats.playback import Playback
 from wlgol.life.pattern import Pattern, may_have_script
-from wlgol.trees.geometry import Box, Cell, hull
+from wlgol.trees.geometry import Box, Cell, encloses, hull
 from wlgol.view.camera import Camera
 from wlgol.view.scene import Canvas
 from wlgol.view.theme import DARK
@@ -219,7 +219,7 @@ class Viewport:
             canvas = Canvas(whole, tried, DARK, float(self._scale))
             if (drawn := next(extents([pattern], canvas, 0), None)) is None:
                 break
-            if hull([whole, drawn]) == whole:
+            if encloses(whole, drawn):
                 return tried
             box = hull([box, tried.panned(*drawn[:2]).cells_within(*drawn[2:])])
             tried = self._fitted(box, tried.cell_px)

@@ -7,7 +7,7 @@ from wlgol.app.tools.pencil import Pencil
 from wlgol.app.tools.selector import Selector
 from wlgol.app.tools.stamps import Stamps
 from wlgol.events import KeyPressed
-from wlgol.trees.geometry import Cell, hull
+from wlgol.trees.geometry import Cell, encloses, hull
 from wlgol.view.chrome import sprites
 from wlgol.view.chrome.notes import Note
 from wlgol.view.chrome.part import Part
@@ -40,7 +40,7 @@ class KeyboardCursor:
     def keep_in_view(self) -> None:
         """When the view has gone elsewhere, the cursor goes to the middle of it."""
         viewport = self._tabs.current.viewport
-        if self.cell and hull([view := viewport.cells_in_view, (*self.cell, 1, 1)]) != view:
+        if self.cell and not encloses(viewport.cells_in_view, (*self.cell, 1, 1)):
             self.cell = viewport.cell_at(*viewport.centre)
 
     def key(self, event: KeyPressed, bindings: dict[str, str]) -> bool:

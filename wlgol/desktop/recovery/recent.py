@@ -17,7 +17,7 @@ from wlgol.desktop.recovery.index import Summary, summaries
 from wlgol.desktop.recovery.loading import open_entry
 from wlgol.desktop.recovery.patterns import delete_all_but
 from wlgol.errors import WlgolError
-from wlgol.formats.text import printable
+from wlgol.formats.text import counted, printable
 from wlgol.view.chrome import numbers
 
 SECTION = "Recent"
@@ -110,7 +110,7 @@ def _earlier_edits(summary: Summary, year: int) -> Iterator[LibraryItem]:
             delete=None,
         )
     if count:
-        contents = f"{count:,} {'edit' if count == 1 else 'edits'} that undo no longer reaches"
+        contents = f"{counted(count, 'edit')} that undo no longer reaches"
         yield _item(summary, year, contents=contents)._replace(
             title=f"{name}, undone edits",
             load=partial(load, only=entries.Entry.undone),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wlgol._render import Glyphs, Sprite
 from wlgol.life.pattern import Pattern
-from wlgol.trees.geometry import Box
+from wlgol.trees.geometry import Box, widened
 from wlgol.view.chrome.bitmap import Bitmap
 from wlgol.view.chrome.part import HitArea, Part, Style, box_of
 from wlgol.view.chrome.text import NORMAL, SMALL, caret_offset, measure, shortened
@@ -76,8 +76,8 @@ def _cursor_sprite(side: int, style: Style) -> Sprite:
     )
     bitmap = Bitmap(width, width, None)
     for colour, grown in (style.theme.background, rim), (style.theme.text, 0):
-        for left, top, across, down in boxes:
-            bitmap.fill((left - grown, top - grown, across + 2 * grown, down + 2 * grown), colour)
+        for box in boxes:
+            bitmap.fill(widened(box, grown), colour)
     bitmap.fill((reach, reach, side, side), None)
     return bitmap.sprite()
 
